@@ -1,0 +1,50 @@
+"""What a dream would send to the model, worked out on a copy of the state."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from reflection import reporting
+from reflection.dream import reflect
+from reflection.engine import Engine
+from reflection.lessons.teaching import draft_all
+from reflection.llm.budget import estimate
+from reflection.llm.models import connect
+from reflection.llm.transport import Reply, Transport
+from reflection.settings import ModelSettings
+from reflection.store.database import FILE_NAME
+from reflection.window import read_window
+
+NOTHING_TO_SAY = json.dumps({"issues": [], "problems": [], "skill": None})
+
+
+def requests_of_a_dream(engine: Engine, hours: int | None) -> list[dict[str, Any]]:
+    """Each request with where it would go. Retries and rehearsals depend on replies, so they are not among them."""
+    requests: list[dict[str, Any]] = []
+
+    def recorder(destination: str) -> Transport:
+        def record(request: dict[str, Any]) -> Reply:
+            requests.append({"to": engine.redact(destination), "request": request})
+            usage = {"total_tokens": estimate(request["messages"][0]["content"])}
+            return Reply(200, json.dumps({"choices": [{"message": {"content": NOTHING_TO_SAY}}], "usage": usage}))
+
+        return record
+
+    with TemporaryDirectory() as folder:
+        if (state := engine.settings.state_dir / FILE_NAME).exists():
+            with closing(sqlite3.connect(state)) as real, closing(sqlite3.connect(Path(folder, FILE_NAME))) as copy:
+                real.backup(copy)
+        scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.clock)
+        models = connect(scratch)
+        for identity, model in models.borrowed.items():
+            model.transport = recorder(identity)
+        if models.chosen and isinstance(engine.settings.model, ModelSettings):
+            models.chosen.transport = recorder(engine.settings.model.base_url)
+        window = read_window(scratch, hours)
+        reflect(scratch, models, window)
+        if engine.settings.patches.enabled:
+            draft_all(scratch, models, window, reporting.issues_in(scratch, window))
+    return requests

@@ -1,0 +1,1 @@
+"""Pure functions over a transcript: detect, group, redact, find recoveries, track."""

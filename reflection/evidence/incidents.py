@@ -1,0 +1,183 @@
+"""Everything that went wrong in one episode: failed calls, loops and corrections."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from reflection.evidence import attempts, moments
+from reflection.evidence.causes import Cause, cause_of, fingerprint, template
+from reflection.evidence.loops import loops_in
+from reflection.evidence.recoveries import REACH, Found, find_recovery, follows_advice
+from reflection.evidence.redact import Redactor
+from reflection.evidence.turns import Try, Turn
+from reflection.hermes.transcript import Speech, Step, loaded_skill
+from reflection.records import Incident, IncidentKind, Moment, Recovery
+
+EXCERPT_CHARS = 300
+ASKING_CAUSES = ("path_missing", "command_missing", "module_missing", "permission", "other")
+
+
+@dataclass
+class Reading:
+    """One episode as it was read, raw text and all."""
+
+    profile: str
+    session: str
+    day: str
+    endpoint: str
+    origin: int
+    steps: list[Step]
+    turns: list[Turn]
+    redactor: Redactor
+
+    @cached_property
+    def redact(self) -> Redactor:
+        said = (step.text for step in self.steps if isinstance(step, Speech) and step.speaker == "person")
+        return self.redactor.having_heard(said)
+
+    @cached_property
+    def skills(self) -> list[tuple[int, str, str]]:
+        """The row, name and text of each skill that was loaded."""
+        loads = ((step.row, loaded_skill(step)) for step in self.steps)
+        return [(row, self.redact.brief(skill[0], 200), skill[1]) for row, skill in loads if skill]
+
+    @cached_property
+    def tools(self) -> dict[str, list[str]]:
+        return moments.tools_seen(self.turns, self.redact)
+
+    def incident(self, kind: IncidentKind, step: Step, **fields: Any) -> Incident:
+        return Incident(
+            profile=self.profile,
+            session=self.session,
+            day=self.day,
+            endpoint=self.endpoint,
+            at=step.at,
+            kind=kind,
+            skills=list(dict.fromkeys(name for row, name, _ in self.skills if row <= step.row)),
+            **fields,
+        )
+
+
+def incidents_in(reading: Reading, *, with_moments: bool) -> list[Incident]:
+    """Moments cost a lot of redacting, and only a dream needs them."""
+    found: list[Incident] = []
+    for index, turn in enumerate(reading.turns):
+        following = reading.turns[index + 1] if index + 1 < len(reading.turns) else None
+        if turn.tries:
+            found += _Inspection(reading, turn, with_moments).incidents(bool(following and following.corrects))
+        if following and following.corrects:
+            found.append(_Inspection(reading, turn, with_moments).correction(following))
+    repeats: Counter[str] = Counter()
+    for incident in found:
+        event = f"{incident.kind} {incident.tool_call_id or incident.said}"
+        repeats[event] += 1
+        incident.key = episode_key(reading, event, str(repeats[event]))
+    return found
+
+
+def episode_key(reading: Reading, *parts: str) -> str:
+    return fingerprint(reading.profile, reading.session, reading.day, *parts).partition(":")[2]
+
+
+@dataclass
+class _Inspection:
+    reading: Reading
+    turn: Turn
+    with_moments: bool
+
+    def incidents(self, was_corrected: bool) -> Iterator[Incident]:
+        tries = self.turn.tries
+        excerpts = {}
+        for index, attempt in enumerate(tries):
+            if attempt.error:
+                excerpts[index] = self.reading.redact.brief(attempt.error, EXCERPT_CHARS)
+                attempt.cause = cause_of(attempt.call, excerpts[index])
+        loops = list(loops_in(tries)) if len(tries) > 2 else []
+        for loop in loops:
+            for attempt in loop:
+                attempt.looped = True
+        for index, excerpt in excerpts.items():
+            attempt, later = tries[index], tries[index + 1 : index + 1 + REACH]
+            assert attempt.cause
+            found = None if was_corrected else find_recovery(attempt, later)
+            asks = attempt.cause.kind in ASKING_CAUSES and attempts.only_looks(attempt.call)
+            fields = {"probe": asks and not found, "wasted": 1 + (found.detour if found else 0)}
+            yield self._incident("failure", index, attempt.cause, excerpt, found, **fields)
+        yield from map(self._loop, loops)
+
+    def correction(self, following: Turn) -> Incident:
+        """A correction joins the fault that it is about, and otherwise is an issue of its own."""
+        assert following.request
+        said = self.reading.redact.brief(following.request.text, EXCERPT_CHARS)
+        blamed = self._blamed(said)
+        cause = blamed.cause if blamed else None
+        cause = cause or Cause("correction", "", "", fingerprint("correction", template(said)))
+        tries = self.turn.tries
+        index = tries.index(blamed) if blamed else len(tries) - 1
+        return self.reading.incident(
+            "correction",
+            following.request,
+            tool=self.reading.redact.brief(blamed.call.tool, 80) if blamed else "",
+            excerpt=said,
+            said=said,
+            recovery=self._recovery(follows_advice(said, following.tries), cause),
+            moment=self._moment(index) if tries else None,
+            **self._cause_fields(cause),
+        )
+
+    def _blamed(self, said: str) -> Try | None:
+        words = attempts.words_in(said)
+        for attempt in reversed(self.turn.tries):
+            if attempt.cause and (attempt is self.turn.tries[-1] or attempt.cause.name.lower() in words):
+                return attempt
+        return None
+
+    def _loop(self, loop: list[Try]) -> Incident:
+        first, redact = loop[0], self.reading.redact
+        if first.cause:  # each try is already counted as a failure
+            cause, wasted = first.cause, 0
+        else:
+            name = attempts.main_program(first.call)
+            subject = f"program:{name}" if attempts.runs_code(first.call.tool) else f"tool:{name}"
+            cause, wasted = Cause("loop", name, subject, fingerprint("loop", name)), len(loop) - 1
+            loop[-1].cause = cause  # for a correction to join
+        excerpt = f"{len(loop)}× {moments.describe(first, redact, EXCERPT_CHARS // 2)}"
+        return self._incident("loop", self.turn.tries.index(first), cause, excerpt, None, wasted=wasted)
+
+    def _incident(
+        self, kind: IncidentKind, index: int, cause: Cause, excerpt: str, found: Found | None, **fields: Any
+    ) -> Incident:
+        call = self.turn.tries[index].call
+        return self.reading.incident(
+            kind,
+            call,
+            tool=self.reading.redact.brief(call.tool, 80),
+            tool_call_id=call.id,
+            excerpt=excerpt,
+            recovery=self._recovery(found, cause),
+            moment=self._moment(index),
+            **self._cause_fields(cause),
+            **fields,
+        )
+
+    def _cause_fields(self, cause: Cause) -> dict[str, str]:
+        name, subject = (self.reading.redact.brief(text, 300) for text in (cause.name, cause.subject))
+        return {"cause": cause.kind, "name": name, "subject": subject, "fingerprint": cause.fingerprint}
+
+    def _moment(self, index: int) -> Moment | None:
+        if not self.with_moments:
+            return None
+        return moments.moment_of(self.turn, index, self.reading.tools, self.reading.redact)
+
+    def _recovery(self, found: Found | None, cause: Cause) -> Recovery | None:
+        if not found or cause.kind == "denied":
+            return None
+        redact, retry, swap = self.reading.redact, found.calls[-1], found.substitution
+        return Recovery(
+            calls=[moments.describe_call(call, redact) for call in found.calls],
+            result=moments.describe_result(Try(retry, None), redact),
+            signs=moments.safe_signs(moments.choice_signs(retry), redact) if self.with_moments else set(),
+            substitution=None if swap and redact.finds_secret(f"{swap.old} {swap.new}") else swap,
+        )

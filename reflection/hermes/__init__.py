@@ -1,0 +1,1 @@
+"""All knowledge of Hermes Agent: its folders, its log, its result shapes, its model and its queue."""

@@ -1,0 +1,91 @@
+"""A conversation as plain steps. The text is raw: nothing here may be stored or sent unredacted."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+MACHINE_PREFIXES = (
+    "[IMPORTANT:",
+    "[System",
+    "[SYSTEM",
+    "[CONTEXT ",
+    "[ASYNC DELEGATION",
+    "[Your active task list",
+    "Review the conversation above",
+    "You've reached the maximum number of tool-calling",
+)
+SKILL_NOTICE = re.compile(r'\[(?:IMPORTANT|SYSTEM): The (?:user has invoked the )?"([^"\n]{1,200})" skill')
+OWN_WORDS = "alongside the skill invocation: "
+
+
+@dataclass(slots=True)
+class Speech:
+    row: int
+    at: float
+    speaker: Literal["person", "machine", "agent"]
+    text: str
+
+
+@dataclass(slots=True)
+class Call:
+    row: int
+    at: float
+    id: str
+    tool: str
+    raw_arguments: Any
+    content: str
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Parsed on first use, since most calls are never looked into."""
+        if not isinstance(self.raw_arguments, dict):
+            parsed = parse_json(self.raw_arguments)
+            self.raw_arguments = parsed if isinstance(parsed, dict) else {}
+        return self.raw_arguments
+
+
+Step = Speech | Call
+
+
+@dataclass(slots=True)
+class Conversation:
+    """A session together with those that continue it after compression."""
+
+    session: str
+    origin: int  # its first row; `/retry` rewrites every row, and so changes this
+    endpoints: set[tuple[str, str]]  # the provider and address that each of its sessions was held with
+    messages: int
+    steps: Iterator[Step]
+
+
+def parse_json(text: Any) -> Any:
+    """The value, or None for anything that is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def user_speech(row: int, at: float, text: str, *, attended: bool) -> list[Speech]:
+    """Not every user row is a person's, and one that loads a skill may end with a person's words."""
+    if not text.lstrip().startswith(MACHINE_PREFIXES):
+        return [Speech(row, at, "person" if attended else "machine", text)]
+    notice, found, words = text.rpartition(OWN_WORDS)
+    if found and attended and SKILL_NOTICE.match(text):
+        return [Speech(row, at, "machine", notice), Speech(row, at, "person", words)]
+    return [Speech(row, at, "machine", text)]
+
+
+def loaded_skill(step: Step) -> tuple[str, str] | None:
+    """The name of the skill that this step put before the agent, and the text as it was then."""
+    if isinstance(step, Speech):
+        notice = SKILL_NOTICE.match(step.text) if step.speaker == "machine" else None
+        return (notice[1], step.text) if notice else None
+    if step.tool != "skill_view" or step.arguments.get("file_path"):
+        return None
+    result = parse_json(step.content.partition("\n\n[")[0])
+    if not isinstance(result, dict) or not result.get("success"):
+        return None
+    return str(result.get("name") or step.arguments.get("name")), str(result.get("content", ""))

@@ -1,0 +1,1 @@
+"""Where patches come from: drafts, revisions, removals, imports and Hermes's own queue."""

@@ -1,0 +1,65 @@
+"""Rewrites a patch the way the user asks."""
+
+from reflection import review
+from reflection.engine import Engine
+from reflection.errors import Refused
+from reflection.lessons import aiming
+from reflection.lessons.drafting import Drafter
+from reflection.lessons.trial import try_out
+from reflection.llm.draft import Brief, ask_for_draft
+from reflection.llm.models import Models
+from reflection.records import Patch
+from reflection.skills import catalog, journal
+from reflection.wording import say
+
+MAX_WISH_CHARS = 1000
+REVISABLE = ("pending", "rejected", "stale", "expired", "dropped", "undone")
+
+
+def revise(engine: Engine, models: Models, name: str, wish: str) -> Patch:
+    """Returns the patch that takes its place."""
+    old = _revisable(engine, name)
+    if len(wish) > MAX_WISH_CHARS:
+        raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
+    request = f"The owner asks for this change, which comes before the rules below: {engine.redact(wish)}"
+    drafter = Drafter(engine, models, engine.store.issue(old.issue)) if old.issue and not old.reverts else None
+    if drafter and drafter.readable[0]:
+        new, _ = drafter.ask(old, request)
+        if not new:
+            raise Refused(drafter.refusal or _why_none(models))
+        new.rehearsal = try_out(drafter, new, [])
+    else:
+        new = _reworded(engine, models, old, request)
+    new.source = "revision"
+    with journal.locked(engine), engine.store.transaction():
+        old = _revisable(engine, name)  # it may have been decided while the model wrote
+        new.record, old.record = old.record, None
+        old.replaced_by = review.propose(engine, new).id
+        review.close(engine, old, "superseded")
+    return new
+
+
+def _revisable(engine: Engine, name: str) -> Patch:
+    patch = engine.store.patch(name)
+    if patch.status not in REVISABLE:
+        raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
+    review.expect_no_rival(engine, patch)
+    return patch
+
+
+def _reworded(engine: Engine, models: Models, old: Patch, request: str) -> Patch:
+    """For a patch with no evidence to show, such as an imported one: the model sees the skill and the patch alone."""
+    copies = aiming.copies_of(engine, old.targets)
+    if not (model := copies and models.of(copies[0][0])):
+        raise Refused(say("revise.no_model"))
+    skills = {old.skill: engine.redact(catalog.text_of(copies[0][1]))}
+    brief = Brief([], skills, None, old.old_text_pattern.split("\n")[:1], earlier=old, objection=request)
+    if not (draft := ask_for_draft(model, brief)) or not draft.skill:
+        raise Refused(_why_none(models))
+    new = old.preamble + draft.new_text if old.type == "create" else draft.new_text
+    kept = old.model_dump(include={"type", "preamble", "issue", "confidence"})
+    return aiming.patch_for(copies, draft.old_text, new, reason=draft.reason, suggested_change=draft.summary, **kept)
+
+
+def _why_none(models: Models) -> str:
+    return next((problem for model in models for problem in model.problems), say("revise.declined"))

@@ -1,0 +1,58 @@
+"""Sets up a patch's rehearsal: which text, which moments, and what counts as the mistake."""
+
+from pathlib import Path
+
+from reflection.lessons.drafting import Drafter
+from reflection.llm.rehearse import TRIES, mistake_in, rehearse, skipped
+from reflection.records import Incident, Moment, Patch, Rehearsal
+from reflection.skills import catalog, markdown
+from reflection.skills.changes import Change
+from reflection.window import GoodMoment
+
+SECTION_CHARS = 2500
+MIN_UNSEEN = 2
+
+
+def try_out(drafter: Drafter, patch: Patch, good_moments: list[GoodMoment]) -> Rehearsal:
+    model, incidents = drafter.readable
+    if not model:
+        return skipped("no_model")
+    change = Change(patch, catalog.read_skill(Path(patch.targets_that_are("pending")[0].path)))
+    mistake = mistake_in(incidents)
+    usable = [each for each in incidents if mistake and each.moment and mistake.is_in(each.moment.signs)]
+    if not (mistake and usable) or markdown.split(change.before.text)[1] == markdown.split(change.after.text)[1]:
+        return skipped("not_in_call")
+    usable = [each for each in usable if each.kind == "failure"] or usable
+    seen = {example.episode for example in drafter.examples}
+    unseen = [incident for incident in usable if incident.episode not in seen]
+    moments = [_scene(each, patch) for each in (unseen if len(unseen) >= MIN_UNSEEN else usable)[:TRIES]]
+    went_well = (
+        good.moment
+        for good in reversed(good_moments)
+        if drafter.models.that_saw(good.endpoint) is model
+        and (patch.preamble or patch.skill in good.skills)
+        and not mistake.is_in(good.moment.signs)
+    )
+    old, new = (drafter.engine.redact(text) for text in _sections(change))
+    return rehearse(model, (old, new), mistake, moments, next(went_well, None))
+
+
+def _scene(incident: Incident, patch: Patch) -> Moment:
+    """Just before the failing call, or just after it for a lesson that says how to recover."""
+    assert incident.moment
+    moment = incident.moment.model_copy()
+    if patch.lesson == "recovering":
+        moment.earlier = [*moment.earlier[-2:], f"{moment.call} -> {moment.result}"]
+    if incident.cause == "tool_missing":
+        moment.tools = {name: arguments for name, arguments in moment.tools.items() if name != incident.name}
+    return moment
+
+
+def _sections(change: Change) -> tuple[str, str]:
+    """The same stretch of the skill before and after the edit: all of it if it is short."""
+    before, after = change.before.texts, change.after.texts
+    first, last = change.hunks[0].start, change.hunks[-1].start + len(change.hunks[-1].removed)
+    while (first or last < len(before)) and len("\n".join(before[first:last])) < SECTION_CHARS:
+        first, last = max(first - 1, 0), min(last + 1, len(before))
+    old, new = "\n".join(before[first:last]), "\n".join(after[first : last + len(after) - len(before)])
+    return "" if change.raw is None else markdown.split(old)[1], markdown.split(new)[1]

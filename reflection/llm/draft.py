@@ -1,0 +1,51 @@
+"""Asks for an edit to a skill's real text."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel
+
+from reflection.llm.client import Model
+from reflection.llm.prompting import prompt
+from reflection.records import Incident, Patch
+from reflection.skills import markdown
+
+SKILL_CHARS = 4000
+
+
+class Draft(BaseModel):
+    skill: str | None  # None: there is nothing worth teaching
+    old_text: str = ""
+    new_text: str = ""
+    lesson: Literal["preventive", "recovering"] = "preventive"
+    reason: str = ""
+    summary: str = ""
+
+
+@dataclass
+class Brief:
+    """All that the drafter sees, already redacted."""
+
+    examples: list[Incident]
+    skills: dict[str, str]
+    pitfalls: str | None  # None if a lesson may not go there
+    keywords: list[str] = field(default_factory=list)  # by which the sections of a long skill are chosen
+    rejections: list[str] = field(default_factory=list)
+    earlier: Patch | None = None
+    objection: str = ""  # to the earlier draft
+
+
+def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
+    def write(room: float) -> str:
+        limit = int(SKILL_CHARS * room)
+        return prompt(
+            "draft",
+            examples=brief.examples[-max(int(2 * len(brief.examples) * room), 1) :],
+            skills={name: markdown.excerpt(text, brief.keywords, limit) for name, text in brief.skills.items()},
+            pitfalls=brief.pitfalls and brief.pitfalls[-limit:],
+            rejections=brief.rejections,
+            earlier=brief.earlier,
+            objection=brief.objection,
+        )
+
+    return model.ask(write, Draft)

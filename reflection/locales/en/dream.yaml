@@ -1,0 +1,144 @@
+progress:
+  reading: Reading the logs
+  reflecting: Looking for causes
+  drafting: Drafting and rehearsing patches
+label:
+  denied: "{name} was blocked or refused"
+  tool_missing: "{name} is not enabled"
+  antibot: "{name} gets anti-bot pages"
+  command_missing: "{name} is not installed"
+  module_missing: "module {name} is missing"
+  package_missing: "package {name} cannot be found"
+  broken_program: "{name} cannot start"
+  bad_arguments: "{name} gets wrong arguments"
+  http: "requests get HTTP {name}"
+  not_configured: "{name} is not set up"
+  timeout: "{name} times out"
+  unreachable: "{name} cannot connect"
+  disk_full: the disk is full
+  permission: "{name} is denied permission"
+  path_missing: "{name} is given missing paths"
+  exception: "scripts raise {name}"
+  other: "{name} fails"
+  loop: "{name} is retried to no effect"
+  correction: you had to correct the agent
+  finding: an answer needed correcting
+  optimization: steps are wasted
+  preference: a preference of yours
+cause:
+  denied: The command needed an approval that was not given.
+  tool_missing: "The agent calls {name}, which this profile does not offer it."
+  antibot: The site answers a plain fetch with a bot check in place of the page.
+  command_missing: "The shell finds no program named {name}."
+  module_missing: "The interpreter that runs the code has no module {name}."
+  package_missing: "The package index has nothing named {name}."
+  broken_program: The program is there, but the system cannot run it.
+  bad_arguments: The call's arguments are not those that the tool takes.
+  http: "The server answers with status {name}."
+  not_configured: The tool lacks a setting, a key or a program that it needs.
+  timeout: The call takes longer than it is allowed.
+  unreachable: The host cannot be resolved or reached.
+  disk_full: There is no space left to write.
+  permission: The agent's user may not do this.
+  path_missing: The call names a file or folder that is not there.
+  exception: "The agent's code raises {name}; see the evidence."
+  other: No cause is known beyond the error itself; see the evidence.
+  loop: Much the same call is made again and again, with the same answer.
+  correction: You told the agent that it had got something wrong.
+  finding: The model saw you correct an answer.
+  optimization: The model saw steps that were not needed.
+  preference: You said how you want this done.
+todo:
+  command_missing: "Install {name} where Hermes runs its commands (profiles: {profiles})."
+  module_missing: "Install the module {name} for the interpreter that Hermes runs code with (profiles: {profiles})."
+  disk_full: "Free some disk space where Hermes works (profiles: {profiles})."
+  credentials: "A service refuses the agent's credentials. Renew the key in the .env of: {profiles}."
+  web_backend: "For {tool}, set {setting} and that backend's key, and check that the web toolset is on, in the config.yaml of: {profiles}. Each profile has its own."
+  web_toolset: "{setting} is set, so for {tool} turn the web toolset on (hermes tools) and check the backend's key, in: {profiles}."
+  mcp: "Check that the MCP server behind {tool} is in mcp_servers and starts, in: {profiles}."
+  configure: "Finish setting up {tool} (hermes tools), in: {profiles}."
+  toolset: "For {tool}, turn the {toolset} toolset on (hermes tools), in: {profiles}."
+model:
+  slow: "no reply within {seconds} s; raise budget.seconds_per_reply"
+  unreachable: "it cannot be reached ({cause})"
+  no_relay: "Hermes's Python could not call it ({cause}). Set model.base_url, model.api_key and model.name in dreambot's settings"
+  unusable: "two replies in a row were unusable ({cause})"
+  failed: "The model {name} failed: {cause}"
+  over_budget: Some work was left for another night, because budget.tokens_per_dream ran out.
+  no_provider: "Profile {profile} names no model provider to borrow. Set model.base_url, model.api_key and model.name in dreambot's settings, or model: none."
+  no_python: "The model of profile {profile} can be called only through Hermes, whose Python was not found. Set hermes.python, or model.base_url, model.api_key and model.name."
+status:
+  pending: waiting
+  applied: applied
+  rejected: rejected
+  undone: undone
+  stale: stale
+  expired: expired
+  superseded: superseded
+  dropped: dropped
+  gone: gone
+  new: new
+  still_exists: still happening
+  improved: improved
+  fixed: fixed
+  unverified: too early to tell
+  regressed: back again
+level:
+  high: high
+  medium: medium
+  low: low
+pitfalls:
+  description: Read before any task that uses tools. Known traps on this machine, and what works.
+  heading: Local pitfalls
+  todo: "📌 One thing to do: Hermes reads local-pitfalls only when told to. Add this line to the SOUL.md of {profiles}, then restart Hermes."
+  soul_line: Before your first tool call in a conversation, load the skill local-pitfalls.
+rule:
+  missing_tool: "If `{old}` is not among your tools (\"{error}\"), use `{new}` instead."
+  tool: "If `{old}` fails with \"{error}\", do not retry it: use `{new}` with the same input."
+  program: "If `{old}` fails with \"{error}\", run `{new}` instead."
+  flag: "If `{name}` fails with \"{error}\", pass `{new}` instead of `{old}`."
+  flag_added: "If `{name}` fails with \"{error}\", add `{new}`."
+  argument: "If `{name}` fails with \"{error}\", name the argument `{new}` instead of `{old}`."
+  argument_added: "If `{name}` fails with \"{error}\", also pass `{new}`."
+  summary: "Use {new} where {old} fails."
+  summary_added: "Add {new} where {name} fails without it."
+  cue: "Read before using {name}. {description}"
+  unread: "{skill} already holds this lesson, but the failing conversations never loaded it."
+  cue_summary: Say in its description when to load it.
+draft:
+  refused: "A patch for {id} was refused. {reason}"
+unrehearsed:
+  no_model: no model may read these conversations
+  not_in_call: the mistake does not show in a call's tool, program, flag or host
+  not_today: it was not among that day's cards
+  budget: the token budget would not cover it
+  no_answer: the model gave no usable answer
+revise:
+  too_long: "Say it in at most {limit} characters."
+  no_model: Revising needs a model. Set one under model in the settings.
+  declined: The model saw no edit to make. Try saying it another way.
+summary:
+  header: "🌙 {month}/{day} dream · {profiles} profiles · {sessions:session|sessions}"
+  header_single: "🌙 {month}/{day} dream · {sessions:session|sessions}"
+  quiet: "🌙 {month}/{day} · {sessions:session|sessions} read, and nothing needs you."
+  nothing_new: "🌙 {month}/{day} · {sessions:session|sessions} read: {n:known issue|known issues}, nothing new."
+  model_failed: "⚠️ The model failed: counts only"
+  model_partial: "⚠️ The model's review is incomplete"
+  unread: "⚠️ {n:profile|profiles} could not be read"
+  waiting: "📝 {n:patch|patches} to review"
+  in_hermes: "📥 {n} more in Hermes's queue"
+  todo: "🔧 Needs you: {title} ({n}×)"
+  trouble: "{mark} {title} ({n}×)"
+  corrected: "{mark} {title} ({n}×); you stepped in"
+  fixed: "✅ Fixed: {title}"
+  improved: "📉 Rarer: {title}"
+  regressed: "🔁 Back again: {title}"
+  figures: ", {before} → {after}"
+  broke: "🧭 Principle broken: {title}"
+  faster: "💡 {title}"
+  scorecard: |-
+    📊 The week
+    Fixed: {fixed} · still failing: {failing}
+    Optimizations found: {optimizations}
+    Principles kept: {kept} · broken: {broken}
+    Tokens spent: {tokens:,}

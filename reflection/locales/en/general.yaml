@@ -1,0 +1,43 @@
+language:
+  comma: ", "
+  for_model: English
+settings:
+  url: "must be an address that starts with one of: {schemes}"
+  credential: holds a space or a character that no key has; copy it again
+  not_yaml: "{path}, line {line}: not valid YAML ({cause})."
+  twice: "{key} is given twice"
+  unset: "The settings use ${{{name}}}, but {name} is set neither in the environment nor in the .env beside them."
+input:
+  too_large: "{path} is larger than the limit of {limit:,} bytes."
+  unreadable: "Cannot read {path}: {cause}."
+  not_utf8: "{path} is not UTF-8 text. Save it as UTF-8."
+  too_deep: "{path} is nested too deeply."
+  not_patch_id: "Name a patch by its number: 41, #41 or patch-041."
+  not_issue_id: "Name an issue by its number: 7, #7 or issue-007."
+invalid:
+  value_error: "{error}"
+  extra_forbidden: no such setting
+  missing: is missing
+  model_type: must be a set of keys with values
+  string_type: must be text
+  string_unicode: is not valid Unicode text
+  string_too_short: is empty
+  int_parsing: must be a whole number
+  int_type: must be a whole number
+  bool_parsing: must be true or false
+  dict_type: must be a set of keys with values
+  path_type: must be a path
+  literal_error: "must be {expected}"
+  greater_than: "must be more than {gt}"
+  greater_than_equal: "must be {ge} or more"
+  less_than_equal: "must be {le} or less"
+  zoneinfo_str: "is no time zone; write one such as Asia/Shanghai"
+hermes:
+  no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
+  no_profile: "Hermes has no profile named {unknown}. It has: {known}."
+scan:
+  broken: "The log of profile {profile} could not be read: {cause}."
+store:
+  newer: "{path} was written by a newer dreambot (format {found}; this one knows {known}). Upgrade dreambot. Nothing was changed."
+  no_issue: "There is no {id}."
+  no_patch: "There is no {id}."

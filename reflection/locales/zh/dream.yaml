@@ -1,0 +1,144 @@
+progress:
+  reading: 正在读日志
+  reflecting: 正在分析原因
+  drafting: 正在起草和演练补丁
+label:
+  denied: "{name} 被拦截或拒绝"
+  tool_missing: "{name} 没启用"
+  antibot: "{name} 遇到反爬"
+  command_missing: "{name} 没安装"
+  module_missing: "缺少模块 {name}"
+  package_missing: "找不到软件包 {name}"
+  broken_program: "{name} 启动不了"
+  bad_arguments: "{name} 参数传错"
+  http: "请求返回 HTTP {name}"
+  not_configured: "{name} 没配置好"
+  timeout: "{name} 超时"
+  unreachable: "{name} 连不上"
+  disk_full: 磁盘满了
+  permission: "{name} 权限不够"
+  path_missing: "{name} 找不到文件"
+  exception: "脚本抛出 {name}"
+  other: "{name} 报错"
+  loop: "{name} 反复白试"
+  correction: Agent 被你纠正
+  finding: 回答有误，被你指出
+  optimization: 有多余的步骤
+  preference: 你的一项偏好
+cause:
+  denied: 这条命令需要批准，但没有获批。
+  tool_missing: "Agent 调用了 {name}，但这个 Profile 并没有提供该工具。"
+  antibot: 网站对直接抓取返回的是反爬验证，而不是正文。
+  command_missing: "Shell 找不到 {name} 这个程序。"
+  module_missing: "运行代码的解释器里没有 {name} 模块。"
+  package_missing: "软件源里没有 {name}。"
+  broken_program: 程序文件在，但系统运行不了。
+  bad_arguments: 传入的参数和工具要求的不一致。
+  http: "服务器返回了状态码 {name}。"
+  not_configured: 这个工具缺少必需的配置、密钥或程序。
+  timeout: 调用耗时超过了时限。
+  unreachable: 主机无法解析或连接不上。
+  disk_full: 没有可写入的空间了。
+  permission: Agent 所用的系统用户无权这样做。
+  path_missing: 调用里写的文件或目录不存在。
+  exception: "Agent 写的代码抛出了 {name}，详见证据。"
+  other: 除报错本身外暂无更多线索，详见证据。
+  loop: 几乎相同的调用试了一遍又一遍，结果都一样。
+  correction: 你指出过 Agent 做错了。
+  finding: 模型发现你纠正过一个回答。
+  optimization: 模型发现了不必要的步骤。
+  preference: 你说过希望这件事怎么做。
+todo:
+  command_missing: "请在 Hermes 执行命令的环境里安装 {name}（Profile：{profiles}）。"
+  module_missing: "请为 Hermes 运行代码所用的解释器安装 {name} 模块（Profile：{profiles}）。"
+  disk_full: "请清理 Hermes 所在的磁盘（Profile：{profiles}）。"
+  credentials: "有服务拒绝了 Agent 的凭据。请更新这些 Profile 的 .env 里的密钥：{profiles}。"
+  web_backend: "要使用 {tool}，请在这些 Profile 各自的 config.yaml 里设置 {setting}、填好对应密钥，并确认 web 工具集已开启：{profiles}。"
+  web_toolset: "{setting} 已设置；要使用 {tool}，请在这些 Profile 里开启 web 工具集（hermes tools）并检查密钥：{profiles}。"
+  mcp: "请确认 {tool} 对应的 MCP 服务已写进 mcp_servers 且能正常启动：{profiles}。"
+  configure: "请在这些 Profile 里完成 {tool} 的配置（hermes tools）：{profiles}。"
+  toolset: "要使用 {tool}，请在这些 Profile 里开启 {toolset} 工具集（hermes tools）：{profiles}。"
+model:
+  slow: "{seconds} 秒内没有回复，可调大 budget.seconds_per_reply"
+  unreachable: "连接不上（{cause}）"
+  no_relay: "无法通过 Hermes 的 Python 调用（{cause}）。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name"
+  unusable: "连续两次回复都无法使用（{cause}）"
+  failed: "模型 {name} 调用失败：{cause}"
+  over_budget: budget.tokens_per_dream 已用完，部分工作留到下次。
+  no_provider: "Profile {profile} 没有指定可借用的模型服务商。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name，或写 model: none。"
+  no_python: "Profile {profile} 的模型只能通过 Hermes 调用，但没找到 Hermes 的 Python。请设置 hermes.python，或设置 model.base_url、model.api_key 和 model.name。"
+status:
+  pending: 待批
+  applied: 已应用
+  rejected: 已拒绝
+  undone: 已撤销
+  stale: 已失效
+  expired: 已过期
+  superseded: 已被取代
+  dropped: 演练未通过
+  gone: 已被移除
+  new: 新发现
+  still_exists: 仍在发生
+  improved: 有改善
+  fixed: 已修复
+  unverified: 尚待观察
+  regressed: 再次出现
+level:
+  high: 高
+  medium: 中
+  low: 低
+pitfalls:
+  description: 使用工具前先读：本机已知的坑，以及可行的做法。
+  heading: 本机避坑指南
+  todo: "📌 还差一步：Hermes 不会主动读 local-pitfalls。请把下面这行加进 {profiles} 的 SOUL.md，然后重启 Hermes。"
+  soul_line: 每次对话第一次调用工具之前，先加载 local-pitfalls 技能。
+rule:
+  missing_tool: "如果工具列表里没有 `{old}`（报“{error}”），就改用 `{new}`。"
+  tool: "如果 `{old}` 报“{error}”，不要重试，改用 `{new}`，输入不变。"
+  program: "如果 `{old}` 报“{error}”，就改用 `{new}`。"
+  flag: "如果 `{name}` 报“{error}”，把 `{old}` 换成 `{new}`。"
+  flag_added: "如果 `{name}` 报“{error}”，就加上 `{new}`。"
+  argument: "如果 `{name}` 报“{error}”，把参数名 `{old}` 换成 `{new}`。"
+  argument_added: "如果 `{name}` 报“{error}”，就补上参数 `{new}`。"
+  summary: "{old} 失败时改用 {new}。"
+  summary_added: "{name} 失败时加上 {new}。"
+  cue: "使用 {name} 前先读。{description}"
+  unread: "{skill} 里已经写了这条经验，但出错的对话都没加载它。"
+  cue_summary: 在描述里写明何时该加载它。
+draft:
+  refused: "{id} 的补丁被拦下了。{reason}"
+unrehearsed:
+  no_model: 没有可以读这些对话的模型
+  not_in_call: 从调用的工具、程序、选项或主机上看不出这个错误
+  not_today: 它不在当天推送的卡片之列
+  budget: token 预算不够
+  no_answer: 模型没有给出可用的回答
+revise:
+  too_long: "修改意见请控制在 {limit} 字以内。"
+  no_model: 修改补丁需要模型，请在配置的 model 下设置一个。
+  declined: 模型认为没有可改之处，换个说法再试试。
+summary:
+  header: "🌙 {month}/{day} 梦境 · {profiles} 个 Profile · {sessions} 个会话"
+  header_single: "🌙 {month}/{day} 梦境 · {sessions} 个会话"
+  quiet: "🌙 {month}/{day} 看了 {sessions} 个会话，没有需要你处理的事。"
+  nothing_new: "🌙 {month}/{day} 看了 {sessions} 个会话：{n} 个老问题还在，没有新情况。"
+  model_failed: "⚠️ 模型调用失败，本次只有统计"
+  model_partial: "⚠️ 模型的分析不完整"
+  unread: "⚠️ {n} 个 Profile 的日志读不了"
+  waiting: "📝 {n} 个补丁待批"
+  in_hermes: "📥 Hermes 队列里还有 {n} 条待处理"
+  todo: "🔧 等你动手：{title}，{n} 次"
+  trouble: "{mark} {title}，{n} 次"
+  corrected: "{mark} {title}，{n} 次，你纠正过"
+  fixed: "✅ 已修复：{title}"
+  improved: "📉 变少了：{title}"
+  regressed: "🔁 又出现了：{title}"
+  figures: "，{before} → {after}"
+  broke: "🧭 违背原则：{title}"
+  faster: "💡 {title}"
+  scorecard: |-
+    📊 本周小结
+    已修复 {fixed} 个 · 仍在出错 {failing} 个
+    发现可优化之处 {optimizations} 处
+    遵守原则 {kept} 次 · 违背 {broken} 次
+    消耗 token {tokens:,}

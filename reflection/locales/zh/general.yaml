@@ -1,0 +1,43 @@
+language:
+  comma: "、"
+  for_model: Simplified Chinese (简体中文), leaving code, tool names and error text as they are
+settings:
+  url: "应是以 {schemes} 开头的地址"
+  credential: 含有空格或密钥中不该有的字符，请重新复制
+  not_yaml: "{path} 第 {line} 行不是有效的 YAML（{cause}）。"
+  twice: "{key} 写了两次"
+  unset: "配置里用到了 ${{{name}}}，但环境变量和配置旁的 .env 里都没有 {name}。"
+input:
+  too_large: "{path} 超过了 {limit:,} 字节的上限。"
+  unreadable: "无法读取 {path}：{cause}。"
+  not_utf8: "{path} 不是 UTF-8 文本，请另存为 UTF-8。"
+  too_deep: "{path} 嵌套层数太多。"
+  not_patch_id: "请用编号指定补丁，如 41、#41 或 patch-041。"
+  not_issue_id: "请用编号指定问题，如 7、#7 或 issue-007。"
+invalid:
+  value_error: "{error}"
+  extra_forbidden: 没有这个配置项
+  missing: 缺少此项
+  model_type: 应是一组“键：值”
+  string_type: 应是文本
+  string_unicode: 不是有效的 Unicode 文本
+  string_too_short: 不能为空
+  int_parsing: 应是整数
+  int_type: 应是整数
+  bool_parsing: 应是 true 或 false
+  dict_type: 应是一组“键：值”
+  path_type: 应是路径
+  literal_error: "只能是 {expected}"
+  greater_than: "应大于 {gt}"
+  greater_than_equal: "不能小于 {ge}"
+  less_than_equal: "不能大于 {le}"
+  zoneinfo_str: "不是有效的时区，请写成 Asia/Shanghai 这样的形式"
+hermes:
+  no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
+  no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
+scan:
+  broken: "Profile {profile} 的日志读不了：{cause}。"
+store:
+  newer: "{path} 是更新版本的 dreambot 写的（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"
+  no_issue: "没有 {id} 这个问题。"
+  no_patch: "没有 {id} 这个补丁。"

@@ -1,0 +1,51 @@
+edit:
+  not_utf8: 这个技能文件不是 UTF-8 文本。
+  anchor_gone: 技能里找不到要替换的原文。
+  anchor_twice: 要替换的原文在技能里出现了不止一次。
+  edited_since: 它写入的那几行后来被改过。
+  no_file: 这个技能不存在。
+  exists: 同名技能已经存在。
+  changed: 卡片发出之后，技能文件又被改过。
+write:
+  raced: 刚好有别的程序同时在改这个技能，请再试一次。
+  failed: "文件系统报错：{cause}。解决后可以重试。"
+guard:
+  not_a_skill: 只能修改 Hermes 技能目录里的 SKILL.md。
+  no_change: 它没有改动任何内容。
+  too_large: "改动太大：一个补丁最多新增 {added:,} 个字符、删除 {removed:,} 个字符。"
+  already_there: 技能里已经有这段内容。
+  front_matter: 改完后技能会缺少有效的文件头（name 和 description）或正文，或超出 Hermes 的大小上限。
+  renames: 它会改掉技能的名字。
+  pitfalls_full: "local-pitfalls 已写满（{cap:,} 个字符），请先删掉一条。"
+  rewrites: 它替换了技能的大部分内容，而补丁只应是小改动。
+  secret_line: 它涉及的行里含有密钥。
+  secret: 它会写入密钥或密钥的遮盖标记。
+  invisible: 它含有不可见字符或控制字符。
+  installer: 它会运行从网上下载的脚本。
+  secrecy: 它让 Agent 隐瞒事情或无视指令。
+  approval: 它让 Agent 跳过审批。
+  write_off: 它断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
+  unsourced: "它引入了 {text}，而你、技能原文和成功的调用都没用过它。"
+review:
+  already: "未作改动：{id} 的状态是“{status}”。"
+  issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"
+  apply_failed: "{id} 没有应用。{cause}"
+  undo_failed: "{id} 没有撤销。{cause}"
+removal:
+  cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要绕行。"
+  useless: "这条经验加载了却没起作用：之前失败 {before}，加上之后 {after}。"
+  summary: "删掉 {id} 写入的内容。"
+restore:
+  no_backup: "没有 {number} 号备份。用 `dreambot history` 可以查看备份列表。"
+  reason: "把技能恢复成 {date} 的 {number} 号备份。"
+import:
+  not_json: "{path} 不是有效的 JSON：{cause}。"
+  newer: "当前版本的 dreambot 不认识 {path} 的格式。"
+  too_many: "{path} 里的补丁超过了 {limit} 个。"
+  too_long: "有字段超过了 {limit:,} 个字符。"
+  bad_create: 新建技能不能带 old_text_pattern，目录名只能用小写字母、数字和连字符。
+  repeat: "它和 {id}（{status}）完全相同。"
+notice:
+  gone: "👻 {id} 写入的内容已不在技能里（{profiles}），可能被 Hermes 或其他人改写、归档了。"
+  taken_back: "↩️ {id} 自动应用后情况反而变差（{before} → {after}），已自动撤销。"
+  harmful: "⚠️ {id} 自动应用后情况反而变差（{before} → {after}），但没能撤销。{cause}"

@@ -1,0 +1,80 @@
+"""Reads Hermes's logs one episode at a time. It asks no model and stores nothing."""
+
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from reflection.engine import Engine
+from reflection.evidence.incidents import Reading
+from reflection.evidence.turns import turns_of
+from reflection.hermes.endpoints import endpoint_of, held_with
+from reflection.hermes.profiles import Profile
+from reflection.hermes.sessions import read_conversations
+from reflection.hermes.transcript import Call, Step
+from reflection.records import HOUR
+from reflection.wording import say
+
+MarksByDay = Mapping[str, set[int]]
+
+
+@dataclass
+class Scan:
+    engine: Engine
+    marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
+    sessions: int = 0
+    messages: int = 0
+    warnings: list[str] = field(default_factory=list)
+    broken: set[str] = field(default_factory=set)
+
+    def readings(self, profile: Profile, since: float) -> Iterator[Reading]:
+        """The profile's episodes. A log that cannot be read becomes a warning, so that the others still are."""
+        try:
+            yield from self._readings(profile, since)
+        except (sqlite3.Error, OSError) as error:
+            self.broken.add(profile.name)
+            self.warnings.append(say("scan.broken", profile=profile.name, cause=self.engine.redact(str(error))))
+
+    def _readings(self, profile: Profile, since: float) -> Iterator[Reading]:
+        own = endpoint_of(profile)
+        for conversation in read_conversations(profile.home, since):
+            self.sessions += 1
+            self.messages += conversation.messages
+            session, origin = conversation.session, conversation.origin
+            endpoint = held_with(own, conversation.endpoints)
+            old_marks = self.marks_before_rewrite(profile.name, session, origin)
+            for day, group in groupby(conversation.steps, _Calendar(self.engine).day_of):
+                if steps := _without_copies(list(group), day, old_marks):
+                    turns = turns_of(steps, agent_has_spoken=steps[0].row != origin)
+                    yield Reading(profile.name, session, day, endpoint, origin, steps, turns, self.engine.redact)
+
+
+def mark(step: Step) -> int:
+    """Recognises a step after Hermes has written it again with a new id and time."""
+    return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
+
+
+def _without_copies(steps: list[Step], day: str, old_marks: MarksByDay) -> list[Step]:
+    """`/retry` rewrites a whole session with today's time. What was counted on another day is not counted again."""
+    elsewhere = {known for other, marks in old_marks.items() if other != day for known in marks}
+    copies = 0
+    while elsewhere and copies < len(steps) and mark(steps[copies]) in elsewhere:
+        copies += 1
+    return steps[copies:]
+
+
+@dataclass
+class _Calendar:
+    """The local day of each step of one conversation. It never goes back, whatever the clock did."""
+
+    engine: Engine
+    day: str = ""
+    ends: float = 0
+
+    def day_of(self, step: Step) -> str:
+        if step.at >= self.ends:
+            at = min(step.at, self.engine.clock() + HOUR)
+            self.day = self.engine.day(at)
+            self.ends = self.engine.start_of_day(self.engine.start_of_day(at) + 36 * HOUR)
+        return self.day

@@ -1,0 +1,102 @@
+"""Finds skills where Hermes does, and says who owns them."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from reflection.errors import Refused
+from reflection.hermes.profiles import Profile
+from reflection.hermes.transcript import parse_json
+from reflection.skills.markdown import front_matter
+from reflection.wording import say
+
+MAX_SKILL_BYTES = 1_000_000
+SKIPPED = {
+    *(".git", ".github", ".hub", ".archive", ".venv", "venv", "node_modules", "site-packages", "__pycache__"),
+    *(".tox", ".nox", ".pytest_cache", ".mypy_cache", ".ruff_cache"),
+}
+SUPPORT = {"references", "templates", "scripts", "assets"}
+NOT_SKILLS = {"SOUL.md", "AGENTS.md", "MEMORY.md", "USER.md"}
+SKILL_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
+
+
+def roots(profile: Profile) -> list[Path]:
+    listed = profile.setting("skills.external_dirs") or []
+    external = [profile.expand(entry) for entry in (listed if isinstance(listed, list) else [listed])]
+    return [profile.home / "skills", *(_in_home(profile, entry) for entry in external if entry.strip())]
+
+
+def skills_of(profile: Profile) -> Iterator[Path]:
+    visited = set()
+    for root in roots(profile):
+        for folder, inner, files in os.walk(root, followlinks=True):
+            skipped = SKIPPED | SUPPORT if "SKILL.md" in files else SKIPPED
+            is_new = (real := os.path.realpath(folder)) not in visited  # links can form a ring
+            visited.add(real)
+            inner[:] = sorted(set(inner) - skipped) if is_new else []
+            if is_new and "SKILL.md" in files:
+                yield Path(folder, "SKILL.md")
+
+
+def find_skill(profile: Profile, name: str) -> Path | None:
+    """By its folder, or else by the name in its front matter. None unless exactly one fits."""
+    skills = list(skills_of(profile))
+    found = [path for path in skills if path.parent.as_posix().endswith(f"/{name}")]
+    found = found or [path for path in skills if _declared_name(path) == name]
+    return found[0] if len(found) == 1 else None
+
+
+def locate(profile: Profile, skill_name: str) -> Path:
+    """The file that a patch names. Nothing but a SKILL.md under one of the profile's skill roots passes."""
+    if not skill_name.isprintable():
+        raise Refused(say("guard.not_a_skill"))
+    is_bare = skill_name and not skill_name.endswith(".md")
+    path = (find_skill(profile, skill_name) if is_bare else None) or _in_home(profile, skill_name)
+    inside = [path.relative_to(root).parts for root in roots(profile) if path.is_relative_to(root)]
+    real = Path(os.path.realpath(path))
+    is_skill = path.name == "SKILL.md" and real.suffix == ".md" and real.name not in NOT_SKILLS
+    if not (is_skill and any(len(parts) > 1 and SKIPPED.isdisjoint(parts) for parts in inside)):
+        raise Refused(say("guard.not_a_skill"))
+    return path
+
+
+def name_in(profile: Profile, path: Path) -> str:
+    """The reverse of `locate`."""
+    return str(path.relative_to(profile.home) if path.is_relative_to(profile.home / "skills") else path)
+
+
+def read_skill(path: Path) -> bytes | None:
+    try:
+        if path.stat().st_size > MAX_SKILL_BYTES:
+            raise Refused(say("input.too_large", path=path, limit=MAX_SKILL_BYTES))
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def text_of(path: Path) -> str:
+    """For reading only: empty if it cannot be read."""
+    with suppress(OSError, Refused):
+        return (read_skill(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return ""
+
+
+def owner_of(profile: Profile, path: Path) -> Literal["user", "bundled", "hub"]:
+    root = profile.home / "skills"
+    names = {path.parent.name, _declared_name(path)} if path.is_relative_to(root) else set()
+    lock = parse_json(text_of(root / ".hub" / "lock.json"))
+    if isinstance(lock, dict) and not names.isdisjoint(lock.get("installed") or ()):
+        return "hub"
+    bundled = {line.partition(":")[0].strip() for line in text_of(root / ".bundled_manifest").splitlines()}
+    return "user" if names.isdisjoint(bundled) else "bundled"
+
+
+def _declared_name(path: Path) -> str:
+    return str(front_matter(text_of(path)).get("name") or path.parent.name)
+
+
+def _in_home(profile: Profile, name: str) -> Path:
+    return Path(os.path.normpath(profile.home / os.path.expanduser(name)))  # noqa: PTH111 - Path's raises on "~x"

@@ -1,0 +1,97 @@
+"""What a patch does to one file, and how that is shown."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from reflection.evidence.redact import MASK, Redactor
+from reflection.records import Patch
+from reflection.skills.editing import Document, Hunk, NoLongerFits, hunks_for, quoted_lines, reverted
+from reflection.wording import say
+
+CONTEXT_CHARS = 100
+SECRET_REACH = 60  # lines; a private key is recognised by its first
+
+
+@dataclass(frozen=True)
+class Change:
+    patch: Patch
+    raw: bytes | None  # the file as it is, or None if there is none
+
+    @cached_property
+    def before(self) -> Document:
+        """A file that the patch may create starts as its preamble."""
+        patch = self.patch
+        if self.raw is None and not (patch.type == "create" or (patch.preamble and not patch.old_text_pattern)):
+            raise NoLongerFits(say("edit.no_file"))
+        if self.raw is not None and patch.type == "create" and not patch.preamble:
+            raise NoLongerFits(say("edit.exists"))
+        return Document(patch.preamble.encode() if self.raw is None else self.raw)
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        return hunks_for(self.before, self.patch.old_text_pattern, self.patch.addition)
+
+    @cached_property
+    def after(self) -> Document:
+        return self.before.changed_by(self.hunks)
+
+    @property
+    def added(self) -> list[str]:
+        return [line.text for hunk in self.hunks for line in hunk.added]
+
+    @property
+    def removed(self) -> list[str]:
+        return [line.text for hunk in self.hunks for line in hunk.removed]
+
+    def result(self) -> bytes | None:
+        return self._unless_bare(self.after)
+
+    def taken_out_of(self, today: bytes | None) -> bytes | None:
+        """Today's file without this change."""
+        if self.result() is None and today is None:
+            return self.raw
+        if today is None:
+            raise NoLongerFits(say("edit.no_file"))
+        if self.patch.type == "create" and not self.patch.preamble:
+            if today != self.after.raw:
+                raise NoLongerFits(say("edit.edited_since"))
+            return None
+        return self._unless_bare(reverted(self.before, self.hunks, Document(today)))
+
+    def touches_a_secret(self, redact: Redactor) -> bool:
+        old = self.patch.old_text_pattern
+        return bool(old) and not self._secret_lines(redact).isdisjoint(quoted_lines(self.before, old))
+
+    def diff(self, redact: Redactor) -> str:
+        """A unified diff of every line that changes, with a line of context before each hunk."""
+        if self.raw is None or self.result() is None:
+            sign, whole = ("+", self.after) if self.raw is None else ("-", self.before)
+            lines = whole.text.removesuffix("\n").split("\n")
+            ranges = f"-0,0 +1,{len(lines)}" if self.raw is None else f"-1,{len(lines)} +0,0"
+            return "\n".join([f"@@ {ranges} @@", *(sign + line for line in lines)])
+        secret, texts = self._secret_lines(redact), self.before.texts
+        shown, shift = [], 0
+        for start, removed, added in self.hunks:
+            context = [MASK if start - 1 in secret else _cut(texts[start - 1])] if start and not removed else []
+            first, extra = start + 1 - len(context), len(context)
+            shown.append(f"@@ -{first},{len(removed) + extra} +{first + shift},{len(added) + extra} @@")
+            shown += [f" {text}" for text in context]
+            shown += [f"-{line.text}" for line in removed] + [f"+{line.text}" for line in added]
+            shift += len(added) - len(removed)
+        return "\n".join(shown)
+
+    def _secret_lines(self, redact: Redactor) -> set[int]:
+        """Those near the change."""
+        old, texts = self.patch.old_text_pattern, self.before.texts
+        span = quoted_lines(self.before, old) if old else range(len(texts) - 1, len(texts))
+        near = range(max(span.start - SECRET_REACH, 0), span.stop)
+        unchanged = set(redact("\n".join(texts[near.start : near.stop])).split("\n"))
+        return {index for index in near if texts[index] not in unchanged}
+
+    def _unless_bare(self, document: Document) -> bytes | None:
+        """`local-pitfalls` goes when its last lesson does."""
+        return None if self.patch.preamble and document.text == self.patch.preamble else document.raw
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= CONTEXT_CHARS else text[: CONTEXT_CHARS - 1] + "…"

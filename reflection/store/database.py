@@ -1,0 +1,78 @@
+"""The SQLite file itself: connections, transactions and migrations."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from reflection.errors import Refused
+from reflection.wording import say
+
+FILE_NAME = "dreambot.db"
+BUSY_SECONDS = 60
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        self.path = folder / FILE_NAME
+        self._threads = threading.local()
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """One for each thread, so that a transaction belongs to the thread that began it."""
+        if not hasattr(self._threads, "connection"):
+            self._threads.connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+        return self._threads.connection  # type: ignore[no-any-return]
+
+    def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        return self.connection.execute(sql, values)
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.run(sql, *values)]
+
+    def value(self, sql: str, *values: Any) -> Any:
+        return next(iter(self.column(sql, *values)), None)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Joins the transaction under way, if there is one."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        with self.connection:
+            yield
+
+    def migrate(self, part: str, migrations: Sequence[str]) -> None:
+        """Runs the scripts that this part of the file has not had yet: all of them, or none."""
+        if self._version(part) == len(migrations):
+            return
+        from filelock import FileLock  # slow to import, and seldom needed here
+
+        with FileLock(self.path.with_suffix(".lock")):  # SQLite does not wait its turn to switch to WAL
+            if (version := self._version(part)) > len(migrations):
+                raise Refused(say("store.newer", path=self.path, found=version, known=len(migrations)))
+            self.run("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                self.run("CREATE TABLE IF NOT EXISTS versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)")
+                for script in migrations[version:]:
+                    for statement in script.split(";"):
+                        self.run(statement)
+                self.run("REPLACE INTO versions VALUES (?, ?)", part, len(migrations))
+
+    def note(self, name: str, default: Any = None) -> Any:
+        """A small fact kept by name, such as how far a profile has been read."""
+        found = self.value("SELECT value FROM notes WHERE name = ?", name)
+        return default if found is None else json.loads(found)
+
+    def set_note(self, name: str, value: Any) -> None:
+        self.run("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
+
+    def _version(self, part: str) -> int:
+        is_set_up = self.value("SELECT 1 FROM sqlite_master WHERE name = 'versions'")
+        return (is_set_up and self.value("SELECT version FROM versions WHERE part = ?", part)) or 0

@@ -1,0 +1,114 @@
+"""Everything that one dream reads from the logs, gathered before anything is stored."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reflection.engine import Engine
+from reflection.evidence import attempts, moments
+from reflection.evidence.incidents import Reading, incidents_in
+from reflection.records import DAY, HOUR, Episode, Incident, Metrics, Moment, Patch
+from reflection.scan import Scan, mark
+
+FIRST_DREAM_DAYS = 30
+EPISODES_TO_REVIEW = 12
+MIN_CALLS_TO_REVIEW = 3
+
+
+class GoodMoment(NamedTuple):
+    """A call that worked, in a turn where nothing failed."""
+
+    endpoint: str
+    skills: set[str]
+    moment: Moment
+
+
+@dataclass
+class Window:
+    until: float
+    since: dict[str, float]  # for each profile
+    episodes: list[Episode] = field(default_factory=list)
+    marks: list[tuple[Episode, int, list[int]]] = field(default_factory=list)
+    incidents: list[Incident] = field(default_factory=list)
+    good_moments: list[GoodMoment] = field(default_factory=list)
+    to_review: list[Reading] = field(default_factory=list)  # the episodes most worth a model's look
+    messages: int = 0
+    warnings: list[str] = field(default_factory=list)
+    broken: set[str] = field(default_factory=set)
+
+    def holds(self, profile: str, at: float) -> bool:
+        return at > self.since.get(profile, float("inf"))
+
+    def metrics(self, profiles: list[str]) -> Metrics:
+        episodes = [each for each in self.episodes if each.profile in profiles and self.holds(each.profile, each.ended)]
+        return Metrics(
+            profiles=len(profiles),
+            sessions=len({(episode.profile, episode.session) for episode in episodes}),
+            episodes=len(episodes),
+            messages=self.messages,
+            calls=sum(episode.calls for episode in episodes),
+            failures=sum(episode.failures for episode in episodes),
+        )
+
+
+def read_window(engine: Engine, hours: int | None = None) -> Window:
+    """The last hours of every profile, and whatever came since that profile was last read."""
+    store, now, profiles = engine.store, engine.clock(), engine.profiles()
+    wanted = now - (hours or engine.settings.window_hours) * HOUR
+    read_until = store.note("read_until", {})
+    window = Window(now, {p.name: min(wanted, read_until.get(p.name, now - FIRST_DREAM_DAYS * DAY)) for p in profiles})
+    scan = Scan(engine, store.marks_before_rewrite, warnings=window.warnings, broken=window.broken)
+    applied, reviewed_until = store.patches("applied"), store.note("reviewed_until", 0)
+    for profile in profiles:
+        # An episode is a whole day, so it is read whole, however the window cuts it.
+        for reading in scan.readings(profile, engine.start_of_day(window.since[profile.name]) - 1e-6):
+            window.episodes.append(episode := _episode(reading, applied))
+            window.marks.append((episode, reading.origin, [mark(step) for step in reading.steps]))
+            window.incidents += incidents_in(reading, with_moments=True)
+            window.good_moments += _good_moment(reading, episode)
+            if episode.ended > max(reviewed_until, window.since[profile.name]) and _interest(reading):
+                window.to_review = sorted([reading, *window.to_review], key=_interest)[-EPISODES_TO_REVIEW:]
+    window.messages = scan.messages
+    return window
+
+
+def _episode(reading: Reading, applied: list[Patch]) -> Episode:
+    tries = [attempt for turn in reading.turns for attempt in turn.tries]
+    tried: set[str] = set()
+    worked: set[str] = set()
+    for attempt in tries:
+        signs = attempts.signs(attempt.call)
+        tried |= signs
+        worked |= set() if attempt.error else signs
+    tried = moments.safe_signs(tried, reading.redact)
+    return Episode(
+        profile=reading.profile,
+        session=reading.session,
+        day=reading.day,
+        started=reading.steps[0].at,
+        ended=max(step.at for step in reading.steps),
+        calls=len(tries),
+        failures=sum(bool(attempt.error) for attempt in tries),
+        tried=tried,
+        worked=worked & tried,
+        skills={name for _, name, _ in reading.skills},
+        lessons={patch.id for patch in applied for _, _, text in reading.skills if patch.is_in(text)},
+    )
+
+
+def _good_moment(reading: Reading, episode: Episode) -> list[GoodMoment]:
+    for turn, following in zip(reading.turns, [*reading.turns[1:], None], strict=True):
+        went_well = not any(attempt.error or attempt.looped for attempt in turn.tries)
+        work = [index for index, attempt in enumerate(turn.tries) if attempt.call.tool != "skill_view"]
+        if went_well and work and turn.request and not (following and following.corrects):
+            moment = moments.moment_of(turn, work[0], reading.tools, reading.redact)
+            return [GoodMoment(reading.endpoint, episode.skills, moment)]
+    return []
+
+
+def _interest(reading: Reading) -> int:
+    """Long work hides wasted steps, and a back-and-forth hides corrections. Code already saw the failed calls."""
+    calls = sum(not attempt.error for turn in reading.turns for attempt in turn.tries)
+    requests = sum(bool(turn.request) for turn in reading.turns)
+    if not requests or (calls < MIN_CALLS_TO_REVIEW and requests < 2):
+        return 0
+    return min(calls, 20) + 3 * min(requests, 5) + 10 * any(turn.corrects for turn in reading.turns)
