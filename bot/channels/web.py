@@ -1,0 +1,38 @@
+"""One HTTP request, for the channels that post over httpx."""
+
+from typing import Any
+
+import httpx
+
+from bot.channels.base import HTTP_SECONDS, TryLater, Undeliverable
+from reflection.hermes.transcript import parse_json
+from reflection.wording import say
+
+NEVER_TAKEN = (400, 413, 415, 422)
+
+
+class Web:
+    def __init__(self) -> None:
+        self.client = httpx.AsyncClient(timeout=HTTP_SECONDS)
+
+    async def request(self, method: str, url: str, **options: Any) -> httpx.Response:
+        """The errors name only the host, since the rest of the address is often the secret."""
+        host = httpx.URL(url).host
+        try:
+            response = await self.client.request(method, url, **options)
+        except httpx.HTTPError as error:
+            raise TryLater(say("web.unreachable", host=host, cause=type(error).__name__)) from None
+        if response.is_success:
+            return response
+        reason, wait = (
+            say("web.status", host=host, status=response.status_code),
+            response.headers.get("Retry-After", ""),
+        )
+        if response.status_code in NEVER_TAKEN:
+            raise Undeliverable(reason)
+        raise TryLater(reason, min(int(wait), 3600) if wait.isdecimal() else None)
+
+    async def json(self, method: str, url: str, **options: Any) -> dict[str, Any]:
+        if not isinstance(reply := parse_json((await self.request(method, url, **options)).content), dict):
+            raise TryLater(say("web.not_json", host=httpx.URL(url).host))
+        return reply

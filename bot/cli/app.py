@@ -1,0 +1,48 @@
+"""Every command, in the order that `--help` lists them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import decide, look_back, reflect, serve, set_up
+from reflection.wording import say
+
+GROUPS: dict[str, list[Callable[..., None]]] = {
+    "set_up": [set_up.demo, set_up.init, set_up.doctor, set_up.pair, set_up.approvers],
+    "serve": [serve.run, serve.mcp],
+    "reflect": [reflect.scan, reflect.dream],
+    "decide": [
+        *(decide.pending, decide.show, decide.review, decide.approve, decide.reject, decide.revise),
+        *(decide.undo, decide.reopen, decide.import_, decide.restore),
+    ],
+    "look_back": [
+        *(look_back.issues, look_back.why, look_back.done, look_back.mute, look_back.unmute),
+        *(look_back.history, look_back.report, look_back.status),
+    ],
+}
+
+app = typer.Typer(help=say("help.dreambot"), no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("hermes-dreambot"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    config: Annotated[Path | None, typer.Option(help=say("option.config"), metavar="FILE")] = None,
+    _: Annotated[bool, typer.Option("--version", help=say("option.version"), callback=_print_version)] = False,
+) -> None:
+    """`context.choose_file` has already read `--config`."""
+
+
+for group, commands in GROUPS.items():
+    for command in commands:
+        name = command.__name__.rstrip("_")
+        app.command(name, help=say(f"help.{name}"), rich_help_panel=say(f"help.group_{group}"))(command)

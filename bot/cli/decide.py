@@ -1,0 +1,143 @@
+"""Commands that decide on patches."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import context, terminal
+from bot.cli.options import AsJson, PatchId
+from reflection.engine import Engine
+from reflection.errors import Refused
+from reflection.records import Patch
+from reflection.wording import say
+
+
+def pending(as_json: AsJson = False) -> None:
+    patches = _waiting(context.engine())
+    if as_json:
+        terminal.print_json(patches)
+    elif patches:
+        rows = [[p.id, p.skill, say(f"level.{p.confidence}"), p.suggested_change or p.reason] for p in patches]
+        terminal.print_table(say("cli.pending_headings"), rows)
+    else:
+        terminal.print_line(say("chat.none_waiting"))
+
+
+def show(patch: PatchId, as_json: AsJson = False) -> None:
+    engine = context.engine()
+    _print(engine, engine.store.patch(patch), as_json)
+
+
+def review() -> None:
+    engine = context.engine()
+    if not (patches := _waiting(engine)):
+        terminal.print_line(say("chat.none_waiting"))
+    for waiting in patches:
+        _print(engine, engine.store.patch(waiting.id))
+        try:
+            match typer.prompt(say("cli.review_prompt"), default="s").strip().lower()[:1]:
+                case "a":
+                    approve(waiting.id)
+                case "r":
+                    reject(waiting.id, [typer.prompt(say("cli.reason_prompt"), default="", show_default=False)])
+                case "q":
+                    return
+        except Refused as refusal:
+            terminal.warn(str(refusal))
+        print()
+
+
+def approve(patch: PatchId) -> None:
+    from reflection.review import approve
+
+    _conclude(engine := context.engine(), approve(engine, patch, context.who()))
+
+
+def reject(
+    patch: PatchId, reason: Annotated[list[str] | None, typer.Argument(help=say("option.reason"))] = None
+) -> None:
+    from reflection.review import reject
+
+    _conclude(engine := context.engine(), reject(engine, patch, context.who(), " ".join(reason or [])))
+
+
+def undo(patch: PatchId) -> None:
+    from reflection.review import undo
+
+    _conclude(engine := context.engine(), undo(engine, patch, context.who()))
+
+
+def reopen(patch: PatchId) -> None:
+    from reflection.review import reopen
+
+    _conclude(engine := context.engine(), reopen(engine, patch))
+
+
+def revise(
+    patch: PatchId, wish: Annotated[list[str], typer.Argument(help=say("option.wish"))], as_json: AsJson = False
+) -> None:
+    from reflection.lessons.revising import revise
+    from reflection.llm.models import connect
+
+    engine = context.engine()
+    with terminal.progress(say("progress.drafting")):
+        revised = revise(engine, connect(engine), patch, sys.stdin.read() if wish == ["-"] else " ".join(wish))
+    _print(engine, revised, as_json)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help=say("option.import_file"), readable=False)],
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help=say("option.profile"))] = None,
+    as_json: AsJson = False,
+) -> None:
+    from reflection.lessons.importing import Imported, Refusal, import_file
+
+    engine = context.engine()
+    try:
+        result = import_file(engine, file.expanduser(), profile)
+    except Refused as refusal:
+        if as_json:
+            terminal.print_json(Imported(refused=[Refusal(position=0, reason=str(refusal))]))
+        raise
+    if as_json:
+        terminal.print_json(result)
+    else:
+        terminal.print_line(say("cli.imported", n=len(result.accepted), ids=[patch.id for patch in result.accepted]))
+    for each in result.refused:
+        terminal.warn(say("cli.refused", position=each.position, reason=each.reason))
+    raise typer.Exit(1 if result.refused else 0)
+
+
+def restore(backup: Annotated[int, typer.Argument(help=say("option.backup"))], as_json: AsJson = False) -> None:
+    from reflection.lessons.unlearning import restore
+
+    _print(engine := context.engine(), restore(engine, backup), as_json)
+
+
+def _waiting(engine: Engine) -> list[Patch]:
+    from reflection.review import tidy, waiting
+
+    tidy(engine)
+    return waiting(engine)
+
+
+def _print(engine: Engine, patch: Patch, as_json: bool = False) -> None:
+    from bot.cards import patch_card
+    from reflection.review import mark_shown
+
+    if as_json:
+        return terminal.print_json(patch)
+    terminal.print_post(patch_card(engine, patch))
+    return mark_shown(engine, patch.id)
+
+
+def _conclude(engine: Engine, patch: Patch) -> None:
+    """Exits 1 if some copy could not be written, so that a script notices."""
+    from bot.cards import outcome
+
+    words = f"{patch.id} {outcome(engine, patch) or say('outcome.pending')}"
+    if patch.status == "applied" and any(target.problem for target in patch.targets_that_are("pending", "applied")):
+        raise Refused(words)
+    terminal.print_line(words)

@@ -1,0 +1,28 @@
+"""Commands that keep running."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli import context
+from bot.settings import address
+from reflection.errors import BadSettings
+from reflection.wording import say
+
+
+def run() -> None:
+    from bot import service
+
+    service.run(context.engine(), context.file_in_use())
+
+
+def mcp(http: Annotated[str | None, typer.Option(metavar="HOST:PORT", help=say("option.http"))] = None) -> None:
+    from bot import mcp_server
+
+    if http is None:
+        return mcp_server.serve_stdio(context.engine())
+    try:
+        listen = address(http)
+    except ValueError as error:
+        raise BadSettings(f"--http: {error}") from None
+    return mcp_server.serve_http(context.engine(), listen)

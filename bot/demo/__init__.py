@@ -1,0 +1,1 @@
+"""`dreambot demo`: the real pipeline on an invented Hermes home."""

@@ -1,0 +1,129 @@
+"""Looking back, in words that suit both a chat and a terminal: issues, reasons, history and status."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bot import cards, health, schedule
+from bot.posts import Block, Post, quote, text
+from bot.settings import Settings
+from reflection import review
+from reflection.engine import Engine
+from reflection.records import DAY, Issue, Write
+from reflection.summary import MARKS, headline, plain, scorecard
+from reflection.wording import say
+
+ISSUES_IN_CHAT = 12
+WRITES_PER_SKILL = 8
+
+
+def issues(engine: Engine) -> Post:
+    notable = [issue for issue in engine.store.issues() if issue.notable]
+    ranked = sorted(notable, key=lambda issue: (issue.muted, issue.stopped))
+    lines = [_issue_line(issue) for issue in ranked[:ISSUES_IN_CHAT]]
+    lines += [say("digest.more_issues", n=len(ranked) - len(lines))] if len(ranked) > len(lines) else []
+    return Post(blocks=[text("\n".join([*lines, say("digest.issues_hint")]) if lines else say("digest.no_issues"))])
+
+
+def why(engine: Engine, name: str) -> Post:
+    """The evidence behind a patch, or behind an issue if it is named as one."""
+    if name.lower().lstrip("#").startswith("issue"):
+        return Post(blocks=list(_evidence(engine, engine.store.issue(name))))
+    patch = engine.store.patch(name)
+    blocks = [Block("title", say("card.title", id=patch.id, skill=plain(patch.skill))), quote(patch.skill_name)]
+    blocks += [quote(words) for words in (patch.reason, patch.suggested_change) if words]
+    blocks += [text(cards.rehearsal_line(patch.rehearsal))] if patch.rehearsal else []
+    blocks += _evidence(engine, engine.store.issue(patch.issue)) if patch.issue else [text(say("digest.no_evidence"))]
+    return Post(blocks=blocks)
+
+
+def history(engine: Engine, skill: str = "", limit: int | None = WRITES_PER_SKILL) -> Post:
+    """Each skill's changes, and how much they made it grow."""
+    files: dict[str, list[Write]] = {}
+    for write in engine.store.writes():
+        if not skill or skill == Path(write.path).parent.name or write.path.endswith(f"/{skill}"):
+            files.setdefault(write.path, []).append(write)
+    blocks = []
+    for path, writes in files.items():
+        profile = next(target.profile for target in engine.store.patch(writes[0].patch).targets if target.path == path)
+        growth = sum(write.size_after - write.size_before for write in writes)
+        names = {"skill": plain(Path(path).parent.name), "profile": plain(profile)}
+        blocks.append(Block("title", say("digest.skill", size=writes[-1].size_after, growth=growth, **names)))
+        blocks.append(text("\n".join(_write_line(engine, write) for write in writes[-(limit or len(writes)) :])))
+    return Post(blocks=blocks or [text(say("digest.no_history"))])
+
+
+def status_of(engine: Engine[Settings]) -> dict[str, Any]:
+    nights = engine.store.nights()
+    last = nights[-1] if nights else None
+    return {
+        "running": health.is_running(engine),
+        "last_dream": engine.local(last.at).isoformat(timespec="seconds") if last else None,
+        "model_status": last.model_status if last else None,
+        "next_dream": engine.local(max(schedule.next_dream(engine), engine.clock())).isoformat(timespec="seconds"),
+        "channels": health.of_channels(engine),
+        "patches_waiting": len(review.waiting(engine)),
+        "posts_waiting": health.posts_waiting(engine),
+        "tokens_last_dream": last.metrics.tokens if last else 0,
+        "tokens_30_days": sum(night.metrics.tokens for night in nights if night.at > engine.clock() - 30 * DAY),
+        "warnings": report.warnings if (report := engine.store.report()) else [],
+    }
+
+
+def status(engine: Engine[Settings]) -> Post:
+    facts = status_of(engine)
+    last, upcoming = ((facts[name] or "")[:16].replace("T", " ") for name in ("last_dream", "next_dream"))
+    lines = [
+        say("digest.running" if facts["running"] else "digest.not_running"),
+        say("digest.last_dream", time=last, model=say(f"model_status.{facts['model_status']}"))
+        if last
+        else say("digest.no_dream"),
+        say("digest.next_dream", time=upcoming),
+        say("digest.queue", **facts),
+        say("digest.tokens", **facts),
+    ]
+    blocks = [text("\n".join(lines))]
+    for name, problem in facts["channels"].items():
+        wording = "channel_problem" if problem else "channel_ok" if facts["running"] else "channel_idle"
+        blocks += [
+            text(say(f"digest.{wording}", channel=say(f"channel.{name}"))),
+            *([quote(problem)] if problem else []),
+        ]
+    if facts["warnings"]:
+        blocks += [text(say("digest.warnings")), quote("\n".join(facts["warnings"][:5]))]
+    return Post(blocks=blocks)
+
+
+def week(engine: Engine) -> Post:
+    """What comes before the file, for `/report`."""
+    return Post(blocks=[text(scorecard(engine)), *issues(engine).blocks])
+
+
+def _issue_line(issue: Issue) -> str:
+    mark = "🔕" if issue.muted else "✅" if issue.status == "fixed" else MARKS[issue.severity]
+    status = say(f"status.{issue.status}")
+    return say("digest.issue", mark=mark, id=issue.id, title=headline(issue), episodes=issue.episodes, status=status)
+
+
+def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
+    yield Block("title", _issue_line(issue))
+    yield quote(issue.root_cause)
+    counts = issue.model_dump(include={"count", "episodes", "days", "wasted"})
+    yield text(say("digest.counts", profiles=[*map(plain, issue.profiles)], **counts))
+    if issue.after and issue.after.chances:
+        yield text(say("digest.before_after", before=issue.before, after=issue.after))
+    if issue.with_lesson:
+        yield text(
+            say("digest.with_lesson", tally=issue.with_lesson, before=issue.wasted_before, after=issue.wasted_after)
+        )
+    yield from (quote(f"{each.profile} · {each.session}\n{each.excerpt}") for each in issue.evidence)
+    yield from cards.what_worked(engine.store.incidents(issue, 50))
+    if issue.todo:
+        yield from (text(say("digest.todo")), quote(issue.todo))
+
+
+def _write_line(engine: Engine, write: Write) -> str:
+    by = plain(write.by) if write.by else say("card.automatically")
+    growth = write.size_after - write.size_before
+    line = say(f"digest.{write.action}", time=cards.when(engine, write.at), id=write.patch, by=by, growth=growth)
+    return line + (say("digest.backup", number=write.id) if write.before else "")

@@ -1,0 +1,196 @@
+channel:
+  telegram: Telegram
+  wecom_robot: WeCom robot
+  wecom_app: WeCom app
+  wecom_webhook: WeCom group webhook
+  n8n: n8n
+model_status:
+  ok: model ok
+  partial: model's review incomplete
+  failed: model failed
+  none: no model
+card:
+  title: "{id} · {skill}"
+  where: "{profiles} · confidence {confidence}"
+  failed: "Went wrong in {episodes} of {chances:conversation|conversations} that tried this; last {last}"
+  seen: "Seen in {episodes:conversation|conversations}; last {last}"
+  worked: "What worked next, in {worked} of {struck}:"
+  said: "You said:"
+  change: "The change:"
+  in_profiles: "In {profiles}:"
+  bypass: "⚠️ This switches off a protection: {flags}"
+  bundled: "⚠️ A bundled skill: Hermes stops updating it while this edit is in place."
+  hub: "⚠️ A hub skill: its next update will overwrite this edit."
+  linked: This SKILL.md is a link; the file that it points to is changed.
+  restart: Restart Hermes afterwards, so that it lists the change.
+  automatically: auto-apply
+  todo_title: "🔧 {id} · {title}"
+  todo_count: "{count:time|times}, in {episodes:conversation|conversations}. This is better mended than worked around:"
+  muted: "🔕 Muted"
+  done: "✅ Marked as mended. Later nights will show whether it held."
+source:
+  import: Imported from a file.
+  hermes: Proposed by Hermes, in its own approval queue.
+  revision: Revised as you asked.
+  removal: Removes an earlier lesson.
+  restore: Restores a backup.
+rehearsal:
+  passed: "Rehearsal: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
+  inconclusive: "Rehearsal, not conclusive: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
+  failed: "Rehearsal failed: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
+  harmful: "Rehearsal failed: the new text leads away from a call that was right"
+  skipped: "Not rehearsed: {why}"
+outcome:
+  pending: is waiting for a decision again.
+  applied: "✅ Applied to {done} of {total}, {time} · {by}"
+  undone: "↩️ Undone, {time} · {by}"
+  rejected: "❌ Rejected, {time} · {by}"
+  stale: "⚠️ Stale: it no longer fits the skill, and nothing was written."
+  expired: "⌛ Expired without an answer."
+  superseded: "✏️ Replaced by {id}."
+  in_hermes: Decided in Hermes's own queue.
+  dropped: Dropped after its rehearsal.
+  gone: "👻 Its text is no longer in the skill."
+  reason: "Reason: {reason}"
+  problem: "⚠️ {profiles}: {problem}"
+button:
+  approve: ✅ Approve
+  reject: ❌ Reject
+  undo: ↩️ Undo
+  why: Why
+  revise: Revise
+  reopen: Reopen
+  retry: Try again
+  done: Done
+  mute: Mute
+  unmute: Unmute
+reason:
+  wrong: Wrong
+  wrong_skill: Wrong skill
+  too_wordy: Too wordy
+  one_off: One-off
+issue:
+  done: "{id} is marked as mended. Later nights will show whether it held."
+  mute: "{id} is muted. It is still counted."
+  unmute: "You will hear of {id} again."
+  muted: muted
+digest:
+  issue: "{mark} {id} {title} · {episodes:conversation|conversations} · {status}"
+  more_issues: "…and {n} more, in the report."
+  issues_hint: "For the evidence: /why issue-N"
+  no_issues: No recurring issue so far.
+  no_evidence: It came with no evidence from the logs.
+  counts: "{count:incident|incidents} in {episodes:conversation|conversations}, on {days:day|days} ({profiles}); {wasted:call|calls} wasted"
+  before_after: "Failures per chance: {before} before, {after} after"
+  with_lesson: "With the patched text loaded: {tally}; calls wasted when it strikes: {before:.1f} → {after:.1f}"
+  todo: "To do:"
+  skill: "{skill} ({profile}) · {size:,} bytes, {growth:+,} from patches"
+  apply: "{time} {id} applied · {by} · {growth:+} bytes"
+  undo: "{time} {id} undone · {by} · {growth:+} bytes"
+  backup: " · backup {number}"
+  no_history: No skill has been changed yet.
+  running: The service is running.
+  not_running: "The service is not running. Start it with `systemctl --user start dreambot`, or `dreambot run`."
+  last_dream: "Last dream: {time} ({model})"
+  no_dream: No dream yet.
+  next_dream: "Next dream: {time}"
+  queue: "Waiting: {patches_waiting:patch|patches} for you, {posts_waiting:post|posts} to send"
+  tokens: "Tokens: {tokens_last_dream:,} in the last dream, {tokens_30_days:,} in 30 days"
+  channel_ok: "{channel}: ok"
+  channel_idle: "{channel}: not connected"
+  channel_problem: "⚠️ {channel}:"
+  warnings: "From the last dream:"
+menu:
+  dream: Reflect now
+  pending: Patches that wait for you
+  issues: What keeps going wrong
+  history: Changes to skills
+  report: The full report, as a page
+  status: How dreambot is doing
+  help: Every command
+chat:
+  help: |-
+    /dream [hours] – reflect now
+    /pending – patches that wait for you
+    /approve 41, /reject 41 [reason], /undo 41, /reopen 41
+    /revise 41 shorter – or reply to its card
+    /why 41, /why issue-7 – the evidence
+    /issues – what keeps going wrong
+    /done 7 – I mended this issue by hand
+    /mute 7, /unmute 7
+    /history [skill], /report, /status
+    /pair CODE – with a code from `dreambot pair` on the server
+  hint: Send /help for the commands.
+  not_approver: Only an approver can do that. To become one, run `dreambot pair` on the server.
+  summary_only: This chat gets summaries only. Send that to me directly.
+  too_fast: Too many commands. Wait a minute.
+  too_long: "That is longer than {limit} characters."
+  too_old: That was sent while I was offline, so I did not act on it. Send it again if you still want it.
+  failed: "That failed: {cause}. Nothing is lost; try again once it is mended."
+  wrong_code: That code is wrong, used or out of date. Run `dreambot pair` for a new one.
+  too_many_codes: Too many wrong codes. Try again in an hour.
+  paired_chat: Paired. You are an approver, and summaries and cards will come to this chat.
+  paired_summary_chat: Paired. This chat will get the nightly summary and no cards.
+  bad_hours: "Give the hours as a number from 1 to {limit}, such as /dream 24."
+  dreaming: "🌙 Dreaming. The summary follows when I am done."
+  joining: "🌙 A dream is already under way. You will get its summary."
+  dream_failed: "⚠️ The dream failed, so there is no summary. `dreambot doctor` can tell you more."
+  job_failed: "⚠️ That did not work."
+  busy: I am still working on the last one.
+  timed_out: "It was stopped after {hours} hours."
+  killed: The process was killed, perhaps for lack of memory.
+  none_waiting: No patch is waiting.
+  more_waiting: "{n} more wait behind these. Decide some, then send /pending again."
+  revising: "Revising {id}. The new card follows."
+  how_to_revise: "What should change in {id}? Reply to this message, or send: /revise {number} shorter"
+people:
+  approver: approver
+  chat: summary and cards
+  summary_chat: summary only
+  nobody: Nobody yet. Run `dreambot pair`.
+  in_settings: "{id} is named in the settings file. Take it out there, and restart the service."
+  unknown: "There is no paired approver or chat with the id {id}."
+  removed: "Removed: {ids}."
+service:
+  already_running: dreambot is already running on this state folder.
+  started: "started, with: {channels}"
+  no_channel: started with no chat; it will dream and write reports
+  shared_telegram: "Hermes's profile {profile} uses this Telegram bot, and sharing it would knock Hermes offline. Make a new bot with @BotFather."
+  shared_robot: "Hermes's profile {profile} uses this WeCom robot, and sharing it would knock Hermes offline. Create another robot for dreambot."
+telegram:
+  limited: Telegram asks us to slow down.
+  moved: The group became a supergroup; following it.
+  bad_token: Telegram refuses the token. Check telegram.token, and telegram.api_url if you use a relay.
+  conflict: Another program is polling with this token. dreambot needs a bot of its own.
+  refused: "Telegram refuses a message to chat {chat}: {cause}. Has that chat started the bot?"
+  unreachable: "Telegram cannot be reached ({cause}). From mainland China, set telegram.proxy."
+web:
+  unreachable: "{host} cannot be reached ({cause})."
+  status: "{host} answers HTTP {status}. Check the address and its credentials."
+  not_json: "{host} does not answer as WeCom does. Check the address."
+wecom:
+  error: "WeCom error {code}: {advice}"
+  other: "{detail}"
+  40001: the secret is wrong. Check wecom.app.secret.
+  40013: the corp id is wrong. Check wecom.app.corp_id.
+  40056: the agent id is wrong. Check wecom.app.agent_id.
+  40058: the message was too large or malformed.
+  43012: buttons need a callback URL; set one in the app's settings.
+  45009: too many calls. Posts will wait.
+  45033: too many calls at once. Posts will wait.
+  60020: "this server's IP is not trusted. Add it to the app's trusted IPs ({detail})."
+  81013: the recipient is unknown, or outside the app's visible range.
+  93000: the webhook's key is wrong, or it was removed from the group.
+  93006: the chat id is wrong. Pair that chat with `dreambot pair`.
+  600039: this chat takes no pushed messages.
+  846607: nobody has spoken to the robot in this chat yet. Send it any message, and the waiting posts will follow.
+  846609: the subscription was lost. Reconnecting.
+  853000: the robot's id or secret is wrong. Check wecom.robot.
+  see_above: The details are in the message above.
+  type_instead: "This chat shows no buttons. Send one of these instead (in a group, after @ and my name):"
+  not_connected: The robot is not connected.
+  no_answer: WeCom stopped answering. Reconnecting.
+  closed: WeCom closed the connection. Reconnecting.
+  unreachable: "WeCom cannot be reached ({cause})."
+  evicted: "⚠️ Another program connected as the WeCom robot, so dreambot has let go of it. Give dreambot a robot of its own, then restart dreambot."
+  cannot_listen: "Cannot listen on port {port}: {cause}. Change wecom.app.listen."

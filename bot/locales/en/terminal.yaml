@@ -1,0 +1,170 @@
+settings:
+  hours: must look like "23:00-08:00", or be null
+  address: must look like 127.0.0.1:8646
+  cron: must be five fields as in crontab, such as "0 3 * * *"
+  cron_never: names a date that never comes
+  telegram_token: must look like 123456:ABC…, as @BotFather gave it
+  telegram_user: must be one person's numeric id; `dreambot pair` finds it for you
+  telegram_chat: must be a chat's numeric id, or CHAT:TOPIC
+  wecom_user: must be the id of one person or one chat
+  aes_key: must be the EncodingAESKey of 43 characters
+  header: must be plain ASCII on one line
+kind:
+  failure: failure
+  loop: loop
+  correction: correction
+cli:
+  database: "The database in {path} failed: {cause}."
+  os_error: "{path}: {cause}."
+  scan_headings: Kind|Session|Tool|What happened
+  pending_headings: Patch|Skill|Confidence|Change
+  issues_headings: Issue|Status|Times|Failures/chances|Title
+  approvers_headings: Id|Name|Channel|Role
+  then_worked: "→ then worked: {call}"
+  scanned: "{incidents:incident|incidents} in {sessions:session|sessions} and {messages:message|messages}."
+  waiting_for_dream: Waiting for the dream under way
+  dreamed: "The report is in {folder}. `dreambot review` goes through the patches."
+  would_send: "── To {model} at {to} ──"
+  dry_run: "{n:request|requests}; nothing was sent or stored. Retries and rehearsals depend on the replies, and draw on the same conversations and skills."
+  review_prompt: "[a]pprove, [r]eject, [s]kip or [q]uit"
+  reason_prompt: Why? (optional)
+  imported: "{n:patch|patches} taken in. {ids}"
+  refused: "Patch {position} in the file was refused. {reason}"
+  pair: "Within {minutes} minutes, send this to the bot from the chat that should get the cards. Whoever sends it becomes an approver."
+  pair_summary: "Within {minutes} minutes, send this to the bot in the group that should get the summary. Nobody gains rights by it."
+  pair_not_running: The service is not running, and it must be to hear the code.
+doctor:
+  settings: "Settings: {path}"
+  no_settings: There is no settings file, so the defaults serve. `dreambot init` writes one.
+  env_open: "Others can read your secrets. Run: chmod 600 {path}"
+  state: "State: {path}"
+  state_damaged: "{path} is damaged. Restore it from a copy, or move it away to start afresh; backups/ stays usable."
+  disk: "The disk that holds {path} is nearly full. Free some space."
+  profile: "Profile {profile}: {sessions:recent session|recent sessions}, {skills:skill|skills}"
+  no_log: "Profile {profile} has no state.db in {path} yet. If Hermes has run, check hermes.home."
+  log_broken: "{warning} Run dreambot as Hermes's own user, or leave the profile out in hermes.profiles."
+  read_only: "{n:skill|skills} cannot be written, such as {path}. Run dreambot as their owner."
+  no_model: No model is used. Code alone finds the issues, and drafts only simple rules.
+  model: "The model {name} answers."
+  model_failed: "{problem}. Check its key and address, or set another under model."
+  no_channel: No chat is set up. Reports are still written, and `dreambot review` works.
+  channel: "{channel}: {state}"
+  works: works
+  untried: "{channel}: set, but it cannot be tried without posting."
+  no_approver: "{channel} has no approver. Run `dreambot pair`."
+  running: "The service is running. Next dream: {time} ({zone})."
+init:
+  exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy."
+  where_is_hermes: "There is no Hermes home at {path}. Where is it?"
+  found: "Hermes is in {path}. Its profiles and their models:"
+  no_model: no provider named
+  borrowing: Each profile's own model will reflect on that profile's conversations, which it has already seen.
+  without_model: No model will be used.
+  timezone: Your time zone
+  which_chat: "Where should the cards go?\n  1 WeCom smart robot (needs no public address)\n  2 Telegram\n  3 WeCom group webhook (summary only)\n  4 Nowhere yet, or a WeCom self-built app (see docs/wecom.md)\n"
+  bot_id: BotID of a new robot (API mode, long connection)
+  secret: Its secret
+  token: Token of a new bot, from @BotFather
+  proxy: Proxy, such as socks5://127.0.0.1:1080 (Enter for none)
+  webhook: The webhook's URL
+  unchecked: The service is running, so the credentials were not tried. Restart it, then run `dreambot doctor`.
+  check_failed: "{problem} Nothing was written. Mend that, or pass --no-check."
+  kept: "The old settings are kept as {path}."
+  written: "Wrote {path}; secrets are in the .env beside it."
+  logs: "The last {days} days hold {sessions:session|sessions} and {incidents:incident|incidents}."
+  install_service: Install and start the service?
+  service_started: The service is running, and is having its first dream.
+  service_failed: "`{command}` failed: {cause}"
+  start_by_hand: "Start it with `dreambot run`. For a system service, install {unit} as its first lines say."
+config:
+  header: dreambot's settings. docs/settings.md lists them all. ${{NAME}} is read from the .env beside this file.
+  profiles: or a list
+  cron: when to dream, as in crontab
+  quiet_hours: posts that you did not ask for wait until the end; null for none
+  model: Left out, each profile's own model is borrowed. `none` uses no model.
+  cards_per_day: the rest wait behind /pending
+  pair: Approvers and chats are added with `dreambot pair`.
+help:
+  dreambot: Reads a Hermes Agent's logs each night and sends fixes for its skills to your phone.
+  group_set_up: Set up
+  group_serve: Serve
+  group_reflect: Reflect
+  group_decide: Decide
+  group_look_back: Look back
+  demo: See the whole story on a sample home. Needs no Hermes, key or network.
+  init: Set dreambot up, by questions or from flags.
+  doctor: Check each part and say how to mend it.
+  pair: Print a code that makes its sender an approver.
+  approvers: List approvers and chats, or remove one.
+  run: "Run the service: the schedule and the chats."
+  mcp: Serve reports, issues and patches over MCP, read-only.
+  scan: List incidents. Asks no model and stores nothing.
+  dream: Reflect now, and queue the summary and cards.
+  pending: List the waiting patches.
+  show: Show a patch with its diff.
+  review: Go through the waiting patches.
+  approve: Apply a patch, after a backup.
+  reject: Reject a patch. It is not offered again.
+  revise: Have the model rewrite a patch your way.
+  undo: Take an applied patch out again.
+  reopen: Make a closed patch wait again.
+  import: Take patches from a JSON file.
+  restore: Propose to put a skill back as a backup has it.
+  issues: List every issue.
+  why: Show the evidence behind a patch or an issue.
+  done: Say that you mended an issue by hand.
+  mute: Stop hearing of an issue.
+  unmute: Hear of an issue again.
+  history: Show each skill's changes, growth and backups.
+  report: Write the report as one HTML page.
+  status: Show the last and next dream, the channels and the queue.
+option:
+  config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
+  version: Print the version.
+  json: Print JSON.
+  hours: "How far back to read. Default: window_hours."
+  patch: "41, #41 or patch-041"
+  issue: "7, #7 or issue-007"
+  why: "A patch (41), or an issue (issue-7)"
+  reason: Why; it steers later drafts.
+  wish: What to change; - reads it from standard input.
+  import_file: One patch, a list, or an object with "patches".
+  profile: The profile whose skills it names.
+  backup: A backup's number, from `dreambot history`.
+  skill: Only this skill.
+  out: "Default: report.html in the state folder."
+  dry_run: Show what would be sent to the model; send and store nothing.
+  if_due: Do nothing unless the schedule calls for a dream.
+  http: Serve over HTTP at /mcp, with mcp.token as the bearer token.
+  summary: For a group that gets the summary and no cards.
+  remove: Remove this paired approver or chat.
+  language: "Default: from the locale."
+  hermes_home: "Default: $HERMES_HOME, else ~/.hermes."
+  timezone: "Such as Asia/Shanghai. Default: Hermes's, else the machine's."
+  telegram_token: A Telegram bot of dreambot's own.
+  telegram_proxy: A proxy for Telegram.
+  wecom_bot_id: A WeCom smart robot of dreambot's own.
+  wecom_secret: That robot's secret.
+  wecom_webhook: A WeCom group's webhook URL.
+  chat_url: A relay for Telegram (https://…) or a private WeCom server (wss://…).
+  no_model: Use no model.
+  service: Install and start the systemd user unit.
+  check: Try the credentials first.
+  force: Replace existing settings, keeping a copy.
+  yes: Ask nothing.
+demo:
+  first_night: The first night, on a week of invented conversations
+  card: The card that would reach your phone
+  later_night: Three nights and twelve research tasks later
+  approve: Approve it?
+  you: you
+  next: "That was the real pipeline, with no model, in a folder that is now deleted. For your own Hermes: dreambot init"
+  research_skill: "1. Find sources with `web_search`.\n2. Summarise them, with links."
+  nginx_skill: "1. Change the site's file with a short script.\n2. Reload nginx."
+  look_up: "Look up what is new in {topic}."
+  done: Here is what I found.
+  fetch: Summarise this article.
+  retrying: I will try other headers.
+  correction: No, stop retrying curl.
+  edit_nginx: "Add the item route to {site}."
+  run_script: Run the export script.

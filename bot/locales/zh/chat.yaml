@@ -1,0 +1,197 @@
+channel:
+  telegram: Telegram
+  wecom_robot: 企业微信智能机器人
+  wecom_app: 企业微信自建应用
+  wecom_webhook: 企业微信群消息推送
+  n8n: n8n
+model_status:
+  ok: 模型正常
+  partial: 模型分析不完整
+  failed: 模型调用失败
+  none: 未使用模型
+card:
+  title: "{id} · {skill}"
+  where: "{profiles} · 置信度：{confidence}"
+  failed: "{chances} 次相关对话中有 {episodes} 次出错，最近一次 {last}"
+  seen: "在 {episodes} 次对话中出现，最近一次 {last}"
+  worked: "随后奏效的做法（{struck} 次中有 {worked} 次）："
+  said: "你说过："
+  change: "改动："
+  in_profiles: "{profiles} 中："
+  bypass: "⚠️ 这会关闭一项安全保护：{flags}"
+  bundled: "⚠️ 这是内置技能：改动保留期间，Hermes 不会再更新它。"
+  hub: "⚠️ 这是从 Hub 安装的技能：下次更新会覆盖这处改动。"
+  linked: 这个 SKILL.md 是链接，实际改动的是它指向的文件。
+  restart: 应用后请重启 Hermes，技能列表才会更新。
+  automatically: 自动应用
+  todo_title: "🔧 {id} · {title}"
+  todo_count: "已在 {episodes} 次对话中出现 {count} 次。与其绕行，不如修好："
+  muted: "🔕 已静音"
+  done: "✅ 已标记为修好，之后几晚会验证效果。"
+source:
+  import: 从文件导入。
+  hermes: 来自 Hermes 自己的审批队列。
+  revision: 已按你的意见修改。
+  removal: 删除之前加入的一条经验。
+  restore: 恢复备份。
+rehearsal:
+  passed: "演练：原文 {old_repeats}/{tries} 次重犯，改后 {new_repeats}/{tries} 次"
+  inconclusive: "演练结果不明显：原文 {old_repeats}/{tries} 次重犯，改后 {new_repeats}/{tries} 次"
+  failed: "演练未通过：原文 {old_repeats}/{tries} 次重犯，改后 {new_repeats}/{tries} 次"
+  harmful: "演练未通过：改后会带偏原本正确的调用"
+  skipped: "未演练：{why}"
+outcome:
+  pending: 已重新等待审批。
+  applied: "✅ 已应用 {done}/{total} 处，{time} · {by}"
+  undone: "↩️ 已撤销，{time} · {by}"
+  rejected: "❌ 已拒绝，{time} · {by}"
+  stale: "⚠️ 已失效：和技能现在的内容对不上，没有写入。"
+  expired: "⌛ 一直无人处理，已过期。"
+  superseded: "✏️ 已由 {id} 取代。"
+  in_hermes: 已在 Hermes 的队列里处理。
+  dropped: 演练未通过，已放弃。
+  gone: "👻 它写入的内容已不在技能里。"
+  reason: "原因：{reason}"
+  problem: "⚠️ {profiles}：{problem}"
+button:
+  approve: ✅ 批准
+  reject: ❌ 拒绝
+  undo: ↩️ 撤销
+  why: 依据
+  revise: 修改
+  reopen: 重新审批
+  retry: 重试
+  done: 已处理
+  mute: 静音
+  unmute: 取消静音
+reason:
+  wrong: 内容不对
+  wrong_skill: 放错技能
+  too_wordy: 太啰嗦
+  one_off: 偶发情况
+issue:
+  done: "{id} 已标记为修好，之后几晚会验证效果。"
+  mute: "{id} 已静音，但仍会计数。"
+  unmute: "{id} 已恢复提醒。"
+  muted: 已静音
+digest:
+  issue: "{mark} {id} {title} · {episodes} 次对话 · {status}"
+  more_issues: "……另有 {n} 个，见完整报告。"
+  issues_hint: "查看证据：/why issue-编号"
+  no_issues: 目前没有反复出现的问题。
+  no_evidence: 这个补丁没有附带日志证据。
+  counts: "{days} 天里的 {episodes} 次对话中共发生 {count} 次（{profiles}），浪费了 {wasted} 次调用"
+  before_after: "出错次数/尝试次数：之前 {before}，之后 {after}"
+  with_lesson: "加载了补丁内容时：{tally}；每次出错浪费的调用：{before:.1f} → {after:.1f}"
+  todo: "待办："
+  skill: "{skill}（{profile}）· {size:,} 字节，补丁累计 {growth:+,}"
+  apply: "{time} 应用 {id} · {by} · {growth:+} 字节"
+  undo: "{time} 撤销 {id} · {by} · {growth:+} 字节"
+  backup: " · 备份 {number}"
+  no_history: 还没有改过任何技能。
+  running: 服务正在运行。
+  not_running: "服务没有运行。可用 `systemctl --user start dreambot` 或 `dreambot run` 启动。"
+  last_dream: "上次做梦：{time}（{model}）"
+  no_dream: 还没做过梦。
+  next_dream: "下次做梦：{time}"
+  queue: "待批补丁 {patches_waiting} 个，待发消息 {posts_waiting} 条"
+  tokens: "Token 用量：上次 {tokens_last_dream:,}，近 30 天 {tokens_30_days:,}"
+  channel_ok: "{channel}：正常"
+  channel_idle: "{channel}：未连接"
+  channel_problem: "⚠️ {channel}："
+  warnings: "上次做梦的提示："
+menu:
+  dream: 立即复盘
+  pending: 待批的补丁
+  issues: 反复出现的问题
+  history: 技能的改动记录
+  report: 完整报告（网页）
+  status: 运行状态
+  help: 全部命令
+chat:
+  help: |-
+    /dream [小时数] 立即复盘
+    /pending 待批的补丁
+    /approve 41 批准，/reject 41 [原因] 拒绝
+    /undo 41 撤销，/reopen 41 重新审批
+    /revise 41 再短一点 按意见修改（也可以直接回复卡片）
+    /why 41、/why issue-7 查看依据
+    /issues 反复出现的问题
+    /done 7 这个问题我已手动修好
+    /mute 7 静音，/unmute 7 取消静音
+    /history [技能] 改动记录，/report 完整报告，/status 运行状态
+    /pair 配对码（在服务器上运行 `dreambot pair` 获取）
+  hint: 发送 /help 查看可用命令。
+  not_approver: 只有审批人才能这样做。要成为审批人，请在服务器上运行 `dreambot pair`。
+  summary_only: 这个群只接收摘要，请私聊我发送该命令。
+  too_fast: 操作太频繁，请过一分钟再试。
+  too_long: "消息超过了 {limit} 个字符。"
+  too_old: 这条命令是在我离线时发的，所以没有执行。如仍需要，请再发一次。
+  failed: "操作失败：{cause}。数据没有丢失，解决后可以重试。"
+  wrong_code: 配对码不对、已用过或已过期。请运行 `dreambot pair` 重新获取。
+  too_many_codes: 输错次数太多，请一小时后再试。
+  paired_chat: 配对成功。你已成为审批人，摘要和卡片会发到这里。
+  paired_summary_chat: 配对成功。这里会收到每晚的摘要，不会收到卡片。
+  bad_hours: "小时数应是 1 到 {limit} 之间的整数，如 /dream 24。"
+  dreaming: "🌙 开始做梦，完成后把摘要发给你。"
+  joining: "🌙 已经在做梦了，完成后把摘要发给你。"
+  dream_failed: "⚠️ 这次做梦失败了，没有摘要。可以运行 `dreambot doctor` 排查。"
+  job_failed: "⚠️ 没有成功。"
+  busy: 上一个请求还在处理，请稍候。
+  timed_out: "运行超过 {hours} 小时，已中止。"
+  killed: 进程被系统终止，可能是内存不足。
+  none_waiting: 没有待批的补丁。
+  more_waiting: "后面还有 {n} 个。先处理几个，再发 /pending。"
+  revising: "正在修改 {id}，新卡片随后就到。"
+  how_to_revise: "{id} 要怎么改？请引用回复这条消息，或发送：/revise {number} 再短一点"
+people:
+  approver: 审批人
+  chat: 接收摘要和卡片
+  summary_chat: 只接收摘要
+  nobody: 还没有审批人，请运行 `dreambot pair`。
+  in_settings: "{id} 写在配置文件里，请在那里删掉后重启服务。"
+  unknown: "没有 ID 为 {id} 的已配对审批人或聊天。"
+  removed: "已移除：{ids}。"
+service:
+  already_running: 已经有一个 dreambot 在使用这个状态目录。
+  started: "已启动，渠道：{channels}"
+  no_channel: 已启动；未配置聊天渠道，只做梦和写报告
+  shared_telegram: "Hermes 的 Profile {profile} 正在使用这个 Telegram 机器人，共用会把 Hermes 挤下线。请找 @BotFather 新建一个。"
+  shared_robot: "Hermes 的 Profile {profile} 正在使用这个企业微信机器人，共用会把 Hermes 挤下线。请为 dreambot 另建一个。"
+telegram:
+  limited: Telegram 要求降低发送频率。
+  moved: 群已升级为超级群，已自动切换。
+  bad_token: Telegram 不接受这个 token。请检查 telegram.token；用了中转的话再检查 telegram.api_url。
+  conflict: 有别的程序在用同一个 token 收消息。dreambot 需要独占一个机器人。
+  refused: "Telegram 拒绝向聊天 {chat} 发消息：{cause}。对方是否已经启动过这个机器人？"
+  unreachable: "连不上 Telegram（{cause}）。在中国大陆请设置 telegram.proxy。"
+web:
+  unreachable: "连不上 {host}（{cause}）。"
+  status: "{host} 返回 HTTP {status}，请检查地址和凭据。"
+  not_json: "{host} 的响应不像企业微信，请检查地址。"
+wecom:
+  error: "企业微信错误 {code}：{advice}"
+  other: "{detail}"
+  40001: Secret 不对，请检查 wecom.app.secret。
+  40013: 企业 ID 不对，请检查 wecom.app.corp_id。
+  40056: AgentId 不对，请检查 wecom.app.agent_id。
+  40058: 消息过大或格式不对。
+  43012: 按钮需要回调地址，请在应用的“接收消息”里设置。
+  45009: 调用太频繁，消息会稍后补发。
+  45033: 并发调用太多，消息会稍后补发。
+  60020: "本机 IP 不在白名单里，请加到应用的“企业可信 IP”中（{detail}）。"
+  81013: 接收人不存在，或不在应用的可见范围内。
+  93000: Webhook 的 key 不对，或已从群里移除。
+  93006: 群 ID 不对，请用 `dreambot pair` 配对该群。
+  600039: 这个聊天不接受主动推送。
+  846607: 这个聊天里还没人跟机器人说过话。随便发一句，积压的消息就会送达。
+  846609: 订阅已失效，正在重连。
+  853000: 机器人的 BotID 或 Secret 不对，请检查 wecom.robot。
+  see_above: 详情见上一条消息。
+  type_instead: "这个聊天显示不了按钮，请改发下面的命令（在群里要先 @ 我）："
+  not_connected: 机器人尚未连接。
+  no_answer: 企业微信没有响应，正在重连。
+  closed: 企业微信断开了连接，正在重连。
+  unreachable: "连不上企业微信（{cause}）。"
+  evicted: "⚠️ 有别的程序连上了同一个企业微信机器人，dreambot 已让出连接。请给 dreambot 单独建一个机器人，然后重启 dreambot。"
+  cannot_listen: "无法监听 {port} 端口：{cause}。请修改 wecom.app.listen。"

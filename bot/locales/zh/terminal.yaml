@@ -1,0 +1,170 @@
+settings:
+  hours: 应写成 "23:00-08:00" 这样的形式，或写 null
+  address: 应写成 127.0.0.1:8646 这样的形式
+  cron: 应是 crontab 格式的五个字段，如 "0 3 * * *"
+  cron_never: 指定的日期永远不会到来
+  telegram_token: 应是 @BotFather 给出的 123456:ABC… 形式
+  telegram_user: 应是某个人的数字 ID；不知道的话可以用 `dreambot pair` 配对
+  telegram_chat: 应是聊天的数字 ID，或“聊天:话题”
+  wecom_user: 应是某一个人或某一个群的 ID
+  aes_key: 应是 43 位的 EncodingAESKey
+  header: 只能是单行的 ASCII 文本
+kind:
+  failure: 失败
+  loop: 空转
+  correction: 纠正
+cli:
+  database: "{path} 里的数据库出错：{cause}。"
+  os_error: "{path}：{cause}。"
+  scan_headings: 类型|会话|工具|经过
+  pending_headings: 补丁|技能|置信度|改动
+  issues_headings: 问题|状态|次数|出错/尝试|标题
+  approvers_headings: ID|名字|渠道|角色
+  then_worked: "→ 随后奏效：{call}"
+  scanned: "读了 {sessions} 个会话、{messages} 条消息，发现 {incidents} 处异常。"
+  waiting_for_dream: 正在等待上一场梦结束
+  dreamed: "报告在 {folder}。用 `dreambot review` 逐个审批补丁。"
+  would_send: "── 发往 {to} 的 {model} ──"
+  dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。重试和演练取决于模型的回复，用到的仍是这些对话和技能。"
+  review_prompt: "a 批准，r 拒绝，s 跳过，q 退出"
+  reason_prompt: 原因（可不填）
+  imported: "已导入 {n} 个补丁。{ids}"
+  refused: "文件里第 {position} 个补丁被拦下了。{reason}"
+  pair: "请在 {minutes} 分钟内，在要接收卡片的聊天里把下面这行发给机器人。发送者将成为审批人。"
+  pair_summary: "请在 {minutes} 分钟内，在要接收摘要的群里把下面这行发给机器人。不会有人因此获得审批权。"
+  pair_not_running: 服务还没运行，启动后才能收到配对码。
+doctor:
+  settings: "配置文件：{path}"
+  no_settings: 没有配置文件，正在使用默认值。`dreambot init` 可以生成一份。
+  env_open: "其他用户能读到你的密钥。请运行：chmod 600 {path}"
+  state: "状态目录：{path}"
+  state_damaged: "{path} 已损坏。请用副本恢复，或把它移走重新开始；backups/ 里的备份不受影响。"
+  disk: "{path} 所在的磁盘快满了，请清理。"
+  profile: "Profile {profile}：近期 {sessions} 个会话，{skills} 个技能"
+  no_log: "Profile {profile} 的 {path} 下还没有 state.db。如果 Hermes 已经运行过，请检查 hermes.home。"
+  log_broken: "{warning}请用运行 Hermes 的同一个用户来运行 dreambot，或在 hermes.profiles 里排除它。"
+  read_only: "有 {n} 个技能无法写入，如 {path}。请用它们的属主运行 dreambot。"
+  no_model: 未使用模型。问题完全由代码发现，只会起草简单的规则。
+  model: "模型 {name} 可用。"
+  model_failed: "{problem}。请检查密钥和地址，或在 model 下另设一个。"
+  no_channel: 还没配置聊天渠道。报告照常生成，也可以用 `dreambot review` 审批。
+  channel: "{channel}：{state}"
+  works: 正常
+  untried: "{channel}：已配置，但不发消息就无法验证。"
+  no_approver: "{channel} 还没有审批人，请运行 `dreambot pair`。"
+  running: "服务正在运行。下次做梦：{time}（{zone}）。"
+init:
+  exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。"
+  where_is_hermes: "{path} 下没有 Hermes。它在哪个目录？"
+  found: "找到 Hermes：{path}。各 Profile 及其模型："
+  no_model: 未指定服务商
+  borrowing: 每个 Profile 的对话由它自己的模型来复盘，这些内容该模型本来就见过。
+  without_model: 不使用模型。
+  timezone: 你所在的时区
+  which_chat: "卡片发到哪里？\n  1 企业微信智能机器人（不需要公网地址）\n  2 Telegram\n  3 企业微信群消息推送（只有摘要）\n  4 暂不设置，或使用企业微信自建应用（见 docs/wecom.zh.md）\n"
+  bot_id: 新建机器人的 BotID（API 模式，长连接）
+  secret: 它的 Secret
+  token: 从 @BotFather 新建的机器人 token
+  proxy: 代理，如 socks5://127.0.0.1:1080（不用代理直接回车）
+  webhook: Webhook 地址
+  unchecked: 服务正在运行，所以没有验证凭据。请重启服务后运行 `dreambot doctor`。
+  check_failed: "{problem}没有写入任何文件。请先解决，或加 --no-check 跳过验证。"
+  kept: "旧配置已保留为 {path}。"
+  written: "已写入 {path}，密钥在同目录的 .env 里。"
+  logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 处异常。"
+  install_service: 现在安装并启动服务吗？
+  service_started: 服务已启动，正在做第一场梦。
+  service_failed: "`{command}` 执行失败：{cause}"
+  start_by_hand: "用 `dreambot run` 启动。如需系统级服务，请按 {unit} 开头的说明安装。"
+config:
+  header: dreambot 的配置，全部配置项见 docs/settings.md。${{NAME}} 从同目录的 .env 读取。
+  profiles: 也可以写成列表
+  cron: 何时做梦，写法同 crontab
+  quiet_hours: 免打扰时段，主动推送会等到结束后再发；写 null 表示不设
+  model: 不写则借用各 Profile 自己的模型；写 none 则不用模型。
+  cards_per_day: 其余的用 /pending 查看
+  pair: 审批人和聊天用 `dreambot pair` 添加。
+help:
+  dreambot: 每晚读一遍 Hermes Agent 的日志，把技能的修改建议发到你的手机上。
+  group_set_up: 安装
+  group_serve: 服务
+  group_reflect: 复盘
+  group_decide: 审批
+  group_look_back: 回顾
+  demo: 用示例数据演示全过程，不需要 Hermes、密钥或网络。
+  init: 引导式安装，也可以全部用参数指定。
+  doctor: 逐项检查，并给出修复办法。
+  pair: 生成配对码，发送者将成为审批人。
+  approvers: 列出或移除审批人和聊天。
+  run: 运行服务：定时做梦，收发消息。
+  mcp: 通过 MCP 只读地提供报告、问题和补丁。
+  scan: 列出异常；不调用模型，也不保存。
+  dream: 立即复盘，并把摘要和卡片加入发送队列。
+  pending: 列出待批的补丁。
+  show: 查看一个补丁及其改动。
+  review: 逐个审批补丁。
+  approve: 先备份，再应用补丁。
+  reject: 拒绝补丁，以后不再提出。
+  revise: 让模型按你的意见改写补丁。
+  undo: 撤销已应用的补丁。
+  reopen: 让已关闭的补丁重新等待审批。
+  import: 从 JSON 文件导入补丁。
+  restore: 生成一个把技能恢复到某份备份的补丁。
+  issues: 列出全部问题。
+  why: 查看补丁或问题的依据。
+  done: 标记某个问题已手动修好。
+  mute: 不再提醒某个问题。
+  unmute: 恢复提醒某个问题。
+  history: 查看各技能的改动、增长和备份。
+  report: 生成单文件的 HTML 报告。
+  status: 查看上次和下次做梦的时间、渠道和队列。
+option:
+  config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
+  version: 显示版本。
+  json: 输出 JSON。
+  hours: 往前读多少小时，默认取 window_hours。
+  patch: "41、#41 或 patch-041"
+  issue: "7、#7 或 issue-007"
+  why: 补丁（41）或问题（issue-7）
+  reason: 拒绝原因，之后起草时会参考。
+  wish: 修改意见；写 - 则从标准输入读取。
+  import_file: 单个补丁、补丁列表，或带 "patches" 的对象。
+  profile: 补丁所指的技能属于哪个 Profile。
+  backup: 备份编号，见 `dreambot history`。
+  skill: 只看这个技能。
+  out: 默认写到状态目录下的 report.html。
+  dry_run: 只显示将发给模型的内容，不发送也不保存。
+  if_due: 没到计划时间就什么也不做。
+  http: 通过 HTTP 在 /mcp 提供服务，以 mcp.token 作为 Bearer 令牌。
+  summary: 用于只接收摘要、不接收卡片的群。
+  remove: 移除这个已配对的审批人或聊天。
+  language: 默认跟随系统语言。
+  hermes_home: 默认取 $HERMES_HOME，其次是 ~/.hermes。
+  timezone: 如 Asia/Shanghai。默认取 Hermes 的时区，其次是本机时区。
+  telegram_token: dreambot 专用的 Telegram 机器人 token。
+  telegram_proxy: 连接 Telegram 用的代理。
+  wecom_bot_id: dreambot 专用的企业微信智能机器人 BotID。
+  wecom_secret: 该机器人的 Secret。
+  wecom_webhook: 企业微信群的 Webhook 地址。
+  chat_url: Telegram 中转地址（https://…）或私有化企业微信地址（wss://…）。
+  no_model: 不使用模型。
+  service: 安装并启动 systemd 用户服务。
+  check: 先验证凭据。
+  force: 覆盖现有配置，并保留副本。
+  yes: 不提问。
+demo:
+  first_night: 第一晚：读一周的虚构对话
+  card: 会发到你手机上的卡片
+  later_night: 三晚之后，又做了十二次调研
+  approve: 批准吗？
+  you: 你
+  next: "以上是真实流程（未用模型），临时目录已删除。接入你自己的 Hermes：dreambot init"
+  research_skill: "1. 用 `web_search` 查找资料。\n2. 总结要点并附上链接。"
+  nginx_skill: "1. 用一段小脚本修改站点配置。\n2. 重新加载 nginx。"
+  look_up: "查一下 {topic} 有什么新动态。"
+  done: 查到了这些。
+  fetch: 总结一下这篇文章。
+  retrying: 我换个请求头再试。
+  correction: 不对，别再用 curl 重试了。
+  edit_nginx: "给 {site} 加上商品页路由。"
+  run_script: 运行导出脚本。

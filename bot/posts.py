@@ -1,0 +1,81 @@
+"""A message, free of any platform's markup."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from reflection.records import Record
+
+BLOCK_OVERHEAD = 16  # room for a platform's markup around each block
+
+
+class Block(NamedTuple):
+    """`title` and `text` are our own wording. What came from a log, a model or a file is a `quote` or a `diff`."""
+
+    kind: Literal["title", "text", "quote", "diff"]
+    text: str
+
+
+class Button(NamedTuple):
+    label: str
+    command: str  # its typed twin, which is also what a press sends
+    style: Literal["success", "danger"] | None = None
+
+
+class Post(Record):
+    blocks: list[Block] = []
+    footer: str = ""  # the part of a card that a decision changes
+    buttons: list[list[Button]] = []
+    file: Path | None = None
+    payload: dict[str, Any] | None = None  # for a program, in place of all the above
+
+    @property
+    def title(self) -> str:
+        return self.blocks[0].text if self.blocks else ""
+
+    @property
+    def every_button(self) -> list[Button]:
+        return [button for row in self.buttons for button in row]
+
+
+def text(words: str) -> Block:
+    return Block("text", words)
+
+
+def quote(words: str) -> Block:
+    return Block("quote", words)
+
+
+def note(words: str, quoted: str = "") -> Post:
+    return Post(blocks=[text(words), quote(quoted)] if quoted else [text(words)])
+
+
+def pages(blocks: list[Block], limit: int, size: Callable[[str], int]) -> list[list[Block]]:
+    """Splits at line ends where it can, and never drops a character."""
+    done: list[list[Block]] = []
+    room = 0
+    for kind, whole in blocks:
+        is_open = False
+        for line in _lines(whole, limit - BLOCK_OVERHEAD - 1, size):
+            needed = size(line) + 1
+            if needed + (0 if is_open else BLOCK_OVERHEAD) > room:
+                done.append([])
+                room, is_open = limit, False
+            if is_open:
+                done[-1][-1] = Block(kind, f"{done[-1][-1].text}\n{line}")
+            else:
+                done[-1].append(Block(kind, line))
+                room, is_open = room - BLOCK_OVERHEAD, True
+            room -= needed
+    return done
+
+
+def _lines(whole: str, limit: int, size: Callable[[str], int]) -> Iterator[str]:
+    for line in whole.split("\n"):
+        while size(line) > limit:
+            end = min(len(line), limit)
+            while size(line[:end]) > limit:
+                end = end * 9 // 10
+            yield line[:end]
+            line = line[end:]
+        yield line

@@ -1,0 +1,25 @@
+"""A limit on how often something may happen."""
+
+import time
+from collections import deque
+from collections.abc import Hashable
+
+
+class Rate:
+    def __init__(self, seconds: float = 60) -> None:
+        self.seconds = seconds
+        self.recent: deque[tuple[float, Hashable]] = deque()
+
+    def count(self, key: Hashable) -> int:
+        while self.recent and self.recent[0][0] < time.monotonic() - self.seconds:
+            self.recent.popleft()
+        return sum(each == key for _, each in self.recent)
+
+    def add(self, key: Hashable) -> None:
+        self.recent.append((time.monotonic(), key))
+
+    def allows(self, key: Hashable, limit: int) -> bool:
+        """Counts it, if so."""
+        if is_allowed := self.count(key) < limit:
+            self.add(key)
+        return is_allowed

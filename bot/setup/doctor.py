@@ -1,0 +1,131 @@
+"""Checks each part and says how to mend it. It posts nothing, and leaves a running service's connections alone."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from bot import health, schedule
+from bot.channels import configured, connect_all, refuse_shared_credentials
+from bot.channels.base import Evicted, TryLater, Undeliverable
+from bot.people import People
+from bot.settings import Settings
+from reflection.engine import Engine
+from reflection.errors import BadSettings
+from reflection.llm.models import connect
+from reflection.scan import Scan
+from reflection.skills import catalog, pitfalls
+from reflection.wording import say
+
+MIN_FREE_BYTES = 100_000_000
+INTERACTIVE = ("telegram", "wecom_robot", "wecom_app")
+
+
+class Result(NamedTuple):
+    verdict: Literal["good", "note", "bad"]
+    words: str
+
+    def __str__(self) -> str:
+        return f"{ {'good': '✓', 'note': '!', 'bad': '✗'}[self.verdict] } {self.words}"
+
+
+class Pong(BaseModel):
+    ok: bool
+
+
+def examine(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
+    yield from _files(engine, config)
+    try:
+        yield from _hermes(engine)
+        yield from _models(engine)
+        yield from channels(engine)
+    except BadSettings as error:
+        yield Result("bad", str(error))
+    yield from _approvers(engine)
+    if health.is_running(engine):
+        upcoming = engine.local(max(schedule.next_dream(engine), engine.clock()))
+        yield Result("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.zone))
+    else:
+        yield Result("note", say("digest.not_running"))
+
+
+def channels(engine: Engine[Settings]) -> list[Result]:
+    """While the service runs, it is asked how they are: a second connection would evict its own."""
+    refuse_shared_credentials(engine.settings)
+    if not configured(engine.settings):
+        return [Result("note", say("doctor.no_channel"))]
+    if health.is_running(engine):
+        return [_channel(name, problem) for name, problem in health.of_channels(engine).items()]
+    return asyncio.run(_try_channels(engine))
+
+
+async def _try_channels(engine: Engine[Settings]) -> list[Result]:
+    results = []
+    for channel in connect_all(engine):
+        try:
+            untried = Result("note", say("doctor.untried", channel=say(f"channel.{channel.name}")))
+            results.append(_channel(channel.name, None) if await channel.check() else untried)
+        except (TryLater, Undeliverable, Evicted) as error:
+            results.append(_channel(channel.name, engine.redact(str(error))))
+    return results
+
+
+def _channel(name: str, problem: str | None) -> Result:
+    words = say("doctor.channel", channel=say(f"channel.{name}"), state=problem or say("doctor.works"))
+    return Result("bad" if problem else "good", words)
+
+
+def _files(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
+    yield Result("good", say("doctor.settings", path=config)) if config else Result("note", say("doctor.no_settings"))
+    if config and (env := config.with_name(".env")).exists() and env.stat().st_mode & 0o077:
+        yield Result("bad", say("doctor.env_open", path=env))
+    folder = engine.settings.state_dir
+    if engine.store.value("PRAGMA quick_check") != "ok":
+        yield Result("bad", say("doctor.state_damaged", path=engine.store.path))
+    elif shutil.disk_usage(folder).free < MIN_FREE_BYTES:
+        yield Result("bad", say("doctor.disk", path=folder))
+    else:
+        yield Result("good", say("doctor.state", path=folder))
+
+
+def _hermes(engine: Engine[Settings]) -> Iterator[Result]:
+    for profile in engine.profiles():
+        scan = Scan(engine)
+        for _ in scan.readings(profile, engine.clock() - engine.settings.window_hours * 3600):
+            pass
+        skills = list(catalog.skills_of(profile))
+        if scan.warnings:
+            yield Result("bad", say("doctor.log_broken", warning=scan.warnings[0]))
+        elif not (profile.home / "state.db").exists():
+            yield Result("note", say("doctor.no_log", profile=profile.name, path=profile.home))
+        else:
+            yield Result(
+                "good", say("doctor.profile", profile=profile.name, sessions=scan.sessions, skills=len(skills))
+            )
+        if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
+            yield Result("note", say("doctor.read_only", n=len(locked), path=locked[0]))
+        if pitfalls.path_in(profile).exists() and not pitfalls.is_loaded_by(profile):
+            yield Result("note", f"{say('pitfalls.todo', profiles=[profile.name])}\n  {say('pitfalls.soul_line')}")
+
+
+def _models(engine: Engine[Settings]) -> Iterator[Result]:
+    models = connect(engine)
+    if engine.settings.model == "none":
+        yield Result("note", say("doctor.no_model"))
+    yield from (Result("bad", problem) for problem in models.missing)
+    for model in models:
+        if model.ask('Reply with the JSON object {"ok": true}.', Pong):
+            yield Result("good", say("doctor.model", name=model.name))
+        else:
+            yield Result("bad", say("doctor.model_failed", problem=model.problems[-1]))
+
+
+def _approvers(engine: Engine[Settings]) -> Iterator[Result]:
+    approved = {member.channel for member in People(engine).members() if member.role == "approver"}
+    for name in configured(engine.settings):
+        if name in INTERACTIVE and name not in approved:
+            yield Result("note", say("doctor.no_approver", channel=say(f"channel.{name}")))

@@ -1,0 +1,33 @@
+"""The bot's own tables, in the engine's database. Add a script to change them; never edit a released one."""
+
+from collections.abc import Callable
+from time import time
+
+from bot.settings import Settings
+from reflection.engine import Engine
+from reflection.skills import journal
+
+MIGRATIONS = [
+    """
+    CREATE TABLE deliveries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, channel TEXT NOT NULL, chat TEXT NOT NULL, kind TEXT NOT NULL,
+        content TEXT NOT NULL, asked INTEGER NOT NULL, parts_sent INTEGER NOT NULL DEFAULT 0, at REAL NOT NULL);
+    CREATE TABLE cards (
+        channel TEXT, chat TEXT, message TEXT, subject TEXT NOT NULL, PRIMARY KEY (channel, chat, message));
+    CREATE INDEX cards_by_subject ON cards (subject);
+    CREATE TABLE offers (
+        channel TEXT, chat TEXT, subject TEXT, day TEXT NOT NULL, asked INTEGER NOT NULL,
+        PRIMARY KEY (channel, chat, subject));
+    CREATE TABLE members (
+        channel TEXT, role TEXT, id TEXT, name TEXT NOT NULL, paired_by TEXT NOT NULL, PRIMARY KEY (channel, role, id));
+    CREATE TABLE pairing_codes (digest TEXT PRIMARY KEY, summary_only INTEGER NOT NULL, expires REAL NOT NULL)
+    """,
+]
+
+
+def open_engine(settings: Settings, clock: Callable[[], float] = time) -> Engine[Settings]:
+    """With the database up to date, and any write that a crash left open settled."""
+    engine = Engine(settings, clock)
+    engine.store.migrate("bot", MIGRATIONS)
+    journal.settle(engine)
+    return engine

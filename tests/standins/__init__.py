@@ -1,0 +1,1 @@
+"""Loopback stand-ins for the services that dreambot talks to, as strict as the real ones."""

@@ -1,0 +1,50 @@
+import json
+
+from tests.standins.http import Server
+
+OPENINGS = {
+    "diagnose": "You are reviewing the logs",
+    "observe": "You are reviewing conversations",
+    "draft": "Hermes, an AI agent, follows skills",
+    "rehearse": "You are Hermes",
+}
+
+
+class ScriptedModel(Server):
+    """Speaks chat completions. For each kind of prompt, `script` holds a reply, or a function of the prompt."""
+
+    def __init__(self):
+        super().__init__()
+        self.script = {
+            "diagnose": {"issues": []},
+            "observe": {"problems": []},
+            "draft": {"skill": None},
+            "rehearse": {"tool": None},
+            "other": {"ok": True},
+        }
+        self.intercept = lambda body: None  # may return a whole response, to play a provider's quirk
+
+    @property
+    def settings(self):
+        return {"base_url": f"{self.url}/v1", "api_key": "model-key-for-tests", "name": "scripted"}
+
+    def prompts(self, kind=None):
+        every = [request.json["messages"][0]["content"] for request in self.requests]
+        return [prompt for prompt in every if kind in (None, _kind_of(prompt))]
+
+    def respond(self, request):
+        if response := self.intercept(request.json):
+            return response
+        prompt = request.json["messages"][0]["content"]
+        reply = self.script[_kind_of(prompt)]
+        reply = reply(prompt) if callable(reply) else reply
+        return completion(reply if isinstance(reply, str) else json.dumps(reply), tokens=len(prompt) // 4 + 50)
+
+
+def completion(content, finish_reason="stop", tokens=100):
+    choice = {"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}
+    return 200, {"choices": [choice], "usage": {"total_tokens": tokens}}
+
+
+def _kind_of(prompt):
+    return next((kind for kind, opening in OPENINGS.items() if prompt.startswith(opening)), "other")
