@@ -164,7 +164,7 @@ class Issue(Record):
     harmed: bool = False  # clearly more frequent after the pivot
     done: bool = False  # the user said that it was mended by hand
     explained_at: int = 0  # its number of episodes when the model last explained it...
-    drafted_at: int = 0  # ...and last tried to draft for it
+    fruitless_at: int = 0  # ...and when drafting for it last came to nothing
     mentioned: float = 0
     announced: IssueStatus = "new"
 
@@ -199,6 +199,7 @@ class Rehearsal(Record):
     old_repeats: int = 0
     new_repeats: int = 0
     why: str = ""  # it was skipped
+    postponed: bool = False  # until the day that its card goes out
 
 
 class Target(Record):

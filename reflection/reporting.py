@@ -82,7 +82,7 @@ def _shared(engine: Engine, window: Window, news: News) -> str:
         metrics=window.metrics(profiles),
         unread=len(window.broken.intersection(profiles)),
         issues=[
-            issue if set(issue.profiles) <= set(profiles) else issue.model_copy(update={"explained_at": 0})
+            issue if set(issue.profiles) <= set(profiles) else issue.model_copy(update={"title": issue.label})
             for issue in news.issues
             if not set(issue.profiles).isdisjoint(profiles)
         ],

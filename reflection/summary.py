@@ -88,9 +88,7 @@ class News:
 
 
 def headline(issue: Issue) -> str:
-    """Code's own label, unless the model gave a title that does not repeat what was said."""
-    quotes = any(len(issue.title) > 8 and issue.title in quote.excerpt for quote in issue.evidence)
-    return plain(issue.label if quotes or not issue.explained_at else issue.title)
+    return plain(issue.title)
 
 
 def plain(title: str) -> str:

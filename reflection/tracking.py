@@ -131,6 +131,7 @@ def _count(issue: Issue, strikes: list[Strike]) -> None:
 
 def _describe(issue: Issue, incidents: list[Incident], profiles: list[Profile]) -> None:
     issue.label = say(f"label.{issue.cause}", name=issue.name, tool=issue.tool)
+    issue.title = (issue.explained_at and issue.title) or issue.label
     issue.todo = todo_for(issue, profiles)
     if not incidents:  # their text is pruned
         return
@@ -139,7 +140,6 @@ def _describe(issue: Issue, incidents: list[Incident], profiles: list[Profile]) 
     quoted = [incident for incident in telling if one_an_episode[incident.episode] is incident][:QUOTES]
     issue.evidence = [Quote(profile=each.profile, session=each.session, excerpt=each.excerpt) for each in quoted]
     if not issue.explained_at:
-        issue.title = issue.label if issue.kind in KINDS_WITH_A_CALL else quoted[0].excerpt
         issue.root_cause = say(f"cause.{issue.cause}", name=issue.name, tool=issue.tool)
     issue.subjects |= {incident.subject for incident in incidents if incident.subject}
     issue.signs |= issue.subjects | _signs_of_recovery(incidents)

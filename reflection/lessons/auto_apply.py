@@ -1,11 +1,13 @@
 """`patches.auto_apply`: the few edits safe enough to make unasked, and taking them back when they do harm."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from reflection import review
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.records import Event, Patch
+from reflection.records import Event, Patch, Target
+from reflection.skills import catalog, markdown
 from reflection.wording import say
 
 PER_DAY = 3
@@ -21,7 +23,7 @@ def qualifies(patch: Patch) -> bool:
         and patch.rehearsal.outcome == "passed"
         and len("".join(changed)) <= MAX_CHARS
         and not (patch.needs_restart or patch.bypasses)
-        and all(target.owner == "user" and target.diff == patch.diff for target in patch.targets)
+        and all(target.owner == "user" and _is_in_the_body(patch, target) for target in patch.targets)
     )
 
 
@@ -45,3 +47,8 @@ def take_back_harm(engine: Engine) -> None:
                 text = say("notice.harmful", id=patch.id, before=issue.before, after=issue.after, cause=refusal)
                 engine.store.set_note(f"harm told {patch.id}", True)
             engine.store.announce(Event(kind="notice", text=text), engine.clock())
+
+
+def _is_in_the_body(patch: Patch, target: Target) -> bool:
+    _, body = markdown.split(catalog.text_of(Path(target.path)))
+    return bool(body) and patch.old_text_pattern in body

@@ -22,7 +22,7 @@ REJECTIONS = 5
 
 def deserves_a_draft(issue: Issue, patches: list[Patch]) -> bool:
     """One open patch an issue, and nothing is asked twice."""
-    if not issue.notable or issue.muted or issue.stopped or issue.cause == "denied":
+    if not issue.notable or issue.muted or issue.stopped:
         return False
     if issue.done and issue.last_seen <= issue.pivot:
         return False
@@ -41,7 +41,12 @@ class Drafter:
 
     @cached_property
     def incidents(self) -> list[Incident]:
-        return self.engine.store.incidents(self.issue)
+        """Not those from an episode in which the user denied a command: what worked there may be a way round it."""
+        store = self.engine.store
+        denials = {
+            strike.episode for issue in store.issues() if issue.cause == "denied" for strike in store.strikes(issue)
+        }
+        return [incident for incident in store.incidents(self.issue) if incident.episode not in denials]
 
     @cached_property
     def readable(self) -> tuple[Model | None, list[Incident]]:
@@ -62,9 +67,11 @@ class Drafter:
         if patch := self._vetted(rules.better_description(self.engine, self.issue, self.incidents)):
             return patch
         if self.readable[0]:
-            if self.issue.episodes < 2 * self.issue.drafted_at:
-                return None  # it was asked before, and little has happened since
+            if self.issue.episodes < 2 * self.issue.fruitless_at:
+                return None
             patch, has_declined = self.ask()
+            if has_declined or self.refusal:
+                self.give_it_a_rest()
             if patch or has_declined:
                 return patch
         return self._vetted(rules.rule_for(self.engine, self.issue, self.incidents))
@@ -75,8 +82,6 @@ class Drafter:
         for _ in range(2):
             if not (draft := model and ask_for_draft(model, brief)):
                 break
-            with self.engine.store.editing(self.issue.id) as issue:
-                issue.drafted_at = issue.episodes
             if not draft.skill:
                 return None, True
             patch = self._aimed(draft)
@@ -84,6 +89,11 @@ class Drafter:
                 return patch, False
             brief = replace(brief, earlier=patch, objection=f"{objection}\nIt was refused: {self.refusal}".strip())
         return None, False
+
+    def give_it_a_rest(self) -> None:
+        """The model is not asked again until the issue has struck twice as many episodes."""
+        with self.engine.store.editing(self.issue.id) as issue:
+            issue.fruitless_at = issue.episodes
 
     def brief(self) -> Brief:
         redact, seen = self.engine.redact, {incident.profile for incident in self.readable[1]}

@@ -10,6 +10,7 @@ from reflection.lessons.trial import try_out
 from reflection.llm.models import Models
 from reflection.llm.rehearse import skipped
 from reflection.records import LEVELS, Issue, Patch
+from reflection.skills import journal
 from reflection.window import GoodMoment, Window
 from reflection.wording import say
 
@@ -22,20 +23,21 @@ OBJECTIONS = {
 
 
 def teach(engine: Engine, models: Models, window: Window, issues: list[Issue]) -> list[Patch]:
-    """Returns tonight's patches, the dropped ones too."""
-    drafts = sorted(draft_all(engine, models, window, issues), key=lambda pair: LEVELS.index(pair[1].confidence))
-    cards_left = engine.settings.patches.cards_per_day
-    patches = []
+    """Returns the patches that it offered, or dropped, tonight."""
+    candidates = [*draft_all(engine, models, window, issues), *_postponed(engine, models)]
+    candidates.sort(key=lambda each: (LEVELS.index(each[1].confidence), -each[0].issue.weight))
+    tonight: list[Patch] = []
     with models.budget.share(REHEARSAL_SHARE):
-        for drafter, patch in drafts:
+        for drafter, patch in candidates:
+            is_for_today = sum(each.status == "pending" for each in tonight) < engine.settings.patches.cards_per_day
             with suppress(Refused, OSError):  # its skill changed in the meantime; the next dream drafts again
-                if cards_left:
-                    patch = _rehearsed(drafter, patch, window.good_moments)
-                else:
+                if is_for_today:
+                    tonight.append(_offer(engine, _rehearsed(drafter, patch, window.good_moments), patch.id))
+                elif not patch.id:
                     patch.rehearsal = skipped("not_today" if drafter.readable[0] else "no_model")
-                patches.append(review.propose(engine, patch))
-                cards_left -= bool(cards_left and patch.status == "pending")
-    return patches
+                    patch.rehearsal.postponed = bool(drafter.readable[0])
+                    tonight.append(review.propose(engine, patch))
+    return tonight
 
 
 def draft_all(engine: Engine, models: Models, window: Window, issues: list[Issue]) -> list[tuple[Drafter, Patch]]:
@@ -52,6 +54,32 @@ def draft_all(engine: Engine, models: Models, window: Window, issues: list[Issue
     return drafts
 
 
+def _postponed(engine: Engine, models: Models) -> list[tuple[Drafter, Patch]]:
+    """Earlier nights' patches whose cards have not gone out yet."""
+    return [
+        (Drafter(engine, models, engine.store.issue(patch.issue)), patch)
+        for patch in review.waiting(engine)
+        if patch.issue and patch.rehearsal and patch.rehearsal.postponed and patch.shown is None
+    ]
+
+
+def _offer(engine: Engine, patch: Patch, stored_as: str) -> Patch:
+    """Stores a rehearsed patch, in the place of its postponed self if nobody has seen that since."""
+    if not stored_as:
+        return review.propose(engine, patch)
+    with journal.locked(engine), engine.store.transaction():
+        stored = engine.store.patch(stored_as)
+        if stored.status != "pending" or stored.shown is not None:
+            return stored
+        if patch.id:
+            stored.status, stored.decided, stored.rehearsal = patch.status, patch.decided, patch.rehearsal
+            journal.save(engine, stored)
+            return stored
+        stored.replaced_by = review.propose(engine, patch).id
+        review.close(engine, stored, "superseded")
+    return patch
+
+
 def _rehearsed(drafter: Drafter, patch: Patch, good_moments: list[GoodMoment]) -> Patch:
     """A patch that fails is redrafted once, and then dropped."""
     patch.rehearsal = try_out(drafter, patch, good_moments)
@@ -62,4 +90,5 @@ def _rehearsed(drafter: Drafter, patch: Patch, good_moments: list[GoodMoment]) -
             patch = second
     if patch.rehearsal and patch.rehearsal.outcome in OBJECTIONS:
         patch.status, patch.decided = "dropped", drafter.engine.clock()
+        drafter.give_it_a_rest()
     return patch

@@ -1,5 +1,6 @@
 """Asks why each issue happens. An issue that is explained, and has not grown since, costs nothing."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from pydantic import BaseModel
@@ -54,6 +55,12 @@ def known_to(engine: Engine, models: Models, model: Model, issues: list[Issue]) 
     return known
 
 
+def repeats(title: str, incidents: Iterable[Incident]) -> bool:
+    """Titles go into the summary, which quotes no conversation. Code's label takes the place of one that does."""
+    spoken = [text for each in incidents for text in (each.said, each.moment.request if each.moment else "")]
+    return any(title.lower().rstrip(".。") in text.lower() for text in spoken)
+
+
 def _needs_explaining(issue: Issue) -> bool:
     is_open = issue.notable and not issue.muted and not issue.stopped
     return is_open and issue.kind in tracking.KINDS_WITH_A_CALL and issue.episodes >= 2 * issue.explained_at
@@ -77,7 +84,8 @@ def _explain(engine: Engine, model: Model, cases: list[Case], known: list[tuple[
         if not any(label.strip("[]") in cited.get(diagnosis.id, ()) for label in diagnosis.cites):
             continue
         with engine.store.editing(diagnosis.id) as issue:
-            issue.title = " ".join(engine.redact.brief(diagnosis.title, 80).split()) or issue.label
+            title = " ".join(engine.redact.brief(diagnosis.title, 80).split())
+            issue.title = "" if repeats(title, cited[diagnosis.id].values()) else title
             issue.root_cause = engine.redact.brief(diagnosis.root_cause, 400)
             issue.severity, issue.explained_at = diagnosis.severity, issue.episodes
         if diagnosis.same_as and diagnosis.same_as in {*cited, *dict(known)}:

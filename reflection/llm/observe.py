@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from reflection import tracking
 from reflection.engine import Engine
 from reflection.evidence import moments
+from reflection.evidence.attempts import words_in
 from reflection.evidence.causes import fingerprint, template
 from reflection.evidence.incidents import Reading, episode_key
-from reflection.hermes.transcript import Call, Speech, Step
+from reflection.hermes.transcript import Call, Speech, Step, loaded_skill
 from reflection.llm.client import Model
-from reflection.llm.diagnose import known_to
+from reflection.llm.diagnose import known_to, repeats
 from reflection.llm.models import Models
 from reflection.llm.prompting import prompt
 from reflection.records import Finding, IncidentKind, Quote, Recovery
@@ -89,7 +90,7 @@ class _Observation:
         findings += [
             self._finding(entry, principle=self._clean(entry.principle or "", 200), kept=entry.kept)
             for entry in seen.alignments[:ENTRIES_PER_LIST]
-            if self._cited(entry) and entry.principle and entry.kept is not None and self.principles
+            if self._cited(entry) and entry.kept is not None and self._is_a_principle(entry.principle or "")
         ]
         kinds: dict[IncidentKind, list[Entry]] = {
             "finding": seen.problems,
@@ -122,6 +123,10 @@ class _Observation:
         """Nothing, if any citation is made up."""
         labels = [f"m{str(label).strip('[]m')}" for label in entry.cites]
         return [self.messages[label] for label in labels] if self.messages.keys() >= set(labels) else []
+
+    def _is_a_principle(self, quoted: str) -> bool:
+        words = words_in(quoted)
+        return len(words & words_in(self.principles)) > 0.8 * len(words)
 
     def _finding(self, entry: Entry, principle: str | None = None, kept: bool | None = None) -> Finding:
         cited = self._cited(entry)
@@ -162,7 +167,8 @@ class _Observation:
                 continue
             tracking.file_incidents(self.engine, [incident], self.window.until)
             with store.editing(store.issue_of(incident) or "") as issue:
-                issue.title, issue.root_cause, issue.explained_at = title, self._clean(entry.detail, 400), 1
+                issue.root_cause, issue.explained_at = self._clean(entry.detail, 400), 1
+                issue.title = "" if repeats(title, [incident]) else title
 
     def _clean(self, text: str, limit: int) -> str:
         return " ".join(self.engine.redact.brief(text, limit).split())
@@ -176,6 +182,8 @@ def _digest(reading: Reading, after: float, limit: int) -> list[Message | None]:
     def message(step: Step) -> Message:
         if isinstance(step, Call):
             return Message(reading, step, "call", moments.describe(tries[id(step)], reading.redact, 150))
+        if skill := loaded_skill(step):
+            return Message(reading, step, "task", reading.redact.brief(f"(follow the skill {skill[0]})", 300))
         speaker = {"person": "user", "machine": "task", "agent": "agent"}[step.speaker]
         return Message(reading, step, speaker, reading.redact.brief(step.text, 200 if speaker == "agent" else 300))
 

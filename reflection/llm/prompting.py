@@ -43,9 +43,9 @@ def examples(incidents: Iterable[Incident], count: int) -> list[Incident]:
 
     def worth(incident: Incident) -> tuple[bool, ...]:
         return (
-            bool(incident.said) and not any(each.said for each in chosen),
+            bool(incident.said) and sum(bool(each.said) for each in chosen) < count - 1,
             bool(incident.recovery) and not any(each.recovery for each in chosen),
-            incident.kind not in {each.kind for each in chosen},
+            incident.kind == "failure" and all(each.kind != "failure" for each in chosen),
             incident.episode not in {each.episode for each in chosen},
             bool(incident.recovery),
         )

@@ -83,10 +83,9 @@ def skipped(why: str) -> Rehearsal:
 
 
 def _difference(subject: str, failed: set[str], worked: set[str]) -> Mistake | None:
-    dropped = [sign for sign in sorted(failed - worked) if _is_telling(sign)]
-    if subject in dropped:
+    if subject in failed - worked:
         return Mistake(subject)
-    if dropped:
+    if dropped := [sign for sign in sorted(failed - worked) if _is_telling(sign)]:
         return Mistake(min(dropped, key=lambda sign: TELLING.index(sign.partition(":")[0])))
     cures = frozenset(sign for sign in worked - failed if _is_telling(sign) or sign.startswith("argument:"))
     return Mistake(subject, cures) if cures and subject in failed else None
