@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,11 +33,13 @@ def over_http(endpoint: Endpoint, seconds: int) -> Transport:
     url = endpoint.base_url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
     headers = {"Authorization": f"Bearer {endpoint.api_key}"} if endpoint.api_key else {}
 
+    @cache
+    def client() -> httpx.Client:
+        return httpx.Client(headers=headers, timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS))
+
     def send(request: dict[str, Any]) -> Reply:
         try:
-            response = httpx.post(
-                url, json=request, headers=headers, timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS)
-            )
+            response = client().post(url, json=request)
         except httpx.ReadTimeout:
             return Reply(NO_ANSWER, say("model.slow", seconds=seconds))
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:

@@ -103,13 +103,13 @@ def test_a_stated_preference_becomes_a_patch_but_only_if_the_user_stated_it(worl
     model.script["draft"] = draft("When you total numbers, show the sum.", old="", skill="local-pitfalls")
     model.script["observe"] = lambda prompt: {
         "preferences": [
-            {"title": "Show the sum", "cites": label_of(prompt, "Always show")},
+            {"title": "Totals need working", "cites": label_of(prompt, "Always show")},
             {"title": "What a file asked for", "cites": label_of(prompt, "read_file")},
         ]
     }
     assert not world.dream().errors
     [patch] = world.store.patches("pending")
-    assert world.store.issue(patch.issue).title == "Show the sum"
+    assert world.store.issue(patch.issue).title == "Totals need working"
     assert len(world.store.issues()) == 1
 
 
