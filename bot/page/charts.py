@@ -7,7 +7,7 @@ from math import ceil
 
 MIN_COLUMNS = 14  # so that a first day is not one bar as wide as the page
 MAX_COLUMNS = 70  # still apart on a phone
-ROUND_TOPS = (2, 4, 6, 8, 10)  # each has a whole half, for the middle line
+ROUND_TOPS = (2, 4, 6, 8, 10, 12, 16)  # each has a whole half, for the middle line
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,20 @@
 """The issues in the groups that the page shows, and the trend of each."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bot.page.charts import Series, Timeline
 from bot.page.shortlist import Shortlist, shortlist
 from reflection.engine import Engine
-from reflection.records import DAY, Episode, Issue, Patch, Write
+from reflection.records import DAY, Episode, Issue, Write
 from reflection.tracking import chances_of
 
 CHARTS_PER_GROUP = 20
 LINES_PER_GROUP = 100
 RECENT_DAYS = 14
+
+Divider = Literal["apply", "done", "first_dream"]  # the event between an issue's before and after
 
 
 class Mark(NamedTuple):
@@ -27,7 +30,7 @@ class Trend:
     issue: Issue
     series: Series  # chances, and those in which it struck
     marks: list[Mark]  # in order of time
-    divided_by: Literal["apply", "done", "first_dream"]  # what its before and after are before and after
+    divided_by: Divider
 
 
 @dataclass(frozen=True)
@@ -80,8 +83,8 @@ class _History:
 
     def __init__(self, engine: Engine, episodes: list[Episode]) -> None:
         self.engine, self.episodes = engine, episodes
-        self.patches: dict[str, Patch] = {patch.id: patch for patch in engine.store.patches()}
-        self.writes: list[Write] = engine.store.writes()
+        self.patches = {patch.id: patch for patch in engine.store.patches()}
+        self.writes = engine.store.writes()
 
     def group(self, issues: list[Issue]) -> Group:
         charted, others = issues[:CHARTS_PER_GROUP], issues[CHARTS_PER_GROUP:]
@@ -89,11 +92,11 @@ class _History:
 
     def _trend(self, issue: Issue) -> Trend:
         chances = chances_of(issue, self.engine.store.strikes(issue), self.episodes)
-        days = [(day, chance.struck) for (_, _, day), chance in chances.items()]
+        tried = Counter(day for _, _, day in chances)
+        struck = Counter(day for (_, _, day), chance in chances.items() if chance.struck)
         marks = self._marks(issue)
-        marked_days = [self.engine.day(mark.at) for mark in marks]
-        timeline = Timeline.covering([*(day for day, _ in days), *marked_days], self.engine.day())
-        series = Series(timeline, timeline.sums((day, 1) for day, _ in days), timeline.sums(days))
+        timeline = Timeline.covering([*tried, *(self.engine.day(mark.at) for mark in marks)], self.engine.day())
+        series = Series(timeline, timeline.sums(tried.items()), timeline.sums(struck.items()))
         return Trend(issue, series, marks, self._divider(issue))
 
     def _marks(self, issue: Issue) -> list[Mark]:
@@ -111,7 +114,7 @@ class _History:
             return Mark(write.at, "undo" if write.action == "apply" else "apply", lesson)
         return Mark(write.at, write.action, write.patch)
 
-    def _divider(self, issue: Issue) -> Literal["apply", "done", "first_dream"]:
+    def _divider(self, issue: Issue) -> Divider:
         if any(write.at == issue.pivot for write in self._writes_for(issue)):
             return "apply"
         return "done" if issue.done else "first_dream"

@@ -32,8 +32,9 @@ def diffs_of(patch: Patch) -> dict[tuple[str, ...], list[str]]:
     """Each different diff, as lines, with the profiles that it is written to. Line numbers make no difference."""
     profiles: dict[tuple[str, ...], list[str]] = {}
     for target in patch.targets_that_are(patch.status):
-        _, *lines = ("@" if line.startswith("@@") else line for line in target.diff.split("\n"))
-        profiles.setdefault(tuple(lines), []).append(target.profile)
+        below_first_header = target.diff.split("\n")[1:]
+        lines = tuple("@@" if line.startswith("@@") else line for line in below_first_header)
+        profiles.setdefault(lines, []).append(target.profile)
     return profiles
 
 

@@ -31,7 +31,9 @@ page:
   fixed: Fixed
   what_fixed_means: Each has gone right so many times in a row that luck is no explanation.
   other_fixed: Fixed earlier
-  issue_facts: "{count:time|times} in {episodes:conversation|conversations} · {profiles} · last {last}"
+  issue_in: "{id} · {profiles}"
+  last_seen: "last seen {day}"
+  issue_count: "{count:time|times} in {episodes:conversation|conversations}"
   todo: "To do:"
   trend_label: "Conversations over time in which {id} struck, and those in which it did not"
   struck: went wrong
@@ -58,10 +60,14 @@ page:
   kept: kept
   broken: broken
   growth: Skill growth from patches
+  bytes_added: "{n:+,} bytes"
   skill_size: "{size:,} bytes after the last change"
   tokens: Tokens spent
   tokens_spent: "{last:,} in the last dream, {month:,} in 30 days, {ever:,} in all."
   no_tokens: No dream has spent a token.
 mcp:
-  no_report: There is no such report.
+  no_dream: There has been no dream yet.
+  no_report: "There is no report of {date}. Reports can be read here for {days} days."
+  wrong_token: "Send mcp.token in the header “Authorization: Bearer TOKEN”."
+  cannot_listen: "Cannot listen on port {port} of {host}: {cause}. Give --http another address."
   no_token: "Over HTTP a token is required. Set mcp.token to at least {length} random characters."

@@ -23,7 +23,7 @@ page:
   column_days: "每 {n} 天"
   open: 未解决的问题
   none_open: 目前没有反复出现的问题。
-  how_counted: "3/8 表示 8 次相关对话中有 3 次出错。跨天的长对话每天算一次。"
+  how_counted: "3/8 表示 8 次相关对话中有 3 次出错；长对话每天算一次。"
   other_open: 其余未解决的问题
   one_offs: 偶发问题与试探性调用
   muted: 已静音
@@ -31,7 +31,9 @@ page:
   fixed: 已修复
   what_fixed_means: 这些问题已连续多次没再出现，不是碰巧。
   other_fixed: 更早修复的问题
-  issue_facts: "{episodes} 次对话中发生 {count} 次 · {profiles} · 最近 {last}"
+  issue_in: "{id} · {profiles}"
+  last_seen: "最近一次 {day}"
+  issue_count: "在 {episodes} 次对话中共发生 {count} 次"
   todo: "待办："
   trend_label: "{id} 的相关对话中，出错与正常次数的变化"
   struck: 出错
@@ -58,10 +60,14 @@ page:
   kept: 遵守
   broken: 违背
   growth: 补丁带来的技能增长
+  bytes_added: "{n:+,} 字节"
   skill_size: "最近一次改动后共 {size:,} 字节"
   tokens: Token 用量
   tokens_spent: "上次 {last:,}，近 30 天 {month:,}，累计 {ever:,}。"
   no_tokens: 还没有消耗过 Token。
 mcp:
-  no_report: 没有这份报告。
+  no_dream: 还没做过梦。
+  no_report: "没有 {date} 的报告。这里只能查到最近 {days} 天的报告。"
+  wrong_token: "请在请求头“Authorization: Bearer 令牌”中提供 mcp.token。"
+  cannot_listen: "无法监听 {host} 的 {port} 端口：{cause}。请给 --http 换一个地址。"
   no_token: "通过 HTTP 提供服务必须设置令牌。请把 mcp.token 设为至少 {length} 位的随机字符。"

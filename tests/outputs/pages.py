@@ -1,0 +1,45 @@
+"""Reads the page as a tree, so that a test can ask what one part of it says."""
+
+from html.parser import HTMLParser
+from xml.etree.ElementTree import TreeBuilder
+
+from bot.page import render
+
+NEVER_CLOSED = ("meta", "br")
+
+
+class _Parser(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.tree = TreeBuilder()
+
+    def handle_starttag(self, tag, attributes):
+        self.tree.start(tag, dict(attributes))
+        if tag in NEVER_CLOSED:
+            self.tree.end(tag)
+
+    def handle_endtag(self, tag):
+        assert self.tree.end(tag).tag == tag
+
+    def handle_data(self, text):
+        self.tree.data(text)
+
+
+def page_of(world):
+    parser = _Parser()
+    parser.feed(render(world.engine))
+    return parser.tree.close().find("body")
+
+
+def part(page, name):
+    """The card with that id, or the section under that heading."""
+    found = page.find(f".//*[@id='{name}']")
+    return page.find(f".//h2[@id='{name}']/..") if found.tag == "h2" else found
+
+
+def words(element):
+    return " ".join(" ".join(element.itertext()).split())
+
+
+def texts(element, path):
+    return [words(each) for each in element.findall(f".//{path}")]
