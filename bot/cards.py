@@ -1,17 +1,18 @@
 """What the card for a patch, or for a to-do, says."""
 
+import os
 from collections.abc import Iterator
-from pathlib import Path
 
 from bot.posts import Block, Button, Post, quote, text
 from reflection.engine import Engine
-from reflection.records import Incident, Issue, Patch, Rehearsal
+from reflection.records import Incident, Issue, Patch, Rehearsal, Target
 from reflection.review import REOPENABLE
 from reflection.summary import headline, plain
 from reflection.wording import say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
 EVIDENCE_CHARS = 200
+RECENT_INCIDENTS = 50
 
 
 def card_for(engine: Engine, subject: str) -> Post:
@@ -28,7 +29,7 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
         text(say("card.where", profiles=profiles, confidence=say(f"level.{patch.confidence}"))),
         *_grounds(engine, patch),
         *_diffs(patch),
-        *map(text, _cautions(patch)),
+        *_cautions(patch),
     ]
     return Post(blocks=blocks, footer=outcome(engine, patch), buttons=_buttons(patch))
 
@@ -82,7 +83,8 @@ def what_worked(incidents: list[Incident]) -> Iterator[Block]:
     """The latest recovery and the user's latest words."""
     recovered = [incident for incident in incidents if incident.recovery and incident.kind != "optimization"]
     if recovered and recovered[0].recovery:
-        worked, struck = ({each.episode for each in group} for group in (recovered, incidents))
+        worked = {incident.episode for incident in recovered}
+        struck = {incident.episode for incident in incidents}
         yield text(say("card.worked", worked=len(worked), struck=len(struck)))
         yield quote("\n".join(map(_cut, recovered[0].recovery.calls)))
     if said := next((incident.said for incident in incidents if incident.said), None):
@@ -90,66 +92,69 @@ def what_worked(incidents: list[Incident]) -> Iterator[Block]:
 
 
 def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
-    issue = engine.store.issue(patch.issue) if patch.issue and not patch.reverts else None
+    """Why it is offered: the evidence where there is some, and otherwise its author's reason."""
     if patch.source != "dream":
         yield text(say(f"source.{patch.source}"))
-    if issue:
-        chances = sum(side.chances for side in (issue.before, issue.after) if side)
-        wording = "card.failed" if issue.is_fault and issue.signs else "card.seen"
-        yield text(say(wording, episodes=issue.episodes, chances=chances, last=when(engine, issue.last_seen)))
-        yield from (quote(_cut(each.excerpt)) for each in issue.evidence[:1] if issue.kind != "correction")
-        yield from what_worked(engine.store.incidents(issue, 50))
-    if (
-        why := (patch.suggested_change or patch.reason)
-        if issue
-        else f"{patch.reason}\n{patch.suggested_change}".strip()
-    ):
-        yield from (text(say("card.change")), quote(why))
+    if patch.issue and not patch.reverts:
+        yield from _evidence(engine, engine.store.issue(patch.issue))
+        explanation = patch.suggested_change or patch.reason
+    else:
+        explanation = f"{patch.reason}\n{patch.suggested_change}".strip()
+    if explanation:
+        yield from (text(say("card.change")), quote(explanation))
     if patch.rehearsal:
         yield text(rehearsal_line(patch.rehearsal))
 
 
+def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
+    chances = sum(side.chances for side in (issue.before, issue.after) if side)
+    wording = "card.failed" if issue.is_fault and issue.signs and chances >= issue.episodes else "card.seen"
+    yield text(say(wording, episodes=issue.episodes, chances=chances, last=when(engine, issue.last_seen)))
+    if issue.evidence and issue.kind != "correction":  # a correction is quoted as what the user said
+        yield quote(_cut(issue.evidence[0].excerpt))
+    yield from what_worked(engine.store.incidents(issue, RECENT_INCIDENTS))
+
+
 def _diffs(patch: Patch) -> Iterator[Block]:
     """Copies that differ get a diff each, so that every written line is shown."""
-    copies: dict[str, list[str]] = {}
+    alike: dict[tuple[str, ...], list[Target]] = {}
     for target in patch.targets:
-        lines = [line for line in target.diff.split("\n") if line.startswith(("+", "-"))]
-        same = next(
-            (diff for diff in copies if [n for n in diff.split("\n") if n.startswith(("+", "-"))] == lines), None
-        )
-        if lines:
-            copies.setdefault(same or target.diff, []).append(plain(target.profile))
-    for diff, profiles in copies.items():
-        if len(copies) > 1:
-            yield text(say("card.in_profiles", profiles=profiles))
-        lines = ["⋯" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in diff.split("\n")[1:]]
-        yield Block("diff", "\n".join(line for line in lines if line != "  "))
+        if changed := tuple(line for line in target.diff.split("\n") if line.startswith(("+", "-"))):
+            alike.setdefault(changed, []).append(target)
+    for targets in alike.values():
+        if len(alike) > 1:
+            yield text(say("card.in_profiles", profiles=[plain(target.profile) for target in targets]))
+        yield Block("diff", _for_a_phone(targets[0].diff))
 
 
-def _cautions(patch: Patch) -> Iterator[str]:
+def _for_a_phone(diff: str) -> str:
+    """No line numbers, no blank context, and a space after each sign, which Markdown's own `-` would blur."""
+    _, *lines = diff.split("\n")
+    return "\n".join("⋯" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines if line.strip())
+
+
+def _cautions(patch: Patch) -> Iterator[Block]:
     if patch.bypasses:
-        yield say(
-            "card.bypass", flags=[plain(flag.split()[0] + " -k" if "curl" in flag else flag) for flag in patch.bypasses]
-        )
+        yield from (text(say("card.bypass")), quote("\n".join(patch.bypasses)))
     for owner in sorted({target.owner for target in patch.targets} - {"user"}):
-        yield say(f"card.{owner}")
-    if any(Path(target.path).is_symlink() for target in patch.targets):
-        yield say("card.linked")
+        yield text(say(f"card.{owner}"))
+    if any(os.path.islink(target.path) for target in patch.targets):  # noqa: PTH114 - Path's raises if it may not look
+        yield text(say("card.linked"))
     if patch.needs_restart:
-        yield say("card.restart")
+        yield text(say("card.restart"))
 
 
 def _buttons(patch: Patch) -> list[list[Button]]:
-    approve, reject, why, revise, undo, reopen = (
-        _button(verb, patch.number) for verb in ("approve", "reject", "why", "revise", "undo", "reopen")
-    )
+    verbs = ("approve", "reject", "why", "revise", "undo", "reopen")
+    approve, reject, why, revise, undo, reopen = (_button(verb, patch.number) for verb in verbs)
     if patch.status == "pending":
         return [[approve._replace(style="success"), reject._replace(style="danger")], [why, revise]]
     if patch.status == "applied":
         retry = [approve._replace(label=say("button.retry"))] if patch.targets_that_are("pending") else []
-        return [[undo, *retry, why]]
+        return [[why, *retry, undo]]  # Undo is not where Approve was, or a slow double tap would hit it
     if patch.status == "rejected" and not patch.rejected_for:
-        reasons = [Button(say(f"reason.{name}"), f"{reject.command} {say(f'reason.{name}')}") for name in REASONS]
+        labels = [say(f"reason.{name}") for name in REASONS]
+        reasons = [Button(label, f"{reject.command} {label}") for label in labels]
         return [reasons[:2], reasons[2:], [reopen]]
     return [[reopen, why] if patch.status in REOPENABLE else [why]]
 

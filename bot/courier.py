@@ -2,28 +2,39 @@
 
 import asyncio
 import logging
+import sqlite3
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot import cards, health
-from bot.channels.base import Channel, TryLater, Undeliverable
-from bot.outbox import Delivery, Outbox, is_automatic
+from bot import attention, cards, health
+from bot.channels.base import Channel, TryLater, Undeliverable, group_of
+from bot.outbox import Delivery, Outbox
 from bot.posts import Post
 from bot.rate import Rate
 from reflection import review
+from reflection.wording import say
 
 log = logging.getLogger(__name__)
 
 FIRST_WAIT = 1
 LONGEST_WAIT = 300
+IDLE_SECONDS = 1
+
+
+class Hold(NamedTuple):
+    until: float = 0
+    seconds: float = 0
+    is_imposed: bool = False  # the platform named the time
 
 
 class Courier:
     def __init__(self, outbox: Outbox, channel: Channel[Any]) -> None:
         self.outbox, self.engine, self.channel = outbox, outbox.engine, channel
-        self.held: dict[str, tuple[float, float]] = {}  # for each chat: until when, and for how long last time
+        self.holds: dict[str, Hold] = {}
+        self.problems: dict[str, str] = {}  # by chat, so that one chat's success does not hide another's trouble
         self.sent = Rate()
+        self.busy = asyncio.Lock()  # held from the sending of a message to its record
 
     async def run(self) -> None:
         stirred = self.outbox.stirred[self.channel.name]
@@ -31,90 +42,137 @@ class Courier:
             stirred.clear()
             if not await self.round():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(stirred.wait(), 1)
+                    async with asyncio.timeout(IDLE_SECONDS):
+                        await stirred.wait()
 
     async def round(self) -> bool:
         """Sends one message to each chat that has one due, so that a chat in trouble holds up no other."""
         due = [delivery for delivery in self.outbox.heads(self.channel.name) if self._may_send(delivery.chat.id)]
         for delivery in due:
-            chat, problem = delivery.chat.id, None
-            try:
-                await self._deliver(delivery)
-                self.held.pop(chat, None)
-            except TryLater as error:
-                wait = error.seconds or min(2 * self.held.get(chat, (0, FIRST_WAIT / 2))[1], LONGEST_WAIT)
-                self.held[chat], problem = (time.monotonic() + wait, wait), str(error)
-            except Undeliverable as error:
-                log.error("%s: gave up a %s: %s", self.channel.name, delivery.kind, error)
-                self.outbox.finish(delivery)
-                problem = str(error)
-            if delivery.kind != "offer":
-                health.report(self.engine, self.channel.name, "sending", problem)
+            async with self.busy:
+                await self._attempt(delivery)
+            health.report(self.engine, self.channel.name, "sending", next(iter(self.problems.values()), None))
         return bool(due)
 
     def release(self, chat: str | None = None) -> None:
-        """Tries again at once: the chat has just spoken, or the connection is back."""
-        self.held = {other: hold for other, hold in self.held.items() if chat not in (None, other)}
+        """Tries again at once: the connection is back, or the chat has just spoken."""
+        if chat is None:
+            self.holds.clear()
+        elif chat in self.holds and not self.holds[chat].is_imposed:
+            del self.holds[chat]
         self.outbox.stirred[self.channel.name].set()
 
     def _may_send(self, chat: str) -> bool:
-        return self.held.get(chat, (0, 0))[0] <= time.monotonic() and self.sent.count(chat) < self.channel.per_minute(
-            chat
-        )
+        is_held = self.holds.get(chat, Hold()).until > time.monotonic()
+        return not is_held and self.sent.count(group_of(chat)) < self.channel.per_minute(chat)
+
+    async def _attempt(self, delivery: Delivery) -> None:
+        try:
+            await self._deliver(delivery)
+        except TryLater as outage:
+            self._put_off(delivery, outage)
+        except Undeliverable as refusal:
+            self._give_up(delivery, str(refusal))
+        except (sqlite3.Error, OSError):  # the machine's trouble, and not this post's
+            raise
+        except Exception as error:  # a fault of ours that this post would meet every time
+            log.exception("%s: a %s could not be sent", self.channel.name, delivery.kind)
+            self._give_up(delivery, say("service.dropped", cause=type(error).__name__))
+
+    def _put_off(self, delivery: Delivery, outage: TryLater) -> None:
+        chat = delivery.chat.id
+        if delivery.kind == "aside":
+            self.outbox.finish(delivery)
+            return
+        doubled = 2 * self.holds.get(chat, Hold()).seconds
+        wait = outage.seconds or min(max(doubled, FIRST_WAIT), LONGEST_WAIT)
+        self.holds[chat] = Hold(time.monotonic() + wait, wait, is_imposed=bool(outage.seconds))
+        self.problems[chat] = str(outage)
+
+    def _give_up(self, delivery: Delivery, reason: str) -> None:
+        self.outbox.finish(delivery)
+        if delivery.kind != "aside":
+            log.error("%s: gave up a %s: %s", self.channel.name, delivery.kind, reason)
+            self.problems[delivery.chat.id] = reason
 
     async def _deliver(self, delivery: Delivery) -> None:
         if not self._is_still_wanted(delivery):
             self.outbox.finish(delivery)
         elif delivery.kind == "offer":
-            self.outbox.expand(delivery)
-        elif delivery.kind == "refresh":
-            await self._refresh(delivery)
-        elif delivery.kind == "card":
-            await self._send(delivery, cards.card_for(self.engine, delivery.content))
+            with self.engine.store.transaction():
+                for subject in attention.cards_due(self.outbox, delivery.chat, asked=delivery.asked):
+                    self.outbox.card(delivery.chat, subject, asked=delivery.asked)
+                self.outbox.finish(delivery)
         else:
-            await self._send(delivery, Post.model_validate_json(delivery.content))
+            await (self._refresh(delivery) if delivery.kind == "refresh" else self._send(delivery))
+            self.holds.pop(delivery.chat.id, None)
+            self.problems.pop(delivery.chat.id, None)
 
     def _is_still_wanted(self, delivery: Delivery) -> bool:
         """The settings, and the patch, may have changed while it waited."""
-        people, (channel, chat) = self.outbox.people, delivery.chat
-        if delivery.kind in ("card", "refresh", "offer") and people.is_summary_only(channel, chat):
+        people = self.outbox.people
+        if delivery.kind in ("card", "refresh", "offer") and people.is_summary_only(*delivery.chat):
             return False
-        if delivery.asked:
+        if delivery.asked or delivery.kind == "refresh":
             return True
-        if delivery.kind == "card" and delivery.content.startswith("patch") and not delivery.parts_sent:
-            patch = self.engine.store.patch(delivery.content)
-            if patch.status != "pending" and not is_automatic(patch):
-                return False
-        return chat in people.card_chats(channel) + people.summary_chats(channel)
+        if not people.is_destination(*delivery.chat):
+            return False
+        is_new_card = delivery.kind == "card" and not delivery.parts_sent
+        return not is_new_card or attention.is_still_news(self.engine, delivery.content)
 
-    async def _send(self, delivery: Delivery, post: Post) -> None:
-        parts = self.channel.parts(post)
-        index = min(delivery.parts_sent, len(parts) - 1)
-        self.sent.add(delivery.chat.id)
-        message = await self.channel.send(delivery.chat.id, parts[index])
-        if index < len(parts) - 1:
+    async def _send(self, delivery: Delivery) -> None:
+        post = self._render(delivery)
+        part, *later_parts = self.channel.parts(post)[delivery.parts_sent :]
+        self.outbox.begin(delivery, post)
+        self.sent.add(group_of(delivery.chat.id))
+        message = await self.channel.send(delivery.chat.id, part)
+        if later_parts:
             self.outbox.part_sent(delivery)
-            return
+        elif delivery.kind == "card":
+            self._record_card(delivery, post, message)
+            await self._start_expiry(delivery.content)
+        else:
+            self.outbox.finish(delivery)
+
+    def _render(self, delivery: Delivery) -> Post:
+        """A half-sent card goes on as it began, or a line of its diff could fall between two parts."""
+        if delivery.parts_sent and delivery.rendered:
+            return Post.model_validate_json(delivery.rendered)
+        if delivery.kind == "card":
+            return cards.card_for(self.engine, delivery.content)
+        return Post.model_validate_json(delivery.content)
+
+    def _record_card(self, delivery: Delivery, card: Post, message: str | None) -> None:
+        chat, subject = delivery.chat, delivery.content
         with self.engine.store.transaction():
             self.outbox.finish(delivery)
-            if delivery.kind == "card":
-                self.outbox.offered(delivery.chat, delivery.content, asked=delivery.asked)
-                if message:
-                    self.outbox.remember(delivery.chat, message, delivery.content)
-                if cards.card_for(self.engine, delivery.content) != post:  # decided while it was on its way
-                    self.outbox.refresh(delivery.content)
-        if delivery.kind == "card" and delivery.content.startswith("patch"):
-            await asyncio.to_thread(review.mark_shown, self.engine, delivery.content)
+            self.outbox.offered(chat, subject, asked=delivery.asked)
+            if message:
+                self.outbox.remember(chat, message, subject)
+            if cards.card_for(self.engine, subject) != card:  # decided while it was on its way
+                self.outbox.refresh(subject)
 
     async def _refresh(self, delivery: Delivery) -> None:
         chat, subject = delivery.chat, delivery.content
-        for message in self.outbox.messages_showing(chat, subject):
-            self.sent.add(chat.id)
-            try:
-                can_change_again = await self.channel.edit(chat.id, message, cards.card_for(self.engine, subject))
-            except Undeliverable as error:  # deleted, or too old to change; a press on it still gets the present state
-                log.info("%s: a card for %s stays as it is: %s", chat.channel, subject, error)
-                can_change_again = False
-            if not can_change_again:
-                self.outbox.forget(chat, message)
+        changed = [await self._edit(delivery, message) for message in self.outbox.messages_showing(chat, subject)]
+        if delivery.asked and changed and not any(changed):  # whoever pressed must see the outcome
+            self.outbox.card(chat, subject, asked=True)
         self.outbox.finish(delivery)
+        await self._start_expiry(subject)  # anew, if it was reopened
+
+    async def _edit(self, delivery: Delivery, message: str) -> bool:
+        chat, card = delivery.chat, cards.card_for(self.engine, delivery.content)
+        self.sent.add(group_of(chat.id))
+        try:
+            can_change_again = await self.channel.edit(chat.id, message, card)
+        except Undeliverable as refusal:  # deleted, or too old to change
+            log.info("%s: a card for %s stays as it is: %s", chat.channel, delivery.content, refusal)
+            self.outbox.forget(chat, message)
+            return False
+        if not can_change_again:
+            self.outbox.forget(chat, message)
+        return True
+
+    async def _start_expiry(self, subject: str) -> None:
+        if subject.startswith("patch"):
+            await asyncio.to_thread(review.mark_shown, self.engine, subject)

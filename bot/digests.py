@@ -1,11 +1,12 @@
 """Looking back, in words that suit both a chat and a terminal: issues, reasons, history and status."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from bot import cards, health, schedule
-from bot.posts import Block, Post, quote, text
+from bot.posts import Block, Post, note, quote, text
 from bot.settings import Settings
 from reflection import review
 from reflection.engine import Engine
@@ -14,15 +15,18 @@ from reflection.summary import MARKS, headline, plain, scorecard
 from reflection.wording import say
 
 ISSUES_IN_CHAT = 12
-WRITES_PER_SKILL = 8
+RECENT_IN_CHAT = 8
 
 
 def issues(engine: Engine) -> Post:
     notable = [issue for issue in engine.store.issues() if issue.notable]
     ranked = sorted(notable, key=lambda issue: (issue.muted, issue.stopped))
+    if not ranked:
+        return note(say("digest.no_issues"))
     lines = [_issue_line(issue) for issue in ranked[:ISSUES_IN_CHAT]]
-    lines += [say("digest.more_issues", n=len(ranked) - len(lines))] if len(ranked) > len(lines) else []
-    return Post(blocks=[text("\n".join([*lines, say("digest.issues_hint")]) if lines else say("digest.no_issues"))])
+    if len(ranked) > len(lines):
+        lines.append(say("digest.more_issues", n=len(ranked) - len(lines)))
+    return note("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
 
 
 def why(engine: Engine, name: str) -> Post:
@@ -37,20 +41,19 @@ def why(engine: Engine, name: str) -> Post:
     return Post(blocks=blocks)
 
 
-def history(engine: Engine, skill: str = "", limit: int | None = WRITES_PER_SKILL) -> Post:
-    """Each skill's changes, and how much they made it grow."""
+def history(engine: Engine, skill: str = "", limit: int | None = RECENT_IN_CHAT) -> Post:
+    """Each skill's changes, and how much they made it grow. `limit` keeps the latest skills, and changes of each."""
     files: dict[str, list[Write]] = {}
     for write in engine.store.writes():
         if not skill or skill == Path(write.path).parent.name or write.path.endswith(f"/{skill}"):
             files.setdefault(write.path, []).append(write)
-    blocks = []
-    for path, writes in files.items():
-        profile = next(target.profile for target in engine.store.patch(writes[0].patch).targets if target.path == path)
-        growth = sum(write.size_after - write.size_before for write in writes)
-        names = {"skill": plain(Path(path).parent.name), "profile": plain(profile)}
-        blocks.append(Block("title", say("digest.skill", size=writes[-1].size_after, growth=growth, **names)))
-        blocks.append(text("\n".join(_write_line(engine, write) for write in writes[-(limit or len(writes)) :])))
-    return Post(blocks=blocks or [text(say("digest.no_history"))])
+    if not files:
+        return note(say("digest.no_such_history" if skill else "digest.no_history"))
+    latest = sorted(files.values(), key=lambda writes: -writes[-1].id)[:limit]
+    blocks = [block for writes in latest for block in _changes(engine, writes, limit)]
+    if len(files) > len(latest):
+        blocks.append(text(say("digest.more_skills", n=len(files) - len(latest))))
+    return Post(blocks=blocks)
 
 
 def status_of(engine: Engine[Settings]) -> dict[str, Any]:
@@ -72,23 +75,21 @@ def status_of(engine: Engine[Settings]) -> dict[str, Any]:
 
 def status(engine: Engine[Settings]) -> Post:
     facts = status_of(engine)
-    last, upcoming = ((facts[name] or "")[:16].replace("T", " ") for name in ("last_dream", "next_dream"))
+    last_dream = say("digest.no_dream")
+    if facts["last_dream"]:
+        model = say(f"model_status.{facts['model_status']}")
+        last_dream = say("digest.last_dream", time=_to_the_minute(facts["last_dream"]), model=model)
     lines = [
         say("digest.running" if facts["running"] else "digest.not_running"),
-        say("digest.last_dream", time=last, model=say(f"model_status.{facts['model_status']}"))
-        if last
-        else say("digest.no_dream"),
-        say("digest.next_dream", time=upcoming),
+        last_dream,
+        say("digest.next_dream", time=_to_the_minute(facts["next_dream"])),
         say("digest.queue", **facts),
         say("digest.tokens", **facts),
     ]
     blocks = [text("\n".join(lines))]
     for name, problem in facts["channels"].items():
         wording = "channel_problem" if problem else "channel_ok" if facts["running"] else "channel_idle"
-        blocks += [
-            text(say(f"digest.{wording}", channel=say(f"channel.{name}"))),
-            *([quote(problem)] if problem else []),
-        ]
+        blocks += note(say(f"digest.{wording}", channel=say(f"channel.{name}")), problem or "").blocks
     if facts["warnings"]:
         blocks += [text(say("digest.warnings")), quote("\n".join(facts["warnings"][:5]))]
     return Post(blocks=blocks)
@@ -97,6 +98,10 @@ def status(engine: Engine[Settings]) -> Post:
 def week(engine: Engine) -> Post:
     """What comes before the file, for `/report`."""
     return Post(blocks=[text(scorecard(engine)), *issues(engine).blocks])
+
+
+def _to_the_minute(iso_time: str) -> str:
+    return f"{datetime.fromisoformat(iso_time):%Y-%m-%d %H:%M}"
 
 
 def _issue_line(issue: Issue) -> str:
@@ -117,9 +122,18 @@ def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
             say("digest.with_lesson", tally=issue.with_lesson, before=issue.wasted_before, after=issue.wasted_after)
         )
     yield from (quote(f"{each.profile} · {each.session}\n{each.excerpt}") for each in issue.evidence)
-    yield from cards.what_worked(engine.store.incidents(issue, 50))
+    yield from cards.what_worked(engine.store.incidents(issue, cards.RECENT_INCIDENTS))
     if issue.todo:
         yield from (text(say("digest.todo")), quote(issue.todo))
+
+
+def _changes(engine: Engine, writes: list[Write], limit: int | None) -> Iterator[Block]:
+    path, targets = writes[0].path, engine.store.patch(writes[0].patch).targets
+    profile = next(target.profile for target in targets if target.path == path)
+    names = {"skill": plain(Path(path).parent.name), "profile": plain(profile)}
+    growth = sum(write.size_after - write.size_before for write in writes)
+    yield Block("title", say("digest.skill", size=writes[-1].size_after, growth=growth, **names))
+    yield text("\n".join(_write_line(engine, write) for write in (writes[-limit:] if limit else writes)))
 
 
 def _write_line(engine: Engine, write: Write) -> str:

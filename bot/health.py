@@ -10,8 +10,6 @@ from reflection.engine import Engine
 
 log = logging.getLogger(__name__)
 
-ASPECTS = ("listening", "sending")
-
 
 def service_lock(engine: Engine) -> BaseFileLock:
     return FileLock(engine.store.path.with_name("service.lock"))
@@ -35,14 +33,14 @@ def report(engine: Engine, channel: str, aspect: str, problem: str | None) -> No
 
 def of_channels(engine: Engine[Settings]) -> dict[str, str | None]:
     """Each channel's trouble, or None."""
+    note = engine.store.note
     return {
-        name: next(filter(None, (engine.store.note(f"health {name} {aspect}") for aspect in ASPECTS)), None)
-        for name in configured(engine.settings)
+        name: note(f"health {name} listening") or note(f"health {name} sending") for name in configured(engine.settings)
     }
 
 
 def posts_waiting(engine: Engine) -> int:
-    queued = engine.store.value("SELECT count(*) FROM deliveries WHERE kind != 'offer'")
-    return int(
-        queued + engine.store.value("SELECT count(*) FROM events WHERE json_extract(record, '$.kind') = 'dream'")
-    )
+    """Those in the outbox, and the summaries that the service has yet to put there."""
+    queued = engine.store.value("SELECT count(*) FROM deliveries WHERE kind IN ('post', 'summary', 'card')")
+    summaries = engine.store.value("SELECT count(*) FROM events WHERE json_extract(record, '$.kind') = 'dream'")
+    return int(queued + summaries)

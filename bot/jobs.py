@@ -6,13 +6,14 @@ import logging
 import os
 import sys
 from asyncio.subprocess import PIPE
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bot import digests
-from bot.outbox import Chat, Outbox
+from bot import digests, schedule
+from bot.herald import Herald
+from bot.outbox import Chat
 from bot.posts import Post, note
 from reflection.errors import Refused
 from reflection.records import HOUR
@@ -22,30 +23,41 @@ log = logging.getLogger(__name__)
 
 MAX_SECONDS = 6 * HOUR
 MAX_JOBS = 4
+MAX_CAUSE_CHARS = 500
 
 
 class Jobs:
-    def __init__(self, outbox: Outbox, config: Path | None) -> None:
-        self.outbox, self.engine, self.config = outbox, outbox.engine, config
+    def __init__(self, herald: Herald, config: Path | None) -> None:
+        self.herald, self.outbox, self.engine, self.config = herald, herald.outbox, herald.engine, config
         self.running: dict[str, asyncio.Task[None]] = {}
+        self.resting_until = 0.0
 
-    def dream(self, hours: int | None = None, asker: Chat | None = None) -> bool:
+    def dream_if_due(self) -> None:
+        """By the schedule, or for a /dream that a restart cut short."""
+        if "dream" in self.running or self.engine.clock() < self.resting_until:
+            return
+        self.herald.collect()
+        if self.herald.askers():
+            self._start("dream", self._dream())
+        elif schedule.is_due(self.engine):
+            self._start("dream", self._dream("--if-due"))
+
+    def dream(self, asker: Chat, hours: int | None) -> bool:
         """Starts a dream, or joins the one under way. Returns whether it started one."""
-        if asker:
-            self.outbox.collect()  # an earlier dream's summary is not the answer
-            self.outbox.awaiting_dream.add(asker)
+        self.herald.add_asker(asker)
         if "dream" in self.running:
             return False
-        self._start("dream", self._dream([f"--hours={hours}"] if hours else [] if asker else ["--if-due"]))
+        self._start("dream", self._dream(f"--hours={hours}") if hours else self._dream())
         return True
 
     def revise(self, chat: Chat, patch: str, wish: str) -> None:
         async def work() -> None:
-            revised = json.loads(await self._run("revise", "--json", patch, "-", given=wish))
-            self.outbox.collect()
-            self.outbox.add(chat, "card", revised["id"], asked=True)
+            revised = json.loads(await self._run("revise", "--json", patch, "-", given=wish))["id"]
+            self.herald.collect()
+            if chat not in self.outbox.chats_offered(revised):  # the event may have been quicker than the child's exit
+                self.outbox.card(chat, revised, asked=True)
 
-        self._for(chat, patch, work())
+        self._start_for(chat, patch, work)
 
     def report(self, chat: Chat) -> None:
         async def work() -> None:
@@ -54,37 +66,40 @@ class Jobs:
             self.outbox.post(chat, digests.week(self.engine), asked=True)
             self.outbox.post(chat, Post(file=page), asked=True)
 
-        self._for(chat, "report", work())
+        self._start_for(chat, "report", work)
 
     async def stop(self) -> None:
         for task in (tasks := list(self.running.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _dream(self, options: list[str]) -> None:
-        outbox = self.outbox
+    async def _dream(self, *options: str) -> None:
         try:
             await self._run("dream", *options)
-            outbox.collect()
-            while outbox.awaiting_dream:  # someone joined just as it ended
+            self.herald.collect()
+            while self.herald.askers():  # someone joined just as it ended
                 await self._run("dream")
-                outbox.collect()
+                self.herald.collect()
             log.info("dreamed")
         except Refused as failure:
-            log.error("the dream failed: %s", failure)
-            askers, outbox.awaiting_dream = outbox.awaiting_dream, set()
-            self.engine.store.set_note("dream_failed_at", self.engine.clock())
-            outbox.tell_of_failure(say("chat.dream_failed"), str(failure), askers)
+            self._dream_failed(str(failure))
 
-    def _for(self, chat: Chat, name: str, work: Coroutine[Any, Any, None]) -> None:
+    def _dream_failed(self, cause: str) -> None:
+        log.error("the dream failed: %s", cause)
+        self.resting_until = self.engine.clock() + HOUR  # or, on a full disk, every tick would pay the model again
+        with self.engine.store.transaction():
+            self.herald.tell_of_failure(say("chat.dream_failed"), cause, everyone=schedule.is_due(self.engine))
+            self.engine.store.set_note("dream_failed_at", self.engine.clock())
+        self.resting_until = 0  # the schedule now knows of the failure
+
+    def _start_for(self, chat: Chat, name: str, work: Callable[[], Awaitable[None]]) -> None:
         async def reporting_failure() -> None:
             try:
-                await work
+                await work()
             except Refused as failure:
                 self.outbox.post(chat, note(say("chat.job_failed"), str(failure)), asked=True)
 
         if name in self.running or len(self.running) >= MAX_JOBS:
-            work.close()
             raise Refused(say("chat.busy"))
         self._start(name, reporting_failure())
 
@@ -99,21 +114,29 @@ class Jobs:
 
     async def _run(self, *words: str, given: str = "") -> bytes:
         """Runs a command of our own and returns its output. Raises Refused with its last words if it fails."""
-        config = [f"--config={self.config}"] if self.config else []
-        command = [sys.executable, "-P", "-m", "bot", *config, *words]
-        env = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"} | {"PYTHONUTF8": "1"}
-        child = await asyncio.create_subprocess_exec(*command, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        child = await self._spawn(words)
         try:
-            output, errors = await asyncio.wait_for(child.communicate(given.encode(errors="replace")), MAX_SECONDS)
+            async with asyncio.timeout(MAX_SECONDS):
+                output, errors = await child.communicate(given.encode(errors="replace"))
         except TimeoutError:
             raise Refused(say("chat.timed_out", hours=MAX_SECONDS // HOUR)) from None
         finally:
             with suppress(ProcessLookupError):
                 child.kill()
-            await child.wait()
-        if child.returncode == 0:
+            status = await child.wait()
+        if status == 0:
             return output
         said = errors.decode(errors="replace").strip()
         log.warning("dreambot %s: %s", words[0], said)
-        is_killed = child.returncode is not None and child.returncode < 0
-        raise Refused(say("chat.killed") if is_killed else self.engine.redact.brief(said.rpartition("\n")[2], 500))
+        if status < 0:
+            raise Refused(say("chat.killed"))
+        raise Refused(self.engine.redact.brief(said.split("\n")[-1], MAX_CAUSE_CHARS))
+
+    async def _spawn(self, words: tuple[str, ...]) -> asyncio.subprocess.Process:
+        config = [f"--config={self.config}"] if self.config else []
+        command = [sys.executable, "-P", "-m", "bot", *config, *words]
+        env = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"} | {"PYTHONUTF8": "1"}
+        try:
+            return await asyncio.create_subprocess_exec(*command, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        except OSError as error:
+            raise Refused(str(error)) from None

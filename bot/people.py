@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bot.channels import configured
-from bot.channels.base import Incoming
+from bot.channels.base import Incoming, group_of
 from bot.settings import AppSettings, RobotSettings, Settings, TelegramSettings, WebhookSettings
 from reflection.engine import Engine
 from reflection.errors import Refused
@@ -41,6 +41,9 @@ class People:
     def is_approver(self, channel: str, user: str) -> bool:
         return user in self._ids(channel, "approver")
 
+    def is_destination(self, channel: str, chat: str) -> bool:
+        return chat in self._ids(channel, "chat") + self.summary_chats(channel)
+
     def card_chats(self, channel: str) -> list[str]:
         """A chat that is listed both ways gets the less."""
         return [chat for chat in self._ids(channel, "chat") if chat not in self.summary_chats(channel)]
@@ -50,8 +53,8 @@ class People:
 
     def is_summary_only(self, channel: str, chat: str) -> bool:
         """So is every other topic of the same Telegram group, since the same people read it."""
-        groups = {each.partition(":")[0] for each in self.summary_chats(channel)}
-        return chat.partition(":")[0] in groups and chat not in self.card_chats(channel)
+        groups = {group_of(each) for each in self.summary_chats(channel)}
+        return group_of(chat) in groups and chat not in self.card_chats(channel)
 
     def new_code(self, *, summary_only: bool) -> str:
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -60,7 +63,7 @@ class People:
         return code
 
     def pair(self, sender: Incoming, code: str) -> Role | None:
-        """What the chat became, or None if the code is wrong, used or out of date."""
+        """What was paired, or None if the code is wrong, used or out of date."""
         store = self.engine.store
         with store.transaction():
             store.run("DELETE FROM pairing_codes WHERE expires < ?", self.engine.clock())
@@ -68,19 +71,15 @@ class People:
             if summary_only is None:
                 return None
             store.run("DELETE FROM pairing_codes WHERE digest = ?", _digest(code))
-            roles: dict[Role, str] = {"summary_chat": sender.chat}
-            if not summary_only:
-                roles = {"chat": sender.chat, "approver": sender.user}
-            for role, member in roles.items():
-                store.run(
-                    "REPLACE INTO members VALUES (?, ?, ?, ?, ?)",
-                    sender.channel,
-                    role,
-                    member,
-                    sender.name,
-                    sender.user,
-                )
-        return "summary_chat" if self.is_summary_only(sender.channel, sender.chat) else "chat"
+            if summary_only:
+                self._enrol(sender, "summary_chat", sender.chat)
+                return "summary_chat"
+            self._enrol(sender, "approver", sender.user)
+            if self.is_summary_only(sender.channel, sender.chat):  # it stays so, and the cards go to the person
+                self._enrol(sender, "chat", sender.user)
+                return "approver"
+            self._enrol(sender, "chat", sender.chat)
+            return "chat"
 
     def remove(self, member_id: str) -> list[Member]:
         """An approver goes together with the chats that they paired for cards."""
@@ -92,14 +91,17 @@ class People:
         ]
         if not leaving:
             raise Refused(say("people.unknown", id=member_id))
-        with self.engine.store.transaction():
+        store = self.engine.store
+        with store.transaction():
             for channel, role, member, *_ in leaving:
-                self.engine.store.run(
-                    "DELETE FROM members WHERE (channel, role, id) = (?, ?, ?)", channel, role, member
-                )
-                for table in ("deliveries", "cards"):
-                    self.engine.store.run(f"DELETE FROM {table} WHERE (channel, chat) = (?, ?)", channel, member)
+                store.run("DELETE FROM members WHERE (channel, role, id) = (?, ?, ?)", channel, role, member)
+                for table in ("deliveries", "cards", "offers"):
+                    store.run(f"DELETE FROM {table} WHERE (channel, chat) = (?, ?)", channel, member)
         return leaving
+
+    def _enrol(self, sender: Incoming, role: Role, member_id: str) -> None:
+        member = Member(sender.channel, role, member_id, sender.name, paired_by=sender.user)
+        self.engine.store.run("REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *member)
 
     def _ids(self, channel: str, role: Role) -> list[str]:
         return list(dict.fromkeys(each.id for each in self.members() if (each.channel, each.role) == (channel, role)))

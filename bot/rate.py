@@ -4,11 +4,13 @@ import time
 from collections import deque
 from collections.abc import Hashable
 
+MAX_REMEMBERED = 1000  # so that a flood cannot fill the memory
+
 
 class Rate:
     def __init__(self, seconds: float = 60) -> None:
         self.seconds = seconds
-        self.recent: deque[tuple[float, Hashable]] = deque()
+        self.recent: deque[tuple[float, Hashable]] = deque(maxlen=MAX_REMEMBERED)
 
     def count(self, key: Hashable) -> int:
         while self.recent and self.recent[0][0] < time.monotonic() - self.seconds:

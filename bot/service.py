@@ -5,6 +5,7 @@ import logging
 import signal
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,12 @@ from typing import Any
 from filelock import Timeout
 from sdnotify import SystemdNotifier
 
-from bot import health, schedule
+from bot import health
 from bot.channels import connect_all, refuse_shared_credentials
-from bot.channels.base import Answer, Channel, Evicted, Incoming, TryLater, Undeliverable
+from bot.channels.base import Answer, Evicted, Incoming, TryLater, Undeliverable
 from bot.commands import Desk
 from bot.courier import Courier
+from bot.herald import Herald
 from bot.jobs import Jobs
 from bot.logs import start_logging
 from bot.outbox import Outbox
@@ -29,67 +31,76 @@ from reflection.wording import say
 log = logging.getLogger(__name__)
 
 EVENT_POLL_SECONDS = 0.5
-TICK_SECONDS = 20
-LONGEST_WAIT = 300
+TICK_SECONDS = 20  # a short tick against the wall clock, because one long timer would sleep through a suspend
+FIRST_WAIT = 1
+LONGEST_WAIT = 60  # Telegram keeps a press for only 150 seconds
 STEADY_SECONDS = 60  # a part that ran this long starts again from the shortest wait
+GRACE_SECONDS = 3
 
 
 def run(engine: Engine[Settings], config: Path | None) -> None:
     refuse_shared_credentials(engine.settings)
-    engine.profiles()
+    engine.profiles()  # a misnamed one is refused now, and not at three in the morning
     start_logging(engine.redact)
-    lock = health.service_lock(engine)
-    try:
-        lock.acquire(timeout=1)  # `status` holds it for an instant
-    except Timeout:
-        raise Refused(say("service.already_running")) from None
-    with lock:
-        asyncio.run(Service(engine, config).run())
+    asyncio.run(Service(engine, config).run())
 
 
 class Service:
     def __init__(self, engine: Engine[Settings], config: Path | None) -> None:
         self.engine, self.systemd = engine, SystemdNotifier()
         self.outbox = Outbox(engine)
-        self.jobs = Jobs(self.outbox, config)
-        self.desk = Desk(self.outbox, self.jobs)
+        self.herald = Herald(self.outbox)
+        self.jobs = Jobs(self.herald, config)
+        self.desk = Desk(self.herald, self.jobs)
+        self.couriers = [Courier(self.outbox, channel) for channel in connect_all(engine)]
 
     async def run(self) -> None:
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        parts = [supervise(self._keep_time), supervise(self._collect)]
-        for channel in (channels := connect_all(self.engine)):
-            courier = Courier(self.outbox, channel)
-            for aspect, work in (("sending", courier.run), ("listening", partial(self._listen, channel, courier))):
-                health.report(self.engine, channel.name, aspect, None)
-                parts.append(supervise(work, partial(health.report, self.engine, channel.name, aspect)))
-        tasks = [asyncio.create_task(part) for part in parts]
-        log.info(
-            say("service.started" if channels else "service.no_channel", channels=[each.name for each in channels])
-        )
+        await self.serve(until=stop)
+
+    async def serve(self, until: asyncio.Event) -> None:
+        try:
+            lock = health.service_lock(self.engine).acquire(timeout=1)  # `status` holds it for an instant
+        except Timeout:
+            raise Refused(say("service.already_running")) from None
+        with lock:
+            await self._work(until)
+
+    async def _work(self, until: asyncio.Event) -> None:
+        tasks = self._start_parts()
+        names = [courier.channel.name for courier in self.couriers]
+        log.info(say("service.started", channels=names) if names else say("service.no_channel"))
         self.systemd.notify("READY=1")
-        await stop.wait()
+        await until.wait()
         self.systemd.notify("STOPPING=1")
+        await self._finish_sending()
         for task in tasks:
             task.cancel()
         await asyncio.gather(self.jobs.stop(), *tasks, return_exceptions=True)
 
-    async def _keep_time(self) -> None:
-        """A short tick against the wall clock, because one long timer would sleep through a suspend."""
-        while True:
-            self.systemd.notify("WATCHDOG=1")
-            if schedule.is_due(self.engine):
-                self.jobs.dream()
-            await asyncio.sleep(TICK_SECONDS)
+    def _start_parts(self) -> list[asyncio.Task[Any]]:
+        parts = [
+            supervise(partial(repeat, partial(self.systemd.notify, "WATCHDOG=1"), TICK_SECONDS)),
+            supervise(partial(repeat, self.jobs.dream_if_due, TICK_SECONDS)),
+            supervise(partial(repeat, self.herald.collect, EVENT_POLL_SECONDS)),
+        ]
+        for courier in self.couriers:
+            for aspect, work in (("sending", courier.run), ("listening", partial(self._listen, courier))):
+                report = partial(health.report, self.engine, courier.channel.name, aspect)
+                report(None)
+                parts.append(supervise(work, report))
+        return [asyncio.create_task(part) for part in parts]
 
-    async def _collect(self) -> None:
-        while True:
-            self.outbox.collect()
-            await asyncio.sleep(EVENT_POLL_SECONDS)
+    async def _finish_sending(self) -> None:
+        """A message that is cut off on its way would be sent again at the next start."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GRACE_SECONDS):
+                await asyncio.gather(*(courier.busy.acquire() for courier in self.couriers))
 
-    async def _listen(self, channel: Channel[Any], courier: Courier) -> None:
-        is_up = False
+    async def _listen(self, courier: Courier) -> None:
+        channel, is_up = courier.channel, False
 
         def connected() -> None:
             nonlocal is_up
@@ -110,12 +121,18 @@ class Service:
             await channel.listen(handle, connected)
         except Evicted as eviction:
             health.report(self.engine, channel.name, "listening", str(eviction))
-            self.outbox.tell_approvers(note(str(eviction)), but_not=channel.name)
+            self.herald.tell_approvers(note(str(eviction)), but_not=channel.name)
+
+
+async def repeat(action: Callable[[], object], seconds: float) -> None:
+    while True:
+        action()
+        await asyncio.sleep(seconds)
 
 
 async def supervise(work: Callable[[], Awaitable[None]], report: Callable[[str], None] = log.error) -> None:
     """Runs `work` until it returns, waiting longer after each failure in a row."""
-    wait = 1
+    wait = FIRST_WAIT
     while True:
         started = time.monotonic()
         try:
@@ -127,6 +144,7 @@ async def supervise(work: Callable[[], Awaitable[None]], report: Callable[[str],
                 report(str(error) or type(error).__name__)
             except Exception:  # the disk may be full; the part must still come back
                 log.exception("could not record the failure")
-        wait = 1 if time.monotonic() - started > STEADY_SECONDS else wait
+        if time.monotonic() - started > STEADY_SECONDS:
+            wait = FIRST_WAIT
         await asyncio.sleep(wait)
         wait = min(2 * wait, LONGEST_WAIT)

@@ -11,7 +11,8 @@ MIGRATIONS = [
     """
     CREATE TABLE deliveries (
         id INTEGER PRIMARY KEY AUTOINCREMENT, channel TEXT NOT NULL, chat TEXT NOT NULL, kind TEXT NOT NULL,
-        content TEXT NOT NULL, asked INTEGER NOT NULL, parts_sent INTEGER NOT NULL DEFAULT 0, at REAL NOT NULL);
+        content TEXT NOT NULL, asked INTEGER NOT NULL, parts_sent INTEGER NOT NULL DEFAULT 0, at REAL NOT NULL,
+        tries INTEGER NOT NULL DEFAULT 0, rendered TEXT);
     CREATE TABLE cards (
         channel TEXT, chat TEXT, message TEXT, subject TEXT NOT NULL, PRIMARY KEY (channel, chat, message));
     CREATE INDEX cards_by_subject ON cards (subject);

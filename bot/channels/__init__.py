@@ -15,17 +15,26 @@ CLASSES = {"telegram": "Telegram", "wecom_robot": "Robot", "wecom_app": "App", "
 
 
 def configured(settings: Settings) -> dict[str, Section]:
-    wecom, n8n = settings.wecom, settings.n8n if settings.n8n.webhook_url else None
-    sections = zip(CLASSES, (settings.telegram, wecom.robot, wecom.app, wecom.webhook, n8n), strict=True)
-    return {name: section for name, section in sections if section}
+    sections = {
+        "telegram": settings.telegram,
+        "wecom_robot": settings.wecom.robot,
+        "wecom_app": settings.wecom.app,
+        "wecom_webhook": settings.wecom.webhook,
+        "n8n": settings.n8n if settings.n8n.webhook_url else None,
+    }
+    return {name: section for name, section in sections.items() if section}
 
 
 def connect_all(engine: Engine[Settings]) -> list[Channel[Any]]:
     """Nothing touches the network until a channel is used."""
-    return [
-        getattr(import_module(f"bot.channels.{name}"), CLASSES[name])(section, engine.store)
-        for name, section in configured(engine.settings).items()
-    ]
+    channels = []
+    for name, section in configured(engine.settings).items():
+        channel_class = getattr(import_module(f"bot.channels.{name}"), CLASSES[name])
+        try:
+            channels.append(channel_class(section, engine.store))
+        except ValueError:  # httpx's own words would show the proxy's password
+            raise BadSettings(say("service.bad_proxy")) from None
+    return channels
 
 
 def refuse_shared_credentials(settings: Settings) -> None:
@@ -33,8 +42,16 @@ def refuse_shared_credentials(settings: Settings) -> None:
     telegram, robot = settings.telegram, settings.wecom.robot
     for profile in all_profiles(settings.hermes.home):
         for name, written in profile.values():
-            value = "" if name.startswith("DREAMBOT") else profile.expand(written).strip()
-            if telegram and value.startswith(telegram.token.partition(":")[0] + ":") and len(value) > 30:
+            if name.startswith("DREAMBOT"):  # our own, kept in Hermes's .env
+                continue
+            value = profile.expand(written).strip()
+            if telegram and _is_same_bot(value, telegram.token):
                 raise BadSettings(say("service.shared_telegram", profile=profile.name))
             if robot and value in (robot.bot_id, robot.secret):
                 raise BadSettings(say("service.shared_robot", profile=profile.name))
+
+
+def _is_same_bot(value: str, token: str) -> bool:
+    """A token begins with its bot's id, also after it has been renewed."""
+    bot_id = token.partition(":")[0]
+    return value.startswith(f"{bot_id}:")

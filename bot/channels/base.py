@@ -45,6 +45,7 @@ class Answer(NamedTuple):
     toast: str = ""
     card: Post | None = None  # what the pressed card should now be
     send_card: Callable[[], None] = lambda: None  # for a channel that finds it cannot change that card
+    ignored: bool = False  # part of a stranger's flood, which is not worth even a toast
 
 
 Handler = Callable[[Incoming], Awaitable[Answer]]
@@ -75,6 +76,11 @@ class Channel(ABC, Generic[Part]):
 
     def per_minute(self, chat: str) -> int:
         return 20
+
+
+def group_of(chat: str) -> str:
+    """A topic of a Telegram group is written `GROUP:TOPIC`."""
+    return chat.partition(":")[0]
 
 
 def content_of(file: Path) -> bytes:

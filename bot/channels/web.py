@@ -6,6 +6,7 @@ import httpx
 
 from bot.channels.base import HTTP_SECONDS, TryLater, Undeliverable
 from reflection.hermes.transcript import parse_json
+from reflection.records import HOUR
 from reflection.wording import say
 
 NEVER_TAKEN = (400, 413, 415, 422)
@@ -24,13 +25,11 @@ class Web:
             raise TryLater(say("web.unreachable", host=host, cause=type(error).__name__)) from None
         if response.is_success:
             return response
-        reason, wait = (
-            say("web.status", host=host, status=response.status_code),
-            response.headers.get("Retry-After", ""),
-        )
+        reason = say("web.status", host=host, status=response.status_code)
         if response.status_code in NEVER_TAKEN:
             raise Undeliverable(reason)
-        raise TryLater(reason, min(int(wait), 3600) if wait.isdecimal() else None)
+        wait = response.headers.get("Retry-After", "")
+        raise TryLater(reason, min(int(wait), HOUR) if wait.isdecimal() else None)
 
     async def json(self, method: str, url: str, **options: Any) -> dict[str, Any]:
         if not isinstance(reply := parse_json((await self.request(method, url, **options)).content), dict):

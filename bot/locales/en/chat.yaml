@@ -18,7 +18,7 @@ card:
   said: "You said:"
   change: "The change:"
   in_profiles: "In {profiles}:"
-  bypass: "⚠️ This switches off a protection: {flags}"
+  bypass: "⚠️ This switches off a protection:"
   bundled: "⚠️ A bundled skill: Hermes stops updating it while this edit is in place."
   hub: "⚠️ A hub skill: its next update will overwrite this edit."
   linked: This SKILL.md is a link; the file that it points to is changed.
@@ -77,7 +77,7 @@ issue:
 digest:
   issue: "{mark} {id} {title} · {episodes:conversation|conversations} · {status}"
   more_issues: "…and {n} more, in the report."
-  issues_hint: "For the evidence: /why issue-N"
+  issues_hint: "For the evidence: /why {id}"
   no_issues: No recurring issue so far.
   no_evidence: It came with no evidence from the logs.
   counts: "{count:incident|incidents} in {episodes:conversation|conversations}, on {days:day|days} ({profiles}); {wasted:call|calls} wasted"
@@ -88,6 +88,8 @@ digest:
   apply: "{time} {id} applied · {by} · {growth:+} bytes"
   undo: "{time} {id} undone · {by} · {growth:+} bytes"
   backup: " · backup {number}"
+  no_such_history: No skill of that name has been changed.
+  more_skills: "…and {n} more. For one of them: /history NAME"
   no_history: No skill has been changed yet.
   running: The service is running.
   not_running: "The service is not running. Start it with `systemctl --user start dreambot`, or `dreambot run`."
@@ -120,6 +122,9 @@ chat:
     /mute 7, /unmute 7
     /history [skill], /report, /status
     /pair CODE – with a code from `dreambot pair` on the server
+  help_for_strangers: "I am dreambot. To pair with me, run `dreambot pair` on the server and send me the line that it prints."
+  one_at_a_time: One at a time, please. Nothing was done.
+  paired_approver: Paired. You are an approver. This chat still gets summaries only; cards go to your own chat with me.
   hint: Send /help for the commands.
   not_approver: Only an approver can do that. To become one, run `dreambot pair` on the server.
   summary_only: This chat gets summaries only. Send that to me directly.
@@ -154,6 +159,8 @@ people:
 service:
   already_running: dreambot is already running on this state folder.
   started: "started, with: {channels}"
+  bad_proxy: "The proxy cannot be used. In ALL_PROXY and HTTPS_PROXY, its address must start with http://, https://, socks5:// or socks5h://."
+  dropped: "A message could not be built and was dropped ({cause}). The log has the details."
   no_channel: started with no chat; it will dream and write reports
   shared_telegram: "Hermes's profile {profile} uses this Telegram bot, and sharing it would knock Hermes offline. Make a new bot with @BotFather."
   shared_robot: "Hermes's profile {profile} uses this WeCom robot, and sharing it would knock Hermes offline. Create another robot for dreambot."
@@ -162,7 +169,7 @@ telegram:
   moved: The group became a supergroup; following it.
   bad_token: Telegram refuses the token. Check telegram.token, and telegram.api_url if you use a relay.
   conflict: Another program is polling with this token. dreambot needs a bot of its own.
-  refused: "Telegram refuses a message to chat {chat}: {cause}. Has that chat started the bot?"
+  refused: "Telegram refuses a message to chat {chat}: {cause}. Check the id, and that the bot was started or added there."
   unreachable: "Telegram cannot be reached ({cause}). From mainland China, set telegram.proxy."
 web:
   unreachable: "{host} cannot be reached ({cause})."

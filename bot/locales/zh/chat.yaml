@@ -18,7 +18,7 @@ card:
   said: "你说过："
   change: "改动："
   in_profiles: "{profiles} 中："
-  bypass: "⚠️ 这会关闭一项安全保护：{flags}"
+  bypass: "⚠️ 这会关闭一项安全保护："
   bundled: "⚠️ 这是内置技能：改动保留期间，Hermes 不会再更新它。"
   hub: "⚠️ 这是从 Hub 安装的技能：下次更新会覆盖这处改动。"
   linked: 这个 SKILL.md 是链接，实际改动的是它指向的文件。
@@ -77,7 +77,7 @@ issue:
 digest:
   issue: "{mark} {id} {title} · {episodes} 次对话 · {status}"
   more_issues: "……另有 {n} 个，见完整报告。"
-  issues_hint: "查看证据：/why issue-编号"
+  issues_hint: "查看证据：/why {id}"
   no_issues: 目前没有反复出现的问题。
   no_evidence: 这个补丁没有附带日志证据。
   counts: "{days} 天里的 {episodes} 次对话中共发生 {count} 次（{profiles}），浪费了 {wasted} 次调用"
@@ -88,6 +88,8 @@ digest:
   apply: "{time} 应用 {id} · {by} · {growth:+} 字节"
   undo: "{time} 撤销 {id} · {by} · {growth:+} 字节"
   backup: " · 备份 {number}"
+  no_such_history: 没有这个技能的改动记录。
+  more_skills: "……另有 {n} 个。查看某一个：/history 技能名"
   no_history: 还没有改过任何技能。
   running: 服务正在运行。
   not_running: "服务没有运行。可用 `systemctl --user start dreambot` 或 `dreambot run` 启动。"
@@ -121,6 +123,9 @@ chat:
     /mute 7 静音，/unmute 7 取消静音
     /history [技能] 改动记录，/report 完整报告，/status 运行状态
     /pair 配对码（在服务器上运行 `dreambot pair` 获取）
+  help_for_strangers: "我是 dreambot。要和我配对，请在服务器上运行 `dreambot pair`，再把它输出的那一行发给我。"
+  one_at_a_time: 一次只能处理一个，这条命令没有执行。
+  paired_approver: 配对成功，你已成为审批人。这个群仍然只接收摘要，卡片会私聊发给你。
   hint: 发送 /help 查看可用命令。
   not_approver: 只有审批人才能这样做。要成为审批人，请在服务器上运行 `dreambot pair`。
   summary_only: 这个群只接收摘要，请私聊我发送该命令。
@@ -155,6 +160,8 @@ people:
 service:
   already_running: 已经有一个 dreambot 在使用这个状态目录。
   started: "已启动，渠道：{channels}"
+  bad_proxy: "代理地址无法使用。ALL_PROXY 和 HTTPS_PROXY 必须以 http://、https://、socks5:// 或 socks5h:// 开头。"
+  dropped: "有一条消息生成失败，已丢弃（{cause}），详情见日志。"
   no_channel: 已启动；未配置聊天渠道，只做梦和写报告
   shared_telegram: "Hermes 的 Profile {profile} 正在使用这个 Telegram 机器人，共用会把 Hermes 挤下线。请找 @BotFather 新建一个。"
   shared_robot: "Hermes 的 Profile {profile} 正在使用这个企业微信机器人，共用会把 Hermes 挤下线。请为 dreambot 另建一个。"
@@ -163,7 +170,7 @@ telegram:
   moved: 群已升级为超级群，已自动切换。
   bad_token: Telegram 不接受这个 token。请检查 telegram.token；用了中转的话再检查 telegram.api_url。
   conflict: 有别的程序在用同一个 token 收消息。dreambot 需要独占一个机器人。
-  refused: "Telegram 拒绝向聊天 {chat} 发消息：{cause}。对方是否已经启动过这个机器人？"
+  refused: "Telegram 拒绝向聊天 {chat} 发消息：{cause}。请检查 ID 是否正确，以及对方是否已启动机器人或已把它拉进群。"
   unreachable: "连不上 Telegram（{cause}）。在中国大陆请设置 telegram.proxy。"
 web:
   unreachable: "连不上 {host}（{cause}）。"
