@@ -1,103 +1,87 @@
-"""What the three WeCom routes share: their errors, their cards and their limits in bytes."""
+"""What WeCom's robot and self-built app share: how a post becomes messages, and what to do when one is refused."""
 
-import re
-import secrets
-import time
-from dataclasses import dataclass
+import logging
+from abc import abstractmethod
+from collections import Counter
 from pathlib import Path
-from typing import Any
 
-from bot.channels.base import TryLater, Undeliverable
-from bot.posts import Block, Post, pages, text
+from bot.channels.base import Channel, Undeliverable, content_of
+from bot.channels.wecom_errors import Body, Unclear
+from bot.channels.wecom_markup import card, typed_twins
+from bot.channels.wecom_memory import PER_MINUTE, Allowance, Callbacks
+from bot.posts import Block, Post, quote, text
 from reflection.store.database import Database
-from reflection.wording import can_say, say
+from reflection.wording import say
 
-Body = dict[str, Any]
+log = logging.getLogger(__name__)
+
+MIN_FILE_BYTES, MAX_FILE_BYTES = 6, 20_000_000
+UNCLEAR_TRIES = 3  # a passing fault is usually over by then
+
 Part = Body | Path
 
-BREAK = "\u200b"  # invisible, and enough to keep WeCom from acting on what it splits
-REMEMBER_SECONDS = 900
-STYLES = {"success": 1, "danger": 3, None: 2}
-# These concern one message or one recipient. Any other failure concerns the route, and posts wait until it is mended.
-ABOUT_THE_MESSAGE = {
-    40008,
-    40016,
-    40058,
-    42014,
-    42038,
-    42039,
-    42045,
-    43012,
-    45002,
-    60140,
-    81013,
-    93006,
-    600039,
-    846604,
-    846605,
-}
 
+class CardChannel(Channel[Part]):
+    def __init__(self, notes: Database) -> None:
+        self.callbacks, self.allowance = Callbacks(notes, self.name), Allowance(notes, self.name)
+        self.unclear_in_a_row = Counter[str]()
 
-@dataclass
-class Recent:
-    """The callbacks of the last minutes, which WeCom may deliver again. Stored, so a restart allows no replay."""
+    @abstractmethod
+    def messages(self, blocks: list[Block]) -> list[Body]:
+        """The blocks in this route's markup."""
 
-    notes: Database
-    channel: str
+    @abstractmethod
+    async def push(self, chat: str, body: Body) -> str | None:
+        """Sends one message. Returns a handle for `edit`, if there is one."""
 
-    def is_new(self, key: str) -> bool:
-        name, now = f"{self.channel} callbacks", time.time()
-        seen = {known: at for known, at in self.notes.note(name, {}).items() if at > now - REMEMBER_SECONDS}
-        if key in seen:
-            return False
-        self.notes.set_note(name, seen | {key: now})
-        return True
+    @abstractmethod
+    async def upload(self, name: str, content: bytes) -> str:
+        """Returns the file's media id."""
 
+    def per_minute(self, chat: str) -> int:
+        return 0 if self.allowance.is_spent(chat) else PER_MINUTE
 
-def succeeded(reply: Body) -> Body:
-    """An errcode inside HTTP 200 is a failure like any other."""
-    if not (code := reply.get("errcode")):
-        return reply
-    wording = f"wecom.{code}" if can_say(f"wecom.{code}") else "wecom.other"
-    detail = re.sub(r",? more info at \S+|,? hint: \[[^]]*\]", "", str(reply.get("errmsg", "")))[:200]
-    reason = say("wecom.error", code=code, advice=say(wording, detail=detail))
-    raise Undeliverable(reason) if code in ABOUT_THE_MESSAGE else TryLater(reason)
+    def parts(self, post: Post) -> list[Part]:
+        if post.file:
+            return [post.file]
+        parts: list[Part] = [*self.messages([*post.blocks, text(post.footer)] if post.footer else post.blocks)]
+        if post.buttons:
+            parts.append({"msgtype": "template_card", "template_card": card(post)})
+        return parts
 
+    async def send(self, chat: str, part: Part) -> str | None:
+        handle = None
+        try:
+            body = await self._file_message(part) if isinstance(part, Path) else part
+            self.allowance.spend(chat)
+            handle = await self.push(chat, body)
+        except Undeliverable as refusal:
+            await self._send_substitute(chat, part, str(refusal))
+        except Unclear as refusal:
+            self.unclear_in_a_row[chat] += 1
+            if self.unclear_in_a_row[chat] < UNCLEAR_TRIES:
+                raise
+            await self._send_substitute(chat, part, str(refusal))
+        del self.unclear_in_a_row[chat]
+        return handle
 
-def card(post: Post, task_id: str = "") -> Body:
-    """A card holds little text, so all else goes in the message before it. A task id is never used twice."""
-    return {
-        "card_type": "button_interaction",
-        "task_id": task_id or f"dream-{secrets.token_hex(12)}",
-        "main_title": {"title": _cut(post.title, 26)},
-        "sub_title_text": _cut(post.footer or say("wecom.see_above"), 112),
-        "button_list": [
-            {"text": each.label, "style": STYLES[each.style], "key": each.command} for each in post.every_button
-        ],
-    }
+    async def _send_substitute(self, chat: str, part: Part, reason: str) -> None:
+        """A card gives way to its typed commands, and anything else to a notice that it is lost.
 
+        If the route is at fault, this fails too, and the post waits.
+        """
+        refused_card = part.get("template_card") if isinstance(part, dict) else None
+        blocks = [text(typed_twins(refused_card))] if refused_card else [text(say("wecom.left_out")), quote(reason)]
+        for message in self.messages(blocks):
+            self.allowance.spend(chat)
+            await self.push(chat, message)
+        if not refused_card:
+            del self.unclear_in_a_row[chat]
+            raise Undeliverable(reason)
+        log.warning("%s: %s refused a card, and got the typed commands: %s", self.name, chat, reason)
 
-def typed_twins(button_card: Body) -> str:
-    """For a chat that cannot show the card."""
-    twins = [f"{button['text']}: {button['key']}" for button in button_card["button_list"]]
-    return "\n".join([say("wecom.type_instead"), *twins])
-
-
-def plain_texts(blocks: list[Block], limit: int) -> list[str]:
-    """For `text` messages, which render links and mentions and have no way to quote."""
-
-    def inert(block: Block) -> Block:
-        words = re.sub(r"<(?=[@/A-Za-z])", f"<{BREAK}", block.text)
-        if block.kind in ("quote", "diff"):
-            words = re.sub(r"(?i):(?=//)|www(?=\.)|@(?=\w)", rf"\g<0>{BREAK}", words)
-        return text(words)
-
-    return ["\n".join(block.text for block in page) for page in pages([*map(inert, blocks)], limit, size_in_bytes)]
-
-
-def size_in_bytes(words: str) -> int:
-    return len(words.encode())
-
-
-def _cut(words: str, limit: int) -> str:
-    return words if len(words) <= limit else words[: limit - 1] + "…"
+    async def _file_message(self, path: Path) -> Body:
+        content = content_of(path)
+        if not MIN_FILE_BYTES <= len(content) <= MAX_FILE_BYTES:
+            raise Undeliverable(say("wecom.file_size", name=path.name, size=len(content)))
+        return {"msgtype": "file", "file": {"media_id": await self.upload(path.name, content)}}

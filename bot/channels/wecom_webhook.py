@@ -1,23 +1,22 @@
 """A WeCom group's webhook. It takes no buttons and hears nothing, so it gets the summary alone."""
 
-from bot.channels import wecom
 from bot.channels.base import Channel
 from bot.channels.web import Web
+from bot.channels.wecom_errors import Body, succeeded
+from bot.channels.wecom_markup import text_messages
 from bot.posts import Post
 from bot.settings import WebhookSettings
 from reflection.store.database import Database
 
-MAX_BYTES = 2048
 
-
-class Webhook(Channel[str]):
+class Webhook(Channel[Body]):
     name = "wecom_webhook"
 
     def __init__(self, settings: WebhookSettings, notes: Database) -> None:
         self.url, self.web = settings.url, Web()
 
-    def parts(self, post: Post) -> list[str]:
-        return wecom.plain_texts(post.blocks, MAX_BYTES)
+    def parts(self, post: Post) -> list[Body]:
+        return text_messages(post.blocks)
 
-    async def send(self, chat: str, part: str) -> None:
-        wecom.succeeded(await self.web.json("POST", self.url, json={"msgtype": "text", "text": {"content": part}}))
+    async def send(self, chat: str, part: Body) -> None:
+        succeeded(await self.web.json("POST", self.url, json=part))

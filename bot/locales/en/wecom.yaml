@@ -1,26 +1,38 @@
 wecom:
   error: "WeCom error {code}: {advice}"
-  other: "{detail}"
+  -1: WeCom is busy. Posts will wait.
   40001: the secret is wrong. Check wecom.app.secret.
   40013: the corp id is wrong. Check wecom.app.corp_id.
+  40014: even a new access token was refused. Check that the app is switched on, and wecom.app.secret.
   40056: the agent id is wrong. Check wecom.app.agent_id.
   40058: the message was too large or malformed.
-  43012: buttons need a callback URL; set one in the app's settings.
+  42001: even a new access token counts as expired. Check wecom.app.api_url.
+  43012: buttons need a callback URL. Set one under the app's "Receive messages".
   45009: too many calls. Posts will wait.
   45033: too many calls at once. Posts will wait.
   60020: "this server's IP is not trusted. Add it to the app's trusted IPs ({detail})."
-  81013: the recipient is unknown, or outside the app's visible range.
-  93000: the webhook's key is wrong, or it was removed from the group.
-  93006: the chat id is wrong. Pair that chat with `dreambot pair`.
-  600039: this chat takes no pushed messages.
-  846607: nobody has spoken to the robot in this chat yet. Send it any message, and the waiting posts will follow.
+  60140: the card was already changed once, or is more than 72 hours old.
+  81013: "{chat} is unknown, or outside the app's visible range. Check that range and wecom.app.approvers."
+  93000: the webhook's key is wrong, or it was removed from the group. Check wecom.webhook.url.
+  93006: "{chat} is not a chat that the robot is in. Take it out, and add the chat with `dreambot pair`."
+  600039: "{chat} takes only replies. Mention the robot there, and the waiting posts will follow."
+  846604: the time for answering has run out. Send the robot any message.
+  846605: that message can no longer be answered. Send the robot any message.
+  846607: "nobody has spoken to the robot in the chat {chat} yet. Send it any message there, and the waiting posts will follow."
   846609: the subscription was lost. Reconnecting.
-  853000: the robot's id or secret is wrong. Check wecom.robot.
+  853000: the robot's id or secret is wrong. Check wecom.robot.bot_id and wecom.robot.secret.
   see_above: The details are in the message above.
-  type_instead: "This chat shows no buttons. Send one of these instead (in a group, after @ and my name):"
+  type_instead: "This chat shows no buttons. Send one of these instead (in a group, mention me first):"
+  twin: "{label}: {command}"
+  left_out: "⚠️ A message for this chat could not be sent:"
+  file_size: "{name} has {size:,} bytes, and WeCom takes only files from 6 bytes to 20 MB."
   not_connected: The robot is not connected.
   no_answer: WeCom stopped answering. Reconnecting.
   closed: WeCom closed the connection. Reconnecting.
   unreachable: "WeCom cannot be reached ({cause})."
   evicted: "⚠️ Another program connected as the WeCom robot, so dreambot has let go of it. Give dreambot a robot of its own, then restart dreambot."
+  no_token: The reply held no access token. Check wecom.app.api_url.
   cannot_listen: "Cannot listen on port {port}: {cause}. Change wecom.app.listen."
+  stale: Refused a callback that is more than five minutes off this server's time. If it was no replay, set the clock.
+  undecryptable: Refused a callback that could not be decrypted. Check wecom.app.aes_key and wecom.app.corp_id.
+  other_agent: Refused a callback meant for another app. Check wecom.app.agent_id.

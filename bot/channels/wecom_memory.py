@@ -1,0 +1,75 @@
+"""What a WeCom route remembers. It is kept in the database, so a restart allows no replay and no second burst."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from reflection.records import HOUR
+from reflection.store.database import Database
+
+CALLBACK_SECONDS = 900  # longer than a signed callback stays fresh
+# WeCom allows a chat 30 and 1,000. The rest is kept for what cannot wait, such as the answer to a press.
+PER_MINUTE, PER_HOUR = 26, 950
+
+# Anyone may send these two, and what stands before them can only be the robot's name.
+INTRODUCTION = re.compile(r"(?P<mention>@[^@/／]+?)\s+[/／](?:pair|help)\b[^@]*", re.IGNORECASE)
+COMMAND_AFTER_MENTION = re.compile(r"@.+?\s(?P<command>[/／][A-Za-zＡ-Ｚａ-ｚ]+(?![A-Za-z/.]).*)", re.DOTALL)
+
+
+@dataclass
+class Callbacks:
+    """Those of the last minutes, which WeCom may deliver again."""
+
+    notes: Database
+    channel: str
+
+    def is_new(self, key: str) -> bool:
+        name, now = f"{self.channel} callbacks", time.time()
+        seen = {known: at for known, at in self.notes.note(name, {}).items() if at > now - CALLBACK_SECONDS}
+        if key in seen:
+            return False
+        self.notes.set_note(name, seen | {key: now})
+        return True
+
+
+@dataclass
+class Allowance:
+    """How much each chat was sent of late. Past the limit, a self-built app's messages vanish without an error."""
+
+    notes: Database
+    channel: str
+
+    def spend(self, chat: str) -> None:
+        self.notes.set_note(f"{self.channel} sent {chat}", [*self._sent(chat, HOUR), time.time()])
+
+    def is_spent(self, chat: str) -> bool:
+        return len(self._sent(chat, 60)) >= PER_MINUTE or len(self._sent(chat, HOUR)) >= PER_HOUR
+
+    def _sent(self, chat: str, seconds: float) -> list[float]:
+        now = time.time()
+        return [at for at in self.notes.note(f"{self.channel} sent {chat}", []) if now - seconds < at <= now]
+
+
+@dataclass
+class Mention:
+    """A group's messages hold `@Name`. The name may have spaces and no callback states it, so it is learnt."""
+
+    notes: Database
+
+    def taken_out_of(self, words: str, *, is_group: bool) -> str:
+        words = words.strip()
+        if is_group and (introduction := INTRODUCTION.fullmatch(words)):
+            self.notes.set_note("wecom_robot mention", introduction["mention"])
+        if (mention := self.notes.note("wecom_robot mention")) and mention in words:
+            before, _, after = words.partition(mention)
+            return after if before.startswith("@") else before + after
+        if match := COMMAND_AFTER_MENTION.fullmatch(words):
+            return match["command"]
+        return _without_likely_mention(words) if is_group else words
+
+
+def _without_likely_mention(words: str) -> str:
+    """Until the name is known, it is taken to be the first word, or all that follows the last @."""
+    if words.startswith("@"):
+        return re.sub(r"^\S+", "", words)
+    return words.rpartition("@")[0] or words
