@@ -1,5 +1,6 @@
 """When to dream. The time of the last dream is the only state, which covers restarts, suspend and clock changes."""
 
+import re
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from apscheduler.triggers.base import BaseTrigger
@@ -12,12 +13,15 @@ from reflection.records import HOUR
 from reflection.wording import say
 
 WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+PART = re.compile(r"(?P<first>\w+)(?:-(?P<last>\w+))?(?:/(?P<step>\d+))?")
 SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
     "@midnight": "0 0 * * *",
     "@weekly": "0 0 * * 0",
     "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
 }
 
 
@@ -25,12 +29,15 @@ def trigger_for(cron: str) -> BaseTrigger:
     """As crontab means it. APScheduler counts weekdays from Monday, and wants both day and weekday to match."""
     try:
         minute, hour, day, month, weekday = SHORTHANDS.get(cron, cron).lower().split()
-        days = [{"day": day}, {"day_of_week": _weekday_names(weekday)}]
-        if day.startswith("*") or weekday.startswith("*"):
-            days = [days[0] | days[1]]
-        trigger = OrTrigger([CronTrigger(minute=minute, hour=hour, month=month, timezone=UTC, **each) for each in days])
+        times = {"minute": _spelled(minute, 0, 59), "hour": _spelled(hour, 0, 23)}
+        times["month"] = _spelled(month, 1, 12, MONTHS)
+        by_date = {"day": _spelled(day, 1, 31)}
+        by_weekday = {"day_of_week": ",".join(WEEKDAYS[number % 7] for number in _numbers(weekday, 0, 7, WEEKDAYS))}
     except ValueError:
         raise ValueError(say("settings.cron")) from None
+    both_must_match = day.startswith("*") or weekday.startswith("*")
+    alternatives = [by_date | by_weekday] if both_must_match else [by_date, by_weekday]
+    trigger = OrTrigger([CronTrigger(**times, **days, timezone=UTC) for days in alternatives])
     if not trigger.get_next_fire_time(None, datetime.now(UTC)):
         raise ValueError(say("settings.cron_never"))
     return trigger
@@ -58,16 +65,25 @@ def is_due(engine: Engine[Settings]) -> bool:
     return next_dream(engine) <= engine.clock()
 
 
-def _weekday_names(field: str) -> str:
-    numbers: list[int] = []
+def _spelled(field: str, lowest: int, highest: int, names: tuple[str, ...] = ()) -> str:
+    return ",".join(map(str, _numbers(field, lowest, highest, names)))
+
+
+def _numbers(field: str, lowest: int, highest: int, names: tuple[str, ...]) -> list[int]:
+    """Every value that a field such as `1-5,10-30/2` stands for."""
+
+    def number(word: str) -> int:
+        return lowest + names.index(word) if word in names else int(word)
+
+    numbers: set[int] = set()
     for part in field.split(","):
-        span, _, step = part.partition("/")
-        ends = [WEEKDAYS.index(end) if end in WEEKDAYS else int(end) for end in span.replace("*", "0-6").split("-")]
-        first, last = (
-            ends[0],
-            7 if (len(ends) == 2 and ends[0] > ends[1] == 0) or (step and len(ends) == 1) else ends[-1],
-        )
-        if len(ends) > 2 or not 0 <= first <= last <= 7:
+        if not (match := PART.fullmatch(re.sub(r"^\*(?=/|$)", f"{lowest}-{highest}", part))):
             raise ValueError(part)
-        numbers += range(first, last + 1, int(step or 1))
-    return ",".join(dict.fromkeys(WEEKDAYS[number % 7] for number in numbers))
+        first = number(match["first"])
+        last = number(match["last"]) if match["last"] else highest if match["step"] else first
+        if first > last == 0 and names is WEEKDAYS:  # in fri-sun, Sunday is 7
+            last = 7
+        if not lowest <= first <= last <= highest:
+            raise ValueError(part)
+        numbers.update(range(first, last + 1, int(match["step"] or 1)))
+    return sorted(numbers)

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from reflection import settings as engine
-from reflection.settings import Credential, OneOrMore, Section, WebAddress, unset, url_with
+from reflection.settings import Credential, Names, Section, WebAddress, unset, url_with
 from reflection.wording import say
 
 ANONYMOUS_ADMIN = "1087968824"  # Telegram gives this one id to the anonymous admins of every group
@@ -20,7 +20,9 @@ class Hours(NamedTuple):
     end: time
 
     def hold(self, moment: time) -> bool:
-        return self.start <= moment < self.end if self.start <= self.end else not self.end <= moment < self.start
+        if self.start < self.end:
+            return self.start <= moment < self.end
+        return moment >= self.start or moment < self.end  # they span midnight
 
 
 class Address(NamedTuple):
@@ -28,11 +30,15 @@ class Address(NamedTuple):
     port: int
 
 
-def _hours(given: Any) -> Any:
-    clock = r"\s*([01]?\d|2[0-4]):([0-5]\d)\s*"
-    if not (match := re.fullmatch(rf"{clock}[-–—~]{clock}", unicodedata.normalize("NFKC", str(given)))):
+def _hours(given: Any) -> Hours:
+    clock = r"\s*([01]?[0-9]|2[0-3]|24(?=:00)):([0-5][0-9])\s*"
+    match = re.fullmatch(rf"{clock}[-–—~]{clock}", unicodedata.normalize("NFKC", str(given)))
+    if not match:
         raise ValueError(say("settings.hours"))
-    return time(int(match[1]) % 24, int(match[2])), time(int(match[3]) % 24, int(match[4]))
+    hours = Hours(time(int(match[1]) % 24, int(match[2])), time(int(match[3]) % 24, int(match[4])))
+    if hours.start == hours.end:
+        raise ValueError(say("settings.hours_all_day"))
+    return hours
 
 
 def address(given: Any) -> Address:
@@ -67,9 +73,8 @@ def _is_blank(given: dict[str, Any], keys: tuple[str, ...]) -> bool:
     return any(key in given for key in keys) and not any(given.get(key) for key in keys)
 
 
-Required = Annotated[Credential, Field(min_length=1)]
-TelegramUser = Annotated[str, _shaped(rf"(?!{ANONYMOUS_ADMIN}$)[0-9]+", "telegram_user")]
-TelegramChat = Annotated[str, _shaped(r"-?[0-9]+(:[0-9]+)?", "telegram_chat")]
+TelegramUser = Annotated[str, _shaped(rf"(?!{ANONYMOUS_ADMIN}$)[1-9][0-9]*", "telegram_user")]
+TelegramChat = Annotated[str, _shaped(r"-?[1-9][0-9]*(:[0-9]+)?", "telegram_chat")]
 WeComUser = Annotated[str, _shaped(r"[^\s|@][^\s|]*", "wecom_user")]
 WeComChat = Annotated[WeComUser, AfterValidator(lambda chat: chat.removeprefix("group:").removeprefix("user:"))]
 
@@ -83,29 +88,29 @@ class ScheduleSettings(engine.ScheduleSettings):
 
 class TelegramSettings(Section):
     token: Annotated[Credential, _shaped(r"[0-9]+:[\w-]+", "telegram_token")]
-    approvers: OneOrMore[TelegramUser] = Field(default=[])
-    chats: OneOrMore[TelegramChat] | None = None  # None is the approvers' own chats
-    summary_chats: OneOrMore[TelegramChat] = Field(default=[])
+    approvers: Names[TelegramUser] = Field(default=[])
+    chats: Names[TelegramChat] | None = None  # None is the approvers' own chats
+    summary_chats: Names[TelegramChat] = Field(default=[])
     proxy: Annotated[str, url_with("http", "https", "socks5", "socks5h")] | None = Field(default=None, repr=False)
     api_url: WebAddress = "https://api.telegram.org"
 
 
 class RobotSettings(Section):
-    bot_id: Required
-    secret: Required
-    approvers: OneOrMore[WeComUser] = Field(default=[])
-    chats: OneOrMore[WeComChat] | None = None
-    summary_chats: OneOrMore[WeComChat] = Field(default=[])
+    bot_id: Credential
+    secret: Credential
+    approvers: Names[WeComUser] = Field(default=[])
+    chats: Names[WeComChat] | None = None
+    summary_chats: Names[WeComChat] = Field(default=[])
     url: Annotated[str, url_with("ws", "wss")] = "wss://openws.work.weixin.qq.com"
 
 
 class AppSettings(Section):
-    corp_id: Required
+    corp_id: Credential
     agent_id: int = Field(gt=0)
-    secret: Required
-    token: Required
+    secret: Credential
+    token: Credential
     aes_key: Annotated[Credential, _shaped(r"[A-Za-z0-9+/]{43}", "aes_key")]
-    approvers: OneOrMore[Annotated[WeComUser, AfterValidator(str.lower)]] = Field(default=[])
+    approvers: Names[Annotated[WeComUser, AfterValidator(str.lower)]] = Field(default=[])
     listen: Annotated[Address, BeforeValidator(address)] = Field(
         default=Address("127.0.0.1", 8646), validate_default=False
     )

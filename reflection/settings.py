@@ -1,10 +1,11 @@
 """The engine's settings. `bot.settings` adds the channels; `settings_file` reads them from disk."""
 
 import os
+import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
@@ -15,13 +16,33 @@ MAX_HOURS = 24 * 365
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     """A relative path means the same to a terminal and to the service, wherever each was started."""
-    return Path(info.context or ".").absolute() / os.path.expanduser(path)  # noqa: PTH111 - Path's raises on "~x"
+    expanded = os.path.expanduser(path)  # noqa: PTH111 - Path's raises on "~x"
+    if expanded.startswith(("~", "～", "$")):  # or a folder of that very name would be made
+        raise ValueError(say("settings.path_start"))
+    try:
+        os.path.realpath(expanded)
+    except ValueError:
+        raise ValueError(say("settings.path_characters")) from None
+    return Path(info.context or ".").absolute() / expanded
+
+
+def _zone(name: Any) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name).strip())
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(say("settings.timezone")) from None
 
 
 def url_with(*schemes: str) -> AfterValidator:
+    def is_valid(url: str) -> bool:
+        try:
+            parts = urlsplit(url)
+            return bool(parts.scheme in schemes and parts.hostname and parts.port != 0 and url.isprintable())
+        except ValueError:  # its own text would quote the address, which may hold a password
+            return False
+
     def check(url: str) -> str:
-        parts = urlsplit(url)
-        if url and not (parts.scheme in schemes and parts.hostname and parts.port != 0):
+        if url and not is_valid(url):
             raise ValueError(say("settings.url", schemes=[f"{scheme}://" for scheme in schemes]))
         return url
 
@@ -34,13 +55,32 @@ def _one_word(key: str) -> str:
     return key
 
 
+def _model(given: Any) -> Any:
+    if not (given in (None, "none") or isinstance(given, dict | ModelSettings)):
+        raise ValueError(say("settings.model"))
+    return given
+
+
 def unset() -> Any:
     """A section that the file leaves out, to be filled with its defaults."""
     return {}
 
 
+def _listed(given: Any) -> list[Any]:
+    return given if isinstance(given, list) else [given]
+
+
+def _split_at_commas(given: Any) -> list[Any]:
+    """YAML takes `a, b` and `[a，b]` for one name, and no name holds a comma."""
+    names = []
+    for item in _listed(given):
+        names += re.findall(r"[^,，、;；]+", item.strip()) if isinstance(item, str) else [item]
+    return names
+
+
 T = TypeVar("T")
-OneOrMore = Annotated[list[T], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+OneOrMore = Annotated[list[T], BeforeValidator(_listed)]
+Names = Annotated[list[T], BeforeValidator(_split_at_commas)]
 Location = Annotated[Path, AfterValidator(_beside_the_file)]
 WebAddress = Annotated[str, url_with("http", "https")]
 Credential = Annotated[str, AfterValidator(_one_word), Field(repr=False)]
@@ -55,33 +95,35 @@ class Section(BaseModel):
         """A key with nothing after it takes its default, unless None is a value that it can have."""
         if not isinstance(given, dict):
             return given
-        fields = cls.model_fields
-        return {
-            key: value
-            for key, value in given.items()
-            if value is not None or key not in fields or type(None) in getattr(fields[key].annotation, "__args__", ())
-        }
+        kept = {}
+        for key, value in given.items():
+            field = cls.model_fields.get(key)
+            if field is None or value not in (None, ""):
+                kept[key] = value
+            elif type(None) in get_args(field.annotation):
+                kept[key] = None
+        return kept
 
 
 class HermesSettings(Section):
     home: Location = Field(default_factory=lambda: Path(os.environ.get("HERMES_HOME") or "~/.hermes"))
-    profiles: OneOrMore[str] = Field(default=["all"])
+    profiles: Names[str] = Field(default=["all"], min_length=1)
     python: Location | None = None  # Hermes's own interpreter, when it cannot be found
 
 
 class ScheduleSettings(Section):
-    timezone: ZoneInfo | None = None  # decides which day an episode belongs to
+    timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] | None = None  # decides which day an episode belongs to
 
 
 class ModelSettings(Section):
-    base_url: WebAddress = Field(min_length=1)
+    base_url: WebAddress
     api_key: Credential = ""
     name: str
 
 
 class BudgetSettings(Section):
     tokens_per_dream: int = Field(default=100_000, ge=0)
-    seconds_per_reply: int = Field(default=300, gt=0)
+    seconds_per_reply: int = Field(default=300, gt=0, le=3600)
 
 
 class PatchSettings(Section):
@@ -97,10 +139,10 @@ class Settings(Section):
     reports_dir: Location | None = None
     window_hours: int = Field(default=48, gt=0, le=MAX_HOURS)
     principles: OneOrMore[str] = Field(default=[])
-    summary_profiles: OneOrMore[str] = Field(default=["all"])  # what a summary-only chat hears about
+    summary_profiles: Names[str] = Field(default=["all"])  # what a summary-only chat hears about
     hermes: HermesSettings = Field(default_factory=unset)
     schedule: ScheduleSettings = Field(default_factory=unset)
-    model: ModelSettings | Literal["none"] | None = None  # None borrows each profile's own
+    model: Annotated[ModelSettings | Literal["none"] | None, BeforeValidator(_model)] = None  # None borrows Hermes's
     budget: BudgetSettings = Field(default_factory=unset)
     patches: PatchSettings = Field(default_factory=unset)
 

@@ -30,7 +30,7 @@ def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(version("hermes-dreambot"))
+        typer.echo(version("hermes-dreambot"))
         raise typer.Exit
 
 

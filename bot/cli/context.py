@@ -23,18 +23,23 @@ def choose_file(arguments: list[str]) -> None:
     settings.cache_clear()
 
 
+def expanded(path: str | Path) -> Path:
+    """A shell leaves the `~` in `--out=~/x` alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises on "~x"
+
+
 def file() -> Path:
-    return Path(_named or DEFAULT_FILE).expanduser().absolute()
+    return expanded(_named or DEFAULT_FILE).absolute()
 
 
 def file_in_use() -> Path | None:
     """None if no file was named and the default one is not there, so that the defaults serve."""
-    return file() if _named or file().exists() else None
+    return file() if _named or os.path.lexists(file()) else None
 
 
 @cache
 def settings() -> Settings:
-    return read_settings(Settings, file()) if file_in_use() else Settings()
+    return read_settings(Settings, file_in_use())
 
 
 def engine() -> Engine[Settings]:

@@ -35,24 +35,28 @@ def review() -> None:
     if not (patches := _waiting(engine)):
         terminal.print_line(say("chat.none_waiting"))
     for waiting in patches:
-        _print(engine, engine.store.patch(waiting.id))
+        patch = engine.store.patch(waiting.id)
+        if patch.status != "pending":  # it was decided in chat meanwhile
+            continue
+        _print(engine, patch)
+        answer = terminal.choose(say("cli.review_prompt"), ("a", "r", "s", "q"), default="s")
+        if answer == "q":
+            return
         try:
-            match typer.prompt(say("cli.review_prompt"), default="s").strip().lower()[:1]:
-                case "a":
-                    approve(waiting.id)
-                case "r":
-                    reject(waiting.id, [typer.prompt(say("cli.reason_prompt"), default="", show_default=False)])
-                case "q":
-                    return
+            if answer == "a":
+                approve(patch.id)
+            elif answer == "r":
+                reject(patch.id, [terminal.ask(say("cli.reason_prompt"))])
         except Refused as refusal:
             terminal.warn(str(refusal))
-        print()
+        terminal.print_line("")
 
 
 def approve(patch: PatchId) -> None:
     from reflection.review import approve
 
-    _conclude(engine := context.engine(), approve(engine, patch, context.who()))
+    engine = context.engine()
+    _conclude(engine, approve(engine, patch, context.who()))
 
 
 def reject(
@@ -60,19 +64,22 @@ def reject(
 ) -> None:
     from reflection.review import reject
 
-    _conclude(engine := context.engine(), reject(engine, patch, context.who(), " ".join(reason or [])))
+    engine = context.engine()
+    _conclude(engine, reject(engine, patch, context.who(), " ".join(reason or [])))
 
 
 def undo(patch: PatchId) -> None:
     from reflection.review import undo
 
-    _conclude(engine := context.engine(), undo(engine, patch, context.who()))
+    engine = context.engine()
+    _conclude(engine, undo(engine, patch, context.who()))
 
 
 def reopen(patch: PatchId) -> None:
     from reflection.review import reopen
 
-    _conclude(engine := context.engine(), reopen(engine, patch))
+    engine = context.engine()
+    _conclude(engine, reopen(engine, patch))
 
 
 def revise(
@@ -82,8 +89,9 @@ def revise(
     from reflection.llm.models import connect
 
     engine = context.engine()
+    words = sys.stdin.read() if wish == ["-"] else " ".join(wish)
     with terminal.progress(say("progress.drafting")):
-        revised = revise(engine, connect(engine), patch, sys.stdin.read() if wish == ["-"] else " ".join(wish))
+        revised = revise(engine, connect(engine), patch, words)
     _print(engine, revised, as_json)
 
 
@@ -96,7 +104,7 @@ def import_(
 
     engine = context.engine()
     try:
-        result = import_file(engine, file.expanduser(), profile)
+        result = import_file(engine, context.expanded(file), profile)
     except Refused as refusal:
         if as_json:
             terminal.print_json(Imported(refused=[Refusal(position=0, reason=str(refusal))]))
@@ -110,10 +118,13 @@ def import_(
     raise typer.Exit(1 if result.refused else 0)
 
 
-def restore(backup: Annotated[int, typer.Argument(help=say("option.backup"))], as_json: AsJson = False) -> None:
+def restore(
+    backup: Annotated[int, typer.Argument(min=1, max=10**9, help=say("option.backup"))], as_json: AsJson = False
+) -> None:
     from reflection.lessons.unlearning import restore
 
-    _print(engine := context.engine(), restore(engine, backup), as_json)
+    engine = context.engine()
+    _print(engine, restore(engine, backup), as_json)
 
 
 def _waiting(engine: Engine) -> list[Patch]:
@@ -128,9 +139,10 @@ def _print(engine: Engine, patch: Patch, as_json: bool = False) -> None:
     from reflection.review import mark_shown
 
     if as_json:
-        return terminal.print_json(patch)
-    terminal.print_post(patch_card(engine, patch))
-    return mark_shown(engine, patch.id)
+        terminal.print_json(patch)
+    else:
+        terminal.print_post(patch_card(engine, patch))
+        mark_shown(engine, patch.id)
 
 
 def _conclude(engine: Engine, patch: Patch) -> None:

@@ -55,7 +55,8 @@ def report(out: Annotated[Path | None, typer.Option(metavar="FILE", help=say("op
     from bot.page import render
 
     engine = context.engine()
-    page, path = render(engine), out.expanduser() if out else engine.settings.state_dir / "report.html"
+    page = render(engine)
+    path = context.expanded(out) if out else engine.settings.state_dir / "report.html"
     path.touch(mode=0o600)
     path.write_text(page, encoding="utf-8")
     terminal.print_line(str(path))

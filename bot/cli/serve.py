@@ -17,12 +17,14 @@ def run() -> None:
 
 
 def mcp(http: Annotated[str | None, typer.Option(metavar="HOST:PORT", help=say("option.http"))] = None) -> None:
-    from bot import mcp_server
-
-    if http is None:
-        return mcp_server.serve_stdio(context.engine())
     try:
-        listen = address(http)
+        listen = None if http is None else address(http)
     except ValueError as error:
         raise BadSettings(f"--http: {error}") from None
-    return mcp_server.serve_http(context.engine(), listen)
+
+    from bot import mcp_server
+
+    if listen:
+        mcp_server.serve_http(context.engine(), listen)
+    else:
+        mcp_server.serve_stdio(context.engine())

@@ -12,7 +12,14 @@ from reflection.wording import Language, say, speak
 
 def _credential(name: str) -> Any:
     """Also read from the environment, which keeps it out of the shell's history."""
-    return typer.Option(envvar=f"DREAMBOT_{name.upper()}", help=say(f"option.{name}"), show_default=False)
+    return typer.Option(
+        envvar=f"DREAMBOT_{name.upper()}",
+        metavar="TEXT",
+        help=say(f"option.{name}"),
+        show_default=False,
+        show_envvar=False,
+        rich_help_panel=say("help.group_chat"),
+    )
 
 
 Speak = Annotated[Language | None, typer.Option(help=say("option.language"))]
@@ -35,6 +42,11 @@ def init(
     wecom_bot_id: Annotated[str, _credential("wecom_bot_id")] = "",
     wecom_secret: Annotated[str, _credential("wecom_secret")] = "",
     wecom_webhook: Annotated[str, _credential("wecom_webhook")] = "",
+    wecom_corp_id: Annotated[str, _credential("wecom_corp_id")] = "",
+    wecom_agent_id: Annotated[str, _credential("wecom_agent_id")] = "",
+    wecom_app_secret: Annotated[str, _credential("wecom_app_secret")] = "",
+    wecom_app_token: Annotated[str, _credential("wecom_app_token")] = "",
+    wecom_aes_key: Annotated[str, _credential("wecom_aes_key")] = "",
     chat_url: Annotated[str, typer.Option(help=say("option.chat_url"), show_default=False)] = "",
     no_model: Annotated[bool, typer.Option("--no-model", help=say("option.no_model"))] = False,
     service: Annotated[bool | None, typer.Option(help=say("option.service"), show_default=False)] = None,
@@ -42,10 +54,14 @@ def init(
     force: Annotated[bool, typer.Option("--force", help=say("option.force"))] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help=say("option.yes"))] = False,
 ) -> None:
-    from bot.setup.guide import Choices, Guide
+    from bot.setup.choices import Chat, Choices
+    from bot.setup.guide import Guide
 
-    credentials = (telegram_token, telegram_proxy, wecom_bot_id, wecom_secret, wecom_webhook)
-    choices = Choices(language, hermes_home, timezone, *credentials, chat_url, no_model, service)
+    robot = (wecom_bot_id, wecom_secret)
+    app = (wecom_corp_id, wecom_agent_id, wecom_app_secret, wecom_app_token, wecom_aes_key)
+    chat = Chat(telegram_token, telegram_proxy, *robot, wecom_webhook, *app)
+    home = context.expanded(hermes_home) if hermes_home else None
+    choices = Choices(chat, chat_url, language, home, timezone, no_model, service)
     Guide(context.file(), choices, asks=terminal.is_attended() and not yes).run(check=check, force=force)
 
 
@@ -61,12 +77,13 @@ def doctor() -> None:
 
 def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.summary"))] = False) -> None:
     from bot.health import is_running
-    from bot.people import CODE_MINUTES, People
+    from bot.setup import pairing
 
     engine = context.engine()
-    terminal.print_line(say("cli.pair_summary" if summary else "cli.pair", minutes=CODE_MINUTES))
-    terminal.print_line(f"/pair {People(engine).new_code(summary_only=summary)}", "bold")
-    if not is_running(engine):
+    pairing.print_code(engine, summary_only=summary)
+    if not pairing.listening_channels(engine.settings):
+        terminal.warn(say("cli.pair_no_chat"))
+    elif not is_running(engine):
         terminal.warn(say("cli.pair_not_running"))
 
 
@@ -77,7 +94,8 @@ def approvers(
 
     people = People(context.engine())
     if remove:
-        terminal.warn(say("people.removed", ids=list(dict.fromkeys(member.id for member in people.remove(remove)))))
+        removed = {member.id for member in people.remove(remove)}
+        terminal.warn(say("people.removed", ids=sorted(removed)))
     members = people.members()
     if as_json:
         terminal.print_json([member._asdict() for member in members])

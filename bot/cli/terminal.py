@@ -1,14 +1,19 @@
-"""Output for a terminal. Text from logs and files is never read as markup or as an escape sequence."""
+"""Talking to a terminal. Text from logs and files is never read as markup or as an escape sequence."""
 
+import json
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from getpass import getpass
+from io import TextIOWrapper
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import to_jsonable_python
 
 from bot.posts import Post
 from reflection.evidence.redact import UNPRINTABLE
+from reflection.wording import say
 
 STYLES = {"title": "bold", "text": "", "quote": "cyan", "+": "green", "-": "red"}
 
@@ -17,8 +22,35 @@ def is_attended() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def tolerate_any_encoding() -> None:
+    """A character that the locale lacks becomes "?", and does not stop the command."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def ask(question: str, default: str = "", *, hidden: bool = False) -> str:
+    prompt = UNPRINTABLE.sub("", f"{question} [{default}]: " if default else f"{question}: ")
+    return (getpass(prompt) if hidden else input(prompt)).strip() or default
+
+
+def choose(question: str, choices: Sequence[str], default: str) -> str:
+    """Only an exact answer counts: "abort" must not be taken for "a"."""
+    while (answer := unicodedata.normalize("NFKC", ask(question, default)).lower()) not in choices:
+        warn(say("cli.answer_with", choices=list(choices)))
+    return answer
+
+
+def confirm(question: str) -> bool:
+    return choose(f"{question} (y/n)", ("y", "n", "yes", "no"), "y") in ("y", "yes")
+
+
 def print_json(value: Any) -> None:
-    sys.stdout.buffer.write(to_json(value, indent=2) + b"\n")
+    """UTF-8 whatever the locale, with what a terminal would act on written as \\uXXXX."""
+    written = json.dumps(to_jsonable_python(value), ensure_ascii=False, indent=2)
+    escaped = UNPRINTABLE.sub(lambda match: json.dumps(match[0]).strip('"'), written)
+    sys.stdout.buffer.write(escaped.encode() + b"\n")
+    sys.stdout.buffer.flush()  # so that a closed pipe is met here, where typer ends quietly
 
 
 def print_line(words: str, style: str = "") -> None:

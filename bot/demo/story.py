@@ -4,10 +4,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import shorten
 
-import typer
-
-from bot import cards, digests
+from bot import cards
 from bot.cli import terminal
 from bot.demo import conversations
 from bot.demo.home import Home
@@ -15,10 +14,12 @@ from bot.settings import Settings
 from bot.tables import open_engine
 from reflection import review
 from reflection.dream import dream
-from reflection.records import DAY, HOUR
+from reflection.engine import Engine
+from reflection.records import DAY, HOUR, Issue, Patch
 from reflection.wording import say
 
 TOPICS = ("sqlite", "systemd", "nginx", "rsync", "wireguard", "restic")
+EXCERPT_CHARS = 76
 
 
 @dataclass
@@ -32,30 +33,56 @@ class Clock:
 def tell() -> None:
     with TemporaryDirectory(prefix="dreambot-demo-") as folder:
         home, clock = Home(Path(folder, "hermes")), Clock(time.time() - 3 * DAY)
-        given = {"state_dir": Path(folder, "state"), "hermes": {"home": home.path}, "model": "none"}
-        engine = open_engine(Settings.model_validate(given), clock)
+        given = {"state_dir": Path(folder, "state"), "hermes": {"home": home.path}, "schedule": {"timezone": "UTC"}}
+        engine = open_engine(Settings.model_validate(given | {"model": "none"}), clock)
 
         _heading("first_night")
         _a_bad_week(home, clock.now)
-        terminal.print_line(dream(engine).summary + "\n")
-        terminal.print_post(digests.issues(engine))
+        summary = dream(engine).summary
+        _show_faults(engine)
 
-        _heading("card")
-        patch = review.waiting(engine)[0]
-        terminal.print_post(cards.patch_card(engine, patch))
-        if not terminal.is_attended() or typer.confirm("\n" + say("demo.approve"), default=True):
-            patch = review.approve(engine, patch.id, by=say("demo.you"))
-        else:
-            patch = review.reject(engine, patch.id, by=say("demo.you"))
-        terminal.print_line("\n" + cards.outcome(engine, patch), "bold")
+        _heading("morning")
+        terminal.print_line(summary + "\n")
+        patch = _decide(engine, review.waiting(engine)[0])
 
         _heading("later_night")
         for number, topic in enumerate(TOPICS * 2, 1):
             home.add(conversations.research(home, topic), clock.now + 5 * number * HOUR)
         clock.now += 3 * DAY
         terminal.print_line(dream(engine).summary + "\n")
-        terminal.print_post(digests.issues(engine))
+        _show_verdicts(engine)
+        terminal.print_line("\n" + say("demo.followed" if patch.status == "applied" else "demo.declined"))
     terminal.print_line("\n" + say("demo.next"), "dim")
+
+
+def _show_faults(engine: Engine) -> None:
+    for number, issue in enumerate(_commonest_first(engine), 1):
+        words = say("demo.fault", number=number, title=issue.title, episodes=issue.episodes)
+        terminal.print_line(words, "bold")
+        terminal.print_line("   " + shorten(issue.evidence[0].excerpt, EXCERPT_CHARS, placeholder=" …"), "cyan")
+    terminal.print_line("\n" + say("demo.one_patch"))
+
+
+def _decide(engine: Engine, patch: Patch) -> Patch:
+    terminal.print_post(cards.patch_card(engine, patch))
+    terminal.print_line("")
+    if not terminal.is_attended():
+        patch = review.approve(engine, patch.id, by=say("demo.itself"))
+    elif terminal.confirm(say("demo.approve")):
+        patch = review.approve(engine, patch.id, by=say("demo.you"))
+    else:
+        patch = review.reject(engine, patch.id, by=say("demo.you"))
+    terminal.print_line(cards.outcome(engine, patch), "bold")
+    return patch
+
+
+def _show_verdicts(engine: Engine) -> None:
+    rows = [[each.title, each.before, each.after, say(f"status.{each.status}")] for each in _commonest_first(engine)]
+    terminal.print_table(say("demo.verdict_headings"), rows)
+
+
+def _commonest_first(engine: Engine) -> list[Issue]:
+    return sorted((issue for issue in engine.store.issues() if issue.notable), key=lambda issue: -issue.episodes)
 
 
 def _a_bad_week(home: Home, until: float) -> None:

@@ -14,15 +14,17 @@ from bot.channels import configured, connect_all, refuse_shared_credentials
 from bot.channels.base import Evicted, TryLater, Undeliverable
 from bot.people import People
 from bot.settings import Settings
+from bot.setup.pairing import listening_channels
 from reflection.engine import Engine
 from reflection.errors import BadSettings
 from reflection.llm.models import connect
+from reflection.records import HOUR
 from reflection.scan import Scan
 from reflection.skills import catalog, pitfalls
 from reflection.wording import say
 
 MIN_FREE_BYTES = 100_000_000
-INTERACTIVE = ("telegram", "wecom_robot", "wecom_app")
+MARKS = {"good": "✓", "note": "!", "bad": "✗"}
 
 
 class Result(NamedTuple):
@@ -30,7 +32,7 @@ class Result(NamedTuple):
     words: str
 
     def __str__(self) -> str:
-        return f"{ {'good': '✓', 'note': '!', 'bad': '✗'}[self.verdict] } {self.words}"
+        return f"{MARKS[self.verdict]} {self.words}"
 
 
 class Pong(BaseModel):
@@ -67,8 +69,10 @@ async def _try_channels(engine: Engine[Settings]) -> list[Result]:
     results = []
     for channel in connect_all(engine):
         try:
-            untried = Result("note", say("doctor.untried", channel=say(f"channel.{channel.name}")))
-            results.append(_channel(channel.name, None) if await channel.check() else untried)
+            if await channel.check():
+                results.append(_channel(channel.name, None))
+            else:
+                results.append(Result("note", say("doctor.untried", channel=say(f"channel.{channel.name}"))))
         except (TryLater, Undeliverable, Evicted) as error:
             results.append(_channel(channel.name, engine.redact(str(error))))
     return results
@@ -85,17 +89,21 @@ def _files(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
         yield Result("bad", say("doctor.env_open", path=env))
     folder = engine.settings.state_dir
     if engine.store.value("PRAGMA quick_check") != "ok":
-        yield Result("bad", say("doctor.state_damaged", path=engine.store.path))
+        yield Result("bad", say("cli.database_damaged", path=engine.store.path))
     elif shutil.disk_usage(folder).free < MIN_FREE_BYTES:
         yield Result("bad", say("doctor.disk", path=folder))
     else:
         yield Result("good", say("doctor.state", path=folder))
+    reports = engine.settings.reports
+    nearest = next(path for path in (reports, *reports.parents) if path.exists())
+    if not os.access(nearest, os.W_OK):
+        yield Result("bad", say("doctor.reports_locked", path=reports))
 
 
 def _hermes(engine: Engine[Settings]) -> Iterator[Result]:
     for profile in engine.profiles():
         scan = Scan(engine)
-        for _ in scan.readings(profile, engine.clock() - engine.settings.window_hours * 3600):
+        for _ in scan.readings(profile, engine.clock() - engine.settings.window_hours * HOUR):
             pass
         skills = list(catalog.skills_of(profile))
         if scan.warnings:
@@ -106,6 +114,8 @@ def _hermes(engine: Engine[Settings]) -> Iterator[Result]:
             yield Result(
                 "good", say("doctor.profile", profile=profile.name, sessions=scan.sessions, skills=len(skills))
             )
+        if profile.home.stat().st_uid != os.geteuid():
+            yield Result("note", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
             yield Result("note", say("doctor.read_only", n=len(locked), path=locked[0]))
         if pitfalls.path_in(profile).exists() and not pitfalls.is_loaded_by(profile):
@@ -126,6 +136,6 @@ def _models(engine: Engine[Settings]) -> Iterator[Result]:
 
 def _approvers(engine: Engine[Settings]) -> Iterator[Result]:
     approved = {member.channel for member in People(engine).members() if member.role == "approver"}
-    for name in configured(engine.settings):
-        if name in INTERACTIVE and name not in approved:
+    for name in listening_channels(engine.settings):
+        if name not in approved:
             yield Result("note", say("doctor.no_approver", channel=say(f"channel.{name}")))

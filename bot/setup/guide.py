@@ -1,52 +1,35 @@
 """`dreambot init`. Nothing is written until the settings have been read back and the credentials have worked."""
 
-import json
 import os
+import shutil
 from collections import Counter
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import typer
-from dotenv import set_key
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from rich.prompt import Prompt
+from urllib.request import getproxies
+from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
 from bot import health
 from bot.channels import refuse_shared_credentials
-from bot.cli import terminal
-from bot.people import CODE_MINUTES, People
+from bot.cli import context, terminal
 from bot.settings import Settings
-from bot.setup import doctor, units
+from bot.setup import doctor, pairing, units
+from bot.setup.choices import APP, ROBOT, SECRETS, Chat, Choices
 from bot.tables import open_engine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.evidence.incidents import incidents_in
 from reflection.hermes.endpoints import endpoint_of
-from reflection.hermes.profiles import all_profiles
 from reflection.records import DAY
 from reflection.scan import Scan
 from reflection.settings import HermesSettings
-from reflection.settings_file import read_settings
+from reflection.settings_file import read_settings, read_variables
 from reflection.window import FIRST_DREAM_DAYS
-from reflection.wording import Language, say, speak, system_language
+from reflection.wording import say, speak, system_language
 
-SECRETS = ("telegram_token", "telegram_proxy", "wecom_secret", "wecom_webhook")
-
-
-@dataclass
-class Choices:
-    language: Language | None
-    hermes_home: Path | None
-    timezone: str
-    telegram_token: str
-    telegram_proxy: str
-    wecom_bot_id: str
-    wecom_secret: str
-    wecom_webhook: str
-    chat_url: str
-    no_model: bool
-    service: bool | None
+QUESTIONS = {"1": ROBOT, "2": ("telegram_token", "telegram_proxy"), "3": ("wecom_webhook",), "4": APP, "5": ()}
 
 
 @dataclass
@@ -56,122 +39,190 @@ class Guide:
     asks: bool
 
     def run(self, *, check: bool, force: bool) -> None:
-        self._choose_language()
         if self.config.exists() and not force:
-            raise Refused(say("init.exists", path=self.config))
-        self._find_hermes()
-        self._choose_chat()
-        with TemporaryDirectory() as folder:
-            self._try_out(Path(folder), check=check)
-        if self.config.exists():
-            self.config.replace(
-                kept := self.config.with_name(f"{self.config.name}.{int(self.config.stat().st_mtime)}.bak")
-            )
-            terminal.print_line(say("init.kept", path=kept))
-        self._write(self.config)
-        terminal.print_line(say("init.written", path=self.config))
+            if not self.choices.service or self.choices.chat:
+                raise Refused(say("init.exists", path=self.config))
+            read_settings(Settings, self.config)
+            self._offer_service()
+            return
+        self._keep_the_state()
+        self._choose_language()
+        self._choose_zone(self._find_hermes())
+        self._choose_chat(check=check)
+        self._write()
         engine = open_engine(read_settings(Settings, self.config))
-        self._show_the_logs(engine)
-        self._offer_service()
-        if engine.settings.telegram or engine.settings.wecom.robot:
-            terminal.print_line(say("cli.pair", minutes=CODE_MINUTES))
-            terminal.print_line(f"/pair {People(engine).new_code(summary_only=False)}", "bold")
+        _show_the_logs(engine)
+        try:
+            self._offer_service()
+        finally:
+            if pairing.listening_channels(engine.settings):
+                pairing.print_code(engine)
+
+    def _keep_the_state(self) -> None:
+        """New settings go on with the history, backups and approvers of those that they replace."""
+        with suppress(BadSettings):
+            earlier = read_settings(Settings, self.config)
+            if "state_dir" in earlier.model_fields_set:
+                self.choices.state_dir = earlier.state_dir
 
     def _choose_language(self) -> None:
         language = self.choices.language or system_language()
         if self.asks and not self.choices.language:
-            language = "zh" if Prompt.ask("Language / 语言", choices=["zh", "en"], default=language) == "zh" else "en"
+            language = "zh" if terminal.choose(say("init.language"), ("zh", "en"), language) == "zh" else "en"
         self.choices.language = language
         speak(language)
 
-    def _find_hermes(self) -> None:
-        choices = self.choices
-        home = HermesSettings.model_validate({"home": choices.hermes_home}).home
+    def _find_hermes(self) -> Engine[Settings]:
+        home = self.choices.hermes_home or HermesSettings().home
         while self.asks and not home.is_dir():
-            home = HermesSettings(home=typer.prompt(say("init.where_is_hermes", path=home))).home
-        choices.hermes_home = home
+            home = context.expanded(terminal.ask(say("init.where_is_hermes", path=home)) or home)
+        self.choices.hermes_home = home = home.absolute()
+        engine = Engine(Settings(hermes=HermesSettings(home=home)))
+        profiles = engine.profiles()
         terminal.print_line(say("init.found", path=home))
-        for profile in all_profiles(home):
+        for profile in profiles:
             endpoint = endpoint_of(profile)
             model = f"{endpoint.model} ({endpoint.identity})" if endpoint else say("init.no_model")
-            terminal.print_line(f"  {profile.name}: {model}")
-        terminal.print_line(say("init.without_model" if choices.no_model else "init.borrowing"))
-        zone = Engine(Settings.model_validate({"hermes": {"home": home}})).zone
-        choices.timezone = choices.timezone or (
-            typer.prompt(say("init.timezone"), str(zone)) if self.asks else str(zone)
-        )
+            terminal.print_line(f"  {profile.name}: {engine.redact(model)}")
+        terminal.print_line(say("init.without_model" if self.choices.no_model else "init.borrowing"))
+        return engine
 
-    def _choose_chat(self) -> None:
-        choices = self.choices
-        if not self.asks or choices.telegram_token or choices.wecom_bot_id or choices.wecom_webhook:
+    def _choose_zone(self, engine: Engine[Settings]) -> None:
+        if self.choices.timezone:
             return
-        match Prompt.ask(say("init.which_chat"), choices=["1", "2", "3", "4"], default="1"):
-            case "1":
-                choices.wecom_bot_id = typer.prompt(say("init.bot_id")).strip()
-                choices.wecom_secret = typer.prompt(say("init.secret"), hide_input=True)
-            case "2":
-                choices.telegram_token = typer.prompt(say("init.token"), hide_input=True)
-                choices.telegram_proxy = typer.prompt(say("init.proxy"), "", show_default=False)
-            case "3":
-                choices.wecom_webhook = typer.prompt(say("init.webhook"), hide_input=True)
-
-    def _try_out(self, folder: Path, *, check: bool) -> None:
-        self._write(trial := folder / self.config.name)
+        known = available_timezones()
         try:
-            settings = read_settings(Settings, trial)
+            zone = str(engine.zone)
+        except ZoneInfoNotFoundError:  # such as TZ=CST-8
+            zone = ""
+        suggested = zone if zone in known else ""
+        if self.asks:
+            while (answer := terminal.ask(say("init.timezone"), suggested)) not in known:
+                terminal.warn(f"{answer} {say('settings.timezone')}")
+            self.choices.timezone = answer
+        elif suggested:
+            self.choices.timezone = suggested
+        else:
+            raise BadSettings(say("init.no_zone"))
+
+    def _choose_chat(self, *, check: bool) -> None:
+        """A person who mistypes a credential is asked again."""
+        if self.choices.chat or not self.asks:
+            self._try_out(check=check)
+            return
+        while True:
+            names = QUESTIONS[terminal.choose(say("init.which_chat"), list(QUESTIONS), default="1")]
+            self.choices.chat = Chat(**{name: _ask_for(name) for name in names})
+            try:
+                self._try_out(check=check)
+                return
+            except (BadSettings, Refused) as problem:
+                terminal.warn(str(problem))
+
+    def _try_out(self, *, check: bool) -> None:
+        self._settle_the_route()
+        with TemporaryDirectory() as folder:
+            settings = self._read_back(Path(folder, "config.yaml"))
+            refuse_shared_credentials(settings)
+            if not check:
+                return
+            if settings.state_dir.exists() and health.is_running(Engine(settings)):
+                terminal.print_line(say("init.unchecked"))
+                return
+            scratch = open_engine(settings.model_copy(update={"state_dir": Path(folder, "state")}))
+            for result in doctor.channels(scratch):
+                if result.verdict == "bad":
+                    raise Refused(say("init.check_failed", problem=result.words))
+                terminal.print_line(str(result))
+
+    def _settle_the_route(self) -> None:
+        """Credentials go to the one address meant for them, by a way that the service has too."""
+        chat, chat_url = self.choices.chat, self.choices.chat_url
+        if chat_url and chat and [bool(chat.telegram_token), chat.has_robot, chat.has_app].count(True) != 1:
+            raise BadSettings(say("init.one_chat_url"))
+        if chat.telegram_proxy and not chat.telegram_token:
+            raise BadSettings(say("init.proxy_alone"))
+        shell_proxy = getproxies().get("https") or getproxies().get("all")
+        if shell_proxy and chat.telegram_token and not (chat.telegram_proxy or chat_url):
+            chat.telegram_proxy = shell_proxy
+            terminal.print_line(say("init.shell_proxy"))
+
+    def _read_back(self, trial: Path) -> Settings:
+        trial.write_text(self.choices.config_text(), encoding="utf-8")
+        self.choices.write_secrets(trial.with_name(".env"))
+        for name in self.choices.chat.variables():
+            os.environ.pop(name, None)  # an older value there would hide this one
+        try:
+            return read_settings(Settings, trial)
         except BadSettings as error:
             raise BadSettings(str(error).removeprefix(f"{trial}: ")) from None
-        refuse_shared_credentials(settings)
-        if not check:
-            return None
-        if settings.state_dir.exists() and health.is_running(Engine(settings)):
-            return terminal.print_line(say("init.unchecked"))
-        for result in doctor.channels(open_engine(settings.model_copy(update={"state_dir": folder / "state"}))):
-            if result.verdict == "bad":
-                raise Refused(say("init.check_failed", problem=result.words))
-            terminal.print_line(str(result))
-        return None
 
-    def _write(self, config: Path) -> None:
-        templates = Environment(
-            loader=FileSystemLoader(Path(__file__).parent),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        templates.filters["quoted"] = lambda value: json.dumps(str(value), ensure_ascii=False)
-        config.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        config.write_text(templates.get_template("config.yaml.j2").render(asdict(self.choices), say=say), "utf-8")
-        env = config.with_name(".env")
-        env.touch(mode=0o600)
-        env.chmod(0o600)
-        for name in SECRETS:
-            if secret := getattr(self.choices, name).strip():
-                set_key(env, variable := f"DREAMBOT_{name.upper()}", secret)
-                os.environ.pop(variable, None)  # an older value there would hide this one
-
-    def _show_the_logs(self, engine: Engine[Settings]) -> None:
-        scan, labels, counts = Scan(engine), {}, Counter[str]()
-        with terminal.progress(say("progress.reading")):
-            for profile in engine.profiles():
-                for reading in scan.readings(profile, engine.clock() - FIRST_DREAM_DAYS * DAY):
-                    for incident in incidents_in(reading, with_moments=False):
-                        labels[incident.fingerprint] = say(f"label.{incident.cause}", name=incident.name)
-                        counts[incident.fingerprint] += not incident.probe
-        terminal.print_line(say("init.logs", days=FIRST_DREAM_DAYS, sessions=scan.sessions, incidents=counts.total()))
-        for fingerprint, count in (+counts).most_common(5):
-            terminal.print_line(f"  {count:>4}× {labels[fingerprint]}")
-        for warning in scan.warnings:
-            terminal.warn(warning)
+    def _write(self) -> None:
+        env_file, secrets = self.config.with_name(".env"), self.choices.chat.variables()
+        earlier = read_variables(env_file)
+        self.config.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(name in earlier and earlier[name] != value for name, value in secrets.items()):
+            _keep_a_copy(env_file)
+        if secrets:
+            self.choices.write_secrets(env_file)
+            terminal.print_line(say("init.secrets_written", path=env_file))
+        _replace(self.config, self.choices.config_text())
+        terminal.print_line(say("init.written", path=self.config))
 
     def _offer_service(self) -> None:
         system_unit = self.config.with_name(units.SYSTEM_UNIT)
-        system_unit.write_text(units.filled_in(units.SYSTEM_UNIT, self.config), encoding="utf-8")
+        _replace(system_unit, units.filled_in(units.SYSTEM_UNIT, self.config))
+        by_hand = say("init.start_by_hand", unit=system_unit)
         wanted = self.choices.service
-        if wanted or (wanted is None and self.asks and typer.confirm(say("init.install_service"), default=True)):
-            try:
-                units.install(self.config)
-                return terminal.print_line(say("init.service_started"))
-            except Refused as refusal:
-                terminal.warn(str(refusal))
-        return terminal.print_line(say("init.start_by_hand", unit=system_unit))
+        if wanted is None:
+            wanted = self.asks and terminal.confirm(say("init.install_service"))
+        if not wanted:
+            terminal.print_line(by_hand)
+            return
+        _replace(units.user_unit_path(), units.filled_in(units.USER_UNIT, self.config))
+        try:
+            units.start()
+        except Refused as refusal:
+            raise Refused(f"{refusal}\n{by_hand}") from None
+        terminal.print_line(say("init.service_started"))
+        try:
+            units.linger()
+        except Refused:
+            terminal.warn(say("init.no_linger", user=units.user_name()))
+
+
+def _ask_for(name: str) -> str:
+    while True:
+        answer = terminal.ask(say(f"init.{name}"), hidden=name in SECRETS)
+        if answer or name == "telegram_proxy":
+            return answer
+
+
+def _show_the_logs(engine: Engine[Settings]) -> None:
+    scan, counts = Scan(engine), Counter[str]()
+    with terminal.progress(say("progress.reading")):
+        for profile in engine.profiles():
+            for reading in scan.readings(profile, engine.clock() - FIRST_DREAM_DAYS * DAY):
+                faults = [each for each in incidents_in(reading, with_moments=False) if not each.probe]
+                counts.update(say(f"label.{each.cause}", name=each.name, tool=each.tool) for each in faults)
+    terminal.print_line(say("init.logs", days=FIRST_DREAM_DAYS, sessions=scan.sessions, incidents=counts.total()))
+    for label, times in counts.most_common(5):
+        terminal.print_line(f"  {times:>4}× {label}")
+    for warning in scan.warnings:
+        terminal.warn(warning)
+
+
+def _replace(path: Path, text: str) -> None:
+    """What a person may have edited is never lost."""
+    if path.exists() and path.read_bytes() != text.encode():
+        _keep_a_copy(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def _keep_a_copy(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    copy = next(name for name in names if not name.exists())
+    copy.touch(mode=0o600)
+    shutil.copyfile(path, copy)
+    terminal.print_line(say("init.kept", path=copy))

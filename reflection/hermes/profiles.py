@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from io import StringIO
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -28,19 +29,28 @@ class Profile:
 
     @cached_property
     def env(self) -> dict[str, str]:
-        path = self.home / ".env"
-        if not path.is_file():
-            return {}
-        with path.open(encoding="utf-8-sig", errors="replace") as stream:
-            return {name: value for name, value in dotenv_values(stream=stream, interpolate=False).items() if value}
+        """Empty if it cannot be read; `chosen_profiles` then keeps the profile's log from being read."""
+        with suppress(OSError):
+            given = dotenv_values(stream=StringIO(self._text(".env")), interpolate=False)
+            return {name: value for name, value in given.items() if value}
+        return {}
 
     @cached_property
     def config(self) -> dict[str, Any]:
         """Empty if it is missing or broken, as it then is to Hermes."""
         with suppress(OSError, yaml.YAMLError, ValueError):
-            if isinstance(config := yaml.safe_load((self.home / "config.yaml").read_bytes()), dict):
+            if isinstance(config := yaml.safe_load(self._text("config.yaml")), dict):
                 return config
         return {}
+
+    def expect_readable(self) -> None:
+        """A log is safe to quote only if the secrets to take out of it are known."""
+        try:
+            for name in (".env", "config.yaml", "SOUL.md"):
+                self._text(name)
+        except OSError as error:
+            problem = say("hermes.unreadable", path=error.filename, cause=error.strerror, profile=self.name)
+            raise BadSettings(problem) from None
 
     def variable(self, name: str) -> str:
         return self.env.get(name) or os.environ.get(name, "")
@@ -55,8 +65,7 @@ class Profile:
         return value
 
     def soul(self) -> str:
-        path = self.home / "SOUL.md"
-        return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+        return self._text("SOUL.md")
 
     def timezone(self) -> ZoneInfo | None:
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
@@ -70,21 +79,35 @@ class Profile:
     def secrets(self) -> list[str]:
         return [value for name, value in self.values() if _is_secret(name, value)]
 
+    def _text(self, name: str) -> str:
+        try:
+            return (self.home / name).read_text("utf-8-sig", "replace")
+        except (FileNotFoundError, IsADirectoryError):  # Docker leaves a folder in place of a missing file
+            return ""
 
-def all_profiles(root: Path) -> list[Profile]:
-    if not root.is_dir():
-        raise BadSettings(say("hermes.no_home", path=root))
-    return [Profile("default", root), *(Profile(home.name, home) for home in sorted(root.glob("profiles/*/")))]
+
+def all_profiles(home: Path) -> list[Profile]:
+    """Every profile of the install, also if `home` is just one of them: any may hold a secret or a bot's token."""
+    is_one_of_several = home.parent.name == "profiles" and home.is_dir()
+    return _profiles_in(home.parent.parent if is_one_of_several else home)
 
 
 def chosen_profiles(settings: HermesSettings) -> list[Profile]:
-    profiles = all_profiles(settings.home)
-    if settings.profiles == ["all"]:
-        return profiles
-    names = [profile.name for profile in profiles]
-    if unknown := [name for name in settings.profiles if name not in names]:
-        raise BadSettings(say("hermes.no_profile", unknown=unknown, known=names))
-    return [profile for profile in profiles if profile.name in settings.profiles]
+    profiles = _profiles_in(settings.home)
+    if settings.profiles != ["all"]:
+        names = [profile.name for profile in profiles]
+        if unknown := [name for name in settings.profiles if name not in names]:
+            raise BadSettings(say("hermes.no_profile", unknown=unknown, known=names))
+        profiles = [profile for profile in profiles if profile.name in settings.profiles]
+    for profile in profiles:
+        profile.expect_readable()
+    return profiles
+
+
+def _profiles_in(root: Path) -> list[Profile]:
+    if not root.is_dir():
+        raise BadSettings(say("hermes.no_home", path=root))
+    return [Profile("default", root), *(Profile(home.name, home) for home in sorted(root.glob("profiles/*/")))]
 
 
 def _is_secret(name: str, value: str) -> bool:

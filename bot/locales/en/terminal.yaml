@@ -9,12 +9,13 @@ settings:
   wecom_user: must be the id of one person or one chat
   aes_key: must be the EncodingAESKey of 43 characters
   header: must be plain ASCII on one line
+  hours_all_day: "start and end at the same time, so nothing would ever be posted; write null for none"
 kind:
   failure: failure
   loop: loop
   correction: correction
 cli:
-  database: "The database in {path} failed: {cause}."
+  database: "The database {path} failed: {cause}."
   os_error: "{path}: {cause}."
   scan_headings: Kind|Session|Tool|What happened
   pending_headings: Patch|Skill|Confidence|Change
@@ -23,22 +24,26 @@ cli:
   then_worked: "→ then worked: {call}"
   scanned: "{incidents:incident|incidents} in {sessions:session|sessions} and {messages:message|messages}."
   waiting_for_dream: Waiting for the dream under way
-  dreamed: "The report is in {folder}. `dreambot review` goes through the patches."
+  dreamed: "The report is in {folder}."
   would_send: "── To {model} at {to} ──"
   dry_run: "{n:request|requests}; nothing was sent or stored. Retries and rehearsals depend on the replies, and draw on the same conversations and skills."
-  review_prompt: "[a]pprove, [r]eject, [s]kip or [q]uit"
+  review_prompt: "a approve, r reject, s skip, q quit"
   reason_prompt: Why? (optional)
   imported: "{n:patch|patches} taken in. {ids}"
   refused: "Patch {position} in the file was refused. {reason}"
   pair: "Within {minutes} minutes, send this to the bot from the chat that should get the cards. Whoever sends it becomes an approver."
   pair_summary: "Within {minutes} minutes, send this to the bot in the group that should get the summary. Nobody gains rights by it."
   pair_not_running: The service is not running, and it must be to hear the code.
+  database_damaged: "The database {path} is damaged. Restore it from a copy, or move it away to start afresh; backups/ stays usable."
+  no_zone: "This machine's time zone has no name that dreambot knows. Set schedule.timezone, such as Asia/Shanghai."
+  answer_with: "Answer with one of: {choices}"
+  go_review: "`dreambot review` goes through the patches."
+  pair_no_chat: "No chat that can hear a code is set up. Add telegram, wecom.robot or wecom.app to the settings first."
 doctor:
   settings: "Settings: {path}"
   no_settings: There is no settings file, so the defaults serve. `dreambot init` writes one.
   env_open: "Others can read your secrets. Run: chmod 600 {path}"
   state: "State: {path}"
-  state_damaged: "{path} is damaged. Restore it from a copy, or move it away to start afresh; backups/ stays usable."
   disk: "The disk that holds {path} is nearly full. Free some space."
   profile: "Profile {profile}: {sessions:recent session|recent sessions}, {skills:skill|skills}"
   no_log: "Profile {profile} has no state.db in {path} yet. If Hermes has run, check hermes.home."
@@ -53,29 +58,43 @@ doctor:
   untried: "{channel}: set, but it cannot be tried without posting."
   no_approver: "{channel} has no approver. Run `dreambot pair`."
   running: "The service is running. Next dream: {time} ({zone})."
+  other_owner: "{path} belongs to another user. Run dreambot as that user, or Hermes may be unable to read the skills that it writes."
+  reports_locked: "Reports cannot be written to {path}. Change its owner, or reports_dir."
 init:
-  exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy."
+  exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy. `init --service` alone installs the service."
   where_is_hermes: "There is no Hermes home at {path}. Where is it?"
   found: "Hermes is in {path}. Its profiles and their models:"
   no_model: no provider named
   borrowing: Each profile's own model will reflect on that profile's conversations, which it has already seen.
   without_model: No model will be used.
   timezone: Your time zone
-  which_chat: "Where should the cards go?\n  1 WeCom smart robot (needs no public address)\n  2 Telegram\n  3 WeCom group webhook (summary only)\n  4 Nowhere yet, or a WeCom self-built app (see docs/wecom.md)\n"
-  bot_id: BotID of a new robot (API mode, long connection)
-  secret: Its secret
-  token: Token of a new bot, from @BotFather
-  proxy: Proxy, such as socks5://127.0.0.1:1080 (Enter for none)
-  webhook: The webhook's URL
+  which_chat: "Where should the cards go?\n  1 WeCom smart robot (needs no public address)\n  2 Telegram\n  3 WeCom group webhook (summary only)\n  4 WeCom self-built app (needs a public address)\n  5 Nowhere yet\nYour choice"
   unchecked: The service is running, so the credentials were not tried. Restart it, then run `dreambot doctor`.
-  check_failed: "{problem} Nothing was written. Mend that, or pass --no-check."
-  kept: "The old settings are kept as {path}."
-  written: "Wrote {path}; secrets are in the .env beside it."
+  check_failed: "{problem}\nNothing was written. Mend that, or pass --no-check."
+  kept: "The earlier file is kept as {path}."
+  written: "Wrote {path}."
   logs: "The last {days} days hold {sessions:session|sessions} and {incidents:incident|incidents}."
   install_service: Install and start the service?
-  service_started: The service is running, and is having its first dream.
+  service_started: "The service is running. `dreambot status` shows how it is doing."
   service_failed: "`{command}` failed: {cause}"
   start_by_hand: "Start it with `dreambot run`. For a system service, install {unit} as its first lines say."
+  language: "Language / 语言 (zh/en)"
+  wecom_bot_id: "BotID of a new robot (API mode, long connection)"
+  wecom_secret: "Its secret (not shown as you type)"
+  telegram_token: "Token of a new bot, from @BotFather (not shown as you type)"
+  telegram_proxy: "Proxy, such as socks5://127.0.0.1:1080 (not shown; Enter for none)"
+  wecom_webhook: "The webhook's URL (not shown as you type)"
+  wecom_corp_id: "The company's id"
+  wecom_agent_id: "The app's AgentId"
+  wecom_app_secret: "Its secret (not shown as you type)"
+  wecom_app_token: "The token of its callback"
+  wecom_aes_key: "The EncodingAESKey of its callback"
+  one_chat_url: "--chat-url needs exactly one of Telegram, a WeCom robot and a WeCom app."
+  proxy_alone: "--telegram-proxy needs --telegram-token."
+  shell_proxy: "This shell reaches Telegram through a proxy, so the service is set to use it too."
+  secrets_written: "The secrets are in {path}, which only you can read."
+  no_linger: "The service will stop when you log out, until you run: sudo loginctl enable-linger {user}"
+  no_zone: "This machine's time zone has no name that dreambot knows. Pass --timezone, such as Asia/Shanghai."
 config:
   header: dreambot's settings. docs/settings.md lists them all. ${{NAME}} is read from the .env beside this file.
   profiles: or a list
@@ -84,6 +103,7 @@ config:
   model: Left out, each profile's own model is borrowed. `none` uses no model.
   cards_per_day: the rest wait behind /pending
   pair: Approvers and chats are added with `dreambot pair`.
+  listen: "WeCom must reach /wecom here; see docs/wecom.md"
 help:
   dreambot: Reads a Hermes Agent's logs each night and sends fixes for its skills to your phone.
   group_set_up: Set up
@@ -118,6 +138,7 @@ help:
   history: Show each skill's changes, growth and backups.
   report: Write the report as one HTML page.
   status: Show the last and next dream, the channels and the queue.
+  group_chat: "Chat (also from the environment, as in DREAMBOT_WECOM_SECRET)"
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
@@ -146,19 +167,23 @@ option:
   wecom_bot_id: A WeCom smart robot of dreambot's own.
   wecom_secret: That robot's secret.
   wecom_webhook: A WeCom group's webhook URL.
-  chat_url: A relay for Telegram (https://…) or a private WeCom server (wss://…).
+  chat_url: "A relay for Telegram, or a private WeCom server (wss://… for a robot)."
   no_model: Use no model.
-  service: Install and start the systemd user unit.
+  service: "Install and start the systemd user unit. With existing settings, do only that."
   check: Try the credentials first.
   force: Replace existing settings, keeping a copy.
   yes: Ask nothing.
+  wecom_corp_id: "For a WeCom self-built app: the company's id."
+  wecom_agent_id: "That app's AgentId."
+  wecom_app_secret: "That app's secret."
+  wecom_app_token: "The token of its callback."
+  wecom_aes_key: "The EncodingAESKey of its callback."
 demo:
-  first_night: The first night, on a week of invented conversations
-  card: The card that would reach your phone
+  first_night: "The first night: dreambot reads a week of invented conversations"
   later_night: Three nights and twelve research tasks later
   approve: Approve it?
   you: you
-  next: "That was the real pipeline, with no model, in a folder that is now deleted. For your own Hermes: dreambot init"
+  next: "That was the real pipeline, with no model, in a folder that is now deleted.\nFor your own Hermes: dreambot init"
   research_skill: "1. Find sources with `web_search`.\n2. Summarise them, with links."
   nginx_skill: "1. Change the site's file with a short script.\n2. Reload nginx."
   look_up: "Look up what is new in {topic}."
@@ -168,3 +193,10 @@ demo:
   correction: No, stop retrying curl.
   edit_nginx: "Add the item route to {site}."
   run_script: Run the export script.
+  fault: "{number}. {title}, in {episodes:conversation|conversations}"
+  one_patch: "A patch teaches only what was seen to work, and the logs show that for just one of these."
+  morning: "In the morning: the summary and the card on your phone"
+  itself: "the demo"
+  verdict_headings: "Fault|Failed before|Failed after|Verdict"
+  followed: "The invented agent follows the patched skill. Nobody did the other kinds of work again, so those faults get no verdict."
+  declined: "You rejected the patch, so the skill is unchanged and the fault goes on. The patch is not offered again."

@@ -9,12 +9,13 @@ settings:
   wecom_user: 应是某一个人或某一个群的 ID
   aes_key: 应是 43 位的 EncodingAESKey
   header: 只能是单行的 ASCII 文本
+  hours_all_day: "起止时间相同，消息将永远发不出去；不需要免打扰请写 null"
 kind:
   failure: 失败
   loop: 空转
   correction: 纠正
 cli:
-  database: "{path} 里的数据库出错：{cause}。"
+  database: "数据库 {path} 出错：{cause}。"
   os_error: "{path}：{cause}。"
   scan_headings: 类型|会话|工具|经过
   pending_headings: 补丁|技能|置信度|改动
@@ -23,7 +24,7 @@ cli:
   then_worked: "→ 随后奏效：{call}"
   scanned: "读了 {sessions} 个会话、{messages} 条消息，发现 {incidents} 处异常。"
   waiting_for_dream: 正在等待上一场梦结束
-  dreamed: "报告在 {folder}。用 `dreambot review` 逐个审批补丁。"
+  dreamed: "报告在 {folder}。"
   would_send: "── 发往 {to} 的 {model} ──"
   dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。重试和演练取决于模型的回复，用到的仍是这些对话和技能。"
   review_prompt: "a 批准，r 拒绝，s 跳过，q 退出"
@@ -33,12 +34,16 @@ cli:
   pair: "请在 {minutes} 分钟内，在要接收卡片的聊天里把下面这行发给机器人。发送者将成为审批人。"
   pair_summary: "请在 {minutes} 分钟内，在要接收摘要的群里把下面这行发给机器人。不会有人因此获得审批权。"
   pair_not_running: 服务还没运行，启动后才能收到配对码。
+  database_damaged: "数据库 {path} 已损坏。请用副本恢复，或把它移走重新开始；backups/ 里的备份不受影响。"
+  no_zone: "无法识别本机的时区。请设置 schedule.timezone，如 Asia/Shanghai。"
+  answer_with: "请输入以下之一：{choices}"
+  go_review: "用 `dreambot review` 逐个审批补丁。"
+  pair_no_chat: "还没有能接收配对码的渠道。请先在配置里加上 telegram、wecom.robot 或 wecom.app。"
 doctor:
   settings: "配置文件：{path}"
   no_settings: 没有配置文件，正在使用默认值。`dreambot init` 可以生成一份。
   env_open: "其他用户能读到你的密钥。请运行：chmod 600 {path}"
   state: "状态目录：{path}"
-  state_damaged: "{path} 已损坏。请用副本恢复，或把它移走重新开始；backups/ 里的备份不受影响。"
   disk: "{path} 所在的磁盘快满了，请清理。"
   profile: "Profile {profile}：近期 {sessions} 个会话，{skills} 个技能"
   no_log: "Profile {profile} 的 {path} 下还没有 state.db。如果 Hermes 已经运行过，请检查 hermes.home。"
@@ -53,29 +58,43 @@ doctor:
   untried: "{channel}：已配置，但不发消息就无法验证。"
   no_approver: "{channel} 还没有审批人，请运行 `dreambot pair`。"
   running: "服务正在运行。下次做梦：{time}（{zone}）。"
+  other_owner: "{path} 属于另一个用户。请用该用户运行 dreambot，否则 Hermes 可能读不了它写的技能。"
+  reports_locked: "报告无法写入 {path}。请修改它的属主，或更换 reports_dir。"
 init:
-  exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。"
+  exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。只想安装服务，请单独使用 `init --service`。"
   where_is_hermes: "{path} 下没有 Hermes。它在哪个目录？"
   found: "找到 Hermes：{path}。各 Profile 及其模型："
   no_model: 未指定服务商
   borrowing: 每个 Profile 的对话由它自己的模型来复盘，这些内容该模型本来就见过。
   without_model: 不使用模型。
   timezone: 你所在的时区
-  which_chat: "卡片发到哪里？\n  1 企业微信智能机器人（不需要公网地址）\n  2 Telegram\n  3 企业微信群消息推送（只有摘要）\n  4 暂不设置，或使用企业微信自建应用（见 docs/wecom.zh.md）\n"
-  bot_id: 新建机器人的 BotID（API 模式，长连接）
-  secret: 它的 Secret
-  token: 从 @BotFather 新建的机器人 token
-  proxy: 代理，如 socks5://127.0.0.1:1080（不用代理直接回车）
-  webhook: Webhook 地址
+  which_chat: "卡片发到哪里？\n  1 企业微信智能机器人（不需要公网地址）\n  2 Telegram\n  3 企业微信群消息推送（只有摘要）\n  4 企业微信自建应用（需要公网地址）\n  5 暂不设置\n请选择"
   unchecked: 服务正在运行，所以没有验证凭据。请重启服务后运行 `dreambot doctor`。
-  check_failed: "{problem}没有写入任何文件。请先解决，或加 --no-check 跳过验证。"
-  kept: "旧配置已保留为 {path}。"
-  written: "已写入 {path}，密钥在同目录的 .env 里。"
+  check_failed: "{problem}\n没有写入任何文件。请先解决，或加 --no-check 跳过验证。"
+  kept: "原文件已保留为 {path}。"
+  written: "已写入 {path}。"
   logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 处异常。"
   install_service: 现在安装并启动服务吗？
-  service_started: 服务已启动，正在做第一场梦。
+  service_started: "服务已启动，可以用 `dreambot status` 查看状态。"
   service_failed: "`{command}` 执行失败：{cause}"
   start_by_hand: "用 `dreambot run` 启动。如需系统级服务，请按 {unit} 开头的说明安装。"
+  language: "Language / 语言 (zh/en)"
+  wecom_bot_id: "新建机器人的 BotID（API 模式，长连接）"
+  wecom_secret: "它的 Secret（输入时不显示）"
+  telegram_token: "从 @BotFather 新建的机器人 token（输入时不显示）"
+  telegram_proxy: "代理，如 socks5://127.0.0.1:1080（输入时不显示，不用代理直接回车）"
+  wecom_webhook: "Webhook 地址（输入时不显示）"
+  wecom_corp_id: "企业 ID"
+  wecom_agent_id: "应用的 AgentId"
+  wecom_app_secret: "应用的 Secret（输入时不显示）"
+  wecom_app_token: "接收消息的 Token"
+  wecom_aes_key: "接收消息的 EncodingAESKey"
+  one_chat_url: "使用 --chat-url 时，Telegram、企业微信机器人和自建应用必须且只能选一个。"
+  proxy_alone: "--telegram-proxy 需要和 --telegram-token 一起使用。"
+  shell_proxy: "当前终端通过代理访问 Telegram，已让服务也使用这个代理。"
+  secrets_written: "密钥保存在 {path}，只有你能读取。"
+  no_linger: "退出登录后服务会停止。要让它常驻，请运行：sudo loginctl enable-linger {user}"
+  no_zone: "无法识别本机的时区。请加上 --timezone，如 Asia/Shanghai。"
 config:
   header: dreambot 的配置，全部配置项见 docs/settings.md。${{NAME}} 从同目录的 .env 读取。
   profiles: 也可以写成列表
@@ -84,6 +103,7 @@ config:
   model: 不写则借用各 Profile 自己的模型；写 none 则不用模型。
   cards_per_day: 其余的用 /pending 查看
   pair: 审批人和聊天用 `dreambot pair` 添加。
+  listen: "企业微信需要能访问这里的 /wecom，见 docs/wecom.zh.md"
 help:
   dreambot: 每晚读一遍 Hermes Agent 的日志，把技能的修改建议发到你的手机上。
   group_set_up: 安装
@@ -118,6 +138,7 @@ help:
   history: 查看各技能的改动、增长和备份。
   report: 生成单文件的 HTML 报告。
   status: 查看上次和下次做梦的时间、渠道和队列。
+  group_chat: "聊天渠道（也可用环境变量，如 DREAMBOT_WECOM_SECRET）"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
@@ -146,19 +167,23 @@ option:
   wecom_bot_id: dreambot 专用的企业微信智能机器人 BotID。
   wecom_secret: 该机器人的 Secret。
   wecom_webhook: 企业微信群的 Webhook 地址。
-  chat_url: Telegram 中转地址（https://…）或私有化企业微信地址（wss://…）。
+  chat_url: "Telegram 中转地址，或私有化企业微信的地址（机器人用 wss://…）。"
   no_model: 不使用模型。
-  service: 安装并启动 systemd 用户服务。
+  service: "安装并启动 systemd 用户服务。已有配置时只做这一步。"
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。
   yes: 不提问。
+  wecom_corp_id: "企业微信自建应用：企业 ID。"
+  wecom_agent_id: "该应用的 AgentId。"
+  wecom_app_secret: "该应用的 Secret。"
+  wecom_app_token: "该应用接收消息的 Token。"
+  wecom_aes_key: "该应用接收消息的 EncodingAESKey。"
 demo:
-  first_night: 第一晚：读一周的虚构对话
-  card: 会发到你手机上的卡片
+  first_night: "第一晚：dreambot 读了一周的虚构对话"
   later_night: 三晚之后，又做了十二次调研
   approve: 批准吗？
   you: 你
-  next: "以上是真实流程（未用模型），临时目录已删除。接入你自己的 Hermes：dreambot init"
+  next: "以上是真实流程（未用模型），临时目录已删除。\n接入你自己的 Hermes：dreambot init"
   research_skill: "1. 用 `web_search` 查找资料。\n2. 总结要点并附上链接。"
   nginx_skill: "1. 用一段小脚本修改站点配置。\n2. 重新加载 nginx。"
   look_up: "查一下 {topic} 有什么新动态。"
@@ -168,3 +193,10 @@ demo:
   correction: 不对，别再用 curl 重试了。
   edit_nginx: "给 {site} 加上商品页路由。"
   run_script: 运行导出脚本。
+  fault: "{number}. {title}（{episodes} 次对话）"
+  one_patch: "补丁只写实际奏效过的办法，而日志里只有其中一个问题找到过这样的办法。"
+  morning: "第二天早上：你手机上的摘要和卡片"
+  itself: "演示程序"
+  verdict_headings: "问题|之前出错|之后出错|结论"
+  followed: "虚构的 Agent 照着改过的技能做了。其余几类事没人再做过，所以不下结论。"
+  declined: "你拒绝了补丁，技能没有改动，问题依旧。这个补丁不会再提。"

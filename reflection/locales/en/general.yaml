@@ -4,9 +4,16 @@ language:
 settings:
   url: "must be an address that starts with one of: {schemes}"
   credential: holds a space or a character that no key has; copy it again
-  not_yaml: "{path}, line {line}: not valid YAML ({cause})."
+  not_yaml: "{path}, line {line}: not valid YAML. Indent with spaces, follow each key with \": \", and put quotes around a value that starts with a symbol or holds ${{NAME}} inside brackets."
   twice: "{key} is given twice"
-  unset: "The settings use ${{{name}}}, but {name} is set neither in the environment nor in the .env beside them."
+  unset: "The settings use ${{{name}}}, but {name} has no value in the environment or in the .env beside them."
+  at_line: "{path}, line {line}: {problem}."
+  path_start: "must start with /, ~/ or ${{NAME}}, or be relative to the settings file"
+  path_characters: "holds a character that this system cannot use in a path"
+  timezone: "is no time zone; write one such as Asia/Shanghai"
+  not_a_folder: "{key}: {path} is a file, and a folder is needed."
+  among_skills: "{key}: {path} is inside the skills folder {root}, where Hermes would take dreambot's files for skills. Choose a folder outside it."
+  model: "must be none, or a section with base_url, api_key and name"
 input:
   too_large: "{path} is larger than the limit of {limit:,} bytes."
   unreadable: "Cannot read {path}: {cause}."
@@ -31,10 +38,11 @@ invalid:
   greater_than: "must be more than {gt}"
   greater_than_equal: "must be {ge} or more"
   less_than_equal: "must be {le} or less"
-  zoneinfo_str: "is no time zone; write one such as Asia/Shanghai"
+  too_short: "is empty"
 hermes:
   no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
   no_profile: "Hermes has no profile named {unknown}. It has: {known}."
+  unreadable: "Cannot read {path}: {cause}. Run dreambot as Hermes's own user, or leave the profile {profile} out in hermes.profiles."
 scan:
   broken: "The log of profile {profile} could not be read: {cause}."
 store:

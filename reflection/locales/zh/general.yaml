@@ -4,9 +4,16 @@ language:
 settings:
   url: "应是以 {schemes} 开头的地址"
   credential: 含有空格或密钥中不该有的字符，请重新复制
-  not_yaml: "{path} 第 {line} 行不是有效的 YAML（{cause}）。"
+  not_yaml: "{path} 第 {line} 行不是有效的 YAML。请用空格缩进，键后面用英文冒号加空格；以符号开头的值，以及括号里的 ${{NAME}}，要加英文引号。"
   twice: "{key} 写了两次"
-  unset: "配置里用到了 ${{{name}}}，但环境变量和配置旁的 .env 里都没有 {name}。"
+  unset: "配置里用到了 ${{{name}}}，但环境变量和配置旁的 .env 里都没有给 {name} 赋值。"
+  at_line: "{path} 第 {line} 行：{problem}。"
+  path_start: "应以 /、~/ 或 ${{NAME}} 开头，或是相对于配置文件的路径"
+  path_characters: "含有本系统的路径里不能用的字符"
+  timezone: "不是有效的时区，请写成 Asia/Shanghai 这样的形式"
+  not_a_folder: "{key}：{path} 是文件，这里需要目录。"
+  among_skills: "{key}：{path} 在技能目录 {root} 里，Hermes 会把 dreambot 的文件当成技能。请换到技能目录之外。"
+  model: "应写 none，或在它下面写 base_url、api_key 和 name"
 input:
   too_large: "{path} 超过了 {limit:,} 字节的上限。"
   unreadable: "无法读取 {path}：{cause}。"
@@ -31,10 +38,11 @@ invalid:
   greater_than: "应大于 {gt}"
   greater_than_equal: "不能小于 {ge}"
   less_than_equal: "不能大于 {le}"
-  zoneinfo_str: "不是有效的时区，请写成 Asia/Shanghai 这样的形式"
+  too_short: "不能为空"
 hermes:
   no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
   no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
+  unreadable: "无法读取 {path}：{cause}。请用运行 Hermes 的同一个用户来运行 dreambot，或在 hermes.profiles 里去掉 {profile}。"
 scan:
   broken: "Profile {profile} 的日志读不了：{cause}。"
 store:
