@@ -75,6 +75,14 @@ def test_an_undone_patch_keeps_both_marks_and_leaves_the_applied_list(cured):
     assert page.find(".//*[@id='patch-001']") is None
 
 
+def test_an_approved_removal_is_marked_as_the_end_of_its_lesson(cured):
+    lesson = cured.store.patch("1")
+    skill, links = cured.home.path / lesson.skill_name, {"reverts": lesson.id, "issue": lesson.issue}
+    removal = cured.propose(skill, lesson.new_text, lesson.old_text_pattern, source="removal", **links)
+    review.approve(cured.engine, removal.id, by="lin")
+    assert texts(part(page_of(cured), "issue-001"), "text[@class='mark']") == ["patch-001 undone"]
+
+
 def test_a_patch_to_two_profiles_is_one_mark_and_one_diff(world):
     world.trouble()
     world.trouble(home=world.profile("work"))
@@ -132,6 +140,13 @@ def test_what_fails_now_comes_before_a_weightier_issue_that_went_quiet(world):
     world.say(missing("packer"), missing("packer"))
     world.dream()
     assert [title.split()[0] for title in texts(part(page_of(world), "open"), "h3")] == ["packer", "zipper"]
+
+
+def test_a_long_queue_shows_three_patches_and_folds_the_rest(world):
+    for number in range(5):
+        world.propose(world.home.skill(f"notes{number}", STEPS))
+    waiting = part(page_of(world), "waiting")
+    assert (len(waiting.findall("article")), len(waiting.findall("details/article"))) == (3, 2)
 
 
 def test_skill_growth_counts_patches_and_not_hand_edits(world):

@@ -6,6 +6,7 @@ page:
   no_dream: No dream yet
   no_dream_hint: The first dream reads 30 days of Hermes's logs. This page then shows what keeps going wrong, and whether each fix held. To dream now, run
   warnings: Warnings from the last dream
+  show_more: "Show {n} more"
   more: "…and {n} more."
   more_issues: "…and {n} more. “dreambot issues” lists them all."
   figure_rate: Failure rate, 7 days
@@ -24,7 +25,7 @@ page:
   open: Open issues
   none_open: Nothing keeps going wrong.
   how_counted: "3/8 means that it went wrong in 3 of the 8 conversations that tried this. A chat that stays open counts once a day."
-  other_open: More open issues
+  other_open: Other open issues
   one_offs: One-offs and look-ups
   muted: Muted
   preferences: Preferences that you stated

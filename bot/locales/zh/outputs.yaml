@@ -6,6 +6,7 @@ page:
   no_dream: 还没做过梦
   no_dream_hint: 第一次做梦会读取 Hermes 近 30 天的日志。之后就能在这里看到哪些问题反复出现，修复是否见效。想现在开始，请运行
   warnings: 上次做梦的提示
+  show_more: "再看 {n} 项"
   more: "……另有 {n} 项。"
   more_issues: "……另有 {n} 个，运行“dreambot issues”可查看全部。"
   figure_rate: 近 7 天失败率
