@@ -100,10 +100,10 @@ def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
         explanation = patch.suggested_change or patch.reason
     else:
         explanation = f"{patch.reason}\n{patch.suggested_change}".strip()
-    if explanation:
-        yield from (text(say("card.change")), quote(explanation))
     if patch.rehearsal:
         yield text(rehearsal_line(patch.rehearsal))
+    if explanation:
+        yield from (text(say("card.change")), quote(explanation))
 
 
 def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:

@@ -35,8 +35,10 @@ def why(engine: Engine, name: str) -> Post:
         return Post(blocks=list(_evidence(engine, engine.store.issue(name))))
     patch = engine.store.patch(name)
     blocks = [Block("title", say("card.title", id=patch.id, skill=plain(patch.skill))), quote(patch.skill_name)]
-    blocks += [quote(words) for words in (patch.reason, patch.suggested_change) if words]
-    blocks += [text(cards.rehearsal_line(patch.rehearsal))] if patch.rehearsal else []
+    if patch.reason:
+        blocks.append(quote(patch.reason))
+    if patch.rehearsal:
+        blocks.append(text(cards.rehearsal_line(patch.rehearsal)))
     blocks += _evidence(engine, engine.store.issue(patch.issue)) if patch.issue else [text(say("digest.no_evidence"))]
     return Post(blocks=blocks)
 
@@ -97,7 +99,7 @@ def status(engine: Engine[Settings]) -> Post:
 
 def week(engine: Engine) -> Post:
     """What comes before the file, for `/report`."""
-    return Post(blocks=[text(scorecard(engine)), *issues(engine).blocks])
+    return Post(blocks=[text(scorecard(engine) + "\n"), *issues(engine).blocks])
 
 
 def _to_the_minute(iso_time: str) -> str:
@@ -121,7 +123,9 @@ def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
         yield text(
             say("digest.with_lesson", tally=issue.with_lesson, before=issue.wasted_before, after=issue.wasted_after)
         )
-    yield from (quote(f"{each.profile} · {each.session}\n{each.excerpt}") for each in issue.evidence)
+    for excerpt in dict.fromkeys(each.excerpt for each in issue.evidence):
+        places = [f"{each.profile} · {each.session}" for each in issue.evidence if each.excerpt == excerpt]
+        yield quote("\n".join([excerpt, *(f"  {place}" for place in places)]))
     yield from cards.what_worked(engine.store.incidents(issue, cards.RECENT_INCIDENTS))
     if issue.todo:
         yield from (text(say("digest.todo")), quote(issue.todo))

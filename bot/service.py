@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -42,6 +43,7 @@ def run(engine: Engine[Settings], config: Path | None) -> None:
     refuse_shared_credentials(engine.settings)
     engine.profiles()  # a misnamed one is refused now, and not at three in the morning
     start_logging(engine.redact)
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]  # httpx's optional command line: 5 MB, never used
     asyncio.run(Service(engine, config).run())
 
 

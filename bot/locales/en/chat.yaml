@@ -12,7 +12,7 @@ model_status:
 card:
   title: "{id} · {skill}"
   where: "{profiles} · confidence {confidence}"
-  failed: "Went wrong in {episodes} of {chances:conversation|conversations} that tried this; last {last}"
+  failed: "Failed in {episodes} of {chances:conversation|conversations} that tried it; last {last}"
   seen: "Seen in {episodes:conversation|conversations}; last {last}"
   worked: "What worked next, in {worked} of {struck}:"
   said: "You said:"
@@ -25,7 +25,7 @@ card:
   restart: Restart Hermes afterwards, so that it lists the change.
   automatically: auto-apply
   todo_title: "🔧 {id} · {title}"
-  todo_count: "{count:time|times}, in {episodes:conversation|conversations}. This is better mended than worked around:"
+  todo_count: "Failed {count:time|times} in {episodes:conversation|conversations}. To mend it:"
   muted: "🔕 Muted"
   done: "✅ Marked as mended. Later nights will show whether it held."
 source:
@@ -61,8 +61,8 @@ button:
   revise: Revise
   reopen: Reopen
   retry: Try again
-  done: Done
-  mute: Mute
+  done: ✅ Done
+  mute: 🔕 Mute
   unmute: Unmute
 reason:
   wrong: Wrong
@@ -77,7 +77,7 @@ issue:
 digest:
   issue: "{mark} {id} {title} · {episodes:conversation|conversations} · {status}"
   more_issues: "…and {n} more, in the report."
-  issues_hint: "For the evidence: /why {id}"
+  issues_hint: "For the evidence: `/why {id}`"
   no_issues: No recurring issue so far.
   no_evidence: It came with no evidence from the logs.
   counts: "{count:incident|incidents} in {episodes:conversation|conversations}, on {days:day|days} ({profiles}); {wasted:call|calls} wasted"
@@ -89,7 +89,7 @@ digest:
   undo: "{time} {id} undone · {by} · {growth:+} bytes"
   backup: " · backup {number}"
   no_such_history: No skill of that name has been changed.
-  more_skills: "…and {n} more. For one of them: /history NAME"
+  more_skills: "…and {n} more. For one of them: `/history NAME`"
   no_history: No skill has been changed yet.
   running: The service is running.
   not_running: "The service is not running. Start it with `systemctl --user start dreambot`, or `dreambot run`."
@@ -136,8 +136,8 @@ chat:
   too_many_codes: Too many wrong codes. Try again in an hour.
   paired_chat: Paired. You are an approver, and summaries and cards will come to this chat.
   paired_summary_chat: Paired. This chat will get the nightly summary and no cards.
-  bad_hours: "Give the hours as a number from 1 to {limit}, such as /dream 24."
-  dreaming: "🌙 Dreaming. The summary follows when I am done."
+  bad_hours: "Give the hours as a number from 1 to {limit}, such as `/dream 24`."
+  dreaming: "🌙 Dreaming. The summary follows."
   joining: "🌙 A dream is already under way. You will get its summary."
   dream_failed: "⚠️ The dream failed, so there is no summary. `dreambot doctor` can tell you more."
   job_failed: "⚠️ That did not work."
@@ -147,7 +147,7 @@ chat:
   none_waiting: No patch is waiting.
   more_waiting: "{n} more wait behind these. Decide some, then send /pending again."
   revising: "Revising {id}. The new card follows."
-  how_to_revise: "What should change in {id}? Reply to this message, or send: /revise {number} shorter"
+  how_to_revise: "What should change in {id}? Reply to this message, or send `/revise {number} shorter`"
 people:
   approver: approver
   chat: summary and cards

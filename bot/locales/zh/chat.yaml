@@ -14,7 +14,7 @@ card:
   where: "{profiles} · 置信度：{confidence}"
   failed: "{chances} 次相关对话中有 {episodes} 次出错，最近一次 {last}"
   seen: "在 {episodes} 次对话中出现，最近一次 {last}"
-  worked: "随后奏效的做法（{struck} 次中有 {worked} 次）："
+  worked: "随后奏效的做法（{worked}/{struck} 次）："
   said: "你说过："
   change: "改动："
   in_profiles: "{profiles} 中："
@@ -25,7 +25,7 @@ card:
   restart: 应用后请重启 Hermes，技能列表才会更新。
   automatically: 自动应用
   todo_title: "🔧 {id} · {title}"
-  todo_count: "已在 {episodes} 次对话中出现 {count} 次。与其绕行，不如修好："
+  todo_count: "{episodes} 次对话里共出错 {count} 次。解决办法："
   muted: "🔕 已静音"
   done: "✅ 已标记为修好，之后几晚会验证效果。"
 source:
@@ -61,8 +61,8 @@ button:
   revise: 修改
   reopen: 重新审批
   retry: 重试
-  done: 已处理
-  mute: 静音
+  done: ✅ 已处理
+  mute: 🔕 静音
   unmute: 取消静音
 reason:
   wrong: 内容不对
@@ -77,7 +77,7 @@ issue:
 digest:
   issue: "{mark} {id} {title} · {episodes} 次对话 · {status}"
   more_issues: "……另有 {n} 个，见完整报告。"
-  issues_hint: "查看证据：/why {id}"
+  issues_hint: "查看证据：`/why {id}`"
   no_issues: 目前没有反复出现的问题。
   no_evidence: 这个补丁没有附带日志证据。
   counts: "{days} 天里的 {episodes} 次对话中共发生 {count} 次（{profiles}），浪费了 {wasted} 次调用"
@@ -89,7 +89,7 @@ digest:
   undo: "{time} 撤销 {id} · {by} · {growth:+} 字节"
   backup: " · 备份 {number}"
   no_such_history: 没有这个技能的改动记录。
-  more_skills: "……另有 {n} 个。查看某一个：/history 技能名"
+  more_skills: "……另有 {n} 个。查看某一个：`/history 技能名`"
   no_history: 还没有改过任何技能。
   running: 服务正在运行。
   not_running: "服务没有运行。可用 `systemctl --user start dreambot` 或 `dreambot run` 启动。"
@@ -137,7 +137,7 @@ chat:
   too_many_codes: 输错次数太多，请一小时后再试。
   paired_chat: 配对成功。你已成为审批人，摘要和卡片会发到这里。
   paired_summary_chat: 配对成功。这里会收到每晚的摘要，不会收到卡片。
-  bad_hours: "小时数应是 1 到 {limit} 之间的整数，如 /dream 24。"
+  bad_hours: "小时数应是 1 到 {limit} 之间的整数，如 `/dream 24`。"
   dreaming: "🌙 开始做梦，完成后把摘要发给你。"
   joining: "🌙 已经在做梦了，完成后把摘要发给你。"
   dream_failed: "⚠️ 这次做梦失败了，没有摘要。可以运行 `dreambot doctor` 排查。"
@@ -148,7 +148,7 @@ chat:
   none_waiting: 没有待批的补丁。
   more_waiting: "后面还有 {n} 个。先处理几个，再发 /pending。"
   revising: "正在修改 {id}，新卡片随后就到。"
-  how_to_revise: "{id} 要怎么改？请引用回复这条消息，或发送：/revise {number} 再短一点"
+  how_to_revise: "{id} 要怎么改？请引用回复这条消息，或发送 `/revise {number} 再短一点`"
 people:
   approver: 审批人
   chat: 接收摘要和卡片
