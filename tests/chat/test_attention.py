@@ -1,0 +1,118 @@
+import pytest
+
+from reflection import review, tracking
+from reflection.records import HOUR
+from tests.chat.conftest import SELDOM, TEAM
+from tests.standins.telegram import OWNER, failure
+from tests.world import STEPS, eventually
+
+
+def titles(messages):
+    return [message.text.split()[0] for message in messages]
+
+
+@pytest.fixture(autouse=True)
+def three_in_the_morning(world, telegram):
+    """Of a day that is over, so that no test straddles midnight."""
+    world.skipped = world.engine.start_of_day() - 21 * HOUR - world.now()
+
+
+def test_each_day_brings_only_the_best_few_and_pending_brings_the_rest(world, bot, telegram):
+    world.configure(patches={"cards_per_day": 2})
+    for number, confidence in enumerate(["low", "medium", "high", "low", "high"]):
+        bot.offer(f"skill{number}", confidence=confidence)
+    bot.start().settle()
+    bot.offer("late", confidence="high")
+    bot.settle()
+    assert titles(telegram.messages) == ["patch-003", "patch-005"]
+    world.wait(days=1)
+    bot.announce(kind="offer")
+    bot.settle()
+    assert titles(telegram.messages[2:]) == ["patch-006", "patch-002"]
+    assert len(bot.say("/pending")) == 6
+
+
+def test_pending_sends_ten_cards_and_counts_the_rest(world, bot):
+    for number in range(12):
+        world.propose(world.home.skill(f"skill{number}", STEPS))
+    *cards, rest = bot.start().say("/pending")
+    assert len(cards) == 10
+    assert rest.text.startswith("2 more")
+
+
+def test_quiet_hours_hold_the_night_back_but_not_an_answer(world, bot, telegram):
+    world.configure(schedule=SELDOM | {"quiet_hours": "23:00-08:00"})
+    world.trouble()
+    world.dream()
+    assert "Next dream" in bot.start().reply_to("/status")
+    assert len(telegram.messages) == 1
+    world.wait(hours=5)
+    bot.settle()
+    assert titles(telegram.messages[1:]) == ["🌙", "patch-001", "🔧"]
+
+
+def test_dream_ignores_quiet_hours_and_the_card_limit_for_the_asker_alone(world, bot, telegram):
+    world.configure(schedule=SELDOM | {"quiet_hours": "23:00-08:00"}, patches={"cards_per_day": 0})
+    world.trouble()
+    said = bot.start(chats=[OWNER, TEAM]).say("/dream")
+    assert titles(said) == ["🌙", "🌙", "patch-001", "🔧"]
+    assert not telegram.shown(chat=TEAM)
+
+
+def test_after_a_backlog_only_the_newest_summary_comes_and_it_comes_first(world, bot, telegram):
+    telegram.intercept = lambda method, _: method == "sendMessage" and failure(502, "Bad Gateway")
+    for number in range(5):
+        bot.offer(f"skill{number}")
+    bot.start()
+    eventually(lambda: telegram.calls("sendMessage"))
+    for _ in range(3):
+        world.wait(days=1)
+        report = world.dream()
+        eventually(lambda: not world.store.value("SELECT 1 FROM events"))
+    bot.stop()
+    telegram.intercept = lambda *_: None
+    bot.start().settle()
+    assert telegram.messages[0].text == report.summary
+    assert titles(telegram.messages[1:]) == ["patch-001", "patch-002", "patch-003"]
+
+
+def test_a_card_whose_matter_was_settled_while_it_waited_is_not_sent(world, bot, telegram):
+    telegram.intercept = lambda method, _: method == "sendMessage" and failure(502, "Bad Gateway")
+    world.trouble()
+    world.dream()
+    world.store.take_events()  # with no summary ahead of them, the cards are queued at once
+    bot.announce(kind="offer")
+    bot.start()
+    eventually(lambda: telegram.calls("sendMessage"))
+    bot.stop()
+    review.reject(world.engine, "1", "root")
+    tracking.set_muted(world.engine, "1", muted=True)
+    telegram.intercept = lambda *_: None
+    bot.start().settle()
+    assert not telegram.cards()
+
+
+def test_thirty_nights_without_a_tap_stay_calm(world, bot, telegram):
+    bot.start(summary_chats=[TEAM]).service.couriers[0].sent.seconds = 0  # a month does not fit a minute's allowance
+    for number in range(12):
+        world.propose(world.home.skill(f"skill{number}", STEPS))
+    for _ in range(30):
+        before = len(telegram.cards())
+        world.dream()
+        bot.settle()
+        assert len(telegram.cards()) - before <= 3
+        world.wait(days=1)
+    assert sorted(titles(telegram.shown("Expired"))) == sorted(titles(telegram.cards()))
+    assert len(telegram.cards()) == 12
+    assert len(telegram.shown("12 patches to review", OWNER)) >= 14
+    assert titles(telegram.shown(chat=TEAM)) == list("🌙" + "🌙🌙🌙🌙🌙🌙🌙📊" * 4 + "🌙")
+
+
+def test_the_scorecard_stays_out_of_a_chat_that_may_not_hear_of_every_profile(world, bot, telegram):
+    world.configure(summary_profiles=["default"])
+    world.dream()
+    world.wait(days=7)
+    world.dream()
+    bot.start(summary_chats=[TEAM]).settle()
+    assert titles(telegram.shown(chat=OWNER)) == ["🌙", "📊"]
+    assert titles(telegram.shown(chat=TEAM)) == ["🌙"]
