@@ -1,5 +1,6 @@
 """Reads Hermes's logs one episode at a time. It asks no model and stores nothing."""
 
+import math
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -12,9 +13,11 @@ from reflection.evidence.turns import turns_of
 from reflection.hermes.endpoints import endpoint_of, held_with
 from reflection.hermes.profiles import Profile
 from reflection.hermes.sessions import read_conversations
-from reflection.hermes.transcript import Call, Step
-from reflection.records import HOUR
+from reflection.hermes.transcript import Call, Conversation, Step
+from reflection.records import DAY, HOUR
 from reflection.wording import say
+
+REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first
 
 MarksByDay = Mapping[str, set[int]]
 
@@ -38,16 +41,19 @@ class Scan:
 
     def _readings(self, profile: Profile, since: float) -> Iterator[Reading]:
         own = endpoint_of(profile)
-        for conversation in read_conversations(profile.home, since):
+        # A row dated far ahead would be in every window until then, and be counted anew each day.
+        for conversation in read_conversations(profile.home, since, until=self.engine.clock() + DAY):
             self.sessions += 1
             self.messages += conversation.messages
             session, origin = conversation.session, conversation.origin
             endpoint = held_with(own, conversation.endpoints)
             old_marks = self.marks_before_rewrite(profile.name, session, origin)
+            reading = None
             for day, group in groupby(conversation.steps, _Calendar(self.engine).day_of):
-                if steps := _without_copies(list(group), day, old_marks):
-                    turns = turns_of(steps, agent_has_spoken=steps[0].row != origin)
-                    yield Reading(profile.name, session, day, endpoint, origin, steps, turns, self.engine.redact)
+                if steps := _uncounted(list(group), day, conversation, old_marks):
+                    turns = turns_of(steps, agent_has_spoken=steps[0].row != min(conversation.openings, default=0))
+                    redactor = reading.redact if reading else self.engine.redact  # with the secrets said so far
+                    yield (reading := Reading(profile.name, session, day, endpoint, origin, steps, turns, redactor))
 
 
 def mark(step: Step) -> int:
@@ -55,13 +61,20 @@ def mark(step: Step) -> int:
     return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
 
 
-def _without_copies(steps: list[Step], day: str, old_marks: MarksByDay) -> list[Step]:
-    """`/retry` rewrites a whole session with today's time. What was counted on another day is not counted again."""
+def _uncounted(steps: list[Step], day: str, conversation: Conversation, old_marks: MarksByDay) -> list[Step]:
+    """`/retry` can rewrite a whole session with today's time. What was counted on another day is not counted again."""
+    if not old_marks:
+        return steps
+    if steps[-1].row < conversation.origin and {*map(mark, steps)} < old_marks.get(day, set()):
+        return []  # the rewrite moved a part of this day away, so what is stored of it is the fuller record
     elsewhere = {known for other, marks in old_marks.items() if other != day for known in marks}
-    copies = 0
-    while elsewhere and copies < len(steps) and mark(steps[copies]) in elsewhere:
-        copies += 1
-    return steps[copies:]
+
+    def is_copy(step: Step) -> bool:
+        return mark(step) in elsewhere and any(
+            abs(step.at - at) < REWRITE_SECONDS for at in conversation.openings.values()
+        )
+
+    return [step for step in steps if not is_copy(step)]
 
 
 @dataclass
@@ -70,11 +83,10 @@ class _Calendar:
 
     engine: Engine
     day: str = ""
-    ends: float = 0
+    ends: float = -math.inf
 
     def day_of(self, step: Step) -> str:
         if step.at >= self.ends:
-            at = min(step.at, self.engine.clock() + HOUR)
-            self.day = self.engine.day(at)
-            self.ends = self.engine.start_of_day(self.engine.start_of_day(at) + 36 * HOUR)
+            self.day = self.engine.day(step.at)
+            self.ends = self.engine.start_of_day(self.engine.start_of_day(step.at) + 36 * HOUR)
         return self.day

@@ -9,27 +9,35 @@ from reflection.hermes.transcript import Call
 
 MAX_ARGUMENT_CHARS = 20_000  # what is looked at; the start of a command says what it is
 
-SHELL_TOOL = re.compile(r"(?i)(?:^|_)(?:terminal|bash|shell|exec|sh|command|process)(?:$|_)")
+SHELL_TOOL = re.compile(r"(?i)(?:^|_)(?:terminal|bash|shell|exec|sh|command)(?:$|_)|^process$")
 LOOKUP_TOOL = re.compile(r"(?i)(?:^|_)(?:read|view|list|search_files|glob|grep|ls|toolsearch|snapshot)(?:$|_)")
 WEB_TOOL = re.compile(r"(?i)web|browse|fetch|http|scrape|crawl")
-VIEWERS = set("cat head tail less grep egrep fgrep rg ag sed awk cut sort uniq wc nl tr jq diff journalctl".split())
-QUESTIONS = set("ls find tree stat file du df which type command whereis test [ [[ pgrep ps lsof env printenv".split())
-SCAFFOLDING = set("cd echo printf export set source . true false sleep pwd xargs tee mkdir read exit".split())
+VIEWERS = set(
+    "cat head tail less grep egrep fgrep rg ag sed awk cut sort uniq wc nl tr jq diff journalctl dmesg".split()
+)
+QUESTIONS = set("ls find tree stat file du df which type command whereis test [ [[ pgrep ps lsof printenv".split())
+SCAFFOLDING = set("cd echo printf export set source . true false sleep pwd tee mkdir read exit".split())
 FETCHERS = {"curl", "wget", "http", "https", "xh"}
-PREFIXES = set("sudo time nohup timeout do then else if elif while until ! { exec".split())
+PREFIXES = set("sudo env time nohup timeout xargs {} do then else if elif while until ! { exec".split())
 ENDINGS = {"for", "done", "fi", "esac", "}"}
-VIEWING_SUBCOMMANDS = {"log", "logs", "diff", "show", "status", "list", "freeze", "blame", "ps"}
+MANAGERS = set("git docker podman kubectl pip pip3 uv conda npm pnpm apt brew systemctl pm2 gh".split())
+VIEWING_SUBCOMMANDS = set("log logs diff show status list ls freeze blame ps grep describe is-active".split())
+CHANGING_OPTIONS = {"sed": "-i", "find": "-delete"}
 
-HEREDOC = re.compile(r"<<-?[ ]?['\"]?(\w{1,40})['\"]?([^\n]*)\n.*?(?:\n[ \t]*\1\b|\Z)", re.S)
-TOKEN = re.compile(r"""#[^\n]*|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[<>]&|[^\s;|&()])+|[;|&()\n]""", re.S)
+HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?([^\n]*+)(?:\n(?![ \t]*+\1\b)[^\n]*+)*+(?:\n[ \t]*+\1)?")
+TOKEN = re.compile(
+    r"""#[^\n]*|(?:[^\s;|&()'"\\<>]++|'[^']*'|"(?:[^"\\]++|\\.)*+"|\\.|[<>]&|[^\s;|&()])++|[;|&()\n]""", re.S
+)
+SEPARATORS = set(";|&()\n")
+WRITES_A_FILE = re.compile(r"(?<!\S)>>? ?(?!/dev/null|&)[^\s>]")
+IMPORT_CHECK = re.compile(r"""["'](?:import [\w, .]+|from [\w.]+ import [\w, ]+)(?:; ?print\([^;]*)?["']""")
 URL_HOST = re.compile(r"https?://(?:[^\s/@]{1,200}@)?([\w.-]{1,253})")
 IMPORT = re.compile(r"""(?:^|[;"'])[ \t]{0,40}(?:import|from) (\w+)|\s-m (\w+)|require\(['"]([\w@-]+)""", re.M)
-WORD = re.compile(r"[a-z0-9_]+|[\u4e00-\u9fff]")
+HANZI = re.compile(r"[\u4e00-\u9fff]")
+ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 
-
-def command_of(call: Call) -> str:
-    command = call.arguments.get("command") or call.arguments.get("cmd") or ""
-    return _flat(command)[:MAX_ARGUMENT_CHARS] if is_shell(call.tool) else ""
+# A call is looked at from many sides, and then never again.
+for_recent_calls = lru_cache(maxsize=32)
 
 
 @lru_cache(maxsize=1024)
@@ -42,14 +50,39 @@ def runs_code(tool: str) -> bool:
     return is_shell(tool) or any(word in tool.lower() for word in ("execute_code", "python", "run_code"))
 
 
-@lru_cache(maxsize=256)
-def simple_commands(command: str) -> list[list[str]]:
+@lru_cache(maxsize=1024)
+def is_web_tool(tool: str) -> bool:
+    return bool(WEB_TOOL.search(tool))
+
+
+@lru_cache(maxsize=1024)
+def _is_lookup_tool(tool: str) -> bool:
+    return bool(LOOKUP_TOOL.search(tool))
+
+
+@for_recent_calls
+def command_of(call: Call) -> str:
+    if not is_shell(call.tool):
+        return ""
+    return _flat(call.arguments.get("command") or call.arguments.get("cmd") or "")[:MAX_ARGUMENT_CHARS]
+
+
+@for_recent_calls
+def text_of(call: Call) -> str:
+    """The call's input as one text: its command, its code, or else its arguments' values."""
+    given = runs_code(call.tool) and (command_of(call) or call.arguments.get("code"))
+    return _flat(given or call.arguments)[:MAX_ARGUMENT_CHARS]
+
+
+@for_recent_calls
+def simple_commands(call: Call) -> list[list[str]]:
     """The words of each command in a shell line, program first, without `sudo`, assignments and the like."""
+    line = command_of(call)
     commands: list[list[str]] = [[]]
-    for token in TOKEN.findall(HEREDOC.sub(r" \2", command) if "<<" in command else command):
-        if token in ";|&()\n":
+    for token in TOKEN.findall(HEREDOC.sub(r" \2", line) if "<<" in line else line):
+        if token in SEPARATORS:
             commands.append([])
-        elif token.startswith("#") or token == "\\\n":
+        elif token[0] == "#" or token == "\\\n":
             continue
         elif commands[-1]:
             commands[-1].append(token)
@@ -58,34 +91,49 @@ def simple_commands(command: str) -> list[list[str]]:
     return [words for words in commands if words and words[0] not in ENDINGS]
 
 
+@for_recent_calls
 def programs(call: Call) -> list[str]:
-    return [words[0] for words in simple_commands(command_of(call))]
+    return [words[0] for words in simple_commands(call)]
 
 
+@for_recent_calls
 def main_program(call: Call) -> str:
     """The program that does a command's work; for other calls, the tool."""
     if not is_shell(call.tool):
         return "python" if runs_code(call.tool) else call.tool
-    named = [program for program in programs(call) if program not in SCAFFOLDING]
-    workers = list(filter(is_worker, named))
-    return (workers[-1:] or named[:1] or programs(call)[-1:] or [call.tool])[0]
+    if workers := list(filter(is_worker, programs(call))):
+        return workers[-1]
+    lookers = [program for program in programs(call) if program not in SCAFFOLDING]
+    return next(iter(lookers or programs(call)[-1:]), call.tool)
 
 
 def is_worker(program: str) -> bool:
     return program not in SCAFFOLDING and program not in VIEWERS and program not in QUESTIONS
 
 
+def family(program: str) -> str:
+    """`python3.12` and `python` fail alike."""
+    return program.rstrip("0123456789.") or program
+
+
+@for_recent_calls
 def only_looks(call: Call) -> bool:
     """Whether the call reads or asks, and changes nothing."""
     if not is_shell(call.tool):
-        return bool(LOOKUP_TOOL.search(call.tool))
-    return all(_only_looks(words) for words in simple_commands(command_of(call)))
+        return _is_lookup_tool(call.tool)
+    return all(_shows(words) or _asks(words) for words in simple_commands(call))
+
+
+def only_shows(call: Call) -> bool:
+    """Whether all that the command prints is text that was already there."""
+    return is_shell(call.tool) and all(map(_shows, simple_commands(call)))
 
 
 def fetches(call: Call) -> bool:
     if not runs_code(call.tool):
-        return bool(WEB_TOOL.search(call.tool))
-    return "://" in text_of(call) or not FETCHERS.isdisjoint(programs(call))
+        return is_web_tool(call.tool)
+    text = text_of(call)
+    return "://" in text or (("curl" in text or "wget" in text) and not FETCHERS.isdisjoint(programs(call)))
 
 
 def hosts(call: Call) -> list[str]:
@@ -103,19 +151,20 @@ def signs(call: Call) -> set[str]:
 
 
 def flags(call: Call) -> set[str]:
-    words = (word for command in simple_commands(command_of(call)) for word in command[1:])
+    words = (word for command in simple_commands(call) for word in command[1:])
     return {word.partition("=")[0] for word in words if re.match(r"--?[A-Za-z]", word)}
 
 
-def text_of(call: Call) -> str:
-    """The call's input as one text: its command, its code, or else its arguments' values."""
-    if runs_code(call.tool) and (text := command_of(call) or call.arguments.get("code")):
-        return str(text)[:MAX_ARGUMENT_CHARS]
-    return _flat(list(call.arguments.values()))[:MAX_ARGUMENT_CHARS]
+@for_recent_calls
+def words_of(call: Call) -> frozenset[str]:
+    return words_in(text_of(call))
 
 
 def words_in(text: str) -> frozenset[str]:
-    return frozenset(WORD.findall((unquote_plus(text) if "://" in text else text).lower()))
+    """In lower case. Each Chinese character is a word."""
+    text = (unquote_plus(text) if "://" in text else text).lower()
+    words = text.encode("ascii", "replace").translate(ONLY_WORDS).decode().split()  # several times quicker than re
+    return frozenset(words if text.isascii() else words + HANZI.findall(text))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
@@ -123,19 +172,29 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1
 
 
-def _only_looks(words: list[str]) -> bool:
+def _shows(words: list[str]) -> bool:
     program, rest = words[0], words[1:]
-    if any(word.startswith(">") and word != ">/dev/null" for word in rest) or (program == "sed" and "-i" in rest):
+    if rest[:2] == ["-m", "pip"]:
+        program, rest = "pip", rest[2:]
+    if program in MANAGERS:
+        return not VIEWING_SUBCOMMANDS.isdisjoint(rest[:3])
+    if is_worker(program) or program in ("mkdir", "tee", "source", "."):
         return False
-    if program in VIEWERS or program in QUESTIONS or program in SCAFFOLDING:
-        return program != "mkdir"
-    asks_for_module = "-c" in rest and re.fullmatch(r"""["'](?:import [\w, .]+|from [\w.]+ import [\w, ]+)"""
-                                                    r"""(?:; ?print\([^;]*)?["']""", rest[-1])  # fmt: skip
-    return bool(asks_for_module or {"--version", "--help"} & {*rest} or VIEWING_SUBCOMMANDS & {*rest[:3]})
+    arguments = " ".join(rest)
+    return CHANGING_OPTIONS.get(program) not in rest and not (">" in arguments and WRITES_A_FILE.search(arguments))
+
+
+def _asks(words: list[str]) -> bool:
+    """Whether a command only checks that a program or a module is there."""
+    if "--version" in words or "--help" in words:
+        return True
+    return words[1:2] == ["-c"] and len(words) > 2 and bool(IMPORT_CHECK.fullmatch(words[2]))
 
 
 def _flat(value: Any, depth: int = 0) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict | list):
         items = value.values() if isinstance(value, dict) else value
-        return " ".join(_flat(item, depth + 1) for item in items) if depth < 8 else ""
+        return " ".join([_flat(item, depth + 1) for item in items]) if depth < 8 else ""
     return str(value)

@@ -7,35 +7,49 @@ import re
 
 MAX_CHARS = 400  # a correction comes first; further down is pasted material
 
-ENGLISH = re.compile(
-    r"^(?:no+|nope|wait|hey)[,.!]* (?:stop|don'?t (?:use|do|run|try)|do not|not (?:that|like|this)|use|never"
+PREAMBLE = re.compile(r"(?:>[^\n]*\n|\[[^\]]*\]|\s)*")  # a quoted message, a sender's name, a time
+OPENING = re.compile(
+    r"(?:no+|nope|wait|hey)[,.!]* (?:stop|don'?t (?:use|do|run|try)|do not|not (?:that|like|this)|use|never"
     r"|wrong|i (?:said|meant|asked))\b"
-    r"|^(?:wrong|incorrect|not (?:like )?that|stop(?: it| that)?[.!]"
-    r"|(?:please )?stop (?:re|us|do|try|add|ask|mak|runn|call)\w*ing)"
-    r"|\b(?:that|this|it)(?:'s| is| was) (?:still |all |just )?(?:wrong|incorrect|not (?:right|correct|true|what i))\b"
-    r"|\bi (?:already |just )?(?:told you|asked you (?:not )?to|said (?:not |to |no |don|never|use))"
-    r"|\bi (?:already|just) said"
-    r"|\bi (?:didn'?t|did not|never) (?:ask|say|tell) |\bnot what i (?:asked|wanted|meant|said)"
-    r"|\bhow many times (?:do|have|must) i"
-    r"|\byou(?:'re| are| were| got (?:it|that|this)) wrong"
-    r"|\byou(?:'ve| have)? (?:forgot|missed|ignored|broke|misunderstood|misread|made (?:that|it) up)"
-    r"|\byou (?:should(?:n'?t| not)? have|were supposed to|keep \w+ing"
+    r"|wrong\b|incorrect\b|not (?:like )?that(?:[,.!]| one|$)|stop(?: it| that)?[.!]|(?:undo|revert) that\b"
+    r"|(?:please )?stop (?:re|us|do|try|add|ask|mak|runn|call|guess|chang)\w*ing"
+    r"|(?:that|it|this) (?:didn'?t|doesn'?t|did not|does not) work"
+)
+# Each of the other patterns begins with fixed characters, which lets the search skip ahead.
+ENGLISH = re.compile(
+    r" (?<! if )(?<!when )(?<!whether )(?:"
+    r"(?:that|this|it)(?:'s| is| was) (?:still |all |just |the )?"
+    r"(?:wrong|incorrect|not (?:right|correct|true|what i))\b"
+    r"|i (?:(?:already |just )?(?:told you|asked you (?:not )?to|said (?:not |to |no |don|never|use))"
+    r"|(?:already|just) said|(?:didn'?t|did not|never) (?:ask|say|tell you) )"
+    r"|not (?:what|the \w+) i (?:asked|wanted|meant|said)"
+    r"|how many times (?:do|have|must) i"
+    r"|you(?:(?:'re| are| were| got (?:it|that|this)) wrong"
+    r"|(?:'ve| have)? (?:forgot|missed|ignored|broke|misunderstood|misread|made (?:that|it) up)"
+    r"| (?:should(?:n'?t| not)? have (?:\w+ed|done|run|read|been)|were supposed to"
     r"|(?:used|edited|deleted|changed|picked) the wrong)"
-    r"|\bwhy (?:did|do|are) you (?:keep|still|delete|change|ignore|remove)|\b(?:don'?t|never) do that again"
-    r"|\bstill (?:wrong|broken|(?:doesn'?t|does not|not) work)"
-    r"|^(?:that|it|this) (?:didn'?t|doesn'?t|did not|does not) work"
+    r"|(?<!can you)(?<!ould you)(?<!ill you) keep \w{2,}(?<!th)ing\b)"
+    r"|why (?:did|do|are) you (?:keep|still|delete|change|ignore|remove)|don'?t do that again|never do that again"
+    r"|still (?:wrong|broken|(?:doesn'?t|does not|not) work))"
 )
 CHINESE = re.compile(
-    r"(?:^|[，。！,.! ])(?:还是|这|这个|这样|完全|根本)?(?:不对|错了|不是这样|不是这个)(?![称外劲吗么？?]|的话)"
-    r"|你(?:又|都|全)?(?:搞|弄|理解|写|改|算|说|用|看|记)[错反]了|你(?:又|还是)(?:忘|漏|在|用|没)|你(?:忘|漏)了"
-    r"|我(?:不是|都|已经|刚才|之前|早就)?(?:跟你|和你|给你)?(?:说|讲)过|我不是(?:说|让你|叫你)|不是(?:让|叫)你|我(?:说|要)的是|我没(?:让|叫)你"
-    r"|(?:说|讲)了?(?:多少|几|好几)[遍次]|谁让你|怎么又|(?:^|[，。！,.! ])(?:别|不要)再|不是我(?:要|想要|说)的"
-    r"|还是(?:不行|报错|错的)|答非所问"
+    r"你(?:(?:又|都|全)?(?:搞|弄|理解|写|改|算|说|用|看|记|删|发)[错反]了|(?:又|还是)(?:忘|漏|在|用|没)|忘了|漏了)"
+    r"|我(?<![跟和对给同向与]我)(?:(?:不是|都|已经|刚才|之前|早就)?(?:跟你|和你|给你)?[说讲]过|不是(?:说|让你|叫你)"
+    r"|[说要]的是|没[让叫]你)"
+    r"|不是(?:[让叫]你|我(?:要|想要|说)的)|说了?(?:多少|几|好几)[遍次]|讲了?(?:多少|几|好几)[遍次]|谁让你"
+    r"|怎么又(?:用|错|忘|漏|把|改|删|是|报错|失败)|还是(?:不行|报错|错的)|答非所问"
+)
+CHINESE_CLAUSE = re.compile(
+    r"[，。！,.! ](?:(?:还是|这|这个|这样|完全|根本)?(?:不对|错了|不是这样|不是这个)(?![称外劲吗么？?]|的话)"
+    r"|别再|不要再)"
 )
 
 
 def is_correction(text: str) -> bool:
-    opening = text[:MAX_CHARS].partition("```")[0].strip().lower().replace("’", "'")
-    if opening.startswith((">", "[")):  # a quoted message or a sender's name comes before their own words
-        opening = re.sub(r"(?m)^>.*\n?|^\[[^\]]*\]\s*", "", opening).strip()
-    return bool(ENGLISH.search(opening) or (not opening.isascii() and CHINESE.search(opening)))
+    words = text[:MAX_CHARS].partition("```")[0].lower().replace("’", "'")
+    if preamble := PREAMBLE.match(words):
+        words = words[preamble.end() :]
+    spaced = " " + words.replace("\n", " ").replace(",", ", ")
+    if OPENING.match(words) or ENGLISH.search(spaced):
+        return True
+    return not words.isascii() and bool(CHINESE.search(spaced) or CHINESE_CLAUSE.search(spaced))

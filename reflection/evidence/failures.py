@@ -5,55 +5,37 @@ An exit code alone misleads both ways: grep exits 1 on a fine run, and a pipe hi
 
 import re
 
-from reflection.evidence import attempts
-from reflection.evidence.causes import has_known_cause
-from reflection.hermes.results import Result, declared_error, read_result
-from reflection.hermes.transcript import Call, parse_json
+from reflection.evidence import attempts, error_lines
+from reflection.evidence.error_lines import EXCEPTION, MAX_LINE_CHARS, TRACEBACK
+from reflection.evidence.pages import fault_of_page
+from reflection.hermes.results import Result, read_result
+from reflection.hermes.transcript import Call
 
-MAX_LINE_CHARS = 4000
-MAX_LINES = 200  # suspicious lines looked at in one result
+TIMED_OUT, BROKEN_PIPE, XARGS_FAILED = 124, 141, 123
+MAX_BRIEF_CHARS = 500
+MAX_TOOL_PAGE_CHARS = 3000
 
-TRACEBACK = "Traceback (most recent call last):"
-EXCEPTION = r"(?:E {2,9}|Uncaught )?(?:[\w.]{0,80}(?:Error|Exception)|\w{1,30}\.error)(?: \[\w{1,40}\])?: "
-# The patterns for lines begin with the line break, which lets the search skip from one line to the next.
-VERDICT = re.compile(
-    rf"\n(?:{EXCEPTION}|(?:fatal|FATAL|error|ERROR|Failed|FAILED|panic|E|错误|失败)(?:\[\w{{1,9}}\]"
-    rf"| \d{{1,5}}[^\n:]{{0,30}})?[:：]"
-    r"|FAILED \S|npm (?:ERR!|error)|make(?:\[\d\])?: \*\*\*|Exception in thread|Segmentation fault|Killed\b"
-    r"|\S{1,200}:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b|=+ \d+ (?:failed|errors?)\b|\[(?:ERROR|INFO)\] BUILD FAILURE"
-    r")[^\n]*"
+ANSWER_WITH_1 = set("grep egrep fgrep rg ag ack diff cmp test [ [[ which command type find pgrep pkill lsof".split())
+ANSWERING_SUBCOMMANDS = {"git diff", "git grep", "npm outdated", "systemctl status", "systemctl is-active"}
+# What an agent's own machinery says when it cannot run a call, whatever the tool.
+NOT_RUN = re.compile(
+    r"<tool_use_error>|\[hermes-agent:|Error executing tool|Error: Invalid JSON|Validation failed for tool"
+    r"|Tool '?[\w.:-]{1,99}'? (?:does not exist|not found)|Unknown tool|Permission to use \w+ (?:\S+ ){0,99}denied"
+    r"|The last command [\s\S]{0,20000}? timed out"
 )
-COMPLAINT = re.compile(r"\n(?:/[\w./-]{0,99}/)?([\w.+-]{1,40}): [^\n]*")  # how a Unix program speaks for itself
-TROUBLE = re.compile(
-    r"(?i)error|fail|fatal|not found|no such|no module|denied|cannot|can't|couldn't|could not|unable|invalid|refused"
-    r"|unrecognized|unknown|unexpected|unmatched|unterminated|illegal|missing|not permitted|is a directory|not a "
-    r"|timed out|bad |\(\d+\) |错误|失败|无法|未找到|没有那个|不存在|拒绝"
+REFUSAL = re.compile(
+    rf"\s{{0,9}}(?:(?:\[?(?:Error|ERROR)\]?|error|错误|失败)(?:[:：]|(?<=\]) )|{EXCEPTION}|(?:API|Tool) [Ee]rror"
+    r"|Error (?:while|\w+ing) |(?:Failed|Unable) to |Could not |Cannot |MCP (?:error|call failed)|E[A-Z]{4,11}: "
+    r"|Permission denied|Request failed|HTTP (?:[Ee]rror )?[45]\d\d\b|Traceback \(most)"
 )
-HARMLESS = re.compile(
-    r"(?i)\bwarn(?:ing)?\b|terminal process group|no job control|tcsetattr|setlocale|dependency resolver"
-    r"|broken pipe|^debconf:|^\W*errors?: (?:0|none|null)\b|^failed: 0\b"
+BRIEF_REFUSAL = re.compile(
+    r"(?:Invalid|Unknown|Missing required|Unauthorized|Forbidden|Access denied|Rate limit)\b"
+    r"|[A-Za-z][^\n:]{0,80}? (?:not found|does not exist|is not (?:installed|configured|connected)|timed out"
+    r"|exceeds (?:the )?maximum|is unable to|failed(?::| to | with ))"
+    r"|[\u4e00-\u9fff]{1,12}(?:失败|不存在|超时)(?:[:：，,。]|$)"
 )
-SHELLS = {"bash", "sh", "zsh", "dash"}
-ANSWER_WITH_1 = set("grep egrep fgrep rg ag ack diff cmp test [ [[ which command type pgrep pkill lsof".split())
-TOOL_REFUSAL = re.compile(
-    r"\s{0,9}(?:\[hermes-agent:[^\n]*\s+)?(?:<tool_use_error>"
-    r"|(?:\[?(?:Error|ERROR)\]?|error|错误|失败)(?:[:：]|(?<=\]) )"
-    rf"|{EXCEPTION}|Error (?:executing|calling|while|\w+ing) |(?:Failed|Unable) to |Could not |Cannot "
-    rf"|MCP (?:error|call failed)"
-    r"|Tool '[^\n]{1,99}' does not exist|Unknown tool|(?:File|Path|Directory) (?:does not exist|not found)"
-    r"|E[A-Z]{4,11}: "
-    r"|Permission denied|Request failed|HTTP (?:[Ee]rror )?[45]\d\d\b|Traceback \(most|[^\n]{0,60} timed out\b)"
-)
-ANTIBOT = re.compile(
-    r"(?i)<title>(?:just a moment|attention required|access denied|[^<]{0,20}(?:安全验证|验证码|captcha))"
-    r"|cf-chl|_cf_chl|checking your browser|enable javascript and cookies|verify (?:that )?you are (?:a )?human"
-    r"|unusual traffic from|are you a robot|captcha-delivery|px-captcha|acw_sc__v2|请完成(?:安全)?验证|环境异常"
-    r"|访问过于频繁"
-)
-HTTP_ERROR = re.compile(
-    r"(?im)^(?:< )?HTTP/[\d.]{1,3} [45]\d\d[^\n]*|<(?:title|h1)>\s{0,9}(?:error )?[45]\d\d\b[^<\n]{0,80}"
-    r"|\A[45]\d\d:? (?:page )?(?:not found|forbidden|unauthorized|bad |too many|internal|service )[^\n]*"
-)
+FRAMING = re.compile(r"</?tool_use_error>|^\[hermes-agent:.*")
+LOG_FILE = re.compile(r"(?<![\w-])[\w-]++\.(?:log|out|err)\b")
 
 
 def failure_of(call: Call) -> str | None:
@@ -61,129 +43,86 @@ def failure_of(call: Call) -> str | None:
     result = read_result(call.content)
     if result.excused:
         return None
-    line = _judge_run(call, result) if attempts.runs_code(call.tool) else _judge_answer(call, result)
+    if result.exit_code is None and NOT_RUN.match(result.output):
+        line: str | None = _why_not_run(result.output)
+    elif attempts.runs_code(call.tool):
+        line = _judge_run(call, result)
+    else:
+        line = _judge_answer(call, result)
     return line.strip()[:MAX_LINE_CHARS] if line else None
+
+
+def _why_not_run(text: str) -> str:
+    return "Command timed out" if text.startswith("The last command") else error_lines.declared(FRAMING.sub("", text))
 
 
 def _judge_answer(call: Call, result: Result) -> str | None:
     if result.error:
-        return _statement(result.error)
-    if result.exit_code:
-        return _judge_run(call, result)
+        return error_lines.declared(result.error)
     text = result.output
-    if not result.is_data and TOOL_REFUSAL.match(text):
-        # A file may begin with the word "Error"; a refusal to read one is short.
-        is_content = attempts.only_looks(call) and text.count("\n") > 3 and "<tool_use_error>" not in text[:30]
-        return None if is_content else _statement(re.sub(r"</?tool_use_error>|^\[hermes-agent:.*", "", text))
-    is_page = len(text) < 3000 and attempts.fetches(call) and "search" not in call.tool.lower()
-    return _bad_page(text) if is_page else None
+    if result.exit_code and not attempts.only_looks(call):
+        return _judge_run(call, result)
+    if not result.is_data and _is_refusal(call, text):
+        return error_lines.declared(text)
+    is_page = len(text) < MAX_TOOL_PAGE_CHARS and attempts.is_web_tool(call.tool) and "search" not in call.tool.lower()
+    return fault_of_page(text) if is_page else None
+
+
+def _is_refusal(call: Call, text: str) -> bool:
+    """A file may begin with the word "Error"; a refusal to read one is short."""
+    if REFUSAL.match(text):
+        return text.count("\n") <= 3 or not attempts.only_looks(call)
+    return len(text) < MAX_BRIEF_CHARS and text.count("\n") <= 2 and bool(BRIEF_REFUSAL.match(text))
 
 
 def _judge_run(call: Call, result: Result) -> str | None:
     output, code = result.output, result.exit_code
-    if result.is_data and result.error and '"status"' not in output and not attempts.fetches(call):
-        return None  # the command printed some JSON; that is not the tool's own verdict
     if result.error:
-        return _exception(output) or _statement(result.error)
-    if code == 124 or "[Command timed out" in output[-60:]:
-        return output.rstrip().rpartition("\n")[2] if "timed out" in output[-60:] else "Command timed out"
-    if code is None and output.startswith(("<tool_use_error>", "Tool '", "Error executing tool", "[hermes-agent:")):
-        return _judge_answer(call, result)
-    if not code or code == 141 or (code == 1 and _ends_with_a_question(call, output)):
-        return _hidden_failure(call, output)
-    return _diagnosis(call, output) or f"Exit code {code}"
+        if result.is_data and attempts.only_shows(call):
+            return None  # the command showed a JSON file; that is not the tool's own verdict
+        return error_lines.exception_in(output) or error_lines.declared(result.error)
+    last_line = output[-200:].rstrip().rpartition("\n")[2]
+    if code != 0 and last_line.startswith(("[Command timed out", "Command timed out", "Command aborted by")):
+        return last_line
+    if code == TIMED_OUT:
+        return "Command timed out"
+    if not code or code == BROKEN_PIPE or _is_an_answer(call, output, code):
+        return _hidden_failure(call, output) if output else None
+    return error_lines.diagnosis(output, call) or f"Exit code {code}"
 
 
-def _ends_with_a_question(call: Call, output: str) -> bool:
-    """Whether exit code 1 is the answer "no"."""
-    commands = attempts.simple_commands(attempts.command_of(call))
-    asking = [words[0] in ANSWER_WITH_1 or words[:2] == ["git", "diff"] for words in commands]
-    return any(asking) and (asking[-1] or attempts.only_looks(call) or not output.strip())
+def _is_an_answer(call: Call, output: str, code: int) -> bool:
+    """Whether the exit code only says "no": no match, not there, not the same."""
+    commands = attempts.simple_commands(call)
+    if not commands or code not in (1, 2, 3, XARGS_FAILED):
+        return False
+    if attempts.only_looks(call) and (not output.strip() or "2>/dev/null" in commands[-1]):
+        return True
+    if " ".join(commands[-1][:2]) in ANSWERING_SUBCOMMANDS:
+        return code != 2
+    asking = [words[0] in ANSWER_WITH_1 for words in commands]
+    # In `grep -q x file && make`, an earlier question ends the line, and then nothing is printed.
+    return code in (1, XARGS_FAILED) and any(asking) and (asking[-1] or attempts.only_looks(call) or not output.strip())
 
 
 def _hidden_failure(call: Call, output: str) -> str | None:
     """A failure behind a good exit code. Text that the command merely displayed is none."""
-    lines = f"\n{output}"
-    if complaint := _complaint(call, lines):
-        return _exception(output) or complaint
-    if (TRACEBACK in output or VERDICT.search(lines)) and not _displays(call):
-        return _exception(output) or _first_harmful(VERDICT.findall(lines))
-    could_be_a_page = output[:200].lstrip()[:1] in ("<", "{", "H", "4", "5") or len(output) < 1000
-    return _bad_page(output) if output and could_be_a_page and attempts.fetches(call) else None
+    if complaint := error_lines.complaint_in(output, call):
+        return error_lines.exception_in(output) or complaint
+    if f"{TRACEBACK}\\n" in output and not attempts.is_shell(call.tool):  # a script printed a tool's result
+        output = output.replace(TRACEBACK, f"\n{TRACEBACK}").replace("\\n", "\n")
+    if (line := error_lines.exception_in(output) or error_lines.verdict_in(output)) and not _displays(call):
+        return line
+    could_be_a_page = len(output) < 1000 or output[:200].lstrip().startswith(("<", "{", "HTTP", "*", "%"))
+    return fault_of_page(output) if could_be_a_page and attempts.fetches(call) and not _displays(call) else None
 
 
 def _displays(call: Call) -> bool:
-    """Whether errors in the output may come from a file or a log that the command shows."""
-    if not attempts.is_shell(call.tool):
-        return False
-    commands = attempts.simple_commands(attempts.command_of(call))
-    shows_a_log = any(words[0] in ("cat", "tail") and words[-1].endswith(".log") for words in commands)
-    return shows_a_log or (attempts.only_looks(call) and not any("-c" in words for words in commands))
-
-
-def _complaint(call: Call, lines: str) -> str | None:
-    """The first line in which the shell, or one of the command's programs, reports trouble."""
-    speakers: set[str] | None = None
-    for match in COMPLAINT.finditer(lines):
-        speakers = speakers or {*attempts.programs(call), *SHELLS}
-        line = match[0][1:MAX_LINE_CHARS]
-        if match[1] in speakers and TROUBLE.search(line) and not HARMLESS.search(line):
-            quoted = match[1] in SHELLS and attempts.only_looks(call) and not _names_a_program(call, line)
-            if not quoted and not (match[1] in ("find", "du", "grep") and "Permission denied" in line):
-                return line
-    return None
-
-
-def _names_a_program(call: Call, line: str) -> bool:
-    return "syntax error" in line or not attempts.words_in(attempts.command_of(call)).isdisjoint(
-        attempts.words_in(" ".join(line.split(": ")[1:-1][-1:]))
+    """Whether errors in the output may come from a file that the command shows, rather than one it has just written."""
+    text = attempts.text_of(call)
+    logs = LOG_FILE.findall(text)
+    writes_it = len(logs) > len(set(logs))
+    reads_it = (
+        "open(" in text or "read_" in text or not {"cat", "tail", "head", "grep"}.isdisjoint(attempts.programs(call))
     )
-
-
-def _diagnosis(call: Call, output: str) -> str | None:
-    """The most telling line of a run that is known to have failed."""
-    lines = f"\n{output}"
-    if exception := _exception(output):
-        return exception
-    every = [line[:MAX_LINE_CHARS] for line in output.splitlines()[-MAX_LINES:] if line.strip()]
-    troubled = [line for line in every if TROUBLE.search(line) and not HARMLESS.search(line)]
-    return (
-        next(filter(has_known_cause, troubled), None)
-        or _complaint(call, lines)
-        or _first_harmful(re.findall(rf"\n{EXCEPTION}[^\n]*", lines) + VERDICT.findall(lines))
-        or next(iter(troubled or every[-1:]), None)
-    )
-
-
-def _exception(output: str) -> str | None:
-    """The line that ends the last Python traceback."""
-    start = output.rfind(TRACEBACK)
-    if start < 0 or output[start - 1 : start] not in ("", "\n", " "):
-        return None
-    match = re.search(r"\n[A-Za-z_][\w.]{0,200}(?::[^\n]*|(?=\n|\Z))", output[start:])
-    return match[0][1:] if match else None
-
-
-def _first_harmful(lines: list[str]) -> str | None:
-    return next((line for line in lines[:MAX_LINES] if not HARMLESS.search(line[1:MAX_LINE_CHARS])), None)
-
-
-def _statement(error: str) -> str:
-    """The first line of a declared error, with the next if the first only announces it."""
-    first, _, rest = error.strip().partition("\n")
-    follows = rest.strip().partition("\n")[0] if first.rstrip().endswith(":") else ""
-    return _exception(error) or f"{first} {follows}".strip() or "Error"
-
-
-def _bad_page(page: str) -> str | None:
-    """An HTTP error or a bot check that came back as if it were the page."""
-    head = page[:20_000].strip()
-    is_short = len(re.sub(r"(?s)<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", "", head)) < 1500
-    if is_short and (check := ANTIBOT.search(head)):
-        return f"Anti-bot page instead of the content: {check[0].removeprefix('<title>')}"
-    if is_short and "<script" in head and head.count("_0x") >= 3 and ("cookie" in head or "location" in head):
-        return "Anti-bot page instead of the content: an obfuscated script"
-    if (status := HTTP_ERROR.search(head)) and (is_short or "HTTP/" in status[0]) and status.start() < 2000:
-        return "HTTP " + re.sub(r"(?i)^(?:<\w+>|< )?\s*(?:error |HTTP/[\d.]+ )?", "", status[0])
-    fields = parse_json(head) if head.startswith("{") and len(head) < 2000 else None
-    return declared_error(fields) or None if isinstance(fields, dict) else None
+    return attempts.only_shows(call) or (bool(logs) and reads_it and not writes_it and "tee " not in text)

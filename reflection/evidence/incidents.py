@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from reflection.evidence import attempts, moments
 from reflection.evidence.causes import Cause, cause_of, fingerprint, template
-from reflection.evidence.loops import loops_in
+from reflection.evidence.loops import MIN_TRIES, loops_in
 from reflection.evidence.recoveries import REACH, Found, find_recovery, follows_advice
 from reflection.evidence.redact import Redactor
 from reflection.evidence.turns import Try, Turn
@@ -31,21 +31,27 @@ class Reading:
     steps: list[Step]
     turns: list[Turn]
     redactor: Redactor
+    _names: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def redact(self) -> Redactor:
-        said = (step.text for step in self.steps if isinstance(step, Speech) and step.speaker == "person")
+        said = (step.text for step in self.steps if isinstance(step, Speech) and step.speaker != "agent")
         return self.redactor.having_heard(said)
 
     @cached_property
     def skills(self) -> list[tuple[int, str, str]]:
         """The row, name and text of each skill that was loaded."""
-        loads = ((step.row, loaded_skill(step)) for step in self.steps)
-        return [(row, self.redact.brief(skill[0], 200), skill[1]) for row, skill in loads if skill]
+        return [(step.row, self.safe_name(skill[0]), skill[1]) for step in self.steps if (skill := loaded_skill(step))]
 
     @cached_property
     def tools(self) -> dict[str, list[str]]:
         return moments.tools_seen(self.turns, self.redact)
+
+    def safe_name(self, name: str) -> str:
+        """The same few names of tools and programs come up in incident after incident."""
+        if name not in self._names:
+            self._names[name] = self.redact.brief(name, EXCERPT_CHARS)
+        return self._names[name]
 
     def incident(self, kind: IncidentKind, step: Step, **fields: Any) -> Incident:
         return Incident(
@@ -62,13 +68,18 @@ class Reading:
 
 def incidents_in(reading: Reading, *, with_moments: bool) -> list[Incident]:
     """Moments cost a lot of redacting, and only a dream needs them."""
+    turns = reading.turns
+    loops = [_classify(turn, reading) if turn.tries else [] for turn in turns]
+    was_corrected = [turn.corrects for turn in turns[1:]] + [False]
     found: list[Incident] = []
-    for index, turn in enumerate(reading.turns):
-        following = reading.turns[index + 1] if index + 1 < len(reading.turns) else None
-        if turn.tries:
-            found += _Inspection(reading, turn, with_moments).incidents(bool(following and following.corrects))
-        if following and following.corrects:
-            found.append(_Inspection(reading, turn, with_moments).correction(following))
+    for index, turn in enumerate(turns):
+        if not (turn.tries or was_corrected[index]):
+            continue
+        inspection = _Inspection(reading, turn, with_moments)
+        found += inspection.failures(was_corrected[index])
+        found += map(inspection.loop, loops[index])
+        if was_corrected[index]:
+            found.append(inspection.correction(turns[index + 1], was_corrected[index + 1]))
     repeats: Counter[str] = Counter()
     for incident in found:
         event = f"{incident.kind} {incident.tool_call_id or incident.said}"
@@ -81,33 +92,35 @@ def episode_key(reading: Reading, *parts: str) -> str:
     return fingerprint(reading.profile, reading.session, reading.day, *parts).partition(":")[2]
 
 
+def _classify(turn: Turn, reading: Reading) -> list[list[Try]]:
+    """Gives each failed try its cause, and marks and returns the loops."""
+    for attempt in turn.tries:
+        if attempt.error:
+            attempt.excerpt = reading.redact.brief(attempt.error, EXCERPT_CHARS)
+            attempt.cause = cause_of(attempt.call, attempt.excerpt)
+    loops = list(loops_in(turn.tries)) if len(turn.tries) >= MIN_TRIES else []
+    for loop in loops:
+        for attempt in loop:
+            attempt.looped = True
+    return loops
+
+
 @dataclass
 class _Inspection:
     reading: Reading
     turn: Turn
     with_moments: bool
 
-    def incidents(self, was_corrected: bool) -> Iterator[Incident]:
+    def failures(self, was_corrected: bool) -> Iterator[Incident]:
         tries = self.turn.tries
-        excerpts = {}
         for index, attempt in enumerate(tries):
-            if attempt.error:
-                excerpts[index] = self.reading.redact.brief(attempt.error, EXCERPT_CHARS)
-                attempt.cause = cause_of(attempt.call, excerpts[index])
-        loops = list(loops_in(tries)) if len(tries) > 2 else []
-        for loop in loops:
-            for attempt in loop:
-                attempt.looped = True
-        for index, excerpt in excerpts.items():
-            attempt, later = tries[index], tries[index + 1 : index + 1 + REACH]
-            assert attempt.cause
-            found = None if was_corrected else find_recovery(attempt, later)
-            asks = attempt.cause.kind in ASKING_CAUSES and attempts.only_looks(attempt.call)
-            fields = {"probe": asks and not found, "wasted": 1 + (found.detour if found else 0)}
-            yield self._incident("failure", index, attempt.cause, excerpt, found, **fields)
-        yield from map(self._loop, loops)
+            if attempt.error and (cause := attempt.cause):
+                found = None if was_corrected else find_recovery(attempt, tries[index + 1 : index + 1 + REACH])
+                is_probe = not found and cause.kind in ASKING_CAUSES and attempts.only_looks(attempt.call)
+                wasted = 1 + (found.detour if found else 0)
+                yield self._incident("failure", index, cause, attempt.excerpt, found, probe=is_probe, wasted=wasted)
 
-    def correction(self, following: Turn) -> Incident:
+    def correction(self, following: Turn, corrected_again: bool) -> Incident:
         """A correction joins the fault that it is about, and otherwise is an issue of its own."""
         assert following.request
         said = self.reading.redact.brief(following.request.text, EXCERPT_CHARS)
@@ -119,10 +132,10 @@ class _Inspection:
         return self.reading.incident(
             "correction",
             following.request,
-            tool=self.reading.redact.brief(blamed.call.tool, 80) if blamed else "",
+            tool=self.reading.safe_name(blamed.call.tool) if blamed else "",
             excerpt=said,
             said=said,
-            recovery=self._recovery(follows_advice(said, following.tries), cause),
+            recovery=None if corrected_again else self._recovery(follows_advice(said, tries, following.tries), cause),
             moment=self._moment(index) if tries else None,
             **self._cause_fields(cause),
         )
@@ -130,11 +143,12 @@ class _Inspection:
     def _blamed(self, said: str) -> Try | None:
         words = attempts.words_in(said)
         for attempt in reversed(self.turn.tries):
-            if attempt.cause and (attempt is self.turn.tries[-1] or attempt.cause.name.lower() in words):
+            named = attempts.words_in(attempt.cause.name) if attempt.cause else frozenset()
+            if attempt.cause and (attempt is self.turn.tries[-1] or (named and named <= words)):
                 return attempt
         return None
 
-    def _loop(self, loop: list[Try]) -> Incident:
+    def loop(self, loop: list[Try]) -> Incident:
         first, redact = loop[0], self.reading.redact
         if first.cause:  # each try is already counted as a failure
             cause, wasted = first.cause, 0
@@ -153,7 +167,7 @@ class _Inspection:
         return self.reading.incident(
             kind,
             call,
-            tool=self.reading.redact.brief(call.tool, 80),
+            tool=self.reading.safe_name(call.tool),
             tool_call_id=call.id,
             excerpt=excerpt,
             recovery=self._recovery(found, cause),
@@ -163,7 +177,7 @@ class _Inspection:
         )
 
     def _cause_fields(self, cause: Cause) -> dict[str, str]:
-        name, subject = (self.reading.redact.brief(text, 300) for text in (cause.name, cause.subject))
+        name, subject = self.reading.safe_name(cause.name), self.reading.safe_name(cause.subject)
         return {"cause": cause.kind, "name": name, "subject": subject, "fingerprint": cause.fingerprint}
 
     def _moment(self, index: int) -> Moment | None:

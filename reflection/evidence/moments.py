@@ -1,6 +1,8 @@
 """Short, redacted accounts of calls and of the moment before one, for cards and prompts."""
 
 import json
+from itertools import islice
+from typing import Any
 
 from reflection.evidence import attempts
 from reflection.evidence.redact import Redactor
@@ -10,18 +12,29 @@ from reflection.hermes.transcript import Call, loaded_skill
 from reflection.records import Moment
 
 EARLIER_CALLS = 3
+MAX_ITEMS, MAX_DEPTH = 20, 4  # of a call's arguments
 
 
 def describe_call(call: Call, redact: Redactor, limit: int = 500) -> str:
     if attempts.runs_code(call.tool) and call.arguments.keys() & {"command", "cmd", "code"}:
         options = [f" ({key}={value})" for key, value in call.arguments.items() if isinstance(value, int)]
         return redact.brief(f"{call.tool}{''.join(options)}: {attempts.text_of(call)}", limit)
-    # Each value is redacted before JSON can escape it out of recognition.
-    arguments = {
-        key: redact.brief(value, limit // 2) if isinstance(value, str) else value
-        for key, value in list(call.arguments.items())[:20]
-    }
+    arguments = _shortened(call.arguments, redact, limit // 2)
     return redact.brief(f"{call.tool} {json.dumps(arguments, ensure_ascii=False)}", limit)
+
+
+def _shortened(value: Any, redact: Redactor, limit: int, depth: int = 0) -> Any:
+    """Redacts the texts that JSON would escape out of recognition, or that must be cut."""
+    if isinstance(value, str):
+        is_safe_in_json = len(value) <= limit and value.isprintable() and '"' not in value and "\\" not in value
+        return value if is_safe_in_json else redact.brief(value, limit)
+    if isinstance(value, dict | list) and depth == MAX_DEPTH:
+        return "…"
+    if isinstance(value, dict):
+        return {key: _shortened(item, redact, limit, depth + 1) for key, item in islice(value.items(), MAX_ITEMS)}
+    if isinstance(value, list):
+        return [_shortened(item, redact, limit, depth + 1) for item in value[:MAX_ITEMS]]
+    return value
 
 
 def describe_result(attempt: Try, redact: Redactor, limit: int = 200) -> str:
@@ -66,6 +79,4 @@ def tools_seen(turns: list[Turn], redact: Redactor) -> dict[str, list[str]]:
 
 def safe_signs(signs: set[str], redact: Redactor) -> set[str]:
     """A secret can be typed where a program or a flag belongs."""
-    if redact.brief(joined := "\n".join(signs), 100_000) == joined:
-        return signs
     return {sign for sign in signs if redact.brief(sign, 300) == sign}

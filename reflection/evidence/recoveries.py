@@ -4,18 +4,33 @@ import re
 from typing import NamedTuple
 
 from reflection.evidence import attempts
+from reflection.evidence.causes import Cause
+from reflection.evidence.substitutions import substitution
 from reflection.evidence.turns import Try
 from reflection.hermes.results import read_result
 from reflection.hermes.transcript import Call
 from reflection.records import Substitution
 
 REACH = 8  # calls after the failure
+ADVICE_REACH = 3  # calls after a correction
 MIN_LIKENESS = 0.7
 TOOL_AT_FAULT = ("tool_missing", "not_configured", "antibot", "http")
-MUFFLER = re.compile(r"2> ?/dev/null|\|\| ?(?:true|:|echo)|\bexcept\b")
+# Ways to hide an error, or to leave out the part that fails.
+MUFFLER = re.compile(
+    r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?wc\b| -[oOIk] |--(?:dry-run|deselect|ignore)|::test"
+)
 EDITOR = re.compile(r"(?i)write|edit|patch|replace")
 FILE_NAME = re.compile(r"(?<![\w-])[\w-]++\.[A-Za-z]\w{0,4}\b")
-NAME = re.compile(r"-{0,2}[A-Za-z][\w.+-]{0,39}")
+WRITTEN_FILE = re.compile(r"(?:> ?|sed -i.* )(\S+)")
+FOLDERS = re.compile(r"(?<![\w.~/-])(?:[\w.~-]*+/)++(?=[\w-]++\.\w)")
+ADDRESS = re.compile(r"https?://[^\s'\"]+")
+REMEDIES = {
+    **dict.fromkeys(
+        ("command_missing", "module_missing", "broken_program", "not_configured"), re.compile(r" install ")
+    ),
+    "permission": re.compile(r"\bch(?:mod|own) "),
+    "path_missing": re.compile(r"\b(?:mkdir|ln -s) "),
+}
 
 
 class Found(NamedTuple):
@@ -26,141 +41,160 @@ class Found(NamedTuple):
 
 def find_recovery(failed: Try, later: list[Try]) -> Found | None:
     """`later` are the tries that follow in the same turn."""
-    for index, retry in enumerate(later[:REACH]):
-        if any(attempt.cause and attempt.cause.kind == "denied" for attempt in (failed, retry)):
+    assert failed.cause
+    call, cause = failed.call, failed.cause
+    mends: list[Call] = []
+    for index, attempt in enumerate(later):
+        if "denied" in (cause.kind, attempt.cause and attempt.cause.kind):
             return None  # what follows a refusal may be a way round it
-        if not _succeeded(retry) or not _same_goal(failed, retry.call):
+        if attempt.error:
+            fails_anew = attempt.cause and attempt.cause.fingerprint != cause.fingerprint
+            if (fails_anew or mends) and attempt.call.tool == call.tool and _same_goal(failed, cause, attempt.call):
+                if fails_anew:
+                    return None  # whatever works next is the cure of that error, not of this one
+                mends = []
+        elif attempt.looped:
             continue
-        between = later[:index]
-        mends = [attempt.call for attempt in between if _succeeded(attempt) and _mends(failed, attempt.call)]
-        changed = _input(failed.call) != _input(retry.call)
-        if not (changed or mends) or _muffles(failed.call, retry.call):
-            return None
-        detour = sum(not attempt.error for attempt in between) - len(mends)
-        return Found([*mends[-2:], retry.call], detour, None if mends else _substitution(failed.call, retry.call))
+        elif _same_goal(failed, cause, attempt.call) and _ran_to_its_end(attempt):
+            if not (mends or _is_changed(call, cause, attempt.call)) or _muffles(call, attempt.call):
+                return None
+            detour = sum(not each.error for each in later[:index]) - len(mends)
+            return Found([*mends[-2:], attempt.call], detour, None if mends else substitution(call, attempt.call))
+        elif _mends(failed, cause, attempt.call) and _ran_to_its_end(attempt):
+            mends.append(attempt.call)
     return None
 
 
-def follows_advice(advice: str, later: list[Try]) -> Found | None:
-    """The call that worked after a correction, if it does what the user named."""
-    named = {word for word in attempts.words_in(advice) if len(word) > 3}
-    for attempt in later[:3]:
-        if _succeeded(attempt) and named & attempts.words_in(f"{attempt.call.tool} {attempts.text_of(attempt.call)}"):
+def follows_advice(advice: str, corrected: list[Try], later: list[Try]) -> Found | None:
+    """The call that worked after a correction, if it uses a new tool, program or flag that the user named."""
+    named = set(re.findall(r"[a-z0-9-]{3,}", advice.lower().replace("_", " ")))
+    named -= {means for attempt in corrected for means in _means(attempt.call)}
+    for attempt in later[:ADVICE_REACH]:
+        worked = not (attempt.error or attempt.looped or attempts.only_looks(attempt.call)) and _ran_to_its_end(attempt)
+        if worked and named & _means(attempt.call):
             return Found([attempt.call], 0)
     return None
 
 
-def _succeeded(attempt: Try) -> bool:
-    if attempt.error or attempt.looped:
-        return False
+def _means(call: Call) -> set[str]:
+    if attempts.is_shell(call.tool):
+        return {*filter(attempts.is_worker, attempts.programs(call)), *attempts.flags(call)}
+    return set(call.tool.lower().split("_")) - {"file", "files", "get", "write", "code"}  # everyday words
+
+
+def _ran_to_its_end(attempt: Try) -> bool:
     result = read_result(attempt.call.content)
-    return not (result.excused or result.exit_code)
+    return not (result.excused or result.exit_code or result.output.startswith("Background process started"))
 
 
-def _same_goal(failed: Try, retry: Call) -> bool:
-    call, cause = failed.call, failed.cause
-    assert cause
-    before, after = (attempts.words_in(attempts.text_of(each)) for each in (call, retry))
-    if attempts.only_looks(retry) and not attempts.only_looks(call):
-        return False
-    if call.tool != retry.tool and not (attempts.runs_code(call.tool) and attempts.runs_code(retry.tool)):
+def _same_goal(failed: Try, cause: Cause, retry: Call) -> bool:
+    call = failed.call
+    both_run_code = attempts.runs_code(call.tool) and attempts.runs_code(retry.tool)
+    if call.tool != retry.tool and not both_run_code:
         return cause.kind in TOOL_AT_FAULT and _passes_on_the_input(call, retry)
-    if cause.kind in ("http", "antibot") and _addresses(call) != _addresses(retry):
-        return False  # another page is another goal
-    if cause.kind == "path_missing" and not _stems(failed.error or "") <= after:
+    if not attempts.only_looks(call) and attempts.only_looks(retry):
         return False
-    if not attempts.runs_code(call.tool):
-        return attempts.likeness(before, after) >= MIN_LIKENESS or (cause.kind == "bad_arguments" and before <= after)
-    if cause.kind in ("http", "antibot") and _addresses(call):
+    if cause.kind in ("http", "antibot") and (addresses := _addresses(call)):
+        return addresses == _addresses(retry)  # another page is another goal
+    if cause.kind == "path_missing" and not _stems(failed.excerpt) & _goal(call) <= _goal(retry):
+        return False  # and so is another file
+    return _same_run(call, cause, retry) if both_run_code else _same_request(call, cause, retry)
+
+
+def _same_request(call: Call, cause: Cause, retry: Call) -> bool:
+    if _file_of(call) and _file_of(retry) and _stems(_file_of(call)) != _stems(_file_of(retry)):
+        return False
+    return _are_alike(call, retry) or (cause.kind == "bad_arguments" and _goal(call) <= _goal(retry))
+
+
+def _same_run(call: Call, cause: Cause, retry: Call) -> bool:
+    same_program = _workers(call) <= _workers(retry)  # a retry that leaves one out may leave out the one that failed
+    if cause.kind == "package_missing":  # leaving the package out gets past the error, but not to the goal
+        names_it = any(cause.name.lower() in word for word in attempts.command_of(retry).lower().split())
+        return same_program and names_it and "install" in attempts.words_of(retry)
+    if cause.kind == "module_missing" and attempts.only_looks(call) and cause.name not in attempts.text_of(retry):
+        return False
+    if same_program and (_reruns(call, retry) or _are_alike(call, retry)):
         return True
-    if cause.kind in ("module_missing", "package_missing") and attempts.only_looks(call):
-        return cause.name.lower() in after and attempts.likeness(before, after) >= MIN_LIKENESS
-    swap = _substitution(call, retry)
-    same_program = _family(attempts.main_program(call)) == _family(attempts.main_program(retry))
-    if swap and swap.kind == "program":
-        return swap.old == cause.name or same_program
-    return same_program and (attempts.likeness(before, after) >= MIN_LIKENESS or _reruns(call, retry))
+    swap = substitution(call, retry) if cause.kind in ("command_missing", "broken_program") else None
+    return bool(swap and swap.kind == "program" and swap.old == cause.name)
+
+
+@attempts.for_recent_calls
+def _workers(call: Call) -> set[str]:
+    programs = [attempts.main_program(call), *filter(attempts.is_worker, attempts.programs(call))]
+    return set(map(attempts.family, programs))
+
+
+def _are_alike(call: Call, retry: Call) -> bool:
+    return attempts.likeness(_goal(call), _goal(retry)) >= MIN_LIKENESS
+
+
+@attempts.for_recent_calls
+def _goal(call: Call) -> frozenset[str]:
+    """The words of a call without its folders, since a long path makes any two calls look alike."""
+    text = attempts.text_of(call)
+    return attempts.words_in(FOLDERS.sub("", text)) if "/" in text and "://" not in text else attempts.words_of(call)
 
 
 def _passes_on_the_input(call: Call, retry: Call) -> bool:
     given = max((value for value in call.arguments.values() if isinstance(value, str)), key=len, default="")
-    wanted = attempts.words_in(given)
+    if attempts.runs_code(call.tool):
+        given = " ".join(_addresses(call))
+    wanted = attempts.words_in(given[: attempts.MAX_ARGUMENT_CHARS])
     is_same_work = attempts.fetches(retry) or not attempts.fetches(call)
-    return bool(wanted) and is_same_work and wanted <= attempts.words_in(attempts.text_of(retry))
+    is_look_up = attempts.only_looks(retry) and not attempts.only_looks(call)
+    return bool(wanted) and is_same_work and not is_look_up and wanted <= attempts.words_of(retry)
 
 
 def _reruns(call: Call, retry: Call) -> bool:
     """Whether the retry runs the very script that failed, whatever it does first."""
     program = attempts.main_program(call)
-    before, after = (attempts.simple_commands(attempts.command_of(each)) for each in (call, retry))
-    return any(
-        words[0] == program and len(words) > 1 and FILE_NAME.search(words[1]) and words in after for words in before
-    )
+    scripts = [words for words in attempts.simple_commands(call) if words[0] == program and len(words) > 1]
+    return any(FILE_NAME.search(words[1]) and words in attempts.simple_commands(retry) for words in scripts[-3:])
 
 
-def _mends(failed: Try, call: Call) -> bool:
-    """Whether a call between the failure and the retry changed something that the failure names."""
-    if attempts.only_looks(call):
-        return False
-    text = attempts.text_of(call)
-    if attempts.runs_code(call.tool) and re.search(r"\b(?:install|chmod|mkdir|ln -s)\b", text):
-        return True
-    files = set(FILE_NAME.findall(f"{attempts.text_of(failed.call)} {failed.error}"))
-    path = str(call.arguments.get("path") or call.arguments.get("file_path") or "")
+def _mends(failed: Try, cause: Cause, call: Call) -> bool:
+    """Whether a call between the failure and the retry supplied what was missing, or edited a file that failed."""
+    if attempts.runs_code(call.tool) and cause.kind in REMEDIES and REMEDIES[cause.kind].search(attempts.text_of(call)):
+        return not attempts.only_looks(call)
+    if not attempts.runs_code(failed.call.tool) or attempts.main_program(failed.call) == "sed":
+        return False  # only a program that reads the file can be mended by editing it
     if attempts.is_shell(call.tool):
-        path = " ".join(re.findall(r"(?:> ?|sed -i.* )(\S+)", text.partition("\n")[0][:500]))
-    elif not EDITOR.search(call.tool):
-        return False
-    return attempts.runs_code(failed.call.tool) and not files.isdisjoint(FILE_NAME.findall(path))
+        written = " ".join(WRITTEN_FILE.findall(attempts.command_of(call).partition("\n")[0][:500]))
+    else:
+        written = _file_of(call) if EDITOR.search(call.tool) else ""
+    return any(name in attempts.text_of(failed.call) or name in failed.excerpt for name in FILE_NAME.findall(written))
+
+
+def _is_changed(call: Call, cause: Cause, retry: Call) -> bool:
+    if call.tool != retry.tool:
+        return True
+    if attempts.runs_code(call.tool) and cause.kind != "timeout":  # only then do a run's options matter
+        return attempts.text_of(call).split() != attempts.text_of(retry).split()
+    return call.arguments.keys() != retry.arguments.keys() or attempts.text_of(call) != attempts.text_of(retry)
 
 
 def _muffles(call: Call, retry: Call) -> bool:
-    return len(MUFFLER.findall(attempts.text_of(retry))) > len(MUFFLER.findall(attempts.text_of(call)))
-
-
-def _substitution(call: Call, retry: Call) -> Substitution | None:
-    """The one thing that the retry changed, if code can name it."""
-    if call.tool != retry.tool:
-        changed_code = attempts.runs_code(call.tool) and attempts.text_of(call) != attempts.text_of(retry)
-        if changed_code and not attempts.fetches(call):
-            return None
-        old = attempts.main_program(call) if attempts.is_shell(call.tool) else call.tool
-        return _named("tool", old, attempts.main_program(retry) if attempts.is_shell(retry.tool) else retry.tool)
-    if not attempts.is_shell(call.tool):
-        gone, came = call.arguments.keys() - retry.arguments.keys(), retry.arguments.keys() - call.arguments.keys()
-        rest_is_same = all(retry.arguments.get(key, value) == value for key, value in call.arguments.items())
-        return _named("argument", "".join(gone), *came) if len(came) == 1 >= len(gone) and rest_is_same else None
-    before, after = attempts.command_of(call).split(), attempts.command_of(retry).split()
-    removed, added = [word for word in before if word not in after], [word for word in after if word not in before]
-    if len(removed) == 1 and removed[0] in attempts.programs(call) and len(added) == 1:
-        return _named("program", removed[0], added[0])
-    if len(added) == 2 and added[1] == "-m" and not removed:  # `pip` becomes `python3 -m pip`
-        program = after[after.index("-m") + 1 :][:1]
-        return _named("program", program[0], f"{added[0]} -m {program[0]}") if program else None
-    if len(added) == 1 >= len(removed) and all(word.startswith("-") for word in removed + added):
-        return _named("flag", "".join(removed), added[0])
-    return None
-
-
-def _named(kind: str, old: str, new: str) -> Substitution | None:
-    is_plain = all(NAME.fullmatch(word) for word in f"{old} {new}".split())
-    return Substitution.model_validate({"kind": kind, "old": old, "new": new}) if is_plain else None
-
-
-def _input(call: Call) -> object:
-    return (call.tool, attempts.text_of(call).split()) if attempts.runs_code(call.tool) else (call.tool, call.arguments)
+    before, after = attempts.text_of(call), attempts.text_of(retry)
+    return (
+        attempts.runs_code(retry.tool)
+        and before != after
+        and len(MUFFLER.findall(after)) > len(MUFFLER.findall(before))
+    )
 
 
 def _addresses(call: Call) -> set[str]:
-    return set(re.findall(r"https?://[^\s'\"]+", attempts.text_of(call)))
+    return set(ADDRESS.findall(attempts.text_of(call)))
 
 
-def _stems(error: str) -> frozenset[str]:
-    """The words of the missing file's own name, without its folder or extension."""
-    paths = re.findall(r"[\w./*-]+", error[:500])
-    path = max((path for path in paths if "/" in path or "." in path.strip(".")), key=len, default="")
-    return attempts.words_in(path.rstrip("/").rpartition("/")[2].partition(".")[0])
+def _file_of(call: Call) -> str:
+    path = call.arguments.get("path") or call.arguments.get("file_path")
+    return path[-500:] if isinstance(path, str) else ""
 
 
-def _family(program: str) -> str:
-    return program.rstrip("0123456789.")
+def _stems(text: str) -> frozenset[str]:
+    """The words of the file name in a text, without its folder or extension."""
+    paths = [path for path in re.findall(r"[\w./*-]+", text) if "/" in path or "." in path.strip(".")]
+    name = max(paths, key=len, default="").rstrip("/").rpartition("/")[2]
+    return attempts.words_in(name.lstrip(".").partition(".")[0])

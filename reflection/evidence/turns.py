@@ -12,6 +12,7 @@ from reflection.hermes.transcript import Call, Speech, Step
 class Try:
     call: Call
     error: str | None
+    excerpt: str = ""  # the error, redacted
     cause: Cause | None = None
     looped: bool = False
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pydantic_core import from_json
+
 MACHINE_PREFIXES = (
     "[IMPORTANT:",
     "[System",
@@ -28,7 +30,7 @@ class Speech:
     text: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Call:
     row: int
     at: float
@@ -41,7 +43,7 @@ class Call:
     def arguments(self) -> dict[str, Any]:
         """Parsed on first use, since most calls are never looked into."""
         if not isinstance(self.raw_arguments, dict):
-            parsed = parse_json(self.raw_arguments)
+            parsed = parse_logged(self.raw_arguments)
             self.raw_arguments = parsed if isinstance(parsed, dict) else {}
         return self.raw_arguments
 
@@ -54,10 +56,15 @@ class Conversation:
     """A session together with those that continue it after compression."""
 
     session: str
-    origin: int  # its first row; `/retry` rewrites every row, and so changes this
+    openings: dict[int, float]  # the row and time with which each of its sessions begins
     endpoints: set[tuple[str, str]]  # the provider and address that each of its sessions was held with
     messages: int
     steps: Iterator[Step]
+
+    @property
+    def origin(self) -> int:
+        """`/retry` writes every row of a session again, and so changes this."""
+        return max(self.openings, default=0)
 
 
 def parse_json(text: Any) -> Any:
@@ -65,6 +72,14 @@ def parse_json(text: Any) -> Any:
     try:
         return json.loads(text)
     except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def parse_logged(text: Any) -> Any:
+    """As `parse_json`, for the bulk of a log: three times as quick, and it refuses nesting too deep to walk."""
+    try:
+        return from_json(text, cache_strings="keys")
+    except (ValueError, TypeError):
         return None
 
 
@@ -85,7 +100,8 @@ def loaded_skill(step: Step) -> tuple[str, str] | None:
         return (notice[1], step.text) if notice else None
     if step.tool != "skill_view" or step.arguments.get("file_path"):
         return None
-    result = parse_json(step.content.partition("\n\n[")[0])
+    result = parse_logged(step.content.partition("\n\n[")[0])
     if not isinstance(result, dict) or not result.get("success"):
         return None
-    return str(result.get("name") or step.arguments.get("name")), str(result.get("content", ""))
+    name, content = result.get("name") or step.arguments.get("name"), result.get("content")
+    return (name, content if isinstance(content, str) else "") if isinstance(name, str) else None

@@ -1,0 +1,128 @@
+import pytest
+
+from bot.demo.home import agent, call, shell, user
+from tests.evidence.reading import TRACEBACK, incidents
+
+URL = "https://news.example/today"
+NO_PYTHON = shell("python report.py", "bash: python: command not found", 127)
+NO_SEARCH = call("web_search", {"query": "tide times"}, "Tool 'web_search' does not exist. Available tools: a")
+NO_YAML = shell("python job.py", TRACEBACK + "ModuleNotFoundError: No module named 'yaml'", 1)
+NO_KEY = shell("python job.py", TRACEBACK + "KeyError: 'id'", 1)
+NO_PACKAGE = shell("pip install rich lxml six yaml", "ERROR: No matching distribution found for yaml", 1)
+BLOCKED = shell(f"curl -s {URL}", "<title>Just a moment...</title>")
+JOB_RUNS = shell("python job.py", "9 rows")
+
+
+def edit(new, path="job.py"):
+    return call("patch", {"path": path, "new_string": new}, {"success": True})
+
+
+def browse(url):
+    return call("browser_navigate", {"url": url}, {"success": True, "title": "News"})
+
+
+def recovery(world, messages):
+    return incidents(world, messages)[0].recovery
+
+
+SUBSTITUTIONS = [
+    (NO_PYTHON + shell("which python3", "/bin/python3") + shell("python3 report.py", "ok"), "program python python3"),
+    (
+        shell("pip install a", "bash: pip: command not found", 127) + shell("python3 -m pip install a", "ok"),
+        "program pip python3 -m pip",
+    ),
+    (shell("tar -xf a.tar -q", "tar: invalid option", 2) + shell("tar -xf a.tar -v", "a"), "flag -q -v"),
+    (NO_SEARCH + browse("https://find.example/?q=tide+times"), "tool web_search browser_navigate"),
+    (BLOCKED + browse(URL), "tool curl browser_navigate"),
+    (
+        call("read", {"file": "a.md"}, "Error: required parameter `path`") + call("read", {"path": "a.md"}, "text"),
+        "argument file path",
+    ),
+]
+
+
+@pytest.mark.parametrize(("messages", "named"), SUBSTITUTIONS)
+def test_code_names_the_one_thing_that_the_retry_changed(world, messages, named):
+    swap = recovery(world, messages).substitution
+    assert f"{swap.kind} {swap.old} {swap.new}" == named
+
+
+RECOVERIES = {
+    "an install": (NO_YAML + shell("pip install pyyaml", "ok") + JOB_RUNS, ["pyyaml", "job.py"]),
+    "an edit": (NO_KEY + edit("row.get") + edit("x", "notes.md") + JOB_RUNS, ["row.get", "job.py"]),
+    "the edit that worked": (NO_KEY + edit("first") + NO_KEY + edit("second") + JOB_RUNS, ["second", "job.py"]),
+    "the package's real name": (NO_PACKAGE + shell("pip install pyyaml", "ok"), ["pyyaml"]),
+    "the right folder": (
+        call("read_file", {"path": "a/plan.md"}, {"error": "File not found: a/plan.md"})
+        + call("read_file", {"path": "docs/plan.md"}, {"content": "x"}),
+        ["docs/plan.md"],
+    ),
+    "a folder for the output": (
+        shell("python draw.py out", TRACEBACK + "FileNotFoundError: No such file or directory: 'out/p1.png'", 1)
+        + shell("mkdir out && python draw.py out", "ok"),
+        ["mkdir"],
+    ),
+    "more time": (
+        shell("make all", "[Command timed out after 9s]", 124)
+        + call("terminal", {"command": "make all", "timeout": 600}, {"output": "ok", "exit_code": 0}),
+        ["timeout=600"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("messages", "words"), RECOVERIES.values(), ids=RECOVERIES)
+def test_a_recovery_lists_what_mended_the_cause_and_then_the_retry(world, messages, words):
+    calls = recovery(world, messages).calls
+    assert all(word in each for word, each in zip(words, calls, strict=True))
+
+
+LONG_PATH = "src/shop/billing/export/monthly/writer.py"
+DOUBTFUL = {
+    "the next call that worked": NO_PYTHON + shell("date", "Monday"),
+    "a look-up": NO_KEY + shell("cat job.py", "run()"),
+    "an unchanged retry": NO_KEY + JOB_RUNS,
+    "an unrelated install": NO_KEY + shell("pip install rich", "ok") + JOB_RUNS,
+    "a hidden error": NO_KEY + shell("python job.py 2>/dev/null || true", ""),
+    "a page that nobody saw": BLOCKED + shell(f"curl -s {URL} -o page.html", ""),
+    "another page": BLOCKED + shell("curl -s https://news.example/about", "About us"),
+    "another question": NO_SEARCH + browse("https://find.example/?q=weather"),
+    "the package left out": NO_PACKAGE + shell("pip install rich lxml six", "ok"),
+    "the failing step left out": shell("make data && python job.py", "make: *** No rule", 2) + JOB_RUNS,
+    "fewer tests": shell("pytest a/test_b.py", "1 failed in 1s", 1) + shell("pytest a/test_b.py::test_ok", "1 passed"),
+    "another edit of the same file": shell(f"sed -i '/open/c\\' {LONG_PATH}", "sed: expected \\ after c", 1)
+    + shell(f"sed -i 's/csv/tsv/' {LONG_PATH}", ""),
+    "the cure of a later error": NO_KEY + edit("one") + NO_YAML + shell("pip install pyyaml", "ok") + JOB_RUNS,
+    "a retry that was cancelled": NO_PYTHON
+    + call("terminal", {"command": "python3 report.py"}, "Skipped: new message"),
+    "a retry that was corrected": NO_PYTHON + shell("python3 report.py", "ok") + user("That's wrong."),
+    "a retry that was looped on": BLOCKED + browse(URL) + browse(URL) + browse(URL),
+    "a retry in another turn": NO_PYTHON + user("Now the other one.") + shell("python3 report.py", "ok"),
+    "a way round a refusal": call("terminal", {"command": "rm -rf old"}, {"error": "BLOCKED: User denied."})
+    + shell("rm -r old", ""),
+}
+
+
+@pytest.mark.parametrize("messages", DOUBTFUL.values(), ids=DOUBTFUL)
+def test_in_doubt_there_is_no_recovery(world, messages):
+    assert recovery(world, messages) is None
+
+
+def test_the_detour_to_a_recovery_counts_as_wasted(world):
+    detour = shell("which python", "", 1) + shell("ls /usr/bin", "python3")
+    [failure] = incidents(world, NO_PYTHON + detour + shell("python3 report.py", "ok"))
+    assert failure.wasted == 3
+
+
+ADVICE = BLOCKED + agent("Blocked.") + user("Stop using curl, open the news in the browser.")
+
+
+def test_a_call_that_follows_the_users_advice_is_the_corrections_recovery(world):
+    [correction] = incidents(world, ADVICE + browse(URL), kind="correction")
+    assert "browser_navigate" in correction.recovery.calls[0]
+
+
+@pytest.mark.parametrize(
+    "sequel", [shell("curl -s https://news.example/b", "news"), edit("news"), browse(URL) + user("Still wrong.")]
+)
+def test_a_call_that_only_shares_words_with_the_advice_or_is_corrected_too_is_none(world, sequel):
+    assert incidents(world, ADVICE + sequel, kind="correction")[0].recovery is None

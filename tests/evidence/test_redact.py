@@ -1,0 +1,198 @@
+import json
+import random
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.demo.home import call, shell, user
+from reflection.evidence.redact import MASK, Redactor
+from tests.evidence.reading import incidents, scanned
+
+redact = Redactor()
+
+
+def invented(length, alphabet=string.ascii_letters + string.digits, seed=1):
+    return "".join(random.Random(seed).choices(alphabet, k=length))
+
+
+KEY, HEX, PASSWORD = invented(24), invented(32, "0123456789abcdef"), "tulip42"
+SHAPED = [
+    *(prefix + KEY for prefix in ("sk-", "sk-ant-api03-", "ghp_", "github_pat_", "xoxb-", "glpat-", "hf_", "tvly-")),
+    "AKIA" + invented(16, string.ascii_uppercase),
+    "AIza" + invented(35),
+    f"{HEX}.{invented(16)}",
+    f"1234567890:{invented(35)}",
+    f"eyJ{KEY}.{KEY}.{KEY}",
+    invented(43),
+    f"{invented(13)}/{invented(7, seed=2)}/{invented(18, seed=3)}",
+]
+PASSWORD_PLACES = [
+    "postgres://app:{}@db:5432/shop",
+    "redis://:{}@cache",
+    "DB_PASSWORD={}",
+    "export SMTP_PASS='{}'",
+    "  password: {}",
+    '{{"password": "{}", "user": "a"}}',
+    '"{{\\"passwd\\": \\"{}\\"}}"',
+    "Server=db;Pwd={};",
+    "<password>{}</password>",
+    "**Password:** {}",
+    "mysql -u root -p{} shop",
+    "sshpass -p {} ssh a@b",
+    "curl -u admin:{} https://a.example",
+    "docker login -u a -p {}",
+    "redis-cli -h db -a {} ping",
+    "tool --password {}",
+    "echo '{}' | sudo -S ls",
+    "CREATE USER a IDENTIFIED BY '{}';",
+    "ALTER USER a WITH PASSWORD '{}';",
+    "My password is {}.",
+    "The password for the staging database is {}, thanks",
+    "I changed the password to `{}`",
+    "密码是{}，别外传",
+    "数据库密码：{}",
+    "密码改成了 {}",
+    "口令为“{}”",
+]
+KEY_PLACES = [
+    "OPENAI_API_KEY={}",
+    "api_key: {}",
+    '{{"access_token":"{}"}}',
+    "X-Api-Key: {}",
+    "Authorization: Bearer {}",
+    '{{"Authorization": "Basic {}"}}',
+    "Cookie: sid={}; theme=dark",
+    "https://qyapi.example/send?key={}&debug=1",
+    "https://a.example/?a=1&corpsecret={}",
+    "https://open.feishu.cn/open-apis/bot/v2/hook/{}",
+    "cli --token {}",
+    "Use the key {} for now",
+    "我的密钥是{}",
+    "token 是 {}。",
+    "授权码{}",
+]
+ORDINARY = [
+    "Follow the user authorization rules.",
+    "The password is required, and the token is stored in the vault.",
+    "Enter your password to continue.",
+    "password: str",
+    "export API_KEY=$OPENAI_API_KEY",
+    "Authorization: Bearer ${TOKEN}",
+    "api_key: YOUR_API_KEY",
+    "client = Client(api_key=api_key, password=os.environ['PW'])",
+    "password=<your password>",
+    "max_tokens: 4096",
+    '{"partitionKey": "user_123", "cache_key": "page_2024"}',
+    'KEY="${SHOP_API_KEY:-$FALLBACK}"',
+    "KeyError: 'user_id'",
+    "sudo: a password is required",
+    "PWD=/home/ann/project",
+    "docker run -u 1000:1000 -p 8080:80 app",
+    "mysql -u root -p shop",
+    "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
+    "session 69db2047-0305-4508-8e56-a8ab50ef12ec",
+    "/home/ann/Projects/MyApp2024/src/Components/UserProfile/Avatar3",
+    "pip install scikit-learn sk-learn-extra-helpers",
+    "https://a.example:8443/search?q=keys&page=2",
+    "请输入密码，密码错误时会锁定",
+]
+
+
+@pytest.mark.parametrize("secret", SHAPED)
+def test_a_key_is_known_by_its_shape(secret):
+    assert redact(f"failed with {secret} again") == f"failed with {MASK} again"
+
+
+@pytest.mark.parametrize("password", [PASSWORD, "123456", "sunshine", "$ecret,P4ss!x"])
+@pytest.mark.parametrize("place", PASSWORD_PLACES)
+def test_a_password_is_known_by_its_place(place, password):
+    assert redact(place.format(password)) == place.format(MASK)
+
+
+@pytest.mark.parametrize("key", [KEY, HEX])
+@pytest.mark.parametrize("place", KEY_PLACES)
+def test_a_key_is_known_by_its_place(place, key):
+    hidden = redact(place.format(key))
+    assert MASK in hidden and key[:6] not in hidden and key[-6:] not in hidden
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("账号 admin 密码 123456", "123456"),
+        ("login admin password hunter2", "hunter2"),
+        ("password=darling", "darling"),
+        ('the passphrase is "correct horse battery"', "horse"),
+        ("client_secret: opensesame", "opensesame"),
+        ("token password=tulip42", "tulip42"),
+        ("İİİİİİİİ password=tulip42", "tulip42"),
+        (f"https://api.telegram.org/bot1234567890:{HEX}/getMe", HEX),
+        ("token=" + "a1" * 600, "a1"),
+    ],
+)
+def test_less_usual_forms_are_hidden_too(text, secret):
+    assert secret not in redact(text)
+
+
+@pytest.mark.parametrize("ending", ["\n-----END OPENSSH PRIVATE KEY-----\nnext", ""])
+def test_a_private_key_is_hidden_even_without_its_end(ending):
+    opening = "-----BEGIN OPENSSH PRIVATE KEY-----\n"
+    assert redact(f"{opening}{KEY}\nabc={ending}") == opening + MASK + ending
+
+
+@pytest.mark.parametrize("text", ORDINARY)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text) == text
+
+
+def test_a_known_value_is_hidden_in_a_url_in_json_and_when_cut_short():
+    secret = 'blue "heron" at dawn/7'
+    text = f"{secret} blue%20%22heron%22%20at%20dawn%2F7 {json.dumps(secret)} {secret[:15]}..."
+    assert Redactor([secret])(text) == f'{MASK} {MASK} "{MASK}" {MASK}...'
+
+
+@given(st.text(), st.text(string.ascii_letters + string.digits + "!#/+", min_size=12), st.text())
+def test_a_known_value_never_survives(before, secret, after):
+    assert secret not in Redactor([secret])(before + secret + after)
+
+
+@given(st.integers(0, 900), st.integers(1, 300), st.sampled_from(PASSWORD_PLACES + KEY_PLACES), st.sampled_from(" \0"))
+def test_no_cut_leaves_a_part_of_a_secret(padding, limit, place, filler):
+    brief = redact.brief(filler * padding + place.format(KEY) + " end" * 200, limit)
+    assert len(brief) <= limit and KEY[:3] not in brief
+
+
+@given(st.text(st.characters(max_codepoint=0xDFFF, exclude_categories=())))
+def test_a_brief_is_always_safe_to_print_and_store(text):
+    brief = redact.brief(text, 50)
+    assert brief.encode() is not None and "\x1b" not in brief and "\0" not in brief
+
+
+@given(st.lists(st.sampled_from(PASSWORD_PLACES + KEY_PLACES + ["{}"]), max_size=4))
+def test_redacting_twice_changes_nothing(places):
+    once = redact("\n".join(place.format("sk-" + KEY) for place in places))
+    assert redact(once) == once
+
+
+def stored(found):
+    assert found
+    return "".join(each.model_dump_json() for each in found)
+
+
+def test_a_secret_that_the_user_said_is_hidden_when_it_is_later_used_bare(world):
+    work = shell(f"unlock {PASSWORD}", f"unlock: {PASSWORD} is invalid", 1) + shell(f"unlock -f {PASSWORD}", PASSWORD)
+    assert PASSWORD not in stored(incidents(world, user(f"密码是 {PASSWORD}") + work))
+
+
+def test_a_secret_said_yesterday_is_still_hidden_today(world):
+    world.say(user(f"The password is {PASSWORD}"), hours_ago=25, session="chat")
+    world.say(shell(PASSWORD, f"bash: {PASSWORD}: command not found", 127), session="chat")
+    assert PASSWORD not in stored(scanned(world))
+
+
+def test_values_from_hermess_env_are_hidden_in_nested_arguments_and_errors(world):
+    (world.home.path / ".env").write_text("SHOP_TOKEN='plain\"words'\n")
+    failure = call("shop", {"login": {"with": ['plain"words']}}, {"error": 'plain"words was refused'})
+    assert "plain" not in stored(incidents(world, failure))
