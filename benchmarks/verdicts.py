@@ -7,16 +7,14 @@ import random
 
 from reflection.evidence.verdicts import Chance, has_stopped
 
-NIGHTS = 30
 EARLIER_CHANCES = 20
-RUNS = 2000
 RATES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
-CHANCES_A_NIGHT = (1, 3, 10)
+TRIALS = ((30, 1, 2000), (30, 3, 2000), (30, 10, 2000), (365, 3, 400))  # nights, chances a night, runs
 
 
-def is_ever_called_fixed(chance: random.Random, rate: float, chances_a_night: int) -> bool:
+def is_ever_called_fixed(chance: random.Random, rate: float, chances_a_night: int, nights: int = 30) -> bool:
     history = [Chance(0, chance.random() < rate) for _ in range(EARLIER_CHANCES)]
-    for night in range(1, NIGHTS + 1):
+    for night in range(1, nights + 1):
         history += [Chance(night, chance.random() < rate) for _ in range(chances_a_night)]
         if has_stopped(history):
             return True
@@ -30,11 +28,11 @@ def clean_chances_needed(strikes: int, chances: int) -> int:
 
 def main() -> None:
     chance = random.Random(0)
-    print("false 'fixed' within 30 nights, by the rate at which it strikes")
-    print("chances a night", *(f"{rate:>6.0%}" for rate in RATES))
-    for count in CHANCES_A_NIGHT:
-        shares = (sum(is_ever_called_fixed(chance, rate, count) for _ in range(RUNS)) / RUNS for rate in RATES)
-        print(f"{count:>15}", *(f"{share:>6.1%}" for share in shares))
+    print("false 'fixed', by the rate at which the issue strikes")
+    print("nights  chances a night", *(f"{rate:>6.0%}" for rate in RATES))
+    for nights, count, runs in TRIALS:
+        shares = (sum(is_ever_called_fixed(chance, rate, count, nights) for _ in range(runs)) / runs for rate in RATES)
+        print(f"{nights:>6} {count:>16}", *(f"{share:>6.1%}" for share in shares))
     for strikes in (2, 5, 10, 20):
         print(f"struck in {strikes} of 20: fixed after {clean_chances_needed(strikes, 20)} clean chances")
 

@@ -8,6 +8,7 @@ from reflection.records import Issue, IssueStatus, Level, Tally
 
 MIN_CLEAN_CHANCES = 12
 MIN_STRIKES_FOR_RATE = 5
+LONG_HISTORY = 50  # strikes
 P_FIXED = 0.001
 P_CHANGED = 0.01
 
@@ -29,9 +30,11 @@ def has_stopped(chances: Sequence[Chance]) -> bool:
     strikes, clean = sum(chance.struck for chance in chances), len(chances) - total
     if not strikes or clean < MIN_CLEAN_CHANCES:
         return False
-    if strikes >= MIN_STRIKES_FOR_RATE and (1 - strikes / total) ** clean <= 2**-MIN_CLEAN_CHANCES:
+    # Each strike starts a run that may be lucky, so without this a year-old issue would sooner or later be "fixed".
+    caution = max(strikes / LONG_HISTORY, 1) ** 2
+    if strikes >= MIN_STRIKES_FOR_RATE and (1 - strikes / total) ** clean <= 2**-MIN_CLEAN_CHANCES / caution:
         return True
-    return p_rarer(Tally(failures=0, chances=clean), than=Tally(failures=strikes, chances=total)) <= P_FIXED
+    return p_rarer(Tally(failures=0, chances=clean), than=Tally(failures=strikes, chances=total)) <= P_FIXED / caution
 
 
 def p_rarer(these: Tally, *, than: Tally) -> float:

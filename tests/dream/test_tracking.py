@@ -34,6 +34,11 @@ def test_ten_strikes_in_twenty_are_fixed_after_twelve_clean_chances_and_no_soone
     assert [has_stopped(history + [Chance(20, struck=False)] * clean) for clean in (11, 12)] == [False, True]
 
 
+def test_a_long_history_needs_a_longer_clean_run():
+    history = [Chance(n, struck=n % 2 == 1) for n in range(400)]
+    assert [has_stopped(history + [Chance(400, struck=False)] * clean) for clean in (12, 16)] == [False, True]
+
+
 @pytest.mark.parametrize("rate", [0.1, 0.4, 0.8])
 def test_an_unchanged_issue_is_seldom_called_fixed(rate):
     chance = random.Random(1)
