@@ -131,7 +131,7 @@ def _models(engine: Engine[Settings]) -> Iterator[Result]:
         if model.ask('Reply with the JSON object {"ok": true}.', Pong):
             yield Result("good", say("doctor.model", name=model.name))
         else:
-            yield Result("bad", say("doctor.model_failed", problem=model.problems[-1]))
+            yield Result("bad", say("doctor.model_failed", problem=model.problems[-1].rstrip(".。")))
 
 
 def _approvers(engine: Engine[Settings]) -> Iterator[Result]:
