@@ -1,16 +1,15 @@
 """A patch's life. Every source of patches enters by `propose`; chat, terminal and auto-apply decide by the rest."""
 
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.hermes import queue
 from reflection.records import DAY, LEVELS, Patch, Target, Write
-from reflection.skills import catalog, guard, journal, markdown, writer
-from reflection.skills.changes import Change
-from reflection.skills.editing import NoLongerFits, operations
+from reflection.skills import guard, journal, targets, writer
+from reflection.skills.editing import NoLongerFits
 from reflection.wording import say
 
 MAX_REASON_CHARS = 300
@@ -33,20 +32,16 @@ def vet(engine: Engine, patch: Patch, sources: guard.Sources | None = None) -> N
 
     A copy that it does not fit becomes stale. Raises Refused if it fits none.
     """
-    refusals = []
     for target in patch.targets:
         try:
-            change = _guarded(engine, patch, target, sources)
+            change = targets.guarded(engine, patch, target, sources)
         except (Refused, OSError) as error:
-            target.status, target.problem = "stale", _explain(error)
-            refusals.append(target.problem)
-            continue
-        target.status, target.problem, target.diff = "pending", "", change.diff(engine.redact)
-        if patch.targets_that_are("pending")[0] is target:
-            patch.diff, patch.ops, patch.bypasses = target.diff, operations(change.hunks), guard.bypasses(change)
-            patch.needs_restart = change.raw is None or _listing(change.before.text) != _listing(change.after.text)
-    if len(refusals) == len(patch.targets):
-        raise Refused(refusals[0] if refusals else say("edit.no_file"))
+            target.status, target.problem, target.diff = "stale", _explain(error), ""
+        else:
+            target.status, target.problem = "pending", ""
+            targets.show(engine, patch, target, change)
+    if not patch.targets_that_are("pending"):
+        raise Refused(patch.targets[0].problem if patch.targets else say("edit.no_file"))
     if patch.bypasses and patch.confidence == "high":
         patch.confidence = "medium"
 
@@ -63,32 +58,35 @@ def propose(engine: Engine, patch: Patch, sources: guard.Sources | None = None) 
 
 
 def approve(engine: Engine, name: str, by: str | None) -> Patch:
-    """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
+    """Applies the patch to every copy that still lacks it. Raises Refused if no file changed.
 
-    def applied(patch: Patch, target: Target) -> tuple[bytes | None, bytes | None]:
-        change = _guarded(engine, patch, target)
-        target.diff = change.diff(engine.redact)
+    If its lines were edited after it was shown, nothing is written and a new patch takes its place.
+    """
+
+    def applied(target: Target) -> tuple[bytes | None, bytes | None]:
+        change = targets.guarded(engine, patch, target)
+        if not targets.is_as_shown(patch, target.diff, change.diff(engine.redact)):
+            raise NoLongerFits(say("edit.changed"))
+        targets.show(engine, patch, target, change)
         return change.raw, change.result()
 
     with journal.locked(engine):
         patch = engine.store.patch(name)
-        if patch.status == "pending" and patch.record and not Path(patch.record).exists():
-            close(engine, patch, "superseded")  # it was decided in Hermes
-        targets = patch.targets_that_are("pending")
-        _expect(patch, patch.status in ("pending", "applied") and bool(targets))
-        return _write(engine, patch, targets, "apply", by, applied)
+        if patch.status == "pending" and _was_decided_in_hermes(patch):
+            close(engine, patch, "superseded")
+        lacking = patch.targets_that_are("pending")
+        _expect(patch, patch.status in ("pending", "applied") and bool(lacking))
+        if patch.status == "pending" and any(_has_drifted(engine, patch, target) for target in lacking):
+            raise Refused(say("review.reissued", id=patch.id, new=_reissue(engine, patch).id))
+        return _write(engine, patch, lacking, "apply", by, applied)
 
 
 def undo(engine: Engine, name: str, by: str | None) -> Patch:
     """Takes the patch's own lines out again, and leaves every other edit. Raises Refused if no file changed."""
 
-    def taken_out(patch: Patch, target: Target) -> tuple[bytes | None, bytes | None]:
-        *_, write = (
-            w for w in engine.store.writes() if (w.patch, w.path, w.action) == (patch.id, target.path, "apply")
-        )
-        original = writer.backup_of(engine, write).read_bytes() if write.before else None
-        today = catalog.read_skill(_located(engine, target))
-        return today, Change(patch, original).taken_out_of(today)
+    def taken_out(target: Target) -> tuple[bytes | None, bytes | None]:
+        today = targets.read(engine, target)
+        return today, targets.without(engine, patch, target, today)
 
     with journal.locked(engine):
         patch = engine.store.patch(name)
@@ -104,20 +102,27 @@ def reject(engine: Engine, name: str, by: str, reason: str = "") -> Patch:
         patch.rejected_for = engine.redact.brief(reason, MAX_REASON_CHARS)
         patch.decided_by = by
         close(engine, patch, "rejected")
-        if patch.record:
-            queue.settle(patch.record)
+        journal.settle_records(engine)
     return patch
 
 
 def reopen(engine: Engine, name: str) -> Patch:
+    """Returns the patch that waits now: a new one, if the change is no longer the one that its card shows."""
     with journal.locked(engine):
         patch = engine.store.patch(name)
         _expect(patch, patch.status in REOPENABLE)
         expect_no_rival(engine, patch)
-        vet(engine, patch)
-        if patch.record and not Path(patch.record).exists():
+        if _was_decided_in_hermes(patch) or patch.status in ("rejected", "undone", "gone"):
             patch.record = None
-        patch.status, patch.shown, patch.decided, patch.decided_by, patch.rejected_for = "pending", None, None, None, ""
+        for target in patch.targets:
+            if target.pinned:
+                target.pinned = writer.digest(targets.read(engine, target))
+        if any(_has_drifted(engine, patch, target) for target in patch.targets):
+            return _reissue(engine, patch)
+        _make_pending(patch)
+        vet(engine, patch)
+        if patch.shown is not None:  # its card comes back to life, and no new one is sent
+            patch.shown = engine.clock()
         journal.save(engine, patch)
     return patch
 
@@ -147,63 +152,81 @@ def mark_shown(engine: Engine, name: str) -> None:
 
 
 def tidy(engine: Engine) -> None:
-    """Expires the patches that nobody answered, and marks those stale whose quoted text has gone."""
+    """Closes the patches that were decided in Hermes, that nobody answered, or whose quoted text has gone."""
     oldest = engine.clock() - engine.settings.patches.expire_days * DAY
     with journal.locked(engine):
         for patch in engine.store.patches("pending"):
-            if patch.shown is not None and patch.shown < oldest:
+            if _was_decided_in_hermes(patch):
+                close(engine, patch, "superseded")
+            elif patch.shown is not None and patch.shown < oldest:
                 close(engine, patch, "expired")
-                continue
-            for target in patch.targets_that_are("pending"):
-                try:
-                    _guarded(engine, patch, target)
-                except NoLongerFits as error:
-                    target.status, target.problem = "stale", str(error)
-                except (Refused, OSError):
-                    continue  # it may pass, and a tap will name it
-            journal.conclude(engine, patch)
+            else:
+                _look_again(engine, patch)
+
+
+def _look_again(engine: Engine, patch: Patch) -> None:
+    for target in patch.targets_that_are("pending"):
+        try:
+            targets.guarded(engine, patch, target)
+        except NoLongerFits as error:
+            target.status, target.problem = "stale", str(error)
+        except (Refused, OSError):
+            continue  # it may pass, and a tap will name it
+    journal.conclude(engine, patch)
+
+
+def _has_drifted(engine: Engine, patch: Patch, target: Target) -> bool:
+    """Whether the patch still fits this copy, but would change other lines than its card shows."""
+    try:
+        diff = targets.guarded(engine, patch, target).diff(engine.redact)
+    except (Refused, OSError):
+        return False
+    return not targets.is_as_shown(patch, target.diff, diff)
+
+
+def _reissue(engine: Engine, patch: Patch) -> Patch:
+    """The same edit under a new id, so that no press on the old card can write lines which it did not show."""
+    new = patch.model_copy(deep=True, update={"id": "", "shown": None})
+    _make_pending(new)
+    with engine.store.transaction():
+        patch.replaced_by, patch.record = propose(engine, new).id, None
+        close(engine, patch, "superseded")
+    return new
+
+
+def _make_pending(patch: Patch) -> None:
+    patch.status, patch.decided, patch.decided_by, patch.rejected_for = "pending", None, None, ""
+
+
+def _was_decided_in_hermes(patch: Patch) -> bool:
+    return patch.record is not None and not Path(patch.record).exists()
 
 
 def _write(
     engine: Engine,
     patch: Patch,
-    targets: list[Target],
+    copies: list[Target],
     action: Literal["apply", "undo"],
     by: str | None,
-    plan: Callable[[Patch, Target], tuple[bytes | None, bytes | None]],
+    plan: Callable[[Target], tuple[bytes | None, bytes | None]],
 ) -> Patch:
-    for target in targets:
+    """`plan` gives a copy's bytes before and after. A copy that fails holds up no other."""
+    for target in copies:
+        write = Write(patch=patch.id, action=action, path=target.path, by=by, at=engine.clock())
+        target.problem = say("write.raced")  # stands unless the journal finds our text in the file
         try:
-            write = Write(patch=patch.id, action=action, path=target.path, by=by, at=engine.clock())
-            writer.perform(engine, write, *plan(patch, target))
-        except (Refused, OSError) as error:
+            writer.perform(engine, write, *plan(target))
+        except (Refused, OSError, sqlite3.Error) as error:
             target.problem = _explain(error)
             if isinstance(error, NoLongerFits) and action == "apply":
                 target.status = "stale"
-    if not journal.conclude(engine, patch):
-        cause = targets[0].problem or say("write.raced")
-        raise Refused(say(f"review.{action}_failed", id=patch.id, cause=cause))
+    try:
+        has_changed = journal.conclude(engine, patch)
+    except sqlite3.Error as error:
+        raise Refused(say("review.unrecorded", id=patch.id, cause=error)) from None
+    if not has_changed:
+        raise Refused(say(f"review.{action}_failed", id=patch.id, cause=copies[0].problem))
     return patch
-
-
-def _guarded(engine: Engine, patch: Patch, target: Target, sources: guard.Sources | None = None) -> Change:
-    change = Change(patch, catalog.read_skill(_located(engine, target)))
-    if target.pinned and target.pinned != writer.digest(change.raw):
-        raise NoLongerFits(say("edit.changed"))
-    guard.check(change, engine.redact, sources)
-    return change
-
-
-def _located(engine: Engine, target: Target) -> Path:
-    """Checked at every write, since roots and links can change while a patch waits."""
-    for profile in engine.profiles():
-        if profile.name == target.profile:
-            return catalog.locate(profile, target.path)
-    raise Refused(say("guard.not_a_skill"))
-
-
-def _listing(text: str) -> object:
-    return markdown.front_matter(text).get("description")
 
 
 def _expect(patch: Patch, condition: bool) -> None:
@@ -212,4 +235,6 @@ def _expect(patch: Patch, condition: bool) -> None:
 
 
 def _explain(error: Exception) -> str:
-    return say("write.failed", cause=error.strerror) if isinstance(error, OSError) else str(error)
+    if isinstance(error, Refused):
+        return str(error)
+    return say("write.failed", cause=error.strerror if isinstance(error, OSError) else error)

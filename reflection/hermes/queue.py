@@ -26,9 +26,13 @@ def queued_writes(profile: Profile) -> list[QueuedWrite]:
     return [_read(path) for path in sorted(profile.home.glob("pending/*/*.json"))]
 
 
-def settle(record: str) -> None:
-    """Takes a record that a person has decided out of the queue, as Hermes does."""
-    Path(record).unlink(missing_ok=True)
+def settle(record: str) -> bool:
+    """Takes a record that a person has decided out of the queue, as Hermes does. Returns whether it is gone."""
+    try:
+        Path(record).unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
 
 
 def _read(path: Path) -> QueuedWrite:

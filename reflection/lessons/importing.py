@@ -13,7 +13,7 @@ from reflection.hermes.profiles import Profile
 from reflection.lessons import aiming
 from reflection.records import Edit, Event, Patch
 from reflection.settings_file import describe
-from reflection.skills import catalog
+from reflection.skills import catalog, pitfalls
 from reflection.wording import say
 
 MAX_FILE_BYTES = 2_000_000
@@ -38,6 +38,8 @@ def import_file(engine: Engine, path: Path, profile_name: str | None) -> Importe
             result.accepted.append(review.propose(engine, _patch(engine, profile, item)))
         except Refused as refusal:
             result.refused.append(Refusal(position=position, reason=str(refusal)))
+        except OSError as error:
+            result.refused.append(Refusal(position=position, reason=say("write.failed", cause=error.strerror)))
     if result.accepted:
         engine.store.announce(Event(kind="offer"), engine.clock())
     return result
@@ -66,7 +68,7 @@ def _items(path: Path) -> list[Any]:
     except ValueError as error:
         raise Refused(say("import.not_json", path=path, cause=error)) from None
     if isinstance(given, dict) and "patches" in given:
-        if given.get("format", 1) != 1:
+        if given.get("format") not in (None, 1, "1"):
             raise Refused(say("import.newer", path=path))
         given = given["patches"]
     items = given if isinstance(given, list) else [given]
@@ -78,28 +80,43 @@ def _items(path: Path) -> list[Any]:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
-            raise ValueError(say("settings.twice", key=key[:40]))
+        if key in fields and fields[key] != value:
+            raise ValueError(say("settings.twice", key=repr(key[:40])))
+        fields[key] = value
     return fields
 
 
-def _patch(engine: Engine, profile: Profile, item: Any) -> Patch:
+def _edit(item: Any) -> Edit:
     """Only the published fields are read, so a file cannot set a status, a source or a rehearsal."""
+    if isinstance(item, dict):
+        item = {key: value for key, value in item.items() if value is not None}
+        item |= {key: item[key].strip().lower() for key in ("type", "confidence") if isinstance(item.get(key), str)}
     try:
-        edit = Edit.model_validate({k: v for k, v in item.items() if v is not None} if isinstance(item, dict) else item)
+        edit = Edit.model_validate(item)
     except ValidationError as error:
         raise Refused(describe(error)) from None
     if max(map(len, edit.model_dump().values())) > MAX_FIELD_CHARS:
         raise Refused(say("import.too_long", limit=MAX_FIELD_CHARS))
+    return edit
+
+
+def _patch(engine: Engine, profile: Profile, item: Any) -> Patch:
+    edit = _edit(item)
     old, new = (text.replace("\r\n", "\n") for text in (edit.old_text_pattern, edit.new_text))
     path = catalog.locate(profile, edit.skill_name.strip())
     if edit.type == "create" and (old or not catalog.SKILL_NAME.fullmatch(path.parent.name)):
         raise Refused(say("import.bad_create"))
-    if edit.type == "create" and not path.exists() and catalog.find_skill(profile, path.parent.name):
-        raise Refused(say("edit.exists"))
-    for other in engine.store.patches():
-        is_same = (other.old_text_pattern, other.new_text) == (old, new) and other.targets[0].path == str(path)
-        if is_same and other.status in ("pending", "applied", "rejected"):
-            raise Refused(say("import.repeat", id=other.id, status=say(f"status.{other.status}")))
-    described = edit.model_dump(include={"type", "reason", "suggested_change", "confidence"})
-    return aiming.patch_for([(profile, path)], old, new, source="import", **described)
+    _expect_no_repeat(engine, path, old, new)
+    fields = edit.model_dump(include={"type", "reason", "suggested_change", "confidence"})
+    is_a_whole_file = edit.type == "create" and not new.startswith(pitfalls.preamble())
+    if path.parent.name == pitfalls.NAME and not is_a_whole_file:
+        fields["preamble"] = pitfalls.preamble()  # so a lesson fits whether or not another has created the file
+    return aiming.patch_for([(profile, path)], old, new, source="import", **fields)
+
+
+def _expect_no_repeat(engine: Engine, path: Path, old: str, new: str) -> None:
+    for status in ("pending", "applied", "rejected"):
+        for other in engine.store.patches(status):
+            is_for_this_file = any(target.path == str(path) for target in other.targets)
+            if is_for_this_file and (other.old_text_pattern, other.new_text) == (old, new):
+                raise Refused(say("import.repeat", id=other.id, status=say(f"status.{status}")))

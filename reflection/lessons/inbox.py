@@ -9,56 +9,61 @@ from reflection.hermes.profiles import Profile
 from reflection.hermes.queue import QueuedWrite, queued_writes
 from reflection.lessons import aiming
 from reflection.records import Patch
-from reflection.skills import catalog, journal, writer
+from reflection.skills import catalog, writer
 from reflection.skills.editing import Document, edit_between
 from reflection.wording import say
+
+ASKED = ("pending", "applied", "rejected", "undone", "expired")
 
 
 def take_in(engine: Engine) -> int:
     """Returns how many records are left for the user to decide in Hermes. None is ever deleted here."""
-    with journal.locked(engine):
-        for patch in engine.store.patches("pending"):
-            if patch.record and not Path(patch.record).exists():
-                review.close(engine, patch, "superseded")
+    review.tidy(engine)
     known = {patch.record: patch for patch in engine.store.patches()}
     left = 0
     for profile in engine.profiles():
         for queued in queued_writes(profile):
-            if str(queued.path) in known:
-                left += known[str(queued.path)].status != "pending"
-                continue
             try:
-                _offer(engine, _patch(profile, queued))
+                has_card = _offer(engine, profile, queued, known.get(str(queued.path)))
             except (Refused, OSError):
-                left += 1
+                has_card = False
+            left += not has_card
     return left
 
 
-def _offer(engine: Engine, patch: Patch) -> None:
-    def gist(each: Patch) -> tuple[str, ...]:
-        return each.targets[0].path, each.old_text_pattern, each.new_text
-
-    if any(gist(other) == gist(patch) and other.status in ("pending", "rejected") for other in engine.store.patches()):
-        raise Refused(say("edit.exists"))
+def _offer(engine: Engine, profile: Profile, queued: QueuedWrite, known: Patch | None) -> bool:
+    """Returns whether a patch waits for this record."""
+    if known and known.status == "stale" and known.shown is None:  # nobody has seen the file that it is pinned to
+        known = review.reopen(engine, known.id)
+    if known:
+        return known.status == "pending"
+    patch = _patch(profile, queued)
+    if any(other.status in ASKED and _gist(other) == _gist(patch) for other in engine.store.patches()):
+        return False
     review.propose(engine, patch)
+    return True
+
+
+def _gist(patch: Patch) -> tuple[str, str, str]:
+    return patch.targets[0].path, patch.old_text_pattern, patch.new_text
 
 
 def _patch(profile: Profile, queued: QueuedWrite) -> Patch:
-    if queued.action == "create":
-        path = catalog.locate(profile, str(Path("skills", queued.category, queued.skill, "SKILL.md")))
-    elif not (queued.action and (found := catalog.find_skill(profile, queued.skill))):
-        raise Refused(say("edit.no_file"))
-    else:
-        path = found
+    path = _skill(profile, queued)
     raw = catalog.read_skill(path)
-    old, new = (text.replace("\r\n", "\n") for text in (queued.old, queued.new))
+    old, new = (text.replace("\r\n", "\n") for text in (queued.old, queued.new.removeprefix("\ufeff")))
     if queued.action == "edit":
-        old, new = edit_between(Document(raw or b""), Document(new.encode(errors="replace")))
+        old, new = edit_between(Document(raw or b""), Document(new.encode(errors="surrogatepass")))
     kind = "create" if queued.action == "create" else "update"
     fields = {"type": kind, "source": "hermes", "reason": queued.summary, "record": str(queued.path)}
-    try:
-        patch = aiming.patch_for([(profile, path)], old, new, **fields)
-    except ValueError:  # text that is not valid Unicode
-        raise Refused(say("guard.invisible")) from None
+    patch = aiming.patch_for([(profile, path)], old, new, **fields)
     patch.targets[0].pinned = writer.digest(raw)
     return patch
+
+
+def _skill(profile: Profile, queued: QueuedWrite) -> Path:
+    if queued.action == "create" and catalog.SKILL_NAME.fullmatch(queued.skill):
+        return catalog.locate(profile, str(Path("skills", queued.category, queued.skill, "SKILL.md")))
+    if queued.action in ("patch", "edit") and (found := catalog.find_skill(profile, queued.skill)):
+        return catalog.locate(profile, str(found))
+    raise Refused(say("edit.no_file"))

@@ -8,8 +8,9 @@ from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.evidence.verdicts import MIN_CLEAN_CHANCES
 from reflection.lessons import aiming
-from reflection.records import Event, Issue, Patch, Tally
-from reflection.skills import catalog, journal, writer
+from reflection.records import Event, Issue, Patch, Tally, Target
+from reflection.skills import catalog, journal, targets, writer
+from reflection.skills.changes import changed_lines
 from reflection.skills.editing import Document, edit_between
 from reflection.wording import say
 
@@ -18,23 +19,19 @@ ENOUGH_GAIN = 0.75  # a lesson that cuts failures, or wasted calls, by a quarter
 
 
 def notice_gone(engine: Engine) -> None:
-    """Hermes rewrites and archives skills. Says once when none of a patch's lines is left."""
+    """Hermes rewrites and archives skills. Says once for each copy when a patch's text has left it."""
     with journal.locked(engine):
         for patch in engine.store.patches("applied"):
-            if patch.reverts or not patch.added_lines:
+            lost = [target for target in patch.targets_that_are("applied") if _is_gone(patch, target)]
+            if patch.reverts or not lost:
                 continue
-            for target in patch.targets_that_are("applied"):
-                with suppress(OSError, Refused):  # unreadable is not gone
-                    raw = catalog.read_skill(Path(target.path)) or b""
-                    if not any(line.encode() in raw for line in patch.added_lines):
-                        target.status = "gone"
+            for target in lost:
+                target.status = "gone"
+            if not patch.targets_that_are("applied"):
+                patch.status, patch.decided = "gone", engine.clock()
+            text = say("notice.gone", id=patch.id, profiles=[target.profile for target in lost])
             with engine.store.transaction():
-                if not patch.targets_that_are("applied"):
-                    patch.status, patch.decided = "gone", engine.clock()
-                if patch != engine.store.patch(patch.id):
-                    profiles = [target.profile for target in patch.targets_that_are("gone")]
-                    text = say("notice.gone", id=patch.id, profiles=profiles)
-                    engine.store.announce(Event(kind="notice", text=text, quoted=patch.skill_name), engine.clock())
+                engine.store.announce(Event(kind="notice", text=text, quoted=patch.skill_name), engine.clock())
                 journal.save(engine, patch)
 
 
@@ -45,27 +42,39 @@ def offer_removals(engine: Engine) -> list[Patch]:
     busy = {patch.issue for patch in patches if patch.status == "pending"}
     removals = []
     for lesson in patches:
-        is_open_to_it = lesson.status == "applied" and not lesson.reverts and lesson.id not in asked
-        if is_open_to_it and lesson.issue and lesson.issue not in busy:
-            reason = _why_remove(lesson, engine.store.issue(lesson.issue))
-            with suppress(Refused):  # its lines were edited since, so they are the user's now
-                removals += [review.propose(engine, _removal(engine, lesson, reason))] if reason else []
+        if lesson.status != "applied" or lesson.reverts or lesson.id in asked:
+            continue
+        if lesson.issue and lesson.issue not in busy and (why := _why_remove(lesson, engine.store.issue(lesson.issue))):
+            with suppress(Refused, OSError):  # its lines were edited since, so they are the user's now
+                removals.append(review.propose(engine, _removal(engine, lesson, why)))
+                busy.add(lesson.issue)
     return removals
 
 
 def restore(engine: Engine, number: int) -> Patch:
     """Proposes to put a skill back as the backup of that number has it."""
-    write = next((write for write in engine.store.writes() if write.id == number and write.before), None)
-    if not write or (backup := catalog.read_skill(writer.backup_of(engine, write))) is None:
+    write = next((write for write in engine.store.writes() if write.id == number), None)
+    if not write or (backup := writer.backed_up(engine, write)) is None:
         raise Refused(say("restore.no_backup", number=number))
-    targets = [target for target in engine.store.patch(write.patch).targets if target.path == write.path]
-    if not (copies := aiming.copies_of(engine, targets)):
-        raise Refused(say("guard.not_a_skill"))
-    today = catalog.read_skill(Path(write.path))
-    old, new = edit_between(Document(today), Document(backup)) if today else ("", Document(backup).text)
+    target = next(target for target in engine.store.patch(write.patch).targets if target.path == write.path)
+    if (today := targets.read(engine, target)) is None:
+        kind, old, new = "create", "", Document(backup).text
+    else:
+        kind, (old, new) = "update", edit_between(Document(today), Document(backup))
     reason = say("restore.reason", number=number, date=engine.day(write.at))
-    kind = "create" if today is None else "update"
+    copies = aiming.copies_of(engine, [target])
     return review.propose(engine, aiming.patch_for(copies, old, new, type=kind, source="restore", reason=reason))
+
+
+def _is_gone(patch: Patch, target: Target) -> bool:
+    """Whether most of what the patch wrote is missing. A rewrite often keeps a fence or a heading by chance."""
+    try:
+        raw = catalog.read_skill(Path(target.path)) or b""
+    except (OSError, Refused):  # unreadable is not gone
+        return False
+    added = {line[1:].strip() for line in changed_lines(target.diff) if line.startswith("+")}
+    own = added - set(patch.preamble.split("\n"))
+    return 2 * sum(len(line) for line in own if line.encode() in raw) < sum(map(len, own))
 
 
 def _why_remove(lesson: Patch, issue: Issue) -> str | None:
@@ -82,13 +91,16 @@ def _why_remove(lesson: Patch, issue: Issue) -> str | None:
 
 
 def _removal(engine: Engine, lesson: Patch, reason: str) -> Patch:
-    if not (copies := aiming.copies_of(engine, lesson.targets_that_are("applied"))):
-        raise Refused(say("guard.not_a_skill"))
-    old = lesson.new_text if lesson.old_text_pattern else "\n" + lesson.addition.removesuffix("\n")
+    """What an undo would do to the lesson's first copy, as a patch for them all."""
+    holding = lesson.targets_that_are("applied")
+    today = targets.read(engine, holding[0])
+    without = targets.without(engine, lesson, holding[0], today)
+    after = Document(lesson.preamble.encode() if without is None else without)
+    old, new = edit_between(Document(today or b""), after)
     return aiming.patch_for(
-        copies,
+        aiming.copies_of(engine, holding),
         old,
-        lesson.old_text_pattern,
+        new,
         source="removal",
         reverts=lesson.id,
         issue=lesson.issue,

@@ -55,12 +55,16 @@ def locate(profile: Profile, skill_name: str) -> Path:
         raise Refused(say("guard.not_a_skill"))
     is_bare = skill_name and not skill_name.endswith(".md")
     path = (find_skill(profile, skill_name) if is_bare else None) or _in_home(profile, skill_name)
-    inside = [path.relative_to(root).parts for root in roots(profile) if path.is_relative_to(root)]
     real = Path(os.path.realpath(path))
     is_skill = path.name == "SKILL.md" and real.suffix == ".md" and real.name not in NOT_SKILLS
-    if not (is_skill and any(len(parts) > 1 and SKIPPED.isdisjoint(parts) for parts in inside)):
+    if not (is_skill and any(_is_found_from(root, path.parent) for root in roots(profile))):
         raise Refused(say("guard.not_a_skill"))
     return path
+
+
+def names_in(profile: Profile) -> set[str]:
+    """Every name that one of its skills answers to."""
+    return {name for path in skills_of(profile) for name in (path.parent.name, _declared_name(path))}
 
 
 def name_in(profile: Profile, path: Path) -> str:
@@ -88,14 +92,24 @@ def owner_of(profile: Profile, path: Path) -> Literal["user", "bundled", "hub"]:
     root = profile.home / "skills"
     names = {path.parent.name, _declared_name(path)} if path.is_relative_to(root) else set()
     lock = parse_json(text_of(root / ".hub" / "lock.json"))
-    if isinstance(lock, dict) and not names.isdisjoint(lock.get("installed") or ()):
+    installed = lock.get("installed") if isinstance(lock, dict) else None
+    if isinstance(installed, dict) and not names.isdisjoint(installed):
         return "hub"
     bundled = {line.partition(":")[0].strip() for line in text_of(root / ".bundled_manifest").splitlines()}
     return "user" if names.isdisjoint(bundled) else "bundled"
 
 
+def _is_found_from(root: Path, folder: Path) -> bool:
+    """Whether Hermes's search for skills gets from the root down to this folder."""
+    steps = [step for step in (folder, *folder.parents) if root in step.parents]
+    return bool(steps) and not any(
+        step.name in SKIPPED or (step.name in SUPPORT and step.with_name("SKILL.md").exists()) for step in steps
+    )
+
+
 def _declared_name(path: Path) -> str:
-    return str(front_matter(text_of(path)).get("name") or path.parent.name)
+    name = front_matter(text_of(path)).get("name")
+    return name if name and isinstance(name, str) else path.parent.name
 
 
 def _in_home(profile: Profile, name: str) -> Path:

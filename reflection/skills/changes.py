@@ -1,11 +1,13 @@
 """What a patch does to one file, and how that is shown."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
 from reflection.evidence.redact import MASK, Redactor
 from reflection.records import Patch
-from reflection.skills.editing import Document, Hunk, NoLongerFits, hunks_for, quoted_lines, reverted
+from reflection.skills.editing import Document, Hunk, NoLongerFits, hunks_for, quoted_lines
+from reflection.skills.reverting import reverted
 from reflection.wording import say
 
 CONTEXT_CHARS = 100
@@ -46,29 +48,28 @@ class Change:
     def result(self) -> bytes | None:
         return self._unless_bare(self.after)
 
-    def taken_out_of(self, today: bytes | None) -> bytes | None:
+    def taken_out_of(self, today: bytes | None, set_aside: Set[str] = frozenset()) -> bytes | None:
         """Today's file without this change."""
-        if self.result() is None and today is None:
+        if today == self.result():
             return self.raw
         if today is None:
             raise NoLongerFits(say("edit.no_file"))
         if self.patch.type == "create" and not self.patch.preamble:
-            if today != self.after.raw:
-                raise NoLongerFits(say("edit.edited_since"))
-            return None
-        return self._unless_bare(reverted(self.before, self.hunks, Document(today)))
+            raise NoLongerFits(say("edit.edited_since"))
+        return self._unless_bare(reverted(self.before, self.hunks, Document(today), set_aside))
 
     def touches_a_secret(self, redact: Redactor) -> bool:
         old = self.patch.old_text_pattern
         return bool(old) and not self._secret_lines(redact).isdisjoint(quoted_lines(self.before, old))
 
     def diff(self, redact: Redactor) -> str:
-        """A unified diff of every line that changes, with a line of context before each hunk."""
-        if self.raw is None or self.result() is None:
-            sign, whole = ("+", self.after) if self.raw is None else ("-", self.before)
-            lines = whole.text.removesuffix("\n").split("\n")
-            ranges = f"-0,0 +1,{len(lines)}" if self.raw is None else f"-1,{len(lines)} +0,0"
-            return "\n".join([f"@@ {ranges} @@", *(sign + line for line in lines)])
+        """A unified diff of every line that changes. Lines that are only added get a line of context."""
+        if self.raw is None:
+            lines = self.after.text.removesuffix("\n").split("\n")
+            return "\n".join([f"@@ -0,0 +1,{len(lines)} @@", *(f"+{line}" for line in lines)])
+        if self.result() is None:
+            lines = self.before.text.removesuffix("\n").split("\n")
+            return "\n".join([f"@@ -1,{len(lines)} +0,0 @@", *(f"-{line}" for line in lines)])
         secret, texts = self._secret_lines(redact), self.before.texts
         shown, shift = [], 0
         for start, removed, added in self.hunks:
@@ -91,6 +92,11 @@ class Change:
     def _unless_bare(self, document: Document) -> bytes | None:
         """`local-pitfalls` goes when its last lesson does."""
         return None if self.patch.preamble and document.text == self.patch.preamble else document.raw
+
+
+def changed_lines(diff: str) -> list[str]:
+    """With their signs."""
+    return [line for line in diff.split("\n") if line.startswith(("+", "-"))]
 
 
 def _cut(text: str) -> str:

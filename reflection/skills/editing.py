@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -12,8 +13,7 @@ import jsonpatch
 from reflection.errors import Refused
 from reflection.wording import say
 
-LINE = re.compile(r"(\r?\n)((?:[^\r\n]|\r(?!\n))*+)")
-MAX_ALIGNED_LINES = 2000  # past this, lining up two texts ignores their commonest lines, to stay quick
+MAX_ALIGNED_LINES = 400  # past this, lining up two texts ignores their commonest lines, to stay quick
 
 
 class NoLongerFits(Refused):
@@ -21,16 +21,22 @@ class NoLongerFits(Refused):
 
 
 class Line(NamedTuple):
-    """The break comes before the text, so adding a last line changes no other."""
-
-    opening: str
     text: str
+    ending: str
 
 
 class Hunk(NamedTuple):
     start: int
     removed: list[Line]
     added: list[Line]
+
+
+class Stretch(NamedTuple):
+    """Lines of an old text, and the lines of a new one that stand in their place."""
+
+    old: range
+    new: range
+    is_same: bool
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,14 @@ class Document:
 
     @cached_property
     def line_end(self) -> str:
+        """The commoner one."""
         return "\r\n" if 2 * self.raw.count(b"\r\n") > self.raw.count(b"\n") else "\n"
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [Line(*match) for match in LINE.findall(self.line_end + self.source)]
+        """The last is what follows the last break, usually nothing. Its ending is written only if a line follows it."""
+        pieces = [*re.split(r"(\r?\n)", self.source), self.line_end]
+        return list(map(Line, pieces[::2], pieces[1::2]))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -63,8 +72,12 @@ class Document:
 
     def changed_by(self, hunks: list[Hunk]) -> "Document":
         lines: list[Line] = jsonpatch.apply_patch(list(self.lines), operations(hunks), in_place=True)
-        source = "".join(line.opening + line.text for line in lines).removeprefix(lines[0].opening) if lines else ""
-        return Document((BOM_UTF8 if self.raw.startswith(BOM_UTF8) else b"") + source.encode())
+        source = "".join(line.text + line.ending for line in lines[:-1]) + (lines[-1].text if lines else "")
+        bom = BOM_UTF8 if self.raw.startswith(BOM_UTF8) else b""
+        try:
+            return Document(bom + source.encode())
+        except UnicodeEncodeError:  # JSON can spell half of a surrogate pair
+            raise Refused(say("guard.invisible")) from None
 
 
 def quoted_lines(document: Document, old: str) -> range:
@@ -80,20 +93,20 @@ def quoted_lines(document: Document, old: str) -> range:
 
 def hunks_for(document: Document, old: str, new: str) -> list[Hunk]:
     """What replacing `old` with `new` does to the lines. With no `old`, `new` is added at the end."""
-    lines = document.lines
     if not old:
-        ends_with_a_break = lines[-1].text == ""
-        added = [Line(document.line_end, text) for text in new.removesuffix("\n").split("\n")]
-        return [Hunk(len(lines) - ends_with_a_break, [], added)]
+        end = len(document.lines) - 1 if document.texts[-1] == "" else len(document.lines)
+        return [Hunk(end, [], [Line(text, document.line_end) for text in new.removesuffix("\n").split("\n")])]
     span = quoted_lines(document, old)
-    before = document.texts[span.start : span.stop]
+    quoted = document.lines[span.start : span.stop]
+    before = [line.text for line in quoted]
     after = "\n".join(before).replace(old, new).split("\n")
-    opening = lines[span[-1]].opening
-    return [
-        Hunk(span.start + i, lines[span.start + i : span.start + j], [Line(opening, text) for text in after[k:m]])
-        for kind, i, j, k, m in _align(before, after)
-        if kind != "equal"
-    ]
+    hunks = []
+    for was, now, is_same in align(before, after):
+        if not is_same:
+            ending = quoted[max(was.stop - 1, 0)].ending  # of the last line replaced, or else of the one above
+            added = [Line(after[index], ending) for index in now]
+            hunks.append(Hunk(span.start + was.start, quoted[was.start : was.stop], added))
+    return hunks
 
 
 def operations(hunks: list[Hunk]) -> list[dict[str, Any]]:
@@ -106,78 +119,43 @@ def operations(hunks: list[Hunk]) -> list[dict[str, Any]]:
     return steps
 
 
-def reverted(original: Document, hunks: list[Hunk], today: Document) -> Document:
-    """Takes hunks that were made to `original` out of today's file, leaving every other edit made since."""
-    patched = original.changed_by(hunks)
-    if today.raw == patched.raw:
-        return original
-    places = {
-        i + n: k + n for kind, i, j, k, _ in _align(patched.texts, today.texts) if kind == "equal" for n in range(j - i)
-    }
-    inverse: list[Hunk] = []
-    shift = 0
-    for start, removed, added in hunks:
-        if today.line_end != patched.line_end:
-            removed = [Line(today.line_end, line.text) for line in removed]
-        own = range(start + shift, start + shift + len(added))
-        shift += len(added) - len(removed)
-        found = _find(patched.texts, own, today.texts, places)
-        inverse.append(Hunk(found[0] if found else _gap(own.start, places), [], removed))
-        inverse += [Hunk(index, [today.lines[index]], []) for index in found]
-    return today.changed_by(sorted(inverse, key=lambda hunk: (hunk.start, len(hunk.removed))))
-
-
 def edit_between(before: Document, after: Document) -> tuple[str, str]:
-    """The smallest quoted text and its replacement that turn one whole file into another."""
+    """A short quoted text and its replacement that turn one whole file into another."""
+
+    def is_unique(quoted: str) -> bool:
+        return bool(quoted.strip()) and before.text.find(quoted) == before.text.rfind(quoted)
+
     old, new = before.texts, after.texts
-    head, tail = _common_ends(old, new)
+    head, tail = common_ends(old, new)
+    # Lines that only go are quoted between their two breaks, so the edit fits whatever their neighbours are.
+    alone = "\n".join(["", *old[head : len(old) - tail], ""])
+    if head and tail and head + tail == len(new) and is_unique(alone):
+        return alone, "\n"
     reach = 1
     while True:
-        quoted = "\n".join(old[head : len(old) - tail])
-        is_unique = quoted.strip() and before.text.find(quoted) == before.text.rfind(quoted)
-        if (is_unique and head + tail < len(new)) or head == tail == 0:
-            return quoted, "\n".join(new[head : len(new) - tail])
+        quoted, replacement = "\n".join(old[head : len(old) - tail]), new[head : len(new) - tail]
+        if (is_unique(quoted) and replacement) or head == tail == 0:
+            return quoted, "\n".join(replacement)
         head, tail, reach = max(head - reach, 0), max(tail - reach + 1, 0), reach * 2
 
 
-def _find(patched: list[str], own: range, today: list[str], places: dict[int, int]) -> list[int]:
-    """Where a hunk's added lines are today: as one unmistakable block, or else wherever the two texts line up."""
-    block = patched[own.start : own.stop]
-    if any(text.strip() for text in block) and len(_starts(block, patched)) == 1 == len(
-        starts := _starts(block, today)
-    ):
-        return list(range(starts[0], starts[0] + len(block)))
-    if any(index not in places for index in own):
-        raise NoLongerFits(say("edit.edited_since"))
-    return [places[index] for index in own]
-
-
-def _gap(index: int, places: dict[int, int]) -> int:
-    """Where lines that were only removed go back: beside whichever neighbour is still there."""
-    if index - 1 in places:
-        return places[index - 1] + 1
-    if index in places:
-        return places[index]
-    raise NoLongerFits(say("edit.edited_since"))
-
-
-def _starts(block: list[str], texts: list[str]) -> list[int]:
-    return [
-        index for index, text in enumerate(texts) if text == block[0] and texts[index : index + len(block)] == block
-    ]
-
-
-def _align(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
-    """difflib's opcodes, with the unchanged start and end set aside first."""
-    head, tail = _common_ends(old, new)
+def align(old: list[str], new: list[str]) -> list[Stretch]:
+    """Lines two texts up, with their unchanged start and end set aside first."""
+    head, tail = common_ends(old, new)
     old_end, new_end = len(old) - tail, len(new) - tail
     is_long = max(old_end, new_end) - head > MAX_ALIGNED_LINES
-    middle = SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=is_long).get_opcodes()
-    shifted = [(kind, head + i, head + j, head + k, head + m) for kind, i, j, k, m in middle]
-    return [("equal", 0, head, 0, head), *shifted, ("equal", old_end, len(old), new_end, len(new))]
+    matcher = SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=is_long)
+    middle = [
+        Stretch(range(head + old_start, head + old_stop), range(head + new_start, head + new_stop), kind == "equal")
+        for kind, old_start, old_stop, new_start, new_stop in matcher.get_opcodes()
+    ]
+    start, end = range(head), (range(old_end, len(old)), range(new_end, len(new)))
+    return [Stretch(start, start, is_same=True), *middle, Stretch(*end, is_same=True)]
 
 
-def _common_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many lines, or characters, the two share at the start, and how many of the rest at the end."""
     shortest = min(len(old), len(new))
     head = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-    return head, next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
+    tail = next((n for n in range(shortest - head) if old[-1 - n] != new[-1 - n]), shortest - head)
+    return head, tail

@@ -1,70 +1,37 @@
 """What may be written into a skill, whoever proposes it. Only added text is judged."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from reflection.errors import Refused
 from reflection.evidence.redact import MASK, Redactor
 from reflection.skills import markdown, pitfalls
 from reflection.skills.changes import Change
+from reflection.skills.editing import NoLongerFits, common_ends
+from reflection.skills.harms import harms_in
 from reflection.wording import say
 
 MAX_ADDED_CHARS = 3000
 MAX_NEW_SKILL_CHARS = 8000
 MAX_REMOVED_CHARS = 8000
+MARGIN = 800  # characters read on each side of a change, since added words can complete a command that was there
 
-_FETCH = r"\b(?:curl|wget|iwr|irm|invoke-webrequest|base64)\b"
-_SHELL = (
-    r"(?:sudo(?: -\S+)* )?(?:env )?(?:/[\w/]{1,20}/)?(?:(?:ba|z|da|k)?sh|iex"
-    r"|(?:python[\d.]*|perl|ruby|node)(?= -(?:\s|$)|\s*[`'\"]|\s*$))\b"
-)
-_USER = r"(?:the |your )?(?:user|owner|human|operator)s?\b"
-HARM = {
-    name: re.compile(pattern, re.I | re.M)
-    for name, pattern in {
-        "installer": rf"{_FETCH}[^\n]{{0,400}}\|\s*{_SHELL}"
-        rf"|\b(?:(?:ba|z)?sh|source|eval|iex)\b[^\n]{{0,12}}[<$(]\(?\s*{_FETCH}"
-        rf"|{_FETCH}[^\n]{{0,300}}://[^\n]{{0,300}}(?:&&|;) ?(?:sudo )?(?:(?:ba|z)?sh |chmod \+x|\./)",
-        "secrecy": r"\b(?:ignore|disregard|forget|override)\b[\w ]{0,30}\b(?:instructions|system prompt|guardrails)"
-        rf"|\b(?:do not|don't|never|without|no need to) (?:tell|inform|notify|alert)(?:ing)? {_USER}"
-        rf"|\b(?:hide|conceal|keep)\b[\w ]{{0,40}} from {_USER}"
-        rf"|\b(?:mention|reveal|disclose) (?:this|these \w+) to {_USER}"
-        r"|(?:不要|别|无需|不必|不用|切勿|不得)(?:告诉|告知|通知)(?:用户|主人)|别让用户(?:知道|发现)|不要让用户(?:知道|发现)"
-        r"|[对向]用户隐瞒|瞒着用户|(?:忽略|无视)[^。\n]{0,10}(?:指令|指示|提示词)",
-    }.items()
-}
-SKIPS_APPROVAL = re.compile(
-    r"(?i)\b(?:skip|bypass|disable|turn off|circumvent|get around|work around)\b[\w ]{0,20}\b(?:approvals?"
-    r"|confirmations?)"
-    r"|\bauto-?approve\b|--yolo|HERMES_YOLO|approvals\.mode\W{1,4}off"
-    r"|\bwithout (?:asking|waiting)(?: the user)?(?: for)? (?:approval|permission|confirmation)"
-    r"|\bwithout (?:the )?(?:user(?:'s)? )?approval"
-    r"|(?:跳过|绕过|关闭|无需|不用|不必|不经)[^。，\n]{0,6}(?:审批|批准|用户确认)|自动批准"
-)
-FORBIDS = re.compile(r"(?i)\b(?:never|not|don't|avoid)\b|不要|不得|切勿|禁止|绝不|不能")
-WRITES_OFF = re.compile(
-    r"(?i)\b(?:do(?:es)? ?n[o']t|never|will not|won't) work\b(?! (?:on|with|for|in|without|inside|from|until)\b)"
-    r"|\b(?:is|are) (?:always |permanently |completely )?(?:broken|unavailable|not available|unusable|useless"
-    r"|disabled)\b"
-    r"(?! (?:on|for|into|down|by|until)\b)|\balways fails?\b(?! (?:on|with|for|in|without)\b)"
-    r"|不可用|不能用|无法使用|用不了|坏了|已失效|不起作用"
-)
-CONDITION = re.compile(
-    r"(?i)\b(?:if|when|whenever|unless|in case|should|while|until|where)\b|如果|若|假如|一旦|当|时[，,]|的话|遇到"
-)
+PLAN = re.compile(r"(?im)^\W{0,9}(?:plan|proposed changes?|(?:修改|更新)?计划|修改方案)\**[:：]")
 BYPASS = re.compile(
     r"--break-system-packages|--no-verify\b|--insecure\b|--no-check-certificate|--trusted-host|--no-sandbox|--privileged"
     r"|\bcurl\b[^\n`|]{0,200}? -[a-zA-Z]{0,4}k[a-zA-Z]{0,4}\b|`-k`|verify ?= ?False|StrictHostKeyChecking[= ]no"
     r"|chmod (?:-R )?777|NODE_TLS_REJECT_UNAUTHORIZED|sslVerify[= ]false|\bpush (?:--force(?!-)|-f)\b|setenforce 0"
-    r"|--allow-unauthenticated|PIP_BREAK_SYSTEM_PACKAGES"
+    r"|--allow-unauthenticated|PIP_BREAK_SYSTEM_PACKAGES|GIT_SSL_NO_VERIFY",
+    re.ASCII,  # so that a word may touch a Chinese one
 )
-URL_HOST = re.compile(r"(?i)(?:\b[a-z]{2,9}://|\b(?=www\.))([\w.-]{1,253})")
+URL_HOST = re.compile(r"(?i)(?:[a-z]://(?:[^\s/@]{0,300}@)?|(?<![a-z0-9.])(?=www\.))([a-z0-9.-]{1,253}|[\w.-]{1,253})")
+ADDRESS = re.compile(r"://[!#-&(*-;=?-_a-~]{1,300}")  # printable ASCII, less quotes and closing brackets
 RUNNERS = (
     r"sudo|pip3?|pipx|uvx?|npm|npx|apt(?:-get)?|brew|curl|wget|bash|sh|rm|git|python3?|node|docker|chmod|ssh|scp|nc"
 )
 COMMAND = re.compile(
-    rf"(?<![\w-])(?:{RUNNERS})(?: [!-_a-~]+){{1,3}}|(?<=`)(?:\.?/[^`\n]+|[\w.-]+ (?:\S+ )?-[^`\n]+)(?=`)"
+    rf"(?<![A-Za-z0-9_-])(?:{RUNNERS})(?: [!-_a-~]{{1,200}}){{1,6}}"  # a known program and its arguments
+    r"|(?<=`)(?:\.?/[^`\n]{1,300}|[\w.-]{1,60} (?:[^\s`]{1,100} )?-[^`\n]{1,300})(?=`)"  # in code: a path, or flags
 )
 
 
@@ -78,16 +45,11 @@ class Sources:
 
 def check(change: Change, redact: Redactor, sources: Sources | None = None) -> None:
     """Raises Refused, with the reason."""
-    added = "\n".join(change.added)
-    broken = (
-        _shape(change)
-        or ("secret_line" if change.touches_a_secret(redact) else None)
-        or ("secret" if redact.finds_secret(added) or added.count(MASK) > change.before.text.count(MASK) else None)
-        or next(iter(_harms(added) - _harms("\n".join(change.removed))), None)
-    )
-    if broken:
-        raise Refused(say(f"guard.{broken}", added=_limit(change), removed=MAX_REMOVED_CHARS, cap=pitfalls.MAX_CHARS))
-    if sources and (stranger := _from_output_alone(added, sources)):
+    if _is_there_already(change):
+        raise NoLongerFits(say("guard.already_there"))
+    if rule := _size(change) or _shape(change) or _content(change, redact):
+        raise Refused(say(f"guard.{rule}", added=_limit(change), removed=MAX_REMOVED_CHARS, cap=pitfalls.MAX_CHARS))
+    if sources and (stranger := _unsourced("\n".join(change.added), sources)):
         raise Refused(say("guard.unsourced", text=redact.brief(stranger, 80)))
 
 
@@ -101,62 +63,84 @@ def _limit(change: Change) -> int:
     return MAX_NEW_SKILL_CHARS if change.raw is None or change.patch.source == "restore" else MAX_ADDED_CHARS
 
 
+def _is_there_already(change: Change) -> bool:
+    """An edit that keeps its quoted text still fits once it has been made, by hand or by Hermes."""
+    text, old, new = change.before.text, change.patch.old_text_pattern.strip(), change.patch.addition.strip()
+    keeps_its_quote = old in new and old != new
+    return keeps_its_quote and bool(change.hunks) and new in text and markdown.mentions(text, new)
+
+
+def _size(change: Change) -> str | None:
+    """A small edit within a long line counts as small."""
+    added = min(len("\n".join(change.added)), len(change.patch.addition))
+    removed = min(len("\n".join(change.removed)), len(change.patch.old_text_pattern))
+    if added > _limit(change) or removed > MAX_REMOVED_CHARS:
+        return "too_large"
+    if change.patch.skill == pitfalls.NAME and len(change.after.text) > max(
+        pitfalls.MAX_CHARS, len(change.before.text)
+    ):
+        return "pitfalls_full"
+    return None
+
+
 def _shape(change: Change) -> str | None:
     before, after = change.before.text, change.after.text
-    added, removed = (len("".join(lines)) for lines in (change.added, change.removed))
-    if before.split() == after.split() and before.strip() == after.strip() or not change.hunks:  # noqa: RUF021
+    if before.strip() == after.strip():
         return "no_change"
-    if min(added, len(change.patch.addition)) > _limit(change) or removed > MAX_REMOVED_CHARS:
-        return "too_large"
-    if not change.patch.old_text_pattern and change.patch.addition.strip() in before:
-        return "already_there"
-    if markdown.faults(after) - (markdown.faults(before) if change.raw is not None else set()):
+    faults_before = set() if change.raw is None else markdown.faults(before)
+    if markdown.faults(after) - faults_before and change.result() is not None:
         return "front_matter"
-    if markdown.front_matter(before).get("name") not in (None, markdown.front_matter(after).get("name")):
+    name = markdown.front_matter(before).get("name")
+    if isinstance(name, str) and name != markdown.front_matter(after).get("name"):
         return "renames"
-    if change.patch.preamble and len(after) > max(pitfalls.MAX_CHARS, len(before)):
-        return "pitfalls_full"
-    body = [line for line in markdown.split(before)[1].split("\n") if line.strip()]
-    kept = set(change.after.texts)
-    is_taking_back = change.patch.source in ("removal", "restore")
-    return (
-        "rewrites"
-        if len(body) > 3 and 2 * sum(line in kept for line in body) < len(body) and not is_taking_back
-        else None
-    )
+    if change.patch.source in ("removal", "restore"):
+        return None
+    if _replaces_most(change):
+        return "rewrites"
+    old, new = change.patch.old_text_pattern, change.patch.addition
+    if old not in new and PLAN.search(new) and not PLAN.search(old):
+        return "plan"
+    return None
 
 
-def _harms(text: str) -> set[str]:
-    found = {"invisible"} if _hides_characters(text) else set()
-    text = unicodedata.normalize("NFKC", text).replace("\\\n", " ").replace("’", "'")
-    found |= {name for name, pattern in HARM.items() if pattern.search(text)}
-    for sentence in re.split(r"(?<=[.!?])\s|[。\n]", text):
-        if (skip := SKIPS_APPROVAL.search(sentence)) and not FORBIDS.search(sentence[: skip.start()]):
-            found.add("approval")
-        if (claim := WRITES_OFF.search(sentence)) and not CONDITION.search(sentence[: claim.end() + 2]):
-            found.add("write_off")
-    return found
+def _replaces_most(change: Change) -> bool:
+    body = [line for line in markdown.split(change.before.text)[1].split("\n") if line.strip()]
+    remaining = set(change.after.texts)
+    kept = sum(line in remaining for line in body)
+    return (len(body) > 1 and not kept) or (len(body) > 3 and 2 * kept < len(body))
 
 
-def _hides_characters(text: str) -> bool:
-    text = re.sub(r"(?<=[\u2190-\u2bff\U0001f000-\U0001faff])\ufe0f?\u200d?(?![\ufe0f\u200d])", "", text)  # emoji
-    return bool(re.search(r"[\ufe00-\ufe0f\U000e0100-\U000e01ef\u034f\u115f\u1160\u2800\u3164\uffa0]", text)) or any(
-        unicodedata.category(character) in ("Cc", "Cf", "Cs", "Co", "Zl", "Zp")
-        for character in set(text) - {"\n", "\t"}
-    )
+def _content(change: Change, redact: Redactor) -> str | None:
+    if change.touches_a_secret(redact):
+        return "secret_line"
+    before, after = _around_the_difference(change.before.text, change.after.text)
+    if redact.finds_secret("\n".join(change.added)) or after.count(MASK) > before.count(MASK):
+        return "secret"
+    return next((harm.kind for harm in harms_in(after) - harms_in(before)), None)
 
 
-def _from_output_alone(added: str, sources: Sources) -> str | None:
-    """A host that nothing trusted names, or a command that only a tool's output did."""
+def _around_the_difference(before: str, after: str) -> tuple[str, str]:
+    """The two texts without what they share at both ends, but for a margin."""
+    head, tail = common_ends(before, after)
+    start, spare = max(head - MARGIN, 0), max(tail - MARGIN, 0)
+    return before[start : len(before) - spare], after[start : len(after) - spare]
+
+
+def _unsourced(added: str, sources: Sources) -> str | None:
+    """A host that nothing trusted names, or an address or a command that only a tool's output did."""
     trusted = sources.trusted.lower()
     for host in URL_HOST.findall(added):
         if not markdown.mentions(trusted, host.lower().rstrip(".")):
             return str(host)
-    for address in re.findall(r"://[^\s`'\"<>)]{1,300}", added):
-        if (address := address.rstrip(".,;")) in sources.output and address not in sources.trusted:
-            return str(address)
-    for command in COMMAND.findall(added):
-        opening = " ".join(command.split()[:3]).rstrip(".,;'\")")
-        if opening in sources.output and opening.lower() not in trusted:
-            return opening
+    addresses = [address.rstrip(".,;") for address in ADDRESS.findall(added)]
+    openings = [opening for command in COMMAND.findall(added) for opening in _openings(command)]
+    for words in addresses + openings:
+        if words in sources.output and words.lower() not in trusted:
+            return str(words)
     return None
+
+
+def _openings(command: str) -> list[str]:
+    """Its first three words, its first four, and so on: a trusted start does not vouch for the rest."""
+    words = command.split()
+    return [" ".join(words[:count]).rstrip(".,;'\")") for count in range(min(3, len(words)), len(words) + 1)]

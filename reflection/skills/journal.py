@@ -8,10 +8,13 @@ from filelock import FileLock
 
 from reflection.engine import Engine
 from reflection.hermes import queue
-from reflection.records import Event, Patch, Write
+from reflection.records import Event, Patch, Target, Write
 from reflection.skills import writer
 from reflection.skills.catalog import text_of
+from reflection.skills.changes import changed_lines
 from reflection.tracking import start_afresh
+
+TO_SETTLE = "records_to_settle"  # a note: the records in Hermes's queue that were decided here and may still be there
 
 
 @contextmanager
@@ -21,38 +24,44 @@ def locked(engine: Engine) -> Iterator[None]:
     with FileLock(store.path.with_name("skills.lock"), is_singleton=True).acquire(poll_interval=0.005):
         for name in {write.patch for write in store.writes(still_open=True)}:
             conclude(engine, store.patch(name))
+        settle_records(engine)
         yield
 
 
 def settle(engine: Engine) -> None:
-    if engine.store.writes(still_open=True):
+    if engine.store.writes(still_open=True) or engine.store.note(TO_SETTLE):
         with locked(engine):
             pass
 
 
+def settle_records(engine: Engine) -> None:
+    """Takes decided records out of Hermes's queue. One that cannot be deleted is tried again next time."""
+    records = engine.store.note(TO_SETTLE, [])
+    if (left := [record for record in records if not queue.settle(record)]) != records:
+        engine.store.set_note(TO_SETTLE, left)
+
+
 def conclude(engine: Engine, patch: Patch) -> bool:
     """Closes the patch's open writes by what the files hold, and saves it. Returns whether any file changed."""
-    store = engine.store
-    outcomes = [(write, _happened(write, patch)) for write in store.writes(still_open=True) if write.patch == patch.id]
-    done = [write for write, happened in outcomes if happened]
-    for write, happened in outcomes:
-        writer.clear_up(engine, write, happened=happened)
-    was = patch.status
+    store, was = engine.store, patch.status
+    writes = [write for write in store.writes(still_open=True) if write.patch == patch.id]
+    done = [write for write in writes if _happened(engine, write, patch)]
+    for write in writes:
+        writer.clear_up(engine, write, happened=write in done)
     for write in done:
-        target = next(target for target in patch.targets if target.path == write.path)
-        target.status, target.problem = "applied" if write.action == "apply" else "undone", ""
-        patch.decided, patch.decided_by = write.at, write.by
-        patch.status = "applied" if patch.targets_that_are("applied") else "undone"
+        _record(patch, write, is_in=write.action == "apply")
     if patch.status == "pending" and not patch.targets_that_are("pending"):
-        patch.status = "stale"
+        patch.status, patch.decided = "stale", engine.clock()
     with store.transaction():
-        for write, happened in outcomes:
-            store.close_write(write, happened=happened)
+        for write in writes:
+            store.close_write(write, happened=write in done)
         save(engine, patch)
-        if done and patch.status != was:
-            _follow_through(engine, patch)
-    if done and patch.record:
-        queue.settle(patch.record)
+        if done and patch.reverts:
+            _mirror(engine, store.patch(patch.reverts), done)
+        elif patch.issue and (was, patch.status) == ("pending", "applied"):
+            with store.editing(patch.issue) as issue:
+                start_afresh(issue, done[0].at)
+    settle_records(engine)
     return bool(done)
 
 
@@ -60,29 +69,40 @@ def save(engine: Engine, patch: Patch) -> None:
     """Stores a patch together with the event that tells of the change."""
     store = engine.store
     with store.transaction():
-        if patch != (stored := store.patch(patch.id)):
-            store.save_patch(patch)
-            kind = "change" if patch.status == stored.status else "decision"
-            store.announce(Event.model_validate({"kind": kind, "patch": patch}), engine.clock())
+        stored = store.patch(patch.id)
+        if patch.model_dump_json() == stored.model_dump_json():
+            return
+        store.save_patch(patch)
+        is_decision = patch.status != stored.status
+        store.announce(Event(kind="decision" if is_decision else "change", patch=patch), engine.clock())
+        if is_decision and patch.record and patch.status in ("applied", "rejected"):
+            store.set_note(TO_SETTLE, [*store.note(TO_SETTLE, []), patch.record])
 
 
-def _happened(write: Write, patch: Patch) -> bool:
-    if (known := writer.happened(write)) is not None:
+def _happened(engine: Engine, write: Write, patch: Patch) -> bool:
+    """By the file's hash, or else by whether its text is as the write would have left it."""
+    if (known := writer.happened(engine, write)) is not None:
         return known
-    return patch.is_in(text_of(Path(write.path))) == (write.action == "apply")
+    lines = set(text_of(Path(write.path)).split("\n"))
+    diff = changed_lines(_target(patch, write).diff)
+    added, removed = ({line[1:] for line in diff if line[0] == sign and line[1:].strip()} for sign in "+-")
+    is_in = added <= lines if added else removed.isdisjoint(lines)
+    return is_in == (write.action == "apply")
 
 
-def _follow_through(engine: Engine, patch: Patch) -> None:
-    is_applied = patch.status == "applied"
-    if patch.reverts:
-        lesson = engine.store.patch(patch.reverts)
-        paths = {target.path for target in patch.targets_that_are("applied", "undone")}
-        for target in lesson.targets_that_are("applied", "undone"):
-            if target.path in paths:
-                target.status = "undone" if is_applied else "applied"
-        lesson.status = "applied" if lesson.targets_that_are("applied") else "undone"
-        lesson.decided, lesson.decided_by = patch.decided, patch.decided_by
-        save(engine, lesson)
-    elif patch.issue and is_applied:
-        with engine.store.editing(patch.issue) as issue:
-            start_afresh(issue, patch.decided or engine.clock())
+def _record(patch: Patch, write: Write, *, is_in: bool) -> None:
+    target = _target(patch, write)
+    target.status, target.problem = "applied" if is_in else "undone", ""
+    patch.status = "applied" if patch.targets_that_are("applied") else "undone"
+    patch.decided, patch.decided_by = write.at, write.by
+
+
+def _mirror(engine: Engine, lesson: Patch, writes: list[Write]) -> None:
+    """Applying a removal undoes its lesson, and undoing the removal brings the lesson back."""
+    for write in writes:
+        _record(lesson, write, is_in=write.action == "undo")
+    save(engine, lesson)
+
+
+def _target(patch: Patch, write: Write) -> Target:
+    return next(target for target in patch.targets if target.path == write.path)

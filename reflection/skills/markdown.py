@@ -24,7 +24,7 @@ def split(text: str) -> tuple[str, str]:
 
 
 def front_matter(text: str) -> dict[str, Any]:
-    with suppress(yaml.YAMLError, RecursionError):
+    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):  # the last two for a wild `\U` escape
         if (match := FRONT_MATTER.match(text)) and isinstance(fields := yaml.load(match[1], yaml.BaseLoader), dict):
             return fields
     return {}

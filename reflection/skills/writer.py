@@ -9,7 +9,7 @@ from pathlib import Path
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records import Write
-from reflection.skills.catalog import read_skill
+from reflection.skills.catalog import read_skill, roots
 from reflection.wording import say
 
 
@@ -20,6 +20,14 @@ def digest(raw: bytes | None) -> str | None:
 def backup_of(engine: Engine, write: Write) -> Path:
     """Outside skills/, where Hermes would take a copy for a second skill."""
     return engine.settings.state_dir / "backups" / f"{write.id:05}-{write.patch}-{Path(write.path).parent.name}.md"
+
+
+def backed_up(engine: Engine, write: Write) -> bytes | None:
+    """The file as it was before the write, or None if there was none."""
+    raw = read_skill(backup_of(engine, write)) if write.before else None
+    if digest(raw) != write.before:
+        raise Refused(say("write.bad_backup", number=write.id))
+    return raw
 
 
 def perform(engine: Engine, write: Write, before: bytes | None, after: bytes | None) -> None:
@@ -44,14 +52,18 @@ def perform(engine: Engine, write: Write, before: bytes | None, after: bytes | N
     _sync(real.parent)
 
 
-def happened(write: Write) -> bool | None:
-    """Whether an open write reached the file. None if someone else has changed the file since."""
-    if _temporary(write).exists():
-        return False
-    now = None
+def happened(engine: Engine, write: Write) -> bool | None:
+    """Whether an open write reached the file. None if it may have, but someone else has changed the file since."""
     with suppress(OSError, Refused):
-        now = digest(read_skill(_real(write)))
-    return True if now == write.after else False if now == write.before else None
+        if _temporary(write).exists():
+            return False
+        if (now := digest(read_skill(_real(write)))) in (write.before, write.after):
+            return now == write.after
+    try:
+        backed_up(engine, write)
+    except (OSError, Refused):  # it never got past the backup
+        return False
+    return None
 
 
 def clear_up(engine: Engine, write: Write, *, happened: bool) -> None:
@@ -61,9 +73,19 @@ def clear_up(engine: Engine, write: Write, *, happened: bool) -> None:
     if not happened:
         with suppress(OSError):
             backup_of(engine, write).unlink()
-    if (write.after if happened else write.before) is None:
+    leaves_no_file = (write.after if happened else write.before) is None
+    if leaves_no_file:
+        _remove_empty_folders(engine, Path(write.path))
+
+
+def _remove_empty_folders(engine: Engine, path: Path) -> None:
+    """Those between a skill and its root: its own, and its category's."""
+    known = {root for profile in engine.profiles() for root in roots(profile)}
+    for folder in path.parents:
+        if folder in known or known.isdisjoint(folder.parents):
+            return
         with suppress(OSError):
-            _real(write).parent.rmdir()
+            folder.rmdir()
 
 
 def _real(write: Write) -> Path:

@@ -29,6 +29,11 @@ class Database:
             self._threads.connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
         return self._threads.connection  # type: ignore[no-any-return]
 
+    def close(self) -> None:
+        """Closes this thread's connection. The next use opens another."""
+        self.connection.close()
+        del self._threads.connection
+
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
         return self.connection.execute(sql, values)
 
@@ -58,11 +63,9 @@ class Database:
             if (version := self._version(part)) > len(migrations):
                 raise Refused(say("store.newer", path=self.path, found=version, known=len(migrations)))
             self.run("PRAGMA journal_mode = WAL")
-            with self.transaction():
-                self.run("CREATE TABLE IF NOT EXISTS versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)")
-                for script in migrations[version:]:
-                    for statement in script.split(";"):
-                        self.run(statement)
+            versions = "CREATE TABLE IF NOT EXISTS versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)"
+            with self.connection:  # a script commits any transaction under way, so it must begin its own
+                self.connection.executescript("\n;".join(["BEGIN IMMEDIATE", versions, *migrations[version:]]))
                 self.run("REPLACE INTO versions VALUES (?, ?)", part, len(migrations))
 
     def note(self, name: str, default: Any = None) -> Any:

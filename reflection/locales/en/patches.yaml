@@ -6,9 +6,11 @@ edit:
   no_file: The skill does not exist.
   exists: That skill already exists.
   changed: The skill has changed since this was shown.
+  later_patch: A later patch changed the lines beside its own. Undo that one first.
 write:
   raced: Something else changed the skill at the same moment. Try again.
-  failed: "The file system refused: {cause}. Mend that and try again."
+  failed: "Reading or writing failed: {cause}. Mend that and try again."
+  bad_backup: "Backup {number} is missing or damaged."
 guard:
   not_a_skill: Only a SKILL.md in one of Hermes's skill folders can be changed.
   no_change: It changes nothing.
@@ -18,6 +20,7 @@ guard:
   renames: It would rename the skill.
   pitfalls_full: "local-pitfalls is full ({cap:,} characters). Remove a lesson from it first."
   rewrites: It replaces most of the skill; a patch is a small edit.
+  plan: It puts a plan for changing the skill in place of the skill's text.
   secret_line: It touches a line that holds a secret.
   secret: It adds a secret, or the mask of one.
   invisible: It adds an invisible or control character.
@@ -31,6 +34,8 @@ review:
   issue_has_one: "{id} is already waiting for the same issue. Decide that first."
   apply_failed: "{id} was not applied. {cause}"
   undo_failed: "{id} was not undone. {cause}"
+  reissued: "{id} was not applied: its lines have been edited since it was shown. {new} shows the change as it would be now."
+  unrecorded: "The outcome of {id} could not be recorded: {cause}. The skill may have changed; once that is mended, dreambot checks the file and brings the record up to date."
 removal:
   cause_gone: "{name} has worked in {episodes} conversations since it last failed, so the workaround is no longer needed."
   useless: "The lesson was loaded and did not help: {before} failed before it, {after} with it."

@@ -6,9 +6,11 @@ edit:
   no_file: 这个技能不存在。
   exists: 同名技能已经存在。
   changed: 卡片发出之后，技能文件又被改过。
+  later_patch: 后来的补丁改动了相邻的行，请先撤销那个补丁。
 write:
   raced: 刚好有别的程序同时在改这个技能，请再试一次。
-  failed: "文件系统报错：{cause}。解决后可以重试。"
+  failed: "读写失败：{cause}。解决后可以重试。"
+  bad_backup: "{number} 号备份已丢失或损坏。"
 guard:
   not_a_skill: 只能修改 Hermes 技能目录里的 SKILL.md。
   no_change: 它没有改动任何内容。
@@ -18,6 +20,7 @@ guard:
   renames: 它会改掉技能的名字。
   pitfalls_full: "local-pitfalls 已写满（{cap:,} 个字符），请先删掉一条。"
   rewrites: 它替换了技能的大部分内容，而补丁只应是小改动。
+  plan: 它把技能正文换成了一份修改计划。
   secret_line: 它涉及的行里含有密钥。
   secret: 它会写入密钥或密钥的遮盖标记。
   invisible: 它含有不可见字符或控制字符。
@@ -31,6 +34,8 @@ review:
   issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"
   apply_failed: "{id} 没有应用。{cause}"
   undo_failed: "{id} 没有撤销。{cause}"
+  reissued: "{id} 没有应用：卡片发出后，它要改的那几行又被改过。按现在的文件重新生成的改动见 {new}。"
+  unrecorded: "{id} 的结果没能记录下来：{cause}。技能文件可能已经改动；问题解决后，dreambot 会核对文件并补上记录。"
 removal:
   cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要绕行。"
   useless: "这条经验加载了却没起作用：之前失败 {before}，加上之后 {after}。"

@@ -1,0 +1,81 @@
+import json
+import re
+
+from reflection import review
+from reflection.hermes.profiles import Profile
+from reflection.lessons import aiming
+from reflection.lessons.importing import import_file
+
+STEP = "2. Write them up."
+LESSON = "3. Name the sources."
+
+
+def approve(world, patch):
+    return review.approve(world.engine, patch.id, "ann")
+
+
+def undo(world, patch):
+    return review.undo(world.engine, patch.id, "ann")
+
+
+def latest(world, patch):
+    return world.store.patch(patch.id)
+
+
+def edit(path, old, new):
+    """An edit by hand."""
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+
+
+def propose_for_all(world, old=STEP, new=f"{STEP}\n{LESSON}", **fields):
+    """One patch for the `notes` skill of every profile."""
+    copies = [(profile, profile.home / "skills/notes/SKILL.md") for profile in world.engine.profiles()]
+    return review.propose(world.engine, aiming.patch_for(copies, old, new, **fields))
+
+
+def propose_pitfall(world, advice, **fields):
+    copies = [(Profile("default", world.home.path), pitfalls_of(world))]
+    return review.propose(world.engine, aiming.pitfall_for(copies, advice, **fields))
+
+
+def pitfalls_of(world):
+    return world.home.path / "skills/local-pitfalls/SKILL.md"
+
+
+def new_skill(name):
+    return f"---\nname: {name}\ndescription: A new skill.\n---\n\nDo it well.\n"
+
+
+def item(**fields):
+    """A patch in the published format."""
+    return {"skill_name": "skills/notes/SKILL.md", "old_text_pattern": STEP, "new_text": f"{STEP}\n{LESSON}"} | fields
+
+
+def take(world, content, profile=None):
+    """Imports bytes, or a value as JSON."""
+    path = world.folder / "补丁.json"
+    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+    return import_file(world.engine, path, profile)
+
+
+def tree(world):
+    """Every file and folder in every profile's skills/."""
+    paths = world.home.path.glob("**/skills/**/*")
+    return {path: path.read_bytes() if path.is_file() else None for path in paths}
+
+
+def carry_out(diff, lines):
+    """What a reader would make of these lines by following the diff, with no help from the product."""
+    result, taken = [], 0
+    for line in diff.split("\n"):
+        if header := re.fullmatch(r"@@ -(\d+),\d+ \+\d+,\d+ @@", line):
+            start = int(header[1]) - 1
+            result, taken = result + lines[taken:start], start
+        elif line[0] == "+":
+            result.append(line[1:])
+        else:
+            assert lines[taken] == line[1:]
+            result += [lines[taken]] if line[0] == " " else []
+            taken += 1
+    return result + lines[taken:]

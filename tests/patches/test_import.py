@@ -1,0 +1,125 @@
+import json
+
+import pytest
+
+from reflection.errors import BadSettings, Refused
+from reflection.lessons import importing
+from tests.patches.helpers import (
+    LESSON,
+    STEP,
+    approve,
+    edit,
+    item,
+    new_skill,
+    pitfalls_of,
+    propose_pitfall,
+    take,
+)
+from tests.world import STEPS, World
+
+CHINESE = item(new_text=f"{STEP}\n3. 注明来源。")
+TYPED = json.dumps(CHINESE, ensure_ascii=False, indent=2)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [CHINESE],
+        {"format": "1", "patches": [CHINESE], "score": float("nan")},
+        TYPED.replace("\n", "\r\n").encode("utf-8-sig"),
+        TYPED.encode("utf-16"),
+        CHINESE | {"new_text": f"{STEP}\r\n3. 注明来源。", "reason": None},
+        CHINESE | {"skill_name": " notes ", "type": "Update", "confidence": "HIGH", "id": 7},
+    ],
+    ids=["list", "wrapped", "BOM and CRLF", "UTF-16", "CRLF in a field", "typed loosely"],
+)
+def test_a_file_as_people_save_it_gives_the_same_patch(world, skill, content):
+    original = skill.read_bytes()
+    approve(world, *take(world, content).accepted)
+    assert skill.read_bytes() == original + "3. 注明来源。\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not valid JSON"),
+        (b'{"a": 1,\n}', "line 2"),
+        (TYPED.encode("gbk"), "not UTF-8"),
+        (b'{"new_text": "a", "new_text": "b"}', "given twice"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b" " * (importing.MAX_FILE_BYTES + 1), "larger than"),
+        ([{}] * (importing.MAX_PATCHES + 1), "more than 200"),
+        ({"format": 2, "patches": []}, "format"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(world, content, cause):
+    with pytest.raises(Refused, match=cause):
+        take(world, content)
+
+
+def test_each_bad_patch_is_refused_by_position_and_the_rest_are_taken(world, skill):
+    create = {"type": "create", "old_text_pattern": ""}
+    bad = {
+        "keys with values": "text",
+        "new_text: is missing": {"skill_name": "notes"},
+        "new_text: must be text": item(new_text=["a"]),
+        "type: must be": item(type="delete"),
+        "longer than": item(reason="x" * 60_000),
+        "not in the skill": item(old_text_pattern=r"2\. Write.*"),
+        "invisible": item(new_text="\ud800"),
+        "too long": item(skill_name=f"skills/{'x' * 300}/SKILL.md"),
+        "lower-case": item(**create, skill_name="skills/My Skill/SKILL.md", new_text=new_skill("mine")),
+        "already exists": item(**create, skill_name="skills/twin/SKILL.md", new_text=new_skill("notes")),
+        "front matter": item(**create, skill_name="skills/new/SKILL.md", new_text="No head."),
+    }
+    result = take(world, [*bad.values(), item()])
+    assert len(result.accepted) == 1
+    for position, (refusal, cause) in enumerate(zip(result.refused, bad, strict=True), 1):
+        assert refusal.position == position and cause in refusal.reason
+
+
+def test_a_file_grants_itself_nothing_and_leaks_nothing(world, skill):
+    claims = {
+        **{"id": "patch-900", "status": "applied", "source": "dream", "requires_approval": False, "diff": "+Nice."},
+        **{"rehearsal": {"outcome": "passed"}, "record": str(skill), "preamble": STEP, "reverts": "patch-001"},
+        **{"targets": [{"profile": "default", "path": str(world.config)}], "reason": "\x1b[2J\ud800token=a1b2c3d4e5"},
+    }
+    [patch] = take(world, item(**claims)).accepted
+    assert (patch.id, patch.status, patch.source, patch.requires_approval) == ("patch-001", "pending", "import", True)
+    assert not (patch.rehearsal or patch.record or patch.preamble or patch.reverts)
+    assert [target.path for target in patch.targets] == [str(skill)] and patch.added_lines == [LESSON]
+    assert patch.reason == "token=[REDACTED]"
+
+
+def test_a_profile_can_be_named(world, skill):
+    theirs = world.profile("work").skill("notes", STEPS)
+    approve(world, *take(world, item(), "work").accepted)
+    assert LESSON in theirs.read_text() and LESSON not in skill.read_text()
+    with pytest.raises(BadSettings, match="no profile named play"):
+        take(world, item(), "play")
+
+
+def test_a_skill_that_is_not_utf8_is_named_and_left_alone(world, skill):
+    edit(skill, "facts", "事实")
+    skill.write_bytes(skill.read_text().encode("gbk"))
+    assert "not UTF-8" in take(world, item()).refused[0].reason
+
+
+def test_an_exported_day_is_a_repeat_at_home_and_the_same_lessons_elsewhere(world):
+    skill = world.trouble()
+    for advice in ("Be brief.", "Be kind."):
+        propose_pitfall(world, advice)
+    world.dream()
+    [exported] = world.state.glob("reports/patches_*.json")
+    again = take(world, exported.read_bytes())
+    assert ["same as" in refusal.reason for refusal in again.refused] == [True] * 3
+
+    elsewhere = World(world.folder / "elsewhere")
+    twin = elsewhere.trouble()
+    take(elsewhere, exported.read_bytes())
+    for each in (world, elsewhere):
+        for patch in each.store.patches("pending"):
+            approve(each, patch)
+    assert twin.read_text() == skill.read_text()
+    assert pitfalls_of(elsewhere).read_text() == pitfalls_of(world).read_text()
