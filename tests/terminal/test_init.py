@@ -193,6 +193,7 @@ def test_systemd_accepts_a_filled_in_unit(tmp_path, monkeypatch, name, folder):
     (python := tmp_path / folder / "python").parent.mkdir()
     python.symlink_to(sys.executable)
     monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setattr(units, "user_name", lambda: "hermes")  # systemd warns of some users, such as nobody
     (unit := tmp_path / name).write_text(units.filled_in(name, python.with_name("config.yaml")), "utf-8")
     verdict = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
     assert verdict.returncode == 0
