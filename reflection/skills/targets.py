@@ -5,7 +5,7 @@ from pathlib import Path
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.hermes.profiles import Profile
-from reflection.records import Patch, Target
+from reflection.records import Patch, Target, Write
 from reflection.skills import catalog, guard, markdown, writer
 from reflection.skills.changes import Change, changed_lines
 from reflection.skills.editing import NoLongerFits, operations
@@ -50,8 +50,10 @@ def is_as_shown(patch: Patch, shown: str, diff: str) -> bool:
 
 def without(engine: Engine, patch: Patch, target: Target, today: bytes | None) -> bytes | None:
     """What undoing the patch would make of this copy."""
-    writes = [write for write in engine.store.writes() if write.path == target.path and write.action == "apply"]
-    own = next(write for write in reversed(writes) if write.patch == patch.id)
+    writes = [write for write in engine.store.writes() if write.path == target.path]
+    if earlier := _write_to_go_back_before(writes, patch, today):
+        return writer.backed_up(engine, earlier)
+    own = next(write for write in reversed(writes) if (write.patch, write.action) == (patch.id, "apply"))
     later = {write.patch for write in writes if write.id > own.id}
     set_aside = {
         line[1:]
@@ -61,6 +63,21 @@ def without(engine: Engine, patch: Patch, target: Target, today: bytes | None) -
         if copy.path == target.path and line.startswith("-")
     }
     return Change(patch, writer.backed_up(engine, own)).taken_out_of(today, set_aside)
+
+
+def _write_to_go_back_before(writes: list[Write], patch: Patch, today: bytes | None) -> Write | None:
+    """One before which the file held the same patches but for this, if nobody else has edited it since.
+
+    Its backup is exact even where text alone cannot tell whose blank line is whose.
+    """
+    expected, differing = writer.digest(today), {patch.id}
+    for write in reversed(writes):
+        if write.after != expected:
+            break
+        expected, differing = write.before, differing ^ {write.patch}
+        if not differing:
+            return write
+    return None
 
 
 def _profile(engine: Engine, target: Target) -> Profile:

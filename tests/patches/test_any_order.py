@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from reflection.errors import Refused
-from tests.patches.helpers import approve, undo
+from tests.patches.helpers import STEP, approve, undo
 
 HEAD = ["---", "name: notes", "description: 笔记", "---", "", "# notes", "", "Intro.", "More.", "Still more.", "Last."]
 
@@ -124,3 +124,21 @@ def test_undoing_every_patch_in_any_order_gives_back_the_first_bytes(world, skil
     while story.applied:
         assert any(story.undo(entry) for entry in story.dice.sample(story.applied, len(story.applied)))
     assert skill.read_bytes() == original
+
+
+def test_two_paragraphs_whose_blank_lines_look_alike_both_come_out(world, skill):
+    original = skill.read_bytes()
+    first = approve(world, world.propose(skill, "1. Gather the facts.", "1. Gather the facts.\n\nCheck them."))
+    second = approve(world, world.propose(skill, "Check them.", "Sort them.\n\nCheck them."))
+    undo(world, first)
+    undo(world, second)
+    assert skill.read_bytes() == original
+
+
+def test_two_removals_of_neighbouring_lines_are_undone_latest_first(world, skill):
+    first, second = (approve(world, world.propose(skill, f"{line}\n", "")) for line in ("1. Gather the facts.", STEP))
+    with pytest.raises(Refused, match="Undo that one first"):
+        undo(world, first)
+    undo(world, second)
+    undo(world, first)
+    assert skill.read_text().endswith(f"1. Gather the facts.\n{STEP}\n")
