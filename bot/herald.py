@@ -5,6 +5,7 @@ from bot.channels import configured
 from bot.outbox import Chat, Outbox
 from bot.posts import Post, note
 from reflection.records import Event, Patch, Report
+from reflection.summary import verdicts_in
 
 N8N = Chat("n8n", "webhook")
 
@@ -31,10 +32,11 @@ class Herald:
         self.collect()  # an earlier dream's summary is not the answer
         self.store.set_note("dream askers", list({*self.askers(), chat}))
 
-    def tell_approvers(self, post: Post, *, but_not: str = "") -> None:
-        for chat in self._card_chats():
-            if chat.channel != but_not:
-                self.outbox.post(chat, post)
+    def tell_other_channels(self, post: Post, silenced: str) -> None:
+        """Approvers, if any can still be reached. Otherwise the groups, or nobody would know."""
+        approvers = [chat for chat in self._card_chats() if chat.channel != silenced]
+        for chat in approvers or [chat for chat in self._audience([]) if chat.channel != silenced]:
+            self.outbox.post(chat, post)
 
     def tell_of_failure(self, words: str, cause: str, *, everyone: bool) -> None:
         """A chat that expected a summary hears that none comes; only approvers hear why."""
@@ -53,8 +55,11 @@ class Herald:
                 self._tell_n8n(event, "patch", patch=patch)
             case Event(patch=Patch() as patch):
                 self.outbox.refresh(patch.id)
+            case Event(issue=str(issue)):
+                self.outbox.refresh(issue)
             case Event(kind="notice"):
-                self.tell_approvers(note(event.text, event.quoted))
+                for chat in self._card_chats():
+                    self.outbox.post(chat, note(event.text, event.quoted))
             case Event(kind="offer"):
                 for chat in self._card_chats():
                     self.outbox.offer(chat)
@@ -64,7 +69,10 @@ class Herald:
         for chat in self._audience(askers):
             asked, is_shared = chat in askers, self.people.is_summary_only(*chat)
             hears_of_every_profile = not is_shared or self.engine.settings.summary_profiles == ["all"]
+            missed = verdicts_in(self.outbox.waiting_summary(chat))
             self.outbox.summary(chat, note(event.text if is_shared else report.summary), asked=asked)
+            if missed:  # a verdict is told only once, so it must outlive a summary that is replaced
+                self.outbox.post(chat, note("\n".join(missed)), asked=asked)
             if event.scorecard and hears_of_every_profile:
                 self.outbox.post(chat, note(event.scorecard), asked=asked)
             if not is_shared:

@@ -62,6 +62,12 @@ class Outbox:
     def summary(self, chat: Chat, post: Post, *, asked: bool) -> None:
         self._replace(chat, "summary", _stored(post), asked)
 
+    def waiting_summary(self, chat: Chat) -> str:
+        stored = self.store.value(
+            "SELECT content FROM deliveries WHERE (channel, chat, kind) = (?, ?, 'summary')", *chat
+        )
+        return Post.model_validate_json(stored).title if stored else ""
+
     def aside(self, chat: Chat, post: Post) -> None:
         with self.store.transaction():
             oldest = self.engine.clock() - ASIDE_SECONDS

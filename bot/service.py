@@ -123,7 +123,7 @@ class Service:
             await channel.listen(handle, connected)
         except Evicted as eviction:
             health.report(self.engine, channel.name, "listening", str(eviction))
-            self.herald.tell_approvers(note(str(eviction)), but_not=channel.name)
+            self.herald.tell_other_channels(note(str(eviction)), silenced=channel.name)
 
 
 async def repeat(action: Callable[[], object], seconds: float) -> None:

@@ -333,6 +333,7 @@ class Event(Record):
     kind: Literal["dream", "offer", "decision", "change", "notice"]
     patch: Patch | None = None  # as it was at that time
     report: Report | None = None
+    issue: str | None = None  # one that was muted or marked as mended
     text: str = ""  # a notice, or a dream's summary for summary-only chats
     quoted: str = ""  # the part of a notice that is not our own wording
     scorecard: str = ""

@@ -13,7 +13,7 @@ from reflection.wording import say
 MAX_CHARS = 200
 MAX_TITLE_CHARS = 44
 WEEK = 7 * DAY
-VERDICTS = ("regressed", "fixed", "improved")
+VERDICTS = {"regressed": "🔁", "fixed": "✅", "improved": "📉"}
 MARKS = {"high": "🔴", "medium": "🟠", "low": "🟡"}
 
 
@@ -87,6 +87,10 @@ class News:
         return Line(2, say("summary.corrected" if issue.corrections else "summary.trouble", **values), issue)
 
 
+def verdicts_in(summary: str) -> list[str]:
+    return [line for line in summary.split("\n") if line.startswith(tuple(VERDICTS.values()))]
+
+
 def headline(issue: Issue) -> str:
     return plain(issue.title)
 
@@ -94,7 +98,7 @@ def headline(issue: Issue) -> str:
 def plain(title: str) -> str:
     """With nothing that a chat would turn into a link, a mention or a command."""
     title = re.sub(r"\S*://\S*|(?<!\S)~?/\S+|[@<>`*#\[\]]", " ", title[:200])
-    title = " ".join(re.sub(r"(?<=\w)\.(?=[A-Za-z]{2}|\d+\.\d)", "․", title).replace("/", "∕").split())
+    title = " ".join(re.sub(r"(?<=\w)\.(?=[^\W\d]{2}|\d+\.\d)", "․", title).replace("/", "∕").split())
     return title if len(title) <= MAX_TITLE_CHARS else title[: MAX_TITLE_CHARS - 1] + "…"
 
 
@@ -117,4 +121,5 @@ def scorecard(engine: Engine) -> str:
 def _verdict(issue: Issue) -> Line:
     has_both = issue.before and issue.after and issue.after.chances and issue.status != "regressed"
     figures = say("summary.figures", before=issue.before, after=issue.after) if has_both else ""
-    return Line(3, say(f"summary.{issue.status}", title=headline(issue)) + figures, issue)
+    words = say(f"summary.{issue.status}", title=headline(issue))
+    return Line(3, f"{VERDICTS[issue.status]} {words}{figures}", issue)

@@ -9,7 +9,7 @@ from reflection.evidence.attempts import is_shell, is_worker
 from reflection.evidence.verdicts import Chance, confidence, judge, tally
 from reflection.hermes.profiles import Profile
 from reflection.hermes.todos import todo_for
-from reflection.records import DAY, Episode, Incident, Issue, Patch, Quote, Tally
+from reflection.records import DAY, Episode, Event, Incident, Issue, Patch, Quote, Tally
 from reflection.store.tables import Strike
 from reflection.window import Window
 from reflection.wording import say
@@ -89,12 +89,14 @@ def mark_done(engine: Engine, name: str) -> Issue:
         if not issue.done or issue.last_seen > issue.pivot:  # a second tap must not discard the clean run
             start_afresh(issue, engine.clock())
         issue.done = True
+        engine.store.announce(Event(kind="change", issue=issue.id), engine.clock())
     return issue
 
 
 def set_muted(engine: Engine, name: str, *, muted: bool) -> Issue:
     with engine.store.editing(name) as issue:
         issue.muted = muted
+        engine.store.announce(Event(kind="change", issue=issue.id), engine.clock())
     return issue
 
 

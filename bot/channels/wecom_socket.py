@@ -105,7 +105,7 @@ class Line:
 async def subscribed(settings: RobotSettings) -> AsyncIterator[Line]:
     try:
         socket = await connect(settings.url, ping_interval=None, close_timeout=2)  # WeCom wants its own JSON ping
-    except (OSError, ImportError, WebSocketException) as error:  # the ImportError is for a SOCKS proxy
+    except (OSError, WebSocketException) as error:
         raise TryLater(say("wecom.unreachable", cause=str(error) or type(error).__name__)) from None
     line = Line(socket)
     tasks = [asyncio.create_task(line.read()), asyncio.create_task(line.beat())]

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.demo.home import shell
 from reflection import review, tracking
 from reflection.records import HOUR
 from tests.chat.conftest import SELDOM, TEAM
@@ -116,3 +117,23 @@ def test_the_scorecard_stays_out_of_a_chat_that_may_not_hear_of_every_profile(wo
     bot.start(summary_chats=[TEAM]).settle()
     assert titles(telegram.shown(chat=OWNER)) == ["🌙", "📊"]
     assert titles(telegram.shown(chat=TEAM)) == ["🌙"]
+
+
+def test_a_verdict_outlives_the_summary_that_a_newer_one_replaces(world, bot, telegram):
+    for output, status in (("rsync: connection closed", 12), ("sent", 0)):
+        world.say(*[shell("rsync -a a b", output, status)] * 12)
+        world.dream()
+        world.wait(hours=1)
+    world.dream()
+    bot.start().settle()
+    newest, verdict = (message.text for message in telegram.messages)
+    assert "Fixed" not in newest
+    assert verdict == "✅ Fixed: rsync fails, 12/12 → 0/12"
+
+
+def test_muting_in_the_terminal_shows_on_the_to_do_card(world, bot):
+    world.trouble()
+    world.dream()
+    bot.start().settle()
+    world.run("mute", "1")
+    assert "Muted" in bot.card("issue-001").text

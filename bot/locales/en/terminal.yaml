@@ -79,7 +79,7 @@ init:
   service_failed: "`{command}` failed: {cause}"
   start_by_hand: "Start it with `dreambot run`. For a system service, install {unit} as its first lines say."
   language: "Language / 语言 (zh/en)"
-  wecom_bot_id: "BotID of a new robot (API mode, long connection)"
+  wecom_bot_id: "Bot ID of a new robot (API mode, long connection)"
   wecom_secret: "Its secret (not shown as you type)"
   telegram_token: "Token of a new bot, from @BotFather (not shown as you type)"
   telegram_proxy: "Proxy, such as socks5://127.0.0.1:1080 (not shown; Enter for none)"

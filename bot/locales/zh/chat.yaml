@@ -26,7 +26,7 @@ card:
   automatically: 自动应用
   todo_title: "🔧 {id} · {title}"
   todo_count: "{episodes} 次对话里共出错 {count} 次。解决办法："
-  muted: "🔕 已静音"
+  muted: "🔕 已不再提醒"
   done: "✅ 已标记为修好，之后几晚会验证效果。"
 source:
   import: 从文件导入。
@@ -35,14 +35,14 @@ source:
   removal: 删除之前加入的一条经验。
   restore: 恢复备份。
 rehearsal:
-  passed: "演练：原文 {old_repeats}/{tries} 次重犯，改后 {new_repeats}/{tries} 次"
-  inconclusive: "演练结果不明显：原文 {old_repeats}/{tries} 次重犯，改后 {new_repeats}/{tries} 次"
-  failed: "演练未通过：原文 {old_repeats}/{tries} 次重犯，改后 {new_repeats}/{tries} 次"
+  passed: "演练：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
+  inconclusive: "演练结果不明显：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
+  failed: "演练未通过：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
   harmful: "演练未通过：改后会带偏原本正确的调用"
   skipped: "未演练：{why}"
 outcome:
-  pending: 已重新等待审批。
-  applied: "✅ 已应用 {done}/{total} 处，{time} · {by}"
+  pending: "已恢复为待批。"
+  applied: "✅ 已应用（{done}/{total} 个文件），{time} · {by}"
   undone: "↩️ 已撤销，{time} · {by}"
   rejected: "❌ 已拒绝，{time} · {by}"
   stale: "⚠️ 已失效：和技能现在的内容对不上，没有写入。"
@@ -50,7 +50,7 @@ outcome:
   superseded: "✏️ 已由 {id} 取代。"
   in_hermes: 已在 Hermes 的队列里处理。
   dropped: 演练未通过，已放弃。
-  gone: "👻 它写入的内容已不在技能里。"
+  gone: "👻 补丁写入的内容已不在技能里。"
   reason: "原因：{reason}"
   problem: "⚠️ {profiles}：{problem}"
 button:
@@ -61,9 +61,9 @@ button:
   revise: 修改
   reopen: 重新审批
   retry: 重试
-  done: ✅ 已处理
-  mute: 🔕 静音
-  unmute: 取消静音
+  done: "✅ 已修好"
+  mute: "🔕 不再提醒"
+  unmute: "恢复提醒"
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能
@@ -71,16 +71,16 @@ reason:
   one_off: 偶发情况
 issue:
   done: "{id} 已标记为修好，之后几晚会验证效果。"
-  mute: "{id} 已静音，但仍会计数。"
+  mute: "{id} 不再提醒，但仍会计数。"
   unmute: "{id} 已恢复提醒。"
-  muted: 已静音
+  muted: "不提醒"
 digest:
   issue: "{mark} {id} {title} · {episodes} 次对话 · {status}"
   more_issues: "……另有 {n} 个，见完整报告。"
-  issues_hint: "查看证据：`/why {id}`"
+  issues_hint: "查看依据：`/why {id}`"
   no_issues: 目前没有反复出现的问题。
   no_evidence: 这个补丁没有附带日志证据。
-  counts: "{days} 天里的 {episodes} 次对话中共发生 {count} 次（{profiles}），浪费了 {wasted} 次调用"
+  counts: "{days} 天内，{episodes} 次对话共出现 {count} 次（{profiles}），浪费了 {wasted} 次调用"
   before_after: "出错次数/尝试次数：之前 {before}，之后 {after}"
   with_lesson: "加载了补丁内容时：{tally}；每次出错浪费的调用：{before:.1f} → {after:.1f}"
   todo: "待办："
@@ -101,7 +101,7 @@ digest:
   channel_ok: "{channel}：正常"
   channel_idle: "{channel}：未连接"
   channel_problem: "⚠️ {channel}："
-  warnings: "上次做梦的提示："
+  warnings: "上次复盘的警告："
 menu:
   dream: 立即复盘
   pending: 待批的补丁
@@ -120,14 +120,14 @@ chat:
     /why 41、/why issue-7 查看依据
     /issues 反复出现的问题
     /done 7 这个问题我已手动修好
-    /mute 7 静音，/unmute 7 取消静音
+    /mute 7 不再提醒，/unmute 7 恢复提醒
     /history [技能] 改动记录，/report 完整报告，/status 运行状态
     /pair 配对码（在服务器上运行 `dreambot pair` 获取）
   help_for_strangers: "我是 dreambot。要和我配对，请在服务器上运行 `dreambot pair`，再把它输出的那一行发给我。"
   one_at_a_time: 一次只能处理一个，这条命令没有执行。
   paired_approver: 配对成功，你已成为审批人。这个群仍然只接收摘要，卡片会私聊发给你。
   hint: 发送 /help 查看可用命令。
-  not_approver: 只有审批人才能这样做。要成为审批人，请在服务器上运行 `dreambot pair`。
+  not_approver: 只有审批人才能操作。要成为审批人，请在服务器上运行 `dreambot pair`。
   summary_only: 这个群只接收摘要，请私聊我发送该命令。
   too_fast: 操作太频繁，请过一分钟再试。
   too_long: "消息超过了 {limit} 个字符。"
@@ -140,8 +140,8 @@ chat:
   bad_hours: "小时数应是 1 到 {limit} 之间的整数，如 `/dream 24`。"
   dreaming: "🌙 开始做梦，完成后把摘要发给你。"
   joining: "🌙 已经在做梦了，完成后把摘要发给你。"
-  dream_failed: "⚠️ 这次做梦失败了，没有摘要。可以运行 `dreambot doctor` 排查。"
-  job_failed: "⚠️ 没有成功。"
+  dream_failed: "⚠️ 这次复盘失败了，没有摘要。可以运行 `dreambot doctor` 排查。"
+  job_failed: "⚠️ 操作失败。"
   busy: 上一个请求还在处理，请稍候。
   timed_out: "运行超过 {hours} 小时，已中止。"
   killed: 进程被系统终止，可能是内存不足。

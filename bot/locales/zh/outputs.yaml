@@ -5,7 +5,7 @@ page:
   footer: "由 dreambot 生成于 {time}。内容引用了 Agent 的日志，转发前请留意。"
   no_dream: 还没做过梦
   no_dream_hint: 第一次做梦会读取 Hermes 近 30 天的日志。之后就能在这里看到哪些问题反复出现，修复是否见效。想现在开始，请运行
-  warnings: 上次做梦的提示
+  warnings: "上次复盘的警告"
   show_more: "再看 {n} 项"
   more: "……另有 {n} 项。"
   more_issues: "……另有 {n} 个，运行“dreambot issues”可查看全部。"
@@ -27,7 +27,7 @@ page:
   how_counted: "3/8 表示 8 次相关对话中有 3 次出错；长对话每天算一次。"
   other_open: 其余未解决的问题
   one_offs: 偶发问题与试探性调用
-  muted: 已静音
+  muted: 不再提醒
   preferences: 你提过的偏好
   fixed: 已修复
   what_fixed_means: 这些问题已连续多次没再出现，不是碰巧。

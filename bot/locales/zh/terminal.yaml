@@ -23,7 +23,7 @@ cli:
   approvers_headings: ID|名字|渠道|角色
   then_worked: "→ 随后奏效：{call}"
   scanned: "读了 {sessions} 个会话、{messages} 条消息，发现 {incidents} 处异常。"
-  waiting_for_dream: 正在等待上一场梦结束
+  waiting_for_dream: "正在等待上一次复盘结束"
   dreamed: "报告在 {folder}。"
   would_send: "── 发往 {to} 的 {model} ──"
   dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。重试和演练取决于模型的回复，用到的仍是这些对话和技能。"
@@ -47,7 +47,7 @@ doctor:
   disk: "{path} 所在的磁盘快满了，请清理。"
   profile: "Profile {profile}：近期 {sessions} 个会话，{skills} 个技能"
   no_log: "Profile {profile} 的 {path} 下还没有 state.db。如果 Hermes 已经运行过，请检查 hermes.home。"
-  log_broken: "{warning}请用运行 Hermes 的同一个用户来运行 dreambot，或在 hermes.profiles 里排除它。"
+  log_broken: "{warning}请用运行 Hermes 的同一个用户来运行 dreambot，或在 hermes.profiles 里去掉这个 Profile。"
   read_only: "有 {n} 个技能无法写入，如 {path}。请用它们的属主运行 dreambot。"
   no_model: 未使用模型。问题完全由代码发现，只会起草简单的规则。
   model: "模型 {name} 可用。"
@@ -79,7 +79,7 @@ init:
   service_failed: "`{command}` 执行失败：{cause}"
   start_by_hand: "用 `dreambot run` 启动。如需系统级服务，请按 {unit} 开头的说明安装。"
   language: "Language / 语言 (zh/en)"
-  wecom_bot_id: "新建机器人的 BotID（API 模式，长连接）"
+  wecom_bot_id: "新建机器人的 Bot ID（API 模式，长连接）"
   wecom_secret: "它的 Secret（输入时不显示）"
   telegram_token: "从 @BotFather 新建的机器人 token（输入时不显示）"
   telegram_proxy: "代理，如 socks5://127.0.0.1:1080（输入时不显示，不用代理直接回车）"
@@ -106,18 +106,18 @@ config:
   listen: "企业微信需要能访问这里的 /wecom，见 docs/wecom.zh.md"
 help:
   dreambot: 每晚读一遍 Hermes Agent 的日志，把技能的修改建议发到你的手机上。
-  group_set_up: 安装
+  group_set_up: "设置"
   group_serve: 服务
   group_reflect: 复盘
   group_decide: 审批
   group_look_back: 回顾
   demo: 用示例数据演示全过程，不需要 Hermes、密钥或网络。
-  init: 引导式安装，也可以全部用参数指定。
+  init: 引导式配置，也可以全部用参数指定。
   doctor: 逐项检查，并给出修复办法。
   pair: 生成配对码，发送者将成为审批人。
   approvers: 列出或移除审批人和聊天。
   run: 运行服务：定时做梦，收发消息。
-  mcp: 通过 MCP 只读地提供报告、问题和补丁。
+  mcp: "通过 MCP 提供报告、问题和补丁（只读）。"
   scan: 列出异常；不调用模型，也不保存。
   dream: 立即复盘，并把摘要和卡片加入发送队列。
   pending: 列出待批的补丁。
@@ -164,7 +164,7 @@ option:
   timezone: 如 Asia/Shanghai。默认取 Hermes 的时区，其次是本机时区。
   telegram_token: dreambot 专用的 Telegram 机器人 token。
   telegram_proxy: 连接 Telegram 用的代理。
-  wecom_bot_id: dreambot 专用的企业微信智能机器人 BotID。
+  wecom_bot_id: dreambot 专用的企业微信智能机器人 Bot ID。
   wecom_secret: 该机器人的 Secret。
   wecom_webhook: 企业微信群的 Webhook 地址。
   chat_url: "Telegram 中转地址，或私有化企业微信的地址（机器人用 wss://…）。"
@@ -172,7 +172,7 @@ option:
   service: "安装并启动 systemd 用户服务。已有配置时只做这一步。"
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。
-  yes: 不提问。
+  yes: "不询问，全部使用默认值。"
   wecom_corp_id: "企业微信自建应用：企业 ID。"
   wecom_agent_id: "该应用的 AgentId。"
   wecom_app_secret: "该应用的 Secret。"

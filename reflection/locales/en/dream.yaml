@@ -108,7 +108,7 @@ rule:
 draft:
   refused: "A patch for {id} was refused. {reason}"
 unrehearsed:
-  no_model: no model may read these conversations
+  no_model: there is no model to ask
   not_in_call: the mistake does not show in a call's tool, program, flag or host
   not_today: it was not among that day's cards
   budget: the token budget would not cover it
@@ -130,9 +130,9 @@ summary:
   todo: "🔧 Needs you: {title} ({n}×)"
   trouble: "{mark} {title} ({n}×)"
   corrected: "{mark} {title} ({n}×); you stepped in"
-  fixed: "✅ Fixed: {title}"
-  improved: "📉 Rarer: {title}"
-  regressed: "🔁 Back again: {title}"
+  fixed: "Fixed: {title}"
+  improved: "Rarer: {title}"
+  regressed: "Back again: {title}"
   figures: ", {before} → {after}"
   broke: "🧭 Principle broken: {title}"
   faster: "💡 {title}"

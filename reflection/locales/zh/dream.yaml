@@ -20,8 +20,8 @@ label:
   path_missing: "{name} 找不到文件"
   exception: "脚本抛出 {name}"
   other: "{name} 报错"
-  loop: "{name} 反复白试"
-  correction: Agent 被你纠正
+  loop: "{name} 反复重试无果"
+  correction: "你纠正了 Agent"
   finding: 回答有误，被你指出
   optimization: 有多余的步骤
   preference: 你的一项偏好
@@ -41,8 +41,8 @@ cause:
   disk_full: 没有可写入的空间了。
   permission: Agent 所用的系统用户无权这样做。
   path_missing: 调用里写的文件或目录不存在。
-  exception: "Agent 写的代码抛出了 {name}，详见证据。"
-  other: 除报错本身外暂无更多线索，详见证据。
+  exception: "Agent 写的代码抛出了 {name}，详见依据。"
+  other: 除报错本身外暂无更多线索，详见依据。
   loop: 几乎相同的调用试了一遍又一遍，结果都一样。
   correction: 你指出过 Agent 做错了。
   finding: 模型发现你纠正过一个回答。
@@ -108,9 +108,9 @@ rule:
 draft:
   refused: "{id} 的补丁被拦下了。{reason}"
 unrehearsed:
-  no_model: 没有可以读这些对话的模型
+  no_model: "没有可用的模型"
   not_in_call: 从调用的工具、程序、选项或主机上看不出这个错误
-  not_today: 它不在当天推送的卡片之列
+  not_today: "不在当天推送的卡片之列"
   budget: token 预算不够
   no_answer: 模型没有给出可用的回答
 revise:
@@ -129,10 +129,10 @@ summary:
   in_hermes: "📥 Hermes 队列里还有 {n} 条待处理"
   todo: "🔧 等你动手：{title}，{n} 次"
   trouble: "{mark} {title}，{n} 次"
-  corrected: "{mark} {title}，{n} 次，你纠正过"
-  fixed: "✅ 已修复：{title}"
-  improved: "📉 变少了：{title}"
-  regressed: "🔁 又出现了：{title}"
+  corrected: "{mark} {title}，{n} 次（你纠正过）"
+  fixed: "已修复：{title}"
+  improved: "变少了：{title}"
+  regressed: "又出现了：{title}"
   figures: "，{before} → {after}"
   broke: "🧭 违背原则：{title}"
   faster: "💡 {title}"

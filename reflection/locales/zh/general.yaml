@@ -46,6 +46,6 @@ hermes:
 scan:
   broken: "Profile {profile} 的日志读不了：{cause}。"
 store:
-  newer: "{path} 是更新版本的 dreambot 写的（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"
+  newer: "{path} 由较新版本的 dreambot 写入（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"
   no_issue: "没有 {id} 这个问题。"
   no_patch: "没有 {id} 这个补丁。"
