@@ -1,6 +1,6 @@
 """A year of nights with a person who decides each morning, and processes killed at random all the while.
 
-    python benchmarks/soak.py [--nights 365] [--kills 1000] [--seed 1]
+    python -m benchmarks.soak [--nights 365] [--kills 1000] [--seed 1]
 
 The clock is simulated; the files, the database and the killed processes are real. There is no model, and the chat is
 a file. Prints its figures as JSON, and exits 1 if an invariant was ever broken.
