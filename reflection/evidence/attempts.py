@@ -36,7 +36,7 @@ IMPORT = re.compile(r"""(?:^|[;"'])[ \t]{0,40}(?:import|from) (\w+)|\s-m (\w+)|r
 HANZI = re.compile(r"[\u4e00-\u9fff]")
 ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 
-# A call is looked at from many sides, and then never again.
+# A call is looked at from many sides, often retried as it is, and then never seen again.
 for_recent_calls = lru_cache(maxsize=32)
 
 
@@ -74,10 +74,13 @@ def text_of(call: Call) -> str:
     return _flat(given or call.arguments)[:MAX_ARGUMENT_CHARS]
 
 
-@for_recent_calls
 def simple_commands(call: Call) -> list[list[str]]:
     """The words of each command in a shell line, program first, without `sudo`, assignments and the like."""
-    line = command_of(call)
+    return _split(command_of(call))
+
+
+@for_recent_calls
+def _split(line: str) -> list[list[str]]:
     commands: list[list[str]] = [[]]
     for token in TOKEN.findall(HEREDOC.sub(r" \2", line) if "<<" in line else line):
         if token in SEPARATORS:
@@ -116,12 +119,11 @@ def family(program: str) -> str:
     return program.rstrip("0123456789.") or program
 
 
-@for_recent_calls
 def only_looks(call: Call) -> bool:
     """Whether the call reads or asks, and changes nothing."""
     if not is_shell(call.tool):
         return _is_lookup_tool(call.tool)
-    return all(_shows(words) or _asks(words) for words in simple_commands(call))
+    return _only_looks(command_of(call))
 
 
 def only_shows(call: Call) -> bool:
@@ -132,7 +134,7 @@ def only_shows(call: Call) -> bool:
 def fetches(call: Call) -> bool:
     if not runs_code(call.tool):
         return is_web_tool(call.tool)
-    text = text_of(call)
+    text = command_of(call) or text_of(call)
     return "://" in text or (("curl" in text or "wget" in text) and not FETCHERS.isdisjoint(programs(call)))
 
 
@@ -155,11 +157,11 @@ def flags(call: Call) -> set[str]:
     return {word.partition("=")[0] for word in words if re.match(r"--?[A-Za-z]", word)}
 
 
-@for_recent_calls
 def words_of(call: Call) -> frozenset[str]:
     return words_in(text_of(call))
 
 
+@for_recent_calls
 def words_in(text: str) -> frozenset[str]:
     """In lower case. Each Chinese character is a word."""
     text = (unquote_plus(text) if "://" in text else text).lower()
@@ -170,6 +172,11 @@ def words_in(text: str) -> frozenset[str]:
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     """From 0 for nothing in common to 1 for the same words."""
     return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1
+
+
+@for_recent_calls
+def _only_looks(line: str) -> bool:
+    return all(_shows(words) or _asks(words) for words in _split(line))
 
 
 def _shows(words: list[str]) -> bool:

@@ -120,7 +120,7 @@ def template(line: str) -> str:
 
 
 def fingerprint(*parts: str) -> str:
-    return f"v{VERSION}:" + hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:16]
+    return f"v{VERSION}:" + hashlib.blake2b("\n".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _cause_by_wording(call: Call, line: str, culprit: str, subject: str) -> Cause:

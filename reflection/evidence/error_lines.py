@@ -34,7 +34,7 @@ VERDICT = re.compile(
     rf"|{EXCEPTION})[^\n]*)"
 )
 # How a Unix program speaks for itself.
-COMPLAINT = re.compile(r"\n(([\w./+-]{1,150}+): [^\n]*)")
+COMPLAINT = re.compile(r"\n(([A-Za-z./][\w./+-]{0,150}+): [^\n]*)", re.ASCII)
 TROUBLE = re.compile(
     r"error|fail|fatal|not found|no such|no module|denied|cannot|can't|couldn't|could not|unable|invalid|refused"
     r"|unrecognized|unknown|unexpected|unmatched|unterminated|illegal|missing|not permitted|is a directory|not a "
@@ -89,7 +89,7 @@ def diagnosis(output: str, call: Call) -> str | None:
     if raised := exception_in(output) or _first_harmful(RAISED, f"\n{output}"):
         return raised
     lines = output.rstrip().splitlines()[-LAST_LINES:]
-    troubled = list(filter(_is_troubled, lines))
+    troubled = list(filter(_is_troubled, dict.fromkeys(lines)))
     if telling := next(filter(has_known_cause, troubled), None) or complaint_in(output, call) or verdict_in(output):
         return telling
     return statement(output[output.find(troubled[0]) :]) if troubled else next(reversed(lines), None)

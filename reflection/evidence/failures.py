@@ -109,7 +109,7 @@ def _hidden_failure(call: Call, output: str) -> str | None:
     """A failure behind a good exit code. Text that the command merely displayed is none."""
     if complaint := error_lines.complaint_in(output, call):
         return error_lines.exception_in(output) or complaint
-    if f"{TRACEBACK}\\n" in output and not attempts.is_shell(call.tool):  # a script printed a tool's result
+    if not attempts.is_shell(call.tool) and f"{TRACEBACK}\\n" in output:  # a script printed a tool's result
         output = output.replace(TRACEBACK, f"\n{TRACEBACK}").replace("\\n", "\n")
     if (line := error_lines.exception_in(output) or error_lines.verdict_in(output)) and not _displays(call):
         return line

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +31,6 @@ class Reading:
     steps: list[Step]
     turns: list[Turn]
     redactor: Redactor
-    _names: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def redact(self) -> Redactor:
@@ -41,17 +40,13 @@ class Reading:
     @cached_property
     def skills(self) -> list[tuple[int, str, str]]:
         """The row, name and text of each skill that was loaded."""
-        return [(step.row, self.safe_name(skill[0]), skill[1]) for step in self.steps if (skill := loaded_skill(step))]
+        return [
+            (step.row, self.redact.name(skill[0]), skill[1]) for step in self.steps if (skill := loaded_skill(step))
+        ]
 
     @cached_property
     def tools(self) -> dict[str, list[str]]:
         return moments.tools_seen(self.turns, self.redact)
-
-    def safe_name(self, name: str) -> str:
-        """The same few names of tools and programs come up in incident after incident."""
-        if name not in self._names:
-            self._names[name] = self.redact.brief(name, EXCERPT_CHARS)
-        return self._names[name]
 
     def incident(self, kind: IncidentKind, step: Step, **fields: Any) -> Incident:
         return Incident(
@@ -69,7 +64,7 @@ class Reading:
 def incidents_in(reading: Reading, *, with_moments: bool) -> list[Incident]:
     """Moments cost a lot of redacting, and only a dream needs them."""
     turns = reading.turns
-    loops = [_classify(turn, reading) if turn.tries else [] for turn in turns]
+    loops = [_classify(turn, reading) for turn in turns]
     was_corrected = [turn.corrects for turn in turns[1:]] + [False]
     found: list[Incident] = []
     for index, turn in enumerate(turns):
@@ -94,11 +89,15 @@ def episode_key(reading: Reading, *parts: str) -> str:
 
 def _classify(turn: Turn, reading: Reading) -> list[list[Try]]:
     """Gives each failed try its cause, and marks and returns the loops."""
+    errors = {attempt.error for attempt in turn.tries if attempt.error}
+    if not errors and len(turn.tries) < MIN_TRIES:
+        return []
+    excerpts = {error: reading.redact.brief(error, EXCERPT_CHARS) for error in errors}
     for attempt in turn.tries:
         if attempt.error:
-            attempt.excerpt = reading.redact.brief(attempt.error, EXCERPT_CHARS)
+            attempt.excerpt = excerpts[attempt.error]
             attempt.cause = cause_of(attempt.call, attempt.excerpt)
-    loops = list(loops_in(turn.tries)) if len(turn.tries) >= MIN_TRIES else []
+    loops = list(loops_in(turn.tries))
     for loop in loops:
         for attempt in loop:
             attempt.looped = True
@@ -132,7 +131,7 @@ class _Inspection:
         return self.reading.incident(
             "correction",
             following.request,
-            tool=self.reading.safe_name(blamed.call.tool) if blamed else "",
+            tool=self.reading.redact.name(blamed.call.tool) if blamed else "",
             excerpt=said,
             said=said,
             recovery=None if corrected_again else self._recovery(follows_advice(said, tries, following.tries), cause),
@@ -167,7 +166,7 @@ class _Inspection:
         return self.reading.incident(
             kind,
             call,
-            tool=self.reading.safe_name(call.tool),
+            tool=self.reading.redact.name(call.tool),
             tool_call_id=call.id,
             excerpt=excerpt,
             recovery=self._recovery(found, cause),
@@ -177,7 +176,7 @@ class _Inspection:
         )
 
     def _cause_fields(self, cause: Cause) -> dict[str, str]:
-        name, subject = self.reading.safe_name(cause.name), self.reading.safe_name(cause.subject)
+        name, subject = self.reading.redact.name(cause.name), self.reading.redact.name(cause.subject)
         return {"cause": cause.kind, "name": name, "subject": subject, "fingerprint": cause.fingerprint}
 
     def _moment(self, index: int) -> Moment | None:

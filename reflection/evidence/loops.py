@@ -45,7 +45,7 @@ def _runs(tries: list[Try], belong_together: Callable[[Try, Try], bool]) -> list
 def _may_repeat(one: Try, other: Try) -> bool:
     first, second = one.call, other.call
     is_as_long = abs(len(first.content) - len(second.content)) < 400  # the slack is for Hermes's own loop warning
-    return first.tool == second.tool and is_as_long and first.content[:12] == second.content[:12]
+    return is_as_long and first.tool == second.tool and first.content[:12] == second.content[:12]
 
 
 def _repeats(one: Try, other: Try) -> bool:
@@ -56,7 +56,8 @@ def _same_answer(one: Try, other: Try) -> bool:
     first, second = read_result(one.call.content).output, read_result(other.call.content).output
     if first == second:
         return True
-    return abs(len(first) - len(second)) < 40 and NONCE.sub("", first[:5000]) == NONCE.sub("", second[:5000])
+    is_close = abs(len(first) - len(second)) < 40
+    return is_close and NONCE.sub("", first[:5000]) == NONCE.sub("", second[:5000])
 
 
 def _alike(one: Try, other: Try) -> bool:

@@ -72,11 +72,11 @@ def tools_seen(turns: list[Turn], redact: Redactor) -> dict[str, list[str]]:
     tries = sorted((attempt for turn in turns for attempt in turn.tries), key=lambda attempt: not attempt.error)
     calls = {attempt.call.tool: attempt.call for attempt in tries}
     return {
-        redact.brief(tool, 80): [redact.brief(name, 40) for name in list(call.arguments)[:8]]
+        redact.name(tool): [redact.name(name) for name in list(call.arguments)[:8]]
         for tool, call in list(calls.items())[:20]
     }
 
 
 def safe_signs(signs: set[str], redact: Redactor) -> set[str]:
     """A secret can be typed where a program or a flag belongs."""
-    return {sign for sign in signs if redact.brief(sign, 300) == sign}
+    return {sign for sign in signs if redact.name(sign) == sign}

@@ -19,6 +19,7 @@ TOOL_AT_FAULT = ("tool_missing", "not_configured", "antibot", "http")
 MUFFLER = re.compile(
     r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?wc\b| -[oOIk] |--(?:dry-run|deselect|ignore)|::test"
 )
+EVERYDAY_WORDS = {"file", "files", "get", "write", "code"}  # in a correction, these name no tool
 EDITOR = re.compile(r"(?i)write|edit|patch|replace")
 FILE_NAME = re.compile(r"(?<![\w-])[\w-]++\.[A-Za-z]\w{0,4}\b")
 WRITTEN_FILE = re.compile(r"(?:> ?|sed -i.* )(\S+)")
@@ -48,11 +49,8 @@ def find_recovery(failed: Try, later: list[Try]) -> Found | None:
         if "denied" in (cause.kind, attempt.cause and attempt.cause.kind):
             return None  # what follows a refusal may be a way round it
         if attempt.error:
-            fails_anew = attempt.cause and attempt.cause.fingerprint != cause.fingerprint
-            if (fails_anew or mends) and attempt.call.tool == call.tool and _same_goal(failed, cause, attempt.call):
-                if fails_anew:
-                    return None  # whatever works next is the cure of that error, not of this one
-                mends = []
+            if attempt.call.tool == call.tool and _same_goal(failed, cause, attempt.call):
+                return None  # whatever works next is the cure of that failure, not of this one
         elif attempt.looped:
             continue
         elif _same_goal(failed, cause, attempt.call) and _ran_to_its_end(attempt):
@@ -66,8 +64,8 @@ def find_recovery(failed: Try, later: list[Try]) -> Found | None:
 
 
 def follows_advice(advice: str, corrected: list[Try], later: list[Try]) -> Found | None:
-    """The call that worked after a correction, if it uses a new tool, program or flag that the user named."""
-    named = set(re.findall(r"[a-z0-9-]{3,}", advice.lower().replace("_", " ")))
+    """The call that worked after a correction, if it uses a new tool, program, flag or page that the user named."""
+    named = {*re.findall(r"[a-z0-9-]{3,}", advice.lower()), *FILE_NAME.findall(advice)}
     named -= {means for attempt in corrected for means in _means(attempt.call)}
     for attempt in later[:ADVICE_REACH]:
         worked = not (attempt.error or attempt.looped or attempts.only_looks(attempt.call)) and _ran_to_its_end(attempt)
@@ -77,9 +75,10 @@ def follows_advice(advice: str, corrected: list[Try], later: list[Try]) -> Found
 
 
 def _means(call: Call) -> set[str]:
+    pages = set(FILE_NAME.findall(" ".join(_addresses(call)))) if attempts.fetches(call) else set()
     if attempts.is_shell(call.tool):
-        return {*filter(attempts.is_worker, attempts.programs(call)), *attempts.flags(call)}
-    return set(call.tool.lower().split("_")) - {"file", "files", "get", "write", "code"}  # everyday words
+        return {*filter(attempts.is_worker, attempts.programs(call)), *attempts.flags(call), *pages}
+    return pages | (set(call.tool.lower().split("_")) - EVERYDAY_WORDS)
 
 
 def _ran_to_its_end(attempt: Try) -> bool:
@@ -89,6 +88,8 @@ def _ran_to_its_end(attempt: Try) -> bool:
 
 def _same_goal(failed: Try, cause: Cause, retry: Call) -> bool:
     call = failed.call
+    if call.tool == retry.tool and attempts.text_of(call) == attempts.text_of(retry):
+        return True
     both_run_code = attempts.runs_code(call.tool) and attempts.runs_code(retry.tool)
     if call.tool != retry.tool and not both_run_code:
         return cause.kind in TOOL_AT_FAULT and _passes_on_the_input(call, retry)

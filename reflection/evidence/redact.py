@@ -15,6 +15,7 @@ MASK = "[REDACTED]"
 MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words
 MIN_STUB_LENGTH = 12  # this much of a known value's start is hidden even when the rest was cut off
 MARGIN = 320  # read past a cut, so that a secret which straddles it is still recognised
+MAX_NAME_CHARS = 100
 MAX_HEARD_CHARS = 20_000
 
 Span = tuple[int, int]
@@ -35,7 +36,7 @@ VENDOR_KEY = re.compile(
     r"|[0-9a-f]{32}\.[A-Za-z0-9]{16}\b"  # Zhipu
     r"|(?:bot)?\d{6,12}:[\w-]{30,})"  # Telegram
 )
-ALPHANUMERIC = re.compile(r"[A-Za-z0-9+]{32,}={0,2}")
+ALPHANUMERIC = re.compile(r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}={0,2}")
 BASE64 = re.compile(r"[A-Za-z0-9+/_-]{40,}={0,2}")
 CHARACTER_CLASSES = {ord(c): "0" if c.isdigit() else "A" if c.isupper() else "a" for c in map(chr, range(128))}
 
@@ -149,6 +150,7 @@ class Redactor:
         """`known` are values to hide wherever they stand, whatever they look like."""
         self.known = {value for value in known if len(value) >= MIN_KNOWN_LENGTH}
         self._stubs = [(_stub_of(form), form) for value in self.known for form in _forms_of(value)]
+        self._names: dict[str, str] = {}
 
     def __call__(self, text: str) -> str:
         return self._masked(text, len(text))
@@ -156,12 +158,18 @@ class Redactor:
     def brief(self, text: str, limit: int) -> str:
         """Printable, redacted, and only then cut to length."""
         start = text[: 2 * (limit + MARGIN)].lstrip()
-        start = start if start.isprintable() else UNPRINTABLE.sub("", start)
+        start = start if start.replace("\n", "").isprintable() else UNPRINTABLE.sub("", start)
         was_cut = len(text) > 2 * (limit + MARGIN)
         end = max(min(limit, len(start) - MARGIN), 0) if was_cut else limit
         clean = self._masked(start[: end + MARGIN], end).strip()
         is_whole = not was_cut and not start[end:].strip() and len(clean) <= limit
         return clean if is_whole else clean[: limit - 1] + "…"
+
+    def name(self, name: str) -> str:
+        """As `brief`, for the few names of tools and programs that come up again and again."""
+        if name not in self._names:
+            self._names[name] = self.brief(name, MAX_NAME_CHARS)
+        return self._names[name]
 
     def finds_secret(self, text: str) -> bool:
         return self(text) != text

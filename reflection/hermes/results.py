@@ -58,7 +58,7 @@ def read_result(content: str) -> Result:
         fields, end = split
         if end == len(content) or SUFFIX.match(content, end) or not CODE_LAST.search(content[-50:]):
             return _from_fields(fields, content[:end])
-    if content.endswith(("]", ">")) or "[Subdirectory context" in content:
+    if content.endswith(("]", ">")):
         content = SUFFIX.split(content, maxsplit=1)[0]
     return _from_text(content)
 

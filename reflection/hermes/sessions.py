@@ -17,7 +17,7 @@ MAX_NAME_CHARS = 1000
 ROWS_PER_QUERY = 200
 SUMMARY_PREFIXES = (b"[CONTEXT COMPACTION", b"[CONTEXT SUMMARY")
 
-Row = tuple[int, float, str, bytes | None, str | None, bytes | None, str | None, int]  # as SELECT_ROWS lists them
+Row = tuple[int, float, bytes, bytes | None, str | None, bytes | None, str | None, int]  # as SELECT_ROWS lists them
 Request = tuple[Any, str, Any]  # a call's id, tool and arguments
 
 
@@ -32,7 +32,7 @@ SELECT CAST(id AS TEXT), source, parent_session_id, CAST(ifnull(model_config, ''
         AND role IN ('user', 'assistant', 'tool') AND {not_rewound} ORDER BY timestamp, id LIMIT 1)
 FROM sessions"""
 SELECT_ROWS = """
-SELECT id, timestamp, role, CAST(content AS BLOB), CAST(tool_call_id AS TEXT), CAST(tool_calls AS BLOB),
+SELECT id, timestamp, CAST(role AS BLOB), CAST(content AS BLOB), CAST(tool_call_id AS TEXT), CAST(tool_calls AS BLOB),
     CAST(tool_name AS TEXT), {compacted}
 FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND {not_rewound} ORDER BY id"""
 IN_WINDOW = "session_id = sessions.id AND timestamp > :since AND timestamp < :until"
@@ -73,6 +73,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
     db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable={int(frozen)}", uri=True, timeout=10)
     db.text_factory = partial(str, encoding="utf-8", errors="replace")
+    db.execute("PRAGMA cache_size = 50")  # pages; each is read only once
     return db
 
 
@@ -185,40 +186,40 @@ class _Copies:
 
     def holds(self, row: Row) -> bool:
         _, _, role, content, call_id, tool_calls, _, compacted = row
-        is_summary = role != "tool" and (content or b"").startswith(SUMMARY_PREFIXES)
+        is_summary = role != b"tool" and (content or b"").startswith(SUMMARY_PREFIXES)
         if is_summary or (self.compacted and not compacted):
             self.begin(copying=True)
         self.compacted = bool(compacted)
         if tool_calls or not (key := call_id or content):
             return False  # a copied request does no harm once its result is dropped
         # Nothing marks where an earlier compression's first copies begin among the compacted rows.
-        may_be_a_copy = self.copying or (self.compacted and (role != "tool" or call_id != self.last_call))
+        may_be_a_copy = self.copying or (self.compacted and (role != b"tool" or call_id != self.last_call))
         is_copy = may_be_a_copy and hash(key) in self.seen
         self.seen.add(hash(key))
-        if role == "tool":
+        if role == b"tool":
             self.last_call = call_id
-        is_request = role == "user" and self.has_copied and not (content or b"").startswith(b"[")
+        is_request = role == b"user" and self.has_copied and not (content or b"").startswith(b"[")
         if is_copy:
             self.has_copied = True
-        elif role == "tool" or is_request:
+        elif role == b"tool" or is_request:
             self.copying = False
-        return is_copy or (is_summary and role != "user")
+        return is_copy or (is_summary and role != b"user")
 
 
 def _steps(rows: Iterable[Row], asked: list[Request], *, attended: bool) -> Iterator[Step]:
     for row, at, role, content, call_id, tool_calls, tool_name, _ in rows:
         text = _text(content) if content else ""
-        if role == "tool":
+        if role == b"tool":
             tool, arguments = _take(asked, call_id) or (tool_name or "unknown", {})
             yield Call(row, at, (call_id or str(row))[:MAX_NAME_CHARS], tool[:MAX_NAME_CHARS], arguments, text)
             if words := interjection(text):
                 yield Speech(row, at, "person", words)
-        elif role == "assistant":
+        elif role == b"assistant":
             if tool_calls:
                 asked = _requested(tool_calls)
             if text:
                 yield Speech(row, at, "agent", text)
-        elif role == "user" and text:
+        elif role == b"user" and text:
             yield from user_speech(row, at, text, attended=attended)
 
 
@@ -273,8 +274,7 @@ def _requested(tool_calls: bytes) -> list[Request]:
 
 
 def _take(asked: list[Request], call_id: str | None) -> tuple[str, Any] | None:
-    for request in asked:
+    for index, request in enumerate(asked):
         if request[0] in (call_id, None):
-            asked.remove(request)
-            return request[1:]
+            return asked.pop(index)[1:]
     return None

@@ -50,7 +50,6 @@ def test_code_names_the_one_thing_that_the_retry_changed(world, messages, named)
 RECOVERIES = {
     "an install": (NO_YAML + shell("pip install pyyaml", "ok") + JOB_RUNS, ["pyyaml", "job.py"]),
     "an edit": (NO_KEY + edit("row.get") + edit("x", "notes.md") + JOB_RUNS, ["row.get", "job.py"]),
-    "the edit that worked": (NO_KEY + edit("first") + NO_KEY + edit("second") + JOB_RUNS, ["second", "job.py"]),
     "the package's real name": (NO_PACKAGE + shell("pip install pyyaml", "ok"), ["pyyaml"]),
     "the right folder": (
         call("read_file", {"path": "a/plan.md"}, {"error": "File not found: a/plan.md"})
@@ -107,6 +106,12 @@ def test_in_doubt_there_is_no_recovery(world, messages):
     assert recovery(world, messages) is None
 
 
+def test_of_several_tries_only_the_last_failure_is_credited_with_the_cure(world):
+    first, last = incidents(world, NO_KEY + edit("useless") + NO_KEY + edit("helpful") + JOB_RUNS)
+    assert first.recovery is None
+    assert "helpful" in last.recovery.calls[0]
+
+
 def test_the_detour_to_a_recovery_counts_as_wasted(world):
     detour = shell("which python", "", 1) + shell("ls /usr/bin", "python3")
     [failure] = incidents(world, NO_PYTHON + detour + shell("python3 report.py", "ok"))
@@ -114,6 +119,13 @@ def test_the_detour_to_a_recovery_counts_as_wasted(world):
 
 
 ADVICE = BLOCKED + agent("Blocked.") + user("Stop using curl, open the news in the browser.")
+
+
+def test_fetching_the_page_that_the_user_named_is_the_corrections_recovery(world):
+    advice = user("No, stop that. Read /feed.xml instead.")
+    feed = shell("curl -s https://news.example/feed.xml", "News")
+    [correction] = incidents(world, BLOCKED + advice + feed, kind="correction")
+    assert "feed.xml" in correction.recovery.calls[0]
 
 
 def test_a_call_that_follows_the_users_advice_is_the_corrections_recovery(world):

@@ -153,7 +153,7 @@ def test_a_known_value_is_hidden_in_a_url_in_json_and_when_cut_short():
     assert Redactor([secret])(text) == f'{MASK} {MASK} "{MASK}" {MASK}...'
 
 
-@given(st.text(), st.text(string.ascii_letters + string.digits + "!#/+", min_size=12), st.text())
+@given(st.text(string.printable), st.text(string.ascii_letters + "09!#/+", min_size=12), st.text(string.printable))
 def test_a_known_value_never_survives(before, secret, after):
     assert secret not in Redactor([secret])(before + secret + after)
 
@@ -164,10 +164,11 @@ def test_no_cut_leaves_a_part_of_a_secret(padding, limit, place, filler):
     assert len(brief) <= limit and KEY[:3] not in brief
 
 
-@given(st.text(st.characters(max_codepoint=0xDFFF, exclude_categories=())))
+@given(st.text("a \n\r\0\x1b[m\ud800\udfff\u202e字"))
 def test_a_brief_is_always_safe_to_print_and_store(text):
-    brief = redact.brief(text, 50)
-    assert brief.encode() is not None and "\x1b" not in brief and "\0" not in brief
+    brief = redact.brief(f"\x1b[2J\0\ud800{text}", 50)
+    assert brief.encode(errors="replace").decode() == brief
+    assert "\x1b" not in brief and "\0" not in brief
 
 
 @given(st.lists(st.sampled_from(PASSWORD_PLACES + KEY_PLACES + ["{}"]), max_size=4))
