@@ -319,7 +319,7 @@ class Report(Record):
     optimizations: list[Finding] = []
     alignments: list[Finding] = []
     tracking: list[Issue] = []
-    metrics: Metrics = Metrics()
+    metrics: Metrics
     warnings: list[str] = []
 
 

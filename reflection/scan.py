@@ -1,6 +1,5 @@
 """Reads Hermes's logs one episode at a time. It asks no model and stores nothing."""
 
-import math
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from reflection.engine import Engine
+from reflection.errors import Refused
 from reflection.evidence.incidents import Reading
 from reflection.evidence.turns import turns_of
 from reflection.hermes.endpoints import endpoint_of, held_with
@@ -35,12 +35,13 @@ class Scan:
         """The profile's episodes. A log that cannot be read becomes a warning, so that the others still are."""
         try:
             yield from self._readings(profile, since)
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, Refused) as error:
             self.broken.add(profile.name)
             self.warnings.append(say("scan.broken", profile=profile.name, cause=self.engine.redact(str(error))))
 
     def _readings(self, profile: Profile, since: float) -> Iterator[Reading]:
-        own = endpoint_of(profile)
+        profile.expect_readable()
+        own, calendar = endpoint_of(profile), _Calendar(self.engine)
         # A row dated far ahead would be in every window until then, and be counted anew each day.
         for conversation in read_conversations(profile.home, since, until=self.engine.clock() + DAY):
             self.sessions += 1
@@ -49,7 +50,7 @@ class Scan:
             endpoint = held_with(own, conversation.endpoints)
             old_marks = self.marks_before_rewrite(profile.name, session, origin)
             reading = None
-            for day, group in groupby(conversation.steps, _Calendar(self.engine).day_of):
+            for day, group in calendar.days_of(conversation.steps):
                 if steps := _uncounted(list(group), day, conversation, old_marks):
                     turns = turns_of(steps, agent_has_spoken=steps[0].row != min(conversation.openings, default=0))
                     redactor = reading.redact if reading else self.engine.redact  # with the secrets said so far
@@ -79,14 +80,21 @@ def _uncounted(steps: list[Step], day: str, conversation: Conversation, old_mark
 
 @dataclass
 class _Calendar:
-    """The local day of each step of one conversation. It never goes back, whatever the clock did."""
+    """The local day of each step. Within a conversation it never goes back, whatever the clock did."""
 
     engine: Engine
     day: str = ""
-    ends: float = -math.inf
+    starts: float = 0
+    ends: float = 0
+    is_first_step: bool = True
 
-    def day_of(self, step: Step) -> str:
-        if step.at >= self.ends:
-            self.day = self.engine.day(step.at)
-            self.ends = self.engine.start_of_day(self.engine.start_of_day(step.at) + 36 * HOUR)
+    def days_of(self, steps: Iterator[Step]) -> Iterator[tuple[str, Iterator[Step]]]:
+        self.is_first_step = True
+        return groupby(steps, self._day_of)
+
+    def _day_of(self, step: Step) -> str:
+        if step.at >= self.ends or (self.is_first_step and step.at < self.starts):
+            self.day, self.starts = self.engine.day(step.at), self.engine.start_of_day(step.at)
+            self.ends = self.engine.start_of_day(self.starts + 36 * HOUR)
+        self.is_first_step = False
         return self.day

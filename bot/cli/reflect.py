@@ -10,22 +10,27 @@ from reflection.engine import Engine
 from reflection.records import HOUR, Report
 from reflection.wording import say
 
-SCAN_FIELDS = {"profile", "session", "kind", "tool", "tool_call_id", "fingerprint", "excerpt", "recovery"}
+SCAN_FIELDS = {"profile", "session", "kind", "tool", "tool_call_id", "fingerprint", "excerpt"}
 
 
-def scan(hours: Hours = None, as_json: AsJson = False) -> None:
+def scan(
+    hours: Hours = None,
+    as_json: AsJson = False,
+    recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
+) -> None:
     from reflection.evidence.incidents import incidents_in
     from reflection.scan import Scan
 
     engine = Engine(context.settings())
     since = engine.clock() - (hours or engine.settings.window_hours) * HOUR
     reader = Scan(engine)
+    fields = SCAN_FIELDS | {"recovery"} if recoveries or not as_json else SCAN_FIELDS
     with terminal.progress(say("progress.reading")):
         incidents: list[dict[str, Any]] = [
-            incident.model_dump(include=SCAN_FIELDS, exclude={"recovery": {"signs"}})
+            incident.model_dump(include=fields, exclude={"recovery": {"signs"}})
             for profile in engine.profiles()
             for reading in reader.readings(profile, since)
-            for incident in incidents_in(reading, with_moments=False)
+            for incident in incidents_in(reading, with_moments=False, with_recoveries="recovery" in fields)
         ]
     counts = {"sessions": reader.sessions, "messages": reader.messages}
     if as_json:

@@ -1,6 +1,6 @@
 """Talking to a terminal. Text from logs and files is never read as markup or as an escape sequence."""
 
-import json
+import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -9,12 +9,13 @@ from getpass import getpass
 from io import TextIOWrapper
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json
 
 from bot.posts import Post
 from reflection.evidence.redact import UNPRINTABLE
 from reflection.wording import say
 
+LEFT_RAW_BY_JSON = re.compile(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 STYLES = {"title": "bold", "text": "", "quote": "cyan", "+": "green", "-": "red"}
 
 
@@ -47,8 +48,7 @@ def confirm(question: str) -> bool:
 
 def print_json(value: Any) -> None:
     """UTF-8 whatever the locale, with what a terminal would act on written as \\uXXXX."""
-    written = json.dumps(to_jsonable_python(value), ensure_ascii=False, indent=2)
-    escaped = UNPRINTABLE.sub(lambda match: json.dumps(match[0]).strip('"'), written)
+    escaped = LEFT_RAW_BY_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", to_json(value, indent=2).decode())
     sys.stdout.buffer.write(escaped.encode() + b"\n")
     sys.stdout.buffer.flush()  # so that a closed pipe is met here, where typer ends quietly
 

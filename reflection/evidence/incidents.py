@@ -12,11 +12,11 @@ from reflection.evidence.loops import MIN_TRIES, loops_in
 from reflection.evidence.recoveries import REACH, Found, find_recovery, follows_advice
 from reflection.evidence.redact import Redactor
 from reflection.evidence.turns import Try, Turn
-from reflection.hermes.transcript import Speech, Step, loaded_skill
+from reflection.hermes.transcript import Call, Speech, Step, loaded_skill
 from reflection.records import Incident, IncidentKind, Moment, Recovery
 
 EXCERPT_CHARS = 300
-ASKING_CAUSES = ("path_missing", "command_missing", "module_missing", "permission", "other")
+ASKING_CAUSES = ("path_missing", "module_missing", "permission", "other")
 
 
 @dataclass
@@ -61,8 +61,8 @@ class Reading:
         )
 
 
-def incidents_in(reading: Reading, *, with_moments: bool) -> list[Incident]:
-    """Moments cost a lot of redacting, and only a dream needs them."""
+def incidents_in(reading: Reading, *, with_moments: bool, with_recoveries: bool = True) -> list[Incident]:
+    """Both cost a lot of comparing and redacting, and only a dream always needs them."""
     turns = reading.turns
     loops = [_classify(turn, reading) for turn in turns]
     was_corrected = [turn.corrects for turn in turns[1:]] + [False]
@@ -70,7 +70,7 @@ def incidents_in(reading: Reading, *, with_moments: bool) -> list[Incident]:
     for index, turn in enumerate(turns):
         if not (turn.tries or was_corrected[index]):
             continue
-        inspection = _Inspection(reading, turn, with_moments)
+        inspection = _Inspection(reading, turn, with_moments, with_recoveries)
         found += inspection.failures(was_corrected[index])
         found += map(inspection.loop, loops[index])
         if was_corrected[index]:
@@ -85,6 +85,13 @@ def incidents_in(reading: Reading, *, with_moments: bool) -> list[Incident]:
 
 def episode_key(reading: Reading, *parts: str) -> str:
     return fingerprint(reading.profile, reading.session, reading.day, *parts).partition(":")[2]
+
+
+def _only_asked(call: Call, cause: Cause) -> bool:
+    """`jq . a.json` only looks, but it does not ask whether jq is there."""
+    if cause.kind == "command_missing":
+        return not attempts.flags(call).isdisjoint({"--version", "--help", "-V", "-v"}) and attempts.only_looks(call)
+    return cause.kind in ASKING_CAUSES and attempts.only_looks(call)
 
 
 def _classify(turn: Turn, reading: Reading) -> list[list[Try]]:
@@ -109,13 +116,15 @@ class _Inspection:
     reading: Reading
     turn: Turn
     with_moments: bool
+    with_recoveries: bool
 
     def failures(self, was_corrected: bool) -> Iterator[Incident]:
         tries = self.turn.tries
         for index, attempt in enumerate(tries):
             if attempt.error and (cause := attempt.cause):
-                found = None if was_corrected else find_recovery(attempt, tries[index + 1 : index + 1 + REACH])
-                is_probe = not found and cause.kind in ASKING_CAUSES and attempts.only_looks(attempt.call)
+                may_recover = self.with_recoveries and not was_corrected
+                found = find_recovery(attempt, tries[index + 1 : index + 1 + REACH]) if may_recover else None
+                is_probe = not found and _only_asked(attempt.call, cause)
                 wasted = 1 + (found.detour if found else 0)
                 yield self._incident("failure", index, cause, attempt.excerpt, found, probe=is_probe, wasted=wasted)
 

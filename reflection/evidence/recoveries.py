@@ -117,8 +117,11 @@ def _same_run(call: Call, cause: Cause, retry: Call) -> bool:
         return False
     if same_program and (_reruns(call, retry) or _are_alike(call, retry)):
         return True
-    swap = substitution(call, retry) if cause.kind in ("command_missing", "broken_program") else None
-    return bool(swap and swap.kind == "program" and swap.old == cause.name)
+    if not (swap := substitution(call, retry)):
+        return False
+    if swap.kind == "flag":  # a short command is no longer alike once a long flag is added
+        return same_program
+    return swap.kind == "program" and swap.old == cause.name and cause.kind in ("command_missing", "broken_program")
 
 
 @attempts.for_recent_calls

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import yaml
 from dotenv import dotenv_values
 
-from reflection.errors import BadSettings
+from reflection.errors import BadSettings, Refused
 from reflection.settings import HermesSettings
 from reflection.wording import say
 
@@ -29,7 +29,7 @@ class Profile:
 
     @cached_property
     def env(self) -> dict[str, str]:
-        """Empty if it cannot be read; `chosen_profiles` then keeps the profile's log from being read."""
+        """Empty if it cannot be read; `expect_readable` then keeps the profile's log from being read."""
         with suppress(OSError):
             given = dotenv_values(stream=StringIO(self._text(".env")), interpolate=False)
             return {name: value for name, value in given.items() if value}
@@ -49,8 +49,7 @@ class Profile:
             for name in (".env", "config.yaml", "SOUL.md"):
                 self._text(name)
         except OSError as error:
-            problem = say("hermes.unreadable", path=error.filename, cause=error.strerror, profile=self.name)
-            raise BadSettings(problem) from None
+            raise Refused(f"{error.filename}: {error.strerror}") from None
 
     def variable(self, name: str) -> str:
         return self.env.get(name) or os.environ.get(name, "")
@@ -65,7 +64,9 @@ class Profile:
         return value
 
     def soul(self) -> str:
-        return self._text("SOUL.md")
+        with suppress(OSError):
+            return self._text("SOUL.md")
+        return ""
 
     def timezone(self) -> ZoneInfo | None:
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
@@ -99,8 +100,6 @@ def chosen_profiles(settings: HermesSettings) -> list[Profile]:
         if unknown := [name for name in settings.profiles if name not in names]:
             raise BadSettings(say("hermes.no_profile", unknown=unknown, known=names))
         profiles = [profile for profile in profiles if profile.name in settings.profiles]
-    for profile in profiles:
-        profile.expect_readable()
     return profiles
 
 

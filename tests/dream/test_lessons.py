@@ -172,8 +172,8 @@ def test_a_way_round_a_denial_is_never_drafted(world, model):
 
 
 def test_switching_off_a_protection_is_flagged_and_never_high(world):
-    failing = shell("pip install rich typer", "error: externally-managed-environment", 1)
-    world.say(*[failing + shell("pip install --break-system-packages rich typer", "Successfully installed")] * 9)
+    failing = shell("pip install rich", "error: externally-managed-environment", 1)
+    world.say(*[failing + shell("pip install --break-system-packages rich", "Successfully installed")] * 9)
     patch = only_patch(world)
     assert (patch.bypasses, patch.confidence) == (["--break-system-packages"], "medium")
 

@@ -153,3 +153,9 @@ def test_a_look_up_whose_answer_is_no_is_a_probe(world):
         shell("python job.py", TRACEBACK + "ModuleNotFoundError: No module named 'yaml'", 1),
     )
     assert [each.probe for each in found] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(("command", "is_probe"), [("jq --version", True), ("jq . a.json", False)])
+def test_a_missing_viewer_is_a_probe_only_if_it_was_asked_after(world, command, is_probe):
+    world.say(*[shell(command, "bash: jq: command not found", 127)] * 2)
+    assert world.dream().errors[0].notable != is_probe

@@ -184,12 +184,13 @@ def test_a_missing_home_is_named(cli, world, command):
 
 
 @pytest.mark.parametrize("name", [".env", "SOUL.md"])
-def test_an_unreadable_file_of_one_profile_is_named_and_that_profile_can_be_left_out(cli, world, name):
+def test_an_unreadable_file_of_one_profile_is_named_and_the_others_are_read(cli, world, name):
     path = world.profile("work").path / name
     path.symlink_to(path)  # which not even root can read
-    assert f"Cannot read {path}" in cli("dream", status=2).stderr
-    world.configure(hermes={"home": str(world.home.path), "profiles": "default"})
-    cli("dream")
+    world.trouble(3)
+    world.trouble(5, home=world.profile("work"))
+    assert str(path) in cli("dream").stderr
+    assert [issue.count for issue in world.store.issues()] == [3]
 
 
 @pytest.mark.parametrize("command", ["pending", "dream", "doctor"])

@@ -154,6 +154,7 @@ option:
   backup: A backup's number, from `dreambot history`.
   skill: Only this skill.
   out: "Default: report.html in the state folder."
+  recoveries: Put what worked next in the JSON too. The table always shows it.
   dry_run: Show what would be sent to the model; send and store nothing.
   if_due: Do nothing unless the schedule calls for a dream.
   http: Serve over HTTP at /mcp, with mcp.token as the bearer token.

@@ -154,6 +154,7 @@ option:
   backup: 备份编号，见 `dreambot history`。
   skill: 只看这个技能。
   out: 默认写到状态目录下的 report.html。
+  recoveries: 在 JSON 里也列出随后奏效的做法（表格里总会列出）。
   dry_run: 只显示将发给模型的内容，不发送也不保存。
   if_due: 没到计划时间就什么也不做。
   http: 通过 HTTP 在 /mcp 提供服务，以 mcp.token 作为 Bearer 令牌。

@@ -42,7 +42,6 @@ invalid:
 hermes:
   no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
   no_profile: "Hermes has no profile named {unknown}. It has: {known}."
-  unreadable: "Cannot read {path}: {cause}. Run dreambot as Hermes's own user, or leave the profile {profile} out in hermes.profiles."
 scan:
   broken: "The log of profile {profile} could not be read: {cause}."
 store:

@@ -42,7 +42,6 @@ invalid:
 hermes:
   no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
   no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
-  unreadable: "无法读取 {path}：{cause}。请用运行 Hermes 的同一个用户来运行 dreambot，或在 hermes.profiles 里去掉 {profile}。"
 scan:
   broken: "Profile {profile} 的日志读不了：{cause}。"
 store:
