@@ -80,14 +80,14 @@ def rehearsal_line(rehearsal: Rehearsal) -> str:
 
 
 def what_worked(incidents: list[Incident]) -> Iterator[Block]:
-    """The latest recovery and the user's latest words."""
+    """The latest recovery, and the user's words: those that led to a recovery, or else the latest."""
     recovered = [incident for incident in incidents if incident.recovery and incident.kind != "optimization"]
     if recovered and recovered[0].recovery:
         worked = {incident.episode for incident in recovered}
         struck = {incident.episode for incident in incidents}
         yield text(say("card.worked", worked=len(worked), struck=len(struck)))
         yield quote("\n".join(map(_cut, recovered[0].recovery.calls)))
-    if said := next((incident.said for incident in incidents if incident.said), None):
+    if said := next((incident.said for incident in [*recovered, *incidents] if incident.said), None):
         yield from (text(say("card.said")), quote(_cut(said)))
 
 

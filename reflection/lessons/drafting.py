@@ -1,6 +1,6 @@
 """From an issue to a patch that has passed the guard."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from reflection import review
@@ -18,6 +18,7 @@ from reflection.wording import say
 
 EXAMPLES = 3
 REJECTIONS = 5
+WAITING_CHARS = 200
 
 
 def deserves_a_draft(issue: Issue, patches: list[Patch]) -> bool:
@@ -37,6 +38,7 @@ class Drafter:
     engine: Engine
     models: Models
     issue: Issue
+    others: list[tuple["Drafter", Patch]] = field(default_factory=list)  # what waits already, and who drafted it
     refusal: str = ""  # the guard's reason, if it refused the last draft
 
     @cached_property
@@ -104,6 +106,11 @@ class Drafter:
             skills={name: redact(catalog.text_of(copies[0][1])) for name, copies in self.skills.items()},
             pitfalls=redact(markdown.split(catalog.text_of(homes[0]))[1]) if homes else "",
             keywords=[self.issue.name, self.issue.tool, *(sign.partition(":")[2] for sign in self.issue.subjects)],
+            waiting=[
+                patch.addition.strip()[:WAITING_CHARS]
+                for drafter, patch in self.others
+                if drafter.readable[0] is self.readable[0]
+            ],
             rejections=list(dict.fromkeys(reversed(reasons)))[:REJECTIONS],
         )
 

@@ -24,7 +24,8 @@ OBJECTIONS = {
 
 def teach(engine: Engine, models: Models, window: Window, issues: list[Issue]) -> list[Patch]:
     """Returns the patches that it offered, or dropped, tonight."""
-    candidates = [*draft_all(engine, models, window, issues), *_postponed(engine, models)]
+    postponed = [(drafter, patch) for drafter, patch in _waiting(engine, models) if _is_postponed(patch)]
+    candidates = [*postponed, *draft_all(engine, models, window, issues)]
     candidates.sort(key=lambda each: (LEVELS.index(each[1].confidence), -each[0].issue.weight))
     tonight: list[Patch] = []
     with models.budget.share(REHEARSAL_SHARE):
@@ -41,12 +42,11 @@ def teach(engine: Engine, models: Models, window: Window, issues: list[Issue]) -
 
 
 def draft_all(engine: Engine, models: Models, window: Window, issues: list[Issue]) -> list[tuple[Drafter, Patch]]:
-    patches = engine.store.patches()
-    room = MAX_WAITING - sum(patch.source == "dream" for patch in review.waiting(engine))
+    patches, waiting = engine.store.patches(), _waiting(engine, models)
     drafts: list[tuple[Drafter, Patch]] = []
     for issue in issues:
-        if len(drafts) < room and deserves_a_draft(issue, patches):
-            drafter = Drafter(engine, models, issue)
+        if len(waiting) + len(drafts) < MAX_WAITING and deserves_a_draft(issue, patches):
+            drafter = Drafter(engine, models, issue, others=waiting + drafts)
             if patch := drafter.draft():
                 drafts.append((drafter, patch))
             elif drafter.refusal:
@@ -54,13 +54,17 @@ def draft_all(engine: Engine, models: Models, window: Window, issues: list[Issue
     return drafts
 
 
-def _postponed(engine: Engine, models: Models) -> list[tuple[Drafter, Patch]]:
-    """Earlier nights' patches whose cards have not gone out yet."""
+def _waiting(engine: Engine, models: Models) -> list[tuple[Drafter, Patch]]:
+    """Earlier nights' drafts."""
     return [
         (Drafter(engine, models, engine.store.issue(patch.issue)), patch)
         for patch in review.waiting(engine)
-        if patch.issue and patch.rehearsal and patch.rehearsal.postponed and patch.shown is None
+        if patch.issue and patch.source == "dream"
     ]
+
+
+def _is_postponed(patch: Patch) -> bool:
+    return bool(patch.rehearsal and patch.rehearsal.postponed and patch.shown is None)
 
 
 def _offer(engine: Engine, patch: Patch, stored_as: str) -> Patch:

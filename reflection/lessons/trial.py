@@ -20,7 +20,8 @@ def try_out(drafter: Drafter, patch: Patch, good_moments: list[GoodMoment]) -> R
     change = Change(patch, catalog.read_skill(Path(patch.targets_that_are("pending")[0].path)))
     mistake = mistake_in(incidents)
     usable = [each for each in incidents if mistake and each.moment and mistake.is_in(each.moment.signs)]
-    if not (mistake and usable) or markdown.split(change.before.text)[1] == markdown.split(change.after.text)[1]:
+    is_typical = 2 * len(usable) > sum(bool(each.moment) for each in incidents)  # or it was only a passing detail
+    if not (mistake and is_typical) or markdown.split(change.before.text)[1] == markdown.split(change.after.text)[1]:
         return skipped("not_in_call")
     usable = [each for each in usable if each.kind == "failure"] or usable
     seen = {example.episode for example in drafter.examples}

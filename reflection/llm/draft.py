@@ -30,6 +30,7 @@ class Brief:
     skills: dict[str, str]
     pitfalls: str | None  # None if a lesson may not go there
     keywords: list[str] = field(default_factory=list)  # by which the sections of a long skill are chosen
+    waiting: list[str] = field(default_factory=list)  # so that two issues do not bring the same lesson
     rejections: list[str] = field(default_factory=list)
     earlier: Patch | None = None
     objection: str = ""  # to the earlier draft
@@ -43,6 +44,7 @@ def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
             examples=brief.examples[-max(int(2 * len(brief.examples) * room), 1) :],
             skills={name: markdown.excerpt(text, brief.keywords, limit) for name, text in brief.skills.items()},
             pitfalls=brief.pitfalls and brief.pitfalls[-limit:],
+            waiting=brief.waiting[: int(len(brief.waiting) * room)],
             rejections=brief.rejections,
             earlier=brief.earlier,
             objection=brief.objection,

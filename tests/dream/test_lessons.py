@@ -186,6 +186,14 @@ def test_reasons_for_rejection_steer_later_drafts(world, model):
     assert '"Too wordy"' in model.prompts("draft")[0]
 
 
+def test_the_drafter_sees_what_already_waits(world, model):
+    nginx_trouble(world)
+    world.say(python3(), python3())
+    model.script["draft"] = lambda prompt: {"skill": None} if "already wait for" in prompt else draft()
+    assert only_patch(world).new_text == BETTER
+    assert "Change it with the `patch` tool" in model.prompts("draft")[1]
+
+
 def test_a_revision_takes_the_place_of_the_patch(world, model):
     nginx_trouble(world)
     model.script["draft"] = lambda prompt: (

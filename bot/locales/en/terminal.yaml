@@ -26,7 +26,7 @@ cli:
   waiting_for_dream: Waiting for the dream under way
   dreamed: "The report is in {folder}."
   would_send: "── To {model} at {to} ──"
-  dry_run: "{n:request|requests}; nothing was sent or stored. Retries and rehearsals depend on the replies, and draw on the same conversations and skills."
+  dry_run: "{n:request|requests}; nothing was sent or stored. A real dream also sends retries and rehearsals, which draw on the same conversations and skills, and repeats the model's own findings back to it."
   review_prompt: "a approve, r reject, s skip, q quit"
   reason_prompt: Why? (optional)
   imported: "{n:patch|patches} taken in. {ids}"

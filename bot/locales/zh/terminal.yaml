@@ -26,7 +26,7 @@ cli:
   waiting_for_dream: "正在等待上一次复盘结束"
   dreamed: "报告在 {folder}。"
   would_send: "── 发往 {to} 的 {model} ──"
-  dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。重试和演练取决于模型的回复，用到的仍是这些对话和技能。"
+  dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。真正运行时还会有重试和演练（用到的仍是这些对话和技能），并会把模型先前的结论附在后续请求里。"
   review_prompt: "a 批准，r 拒绝，s 跳过，q 退出"
   reason_prompt: 原因（可不填）
   imported: "已导入 {n} 个补丁。{ids}"
