@@ -9,6 +9,7 @@ from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records import DAY, LEVELS, Patch, Target, Write
 from reflection.skills import guard, journal, targets, writer
+from reflection.skills.changes import NEW_FILE
 from reflection.skills.editing import NoLongerFits
 from reflection.wording import say
 
@@ -58,15 +59,12 @@ def propose(engine: Engine, patch: Patch, sources: guard.Sources | None = None) 
 
 
 def approve(engine: Engine, name: str, by: str | None) -> Patch:
-    """Applies the patch to every copy that still lacks it. Raises Refused if no file changed.
-
-    If its lines were edited after it was shown, nothing is written and a new patch takes its place.
-    """
+    """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
 
     def applied(target: Target) -> tuple[bytes | None, bytes | None]:
         change = targets.guarded(engine, patch, target)
-        if not targets.is_as_shown(patch, target.diff, change.diff(engine.redact)):
-            raise NoLongerFits(say("edit.changed"))
+        if change.raw is None and not target.diff.startswith(NEW_FILE):  # the card showed one line, not a whole skill
+            raise NoLongerFits(say("edit.no_file"))
         targets.show(engine, patch, target, change)
         return change.raw, change.result()
 
@@ -76,8 +74,6 @@ def approve(engine: Engine, name: str, by: str | None) -> Patch:
             close(engine, patch, "superseded")
         lacking = patch.targets_that_are("pending")
         _expect(patch, patch.status in ("pending", "applied") and bool(lacking))
-        if patch.status == "pending" and any(_has_drifted(engine, patch, target) for target in lacking):
-            raise Refused(say("review.reissued", id=patch.id, new=_reissue(engine, patch).id))
         return _write(engine, patch, lacking, "apply", by, applied)
 
 
@@ -107,7 +103,6 @@ def reject(engine: Engine, name: str, by: str, reason: str = "") -> Patch:
 
 
 def reopen(engine: Engine, name: str) -> Patch:
-    """Returns the patch that waits now: a new one, if the change is no longer the one that its card shows."""
     with journal.locked(engine):
         patch = engine.store.patch(name)
         _expect(patch, patch.status in REOPENABLE)
@@ -117,9 +112,7 @@ def reopen(engine: Engine, name: str) -> Patch:
         for target in patch.targets:
             if target.pinned:
                 target.pinned = writer.digest(targets.read(engine, target))
-        if any(_has_drifted(engine, patch, target) for target in patch.targets):
-            return _reissue(engine, patch)
-        _make_pending(patch)
+        patch.status, patch.decided, patch.decided_by, patch.rejected_for = "pending", None, None, ""
         vet(engine, patch)
         if patch.shown is not None:  # its card comes back to life, and no new one is sent
             patch.shown = engine.clock()
@@ -173,29 +166,6 @@ def _look_again(engine: Engine, patch: Patch) -> None:
         except (Refused, OSError):
             continue  # it may pass, and a tap will name it
     journal.conclude(engine, patch)
-
-
-def _has_drifted(engine: Engine, patch: Patch, target: Target) -> bool:
-    """Whether the patch still fits this copy, but would change other lines than its card shows."""
-    try:
-        diff = targets.guarded(engine, patch, target).diff(engine.redact)
-    except (Refused, OSError):
-        return False
-    return not targets.is_as_shown(patch, target.diff, diff)
-
-
-def _reissue(engine: Engine, patch: Patch) -> Patch:
-    """The same edit under a new id, so that no press on the old card can write lines which it did not show."""
-    new = patch.model_copy(deep=True, update={"id": "", "shown": None})
-    _make_pending(new)
-    with engine.store.transaction():
-        patch.replaced_by, patch.record = propose(engine, new).id, None
-        close(engine, patch, "superseded")
-    return new
-
-
-def _make_pending(patch: Patch) -> None:
-    patch.status, patch.decided, patch.decided_by, patch.rejected_for = "pending", None, None, ""
 
 
 def _was_decided_in_hermes(patch: Patch) -> bool:

@@ -10,6 +10,7 @@ from reflection.skills.editing import Document, Hunk, NoLongerFits, hunks_for, q
 from reflection.skills.reverting import reverted
 from reflection.wording import say
 
+NEW_FILE = "@@ -0,0"  # how the diff of a file that does not exist yet begins
 CONTEXT_CHARS = 100
 SECRET_REACH = 60  # lines; a private key is recognised by its first
 
@@ -66,7 +67,7 @@ class Change:
         """A unified diff of every line that changes. Lines that are only added get a line of context."""
         if self.raw is None:
             lines = self.after.text.removesuffix("\n").split("\n")
-            return "\n".join([f"@@ -0,0 +1,{len(lines)} @@", *(f"+{line}" for line in lines)])
+            return "\n".join([f"{NEW_FILE} +1,{len(lines)} @@", *(f"+{line}" for line in lines)])
         if self.result() is None:
             lines = self.before.text.removesuffix("\n").split("\n")
             return "\n".join([f"@@ -1,{len(lines)} +0,0 @@", *(f"-{line}" for line in lines)])

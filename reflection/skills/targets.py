@@ -1,4 +1,4 @@
-"""What a patch would do to each of its files today, and whether that is still what its card shows."""
+"""What a patch would do to each of its files today."""
 
 from pathlib import Path
 
@@ -37,15 +37,6 @@ def show(engine: Engine, patch: Patch, target: Target, change: Change) -> None:
         patch.diff, patch.ops, patch.bypasses = target.diff, operations(change.hunks), guard.bypasses(change)
         head_before, head_after = (markdown.split(document.text)[0] for document in (change.before, change.after))
         patch.needs_restart = change.raw is None or head_before != head_after
-
-
-def is_as_shown(patch: Patch, shown: str, diff: str) -> bool:
-    """Whether a diff changes the same lines as the one shown, wherever in the file they are now.
-
-    The preamble of `local-pitfalls` may be left out, since another lesson may have created the file meanwhile.
-    """
-    preamble = [f"+{line}" for line in patch.preamble.splitlines()]
-    return changed_lines(shown) in (changed_lines(diff), preamble + changed_lines(diff))
 
 
 def without(engine: Engine, patch: Patch, target: Target, today: bytes | None) -> bytes | None:

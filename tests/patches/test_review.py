@@ -35,27 +35,21 @@ def test_a_hand_edit_elsewhere_survives_both_apply_and_undo(world, skill):
     assert skill.read_text() == mine.replace("Gather", "Collect")
 
 
-def test_a_tap_never_writes_lines_that_its_card_did_not_show(world, skill):
+def test_a_hand_edit_on_the_same_line_survives_while_the_quoted_text_is_there(world, skill):
     patch = world.propose(skill, "Write them", "Type them")
     edit(skill, "them up.", "them up, in Chinese.")
     mine = skill.read_bytes()
-    for message in ("patch-002 shows the change", "Nothing was done"):  # a double tap
-        with pytest.raises(Refused, match=message):
-            approve(world, patch)
-    assert skill.read_bytes() == mine and latest(world, patch).diff == patch.diff
-    [successor] = review.waiting(world.engine)
-    assert latest(world, patch).replaced_by == successor.id
-    assert "+2. Type them up, in Chinese." in successor.diff
-    approve(world, successor)
+    assert "+2. Type them up, in Chinese." in approve(world, patch).diff
     assert skill.read_bytes() == mine.replace(b"Write", b"Type")
+    undo(world, patch)
+    assert skill.read_bytes() == mine
 
 
-def test_reopening_a_patch_whose_lines_were_edited_gives_a_new_card(world, skill):
+def test_a_reopened_patch_shows_its_change_to_todays_text(world, skill):
     patch = world.propose(skill, "Write them", "Type them")
     review.reject(world.engine, patch.id, "ann")
     edit(skill, "them up.", "them down.")
-    successor = review.reopen(world.engine, patch.id)
-    assert latest(world, patch).replaced_by == successor.id and "+2. Type them down." in successor.diff
+    assert "+2. Type them down." in review.reopen(world.engine, patch.id).diff
 
 
 def test_two_first_lessons_share_local_pitfalls_which_goes_with_the_last(world):
@@ -70,13 +64,14 @@ def test_two_first_lessons_share_local_pitfalls_which_goes_with_the_last(world):
     assert not tree(world)
 
 
-def test_a_lesson_shown_as_one_line_asks_again_before_it_creates_a_whole_file(world):
+def test_a_lesson_shown_as_one_line_does_not_create_a_whole_file(world):
     first = approve(world, propose_pitfall(world, "Be brief."))
     second = propose_pitfall(world, "Be kind.")
     undo(world, first)
-    with pytest.raises(Refused, match="patch-003"):
+    with pytest.raises(Refused, match="does not exist"):
         approve(world, second)
-    assert not tree(world) and "+name: local-pitfalls" in world.store.patch("3").diff
+    assert not tree(world)
+    assert "+name: local-pitfalls" in review.reopen(world.engine, second.id).diff
 
 
 @pytest.mark.parametrize(
@@ -117,14 +112,14 @@ def test_seven_of_eight_is_told_honestly_and_a_retry_writes_only_the_eighth(worl
     assert [each.read_text().count(LESSON) for each in skills] == [1] * 8
 
 
-def test_a_retry_does_not_write_to_a_copy_whose_lines_were_edited_meanwhile(world, skill):
+def test_a_retry_does_not_write_to_a_copy_whose_quoted_text_has_gone_meanwhile(world, skill):
     other = world.profile("work").skill("notes", STEPS)
     patch = propose_for_all(world, "Write them", "Type them")
     other.chmod(0o444)
     approve(world, patch)
     other.chmod(0o644)
-    edit(other, "them up.", "them down.")
-    with pytest.raises(Refused, match="changed since"):
+    edit(other, "Write them", "Note them")
+    with pytest.raises(Refused, match="not in the skill"):
         approve(world, patch)
     assert "Type" not in other.read_text()
 

@@ -34,7 +34,6 @@ review:
   issue_has_one: "{id} is already waiting for the same issue. Decide that first."
   apply_failed: "{id} was not applied. {cause}"
   undo_failed: "{id} was not undone. {cause}"
-  reissued: "{id} was not applied: its lines have been edited since it was shown. {new} shows the change as it would be now."
   unrecorded: "The outcome of {id} could not be recorded: {cause}. The skill may have changed; once that is mended, dreambot checks the file and brings the record up to date."
 removal:
   cause_gone: "{name} has worked in {episodes} conversations since it last failed, so the workaround is no longer needed."

@@ -34,7 +34,6 @@ review:
   issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"
   apply_failed: "{id} 没有应用。{cause}"
   undo_failed: "{id} 没有撤销。{cause}"
-  reissued: "{id} 没有应用：卡片发出后，它要改的那几行又被改过。按现在的文件重新生成的改动见 {new}。"
   unrecorded: "{id} 的结果没能记录下来：{cause}。技能文件可能已经改动；问题解决后，dreambot 会核对文件并补上记录。"
 removal:
   cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要绕行。"
