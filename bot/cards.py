@@ -7,11 +7,14 @@ from bot.posts import Block, Button, Post, quote, text
 from reflection.engine import Engine
 from reflection.records import Incident, Issue, Patch, Rehearsal, Target
 from reflection.review import REOPENABLE
+from reflection.skills.changes import NEW_FILE
 from reflection.summary import headline, plain
 from reflection.wording import say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
 EVIDENCE_CHARS = 200
+CALL_CHARS = 100
+LEAD_IN = 25
 RECENT_INCIDENTS = 50
 
 
@@ -76,19 +79,33 @@ def when(engine: Engine, at: float | None) -> str:
 
 
 def rehearsal_line(rehearsal: Rehearsal) -> str:
-    return say(f"rehearsal.{rehearsal.outcome}", **rehearsal.model_dump())
+    is_unprovoked = rehearsal.outcome == "inconclusive" and not rehearsal.old_repeats
+    return say(f"rehearsal.{'unprovoked' if is_unprovoked else rehearsal.outcome}", **rehearsal.model_dump())
 
 
 def what_worked(incidents: list[Incident]) -> Iterator[Block]:
     """The latest recovery, and the user's words: those that led to a recovery, or else the latest."""
     recovered = [incident for incident in incidents if incident.recovery and incident.kind != "optimization"]
-    if recovered and recovered[0].recovery:
+    if recovered and (recovery := recovered[0].recovery):
         worked = {incident.episode for incident in recovered}
         struck = {incident.episode for incident in incidents}
+        failed = " ".join(recovered[0].moment.call.split()) if recovered[0].moment else ""
+        *mends, retry = (" ".join(call.split()) for call in recovery.calls)
+        failed, retry = _where_they_part(failed, retry)
         yield text(say("card.worked", worked=len(worked), struck=len(struck)))
-        yield quote("\n".join(map(_cut, recovered[0].recovery.calls)))
+        calls = [("✗", failed), *(("✓", call) for call in [*mends, retry])]
+        yield quote("\n".join(f"{sign} {_cut(call, CALL_CHARS)}" for sign, call in calls if call))
     if said := next((incident.said for incident in [*recovered, *incidents] if incident.said), None):
         yield from (text(say("card.said")), quote(_cut(said)))
+
+
+def _where_they_part(failed: str, retry: str) -> tuple[str, str]:
+    """Two long calls often begin alike, and a phone has no room for that."""
+    alike = len(os.path.commonprefix([failed, retry]))  # noqa: RUF071 - these are not paths
+    if failed == retry or alike < CALL_CHARS // 2:
+        return failed, retry
+    tool = failed.partition(" ")[0]
+    return f"{tool} …{failed[alike - LEAD_IN :]}", f"{tool} …{retry[alike - LEAD_IN :]}"
 
 
 def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
@@ -96,14 +113,13 @@ def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
     if patch.source != "dream":
         yield text(say(f"source.{patch.source}"))
     if patch.issue and not patch.reverts:
-        yield from _evidence(engine, engine.store.issue(patch.issue))
-        explanation = patch.suggested_change or patch.reason
-    else:
-        explanation = f"{patch.reason}\n{patch.suggested_change}".strip()
+        issue = engine.store.issue(patch.issue)
+        yield quote(patch.suggested_change or patch.reason or issue.title)
+        yield from _evidence(engine, issue)
+    elif explanation := f"{patch.reason}\n{patch.suggested_change}".strip():
+        yield quote(explanation)
     if patch.rehearsal:
         yield text(rehearsal_line(patch.rehearsal))
-    if explanation:
-        yield from (text(say("card.change")), quote(explanation))
 
 
 def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
@@ -140,6 +156,8 @@ def _cautions(patch: Patch) -> Iterator[Block]:
         yield text(say(f"card.{owner}"))
     if any(os.path.islink(target.path) for target in patch.targets):  # noqa: PTH114 - Path's raises if it may not look
         yield text(say("card.linked"))
+    if patch.preamble and patch.diff.startswith(NEW_FILE):
+        yield text(say("card.first_pitfall"))
     if patch.needs_restart:
         yield text(say("card.restart"))
 
@@ -163,5 +181,5 @@ def _button(verb: str, number: int) -> Button:
     return Button(say(f"button.{verb}"), f"/{verb} {number}")
 
 
-def _cut(words: str) -> str:
-    return words if len(words) <= EVIDENCE_CHARS else words[: EVIDENCE_CHARS - 1] + "…"
+def _cut(words: str, limit: int = EVIDENCE_CHARS) -> str:
+    return words if len(words) <= limit else words[: limit - 1] + "…"

@@ -42,7 +42,7 @@ def publish(engine: Engine, window: Window, models: Models, fresh: list[Finding]
     metrics.left_in_hermes_queue, metrics.tokens = left_in_hermes, models.budget.spent
     news = News(today, metrics, models.status, len(window.broken), issues, struck, fresh, window.until)
     summary, mentioned = news.summary()
-    findings = store.findings(min(window.since.values()))
+    findings = list({each.title: each for each in store.findings(min(window.since.values()))}.values())
     known = [issue for issue in issues if issue.first_dream < window.until and issue.is_fault]
     report = Report(
         date=today,

@@ -17,6 +17,7 @@ from reflection.skills.guard import Sources
 from reflection.wording import say
 
 EXAMPLES = 3
+ENOUGH_RECOVERIES = 3
 REJECTIONS = 5
 WAITING_CHARS = 200
 
@@ -68,7 +69,7 @@ class Drafter:
         """The model's patch, or code's own if the model could not give one. None if there is nothing to teach."""
         if patch := self._vetted(rules.better_description(self.engine, self.issue, self.incidents)):
             return patch
-        if self.readable[0]:
+        if self.readable[0] and self._is_well_founded():
             if self.issue.episodes < 2 * self.issue.fruitless_at:
                 return None
             patch, has_declined = self.ask()
@@ -101,7 +102,10 @@ class Drafter:
         redact, seen = self.engine.redact, {incident.profile for incident in self.readable[1]}
         homes = [path for profile, path in aiming.pitfalls_of(self.engine, self.issue) if profile.name in seen]
         reasons = [patch.rejected_for for patch in self.engine.store.patches("rejected") if patch.rejected_for]
+        struck, worked = _episodes(self.readable[1])
         return Brief(
+            struck=struck,
+            worked=worked,
             examples=self.examples,
             skills={name: redact(catalog.text_of(copies[0][1])) for name, copies in self.skills.items()},
             pitfalls=redact(markdown.split(catalog.text_of(homes[0]))[1]) if homes else "",
@@ -113,6 +117,11 @@ class Drafter:
             ],
             rejections=list(dict.fromkeys(reversed(reasons)))[:REJECTIONS],
         )
+
+    def _is_well_founded(self) -> bool:
+        """The user's word is enough. A recovery must not be the odd one out."""
+        struck, worked = _episodes(self.readable[1])
+        return any(incident.said for incident in self.readable[1]) or worked >= min(struck / 2, ENOUGH_RECOVERIES)
 
     def _aimed(self, draft: Draft) -> Patch:
         fields = {"reason": draft.reason, "suggested_change": draft.summary, "lesson": draft.lesson}
@@ -127,6 +136,9 @@ class Drafter:
         if not patch:
             return None
         patch.issue, patch.confidence = self.issue.id, self.issue.confidence
+        struck, worked = _episodes(self.incidents)
+        if patch.confidence == "high" and worked <= struck / 2 and not self.issue.corrections:
+            patch.confidence = "medium"  # the fault is certain, but the cure is not
         try:
             if not patch.addition.strip("- \n"):
                 raise Refused(say("guard.no_change"))
@@ -147,3 +159,8 @@ class Drafter:
                     trusted.append(call)
                     output += [result, incident.recovery.result]
         return Sources("\n".join(trusted), "\n".join(output))
+
+
+def _episodes(incidents: list[Incident]) -> tuple[int, int]:
+    """How many were struck, and in how many of them something then worked."""
+    return len({each.episode for each in incidents}), len({each.episode for each in incidents if each.recovery})

@@ -53,7 +53,7 @@ def _reworded(engine: Engine, models: Models, old: Patch, request: str) -> Patch
     if not (model := copies and models.of(copies[0][0])):
         raise Refused(say("revise.no_model"))
     skills = {old.skill: engine.redact(catalog.text_of(copies[0][1]))}
-    brief = Brief([], skills, None, old.old_text_pattern.split("\n")[:1], earlier=old, objection=request)
+    brief = Brief([], skills, None, keywords=old.old_text_pattern.split("\n")[:1], earlier=old, objection=request)
     if not (draft := ask_for_draft(model, brief)) or not draft.skill:
         raise Refused(_why_none(models))
     new = old.preamble + draft.new_text if old.type == "create" else draft.new_text

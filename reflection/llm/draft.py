@@ -29,6 +29,8 @@ class Brief:
     examples: list[Incident]
     skills: dict[str, str]
     pitfalls: str | None  # None if a lesson may not go there
+    struck: int = 0  # episodes...
+    worked: int = 0  # ...and those of them with a recovery
     keywords: list[str] = field(default_factory=list)  # by which the sections of a long skill are chosen
     waiting: list[str] = field(default_factory=list)  # so that two issues do not bring the same lesson
     rejections: list[str] = field(default_factory=list)
@@ -45,6 +47,8 @@ def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
             skills={name: markdown.excerpt(text, brief.keywords, limit) for name, text in brief.skills.items()},
             pitfalls=brief.pitfalls and brief.pitfalls[-limit:],
             waiting=brief.waiting[: int(len(brief.waiting) * room)],
+            struck=brief.struck,
+            worked=brief.worked,
             rejections=brief.rejections,
             earlier=brief.earlier,
             objection=brief.objection,

@@ -2,6 +2,8 @@ import threading
 
 import pytest
 
+from bot.cards import card_for
+from bot.demo.home import shell
 from reflection import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, STRANGER, failure
@@ -230,3 +232,15 @@ def test_the_whole_exchange_works_in_chinese(world, bot, telegram):
     bot.tap(card, "撤销")
     assert skill.read_bytes() == original
     assert "待批" in telegram.menu[1]["description"]
+
+
+def test_a_card_shows_two_long_calls_from_where_they_differ(world):
+    long = "run.py " + " ".join(f"input{n}.csv" for n in range(20))
+    failing = shell(f"python3 {long}", "ValueError: bad encoding", 1)
+    world.say(*[failing + shell(f"python3 {long} --utf8", "done")] * 2)
+    world.dream()
+    [calls] = [block.text for block in card_for(world.engine, "patch-001").blocks if block.text.startswith("✗")]
+    failed, worked = calls.split("\n")
+    assert failed.endswith("input19.csv")
+    assert worked.endswith("input19.csv --utf8")
+    assert "input1.csv" not in calls

@@ -163,6 +163,15 @@ def test_the_model_is_not_even_asked_when_nothing_worked(world, model):
     assert not model.prompts("draft")
 
 
+@pytest.mark.parametrize(("recovered", "confidences"), [(1, []), (3, ["medium"]), (6, ["high"])])
+def test_a_recovery_counts_by_how_often_it_worked(world, model, recovered, confidences):
+    failing = shell("node -e 'a b c d e f ('", "SyntaxError: Unexpected end of input", 1)
+    world.say(*[failing + shell("node -e 'a b c d e f ()'", "ok")] * recovered, *[failing] * (8 - recovered))
+    model.script["draft"] = draft("When using `node -e`, close each bracket.", old="", skill="local-pitfalls")
+    world.dream()
+    assert [patch.confidence for patch in world.store.patches()] == confidences
+
+
 def test_a_way_round_a_denial_is_never_drafted(world, model):
     denied = call("terminal", {"command": "rm -rf x"}, {"exit_code": -1, "error": "BLOCKED: User denied this command."})
     world.say(*[user("Clean.") + denied + shell("find x -delete", "") + user("No, I told you not to.")] * 3)

@@ -16,7 +16,7 @@ card:
   seen: "Seen in {episodes:conversation|conversations}; last {last}"
   worked: "What worked next, in {worked} of {struck}:"
   said: "You said:"
-  change: "The change:"
+  first_pitfall: The first such lesson creates this skill; each later one adds only its own line.
   in_profiles: "In {profiles}:"
   bypass: "⚠️ This switches off a protection:"
   bundled: "⚠️ A bundled skill: Hermes stops updating it while this edit is in place."
@@ -38,6 +38,7 @@ rehearsal:
   passed: "Rehearsal: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
   inconclusive: "Rehearsal, not conclusive: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
   failed: "Rehearsal failed: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
+  unprovoked: "Rehearsal shows nothing: the mistake came up 0/{tries} with either text"
   harmful: "Rehearsal failed: the new text leads away from a call that was right"
   skipped: "Not rehearsed: {why}"
 outcome:

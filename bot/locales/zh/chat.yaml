@@ -16,7 +16,7 @@ card:
   seen: "在 {episodes} 次对话中出现，最近一次 {last}"
   worked: "随后奏效的做法（{worked}/{struck} 次）："
   said: "你说过："
-  change: "改动："
+  first_pitfall: 第一条经验会新建这个技能，之后每条只追加自己那一行。
   in_profiles: "{profiles} 中："
   bypass: "⚠️ 这会关闭一项安全保护："
   bundled: "⚠️ 这是内置技能：改动保留期间，Hermes 不会再更新它。"
@@ -38,6 +38,7 @@ rehearsal:
   passed: "演练：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
   inconclusive: "演练结果不明显：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
   failed: "演练未通过：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
+  unprovoked: "演练看不出效果：改前改后各 {tries} 次，都没有重犯"
   harmful: "演练未通过：改后会带偏原本正确的调用"
   skipped: "未演练：{why}"
 outcome:

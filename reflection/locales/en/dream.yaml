@@ -109,8 +109,8 @@ draft:
   refused: "A patch for {id} was refused. {reason}"
 unrehearsed:
   no_model: there is no model to ask
-  not_in_call: the mistake does not show in a call's tool, program, flag or host
-  not_today: it was not among that day's cards
+  not_in_call: this mistake does not show until the call is run
+  not_today: only each day's best cards are
   budget: the token budget would not cover it
   no_answer: the model gave no usable answer
 revise:

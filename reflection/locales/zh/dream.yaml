@@ -109,8 +109,8 @@ draft:
   refused: "{id} 的补丁被拦下了。{reason}"
 unrehearsed:
   no_model: "没有可用的模型"
-  not_in_call: 从调用的工具、程序、选项或主机上看不出这个错误
-  not_today: "不在当天推送的卡片之列"
+  not_in_call: 这类错误要实际运行才看得出来
+  not_today: "每天只演练排在最前的几张卡片"
   budget: token 预算不够
   no_answer: 模型没有给出可用的回答
 revise:
