@@ -13,7 +13,7 @@ from reflection.wording import say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
 EVIDENCE_CHARS = 200
-CALL_CHARS = 100
+CALL_CHARS = 140
 LEAD_IN = 25
 RECENT_INCIDENTS = 50
 
@@ -102,7 +102,7 @@ def what_worked(incidents: list[Incident]) -> Iterator[Block]:
 def _where_they_part(failed: str, retry: str) -> tuple[str, str]:
     """Two long calls often begin alike, and a phone has no room for that."""
     alike = len(os.path.commonprefix([failed, retry]))  # noqa: RUF071 - these are not paths
-    if failed == retry or alike < CALL_CHARS // 2:
+    if failed == retry or alike < 2 * LEAD_IN:
         return failed, retry
     tool = failed.partition(" ")[0]
     return f"{tool} …{failed[alike - LEAD_IN :]}", f"{tool} …{retry[alike - LEAD_IN :]}"

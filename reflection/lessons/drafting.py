@@ -119,9 +119,10 @@ class Drafter:
         )
 
     def _is_well_founded(self) -> bool:
-        """The user's word is enough. A recovery must not be the odd one out."""
+        """The user's word is enough. Otherwise a line in `local-pitfalls`, which every task reads, asks the most."""
         struck, worked = _episodes(self.readable[1])
-        return any(incident.said for incident in self.readable[1]) or worked >= min(struck / 2, ENOUGH_RECOVERIES)
+        needed = min(struck / 2, ENOUGH_RECOVERIES) if self.skills else ENOUGH_RECOVERIES
+        return any(incident.said for incident in self.readable[1]) or worked >= needed
 
     def _aimed(self, draft: Draft) -> Patch:
         fields = {"reason": draft.reason, "suggested_change": draft.summary, "lesson": draft.lesson}

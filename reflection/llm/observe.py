@@ -12,7 +12,7 @@ from reflection.evidence import moments
 from reflection.evidence.attempts import words_in
 from reflection.evidence.causes import fingerprint, template
 from reflection.evidence.incidents import Reading, episode_key
-from reflection.hermes.transcript import Call, Speech, Step, loaded_skill
+from reflection.hermes.transcript import Call, Step, loaded_skill
 from reflection.llm.client import Model
 from reflection.llm.diagnose import known_to, repeats
 from reflection.llm.models import Models
@@ -33,6 +33,7 @@ class Entry(BaseModel):
     detail: str = ""
     cites: list[str | int] = []
     same_as: str | None = None
+    words: str | None = None
     principle: str | None = None
     kept: bool | None = None
 
@@ -158,7 +159,7 @@ class _Observation:
                 cause=kind,
                 fingerprint=fingerprint(kind, template(title)),
                 excerpt=f"{title}: {self._clean(entry.detail, 300)}",
-                said=text if isinstance(step, Speech) and kind != "optimization" else "",
+                said="" if kind == "optimization" else _to_the_point(text, entry.words),
                 wasted=len(calls),
                 recovery=Recovery(calls=calls[:3], result="") if calls else None,
             )
@@ -172,6 +173,10 @@ class _Observation:
 
     def _clean(self, text: str, limit: int) -> str:
         return " ".join(self.engine.redact.brief(text, limit).split())
+
+
+def _to_the_point(said: str, quoted: str | None) -> str:
+    return quoted if quoted and quoted in said else said
 
 
 def _digest(reading: Reading, after: float, limit: int) -> list[Message | None]:

@@ -118,7 +118,7 @@ def test_an_optimization_becomes_a_patch_once_it_repeats(world, model):
     model.script["observe"] = lambda prompt: {
         "optimizations": [{"title": "Read them at once", "cites": label_of(prompt, "read_file")}]
     }
-    for name, patches in (("sales", 0), ("costs", 1)):
+    for name, patches in (("sales", 0), ("costs", 0), ("wages", 1)):
         world.say(roundabout(name))
         world.dream()
         assert len(world.store.patches()) == patches

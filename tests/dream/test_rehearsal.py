@@ -68,7 +68,7 @@ def test_rehearsal_gets_at_most_half_the_budget_and_the_card_says_why(world, mod
 
 def test_a_mistake_that_does_not_show_in_the_call_is_not_rehearsed(world, model):
     failing = shell("python3 -c 'print(1 / 0, 2, 3, 4, 5)'", "ZeroDivisionError: division by zero", 1)
-    world.say(*[user("Divide.") + failing + shell("python3 -c 'print(1 / 1, 2, 3, 4, 5)'", "1")] * 2)
+    world.say(*[user("Divide.") + failing + shell("python3 -c 'print(1 / 1, 2, 3, 4, 5)'", "1")] * 3)
     model.script["draft"] = draft("When dividing, check for zero.", old="", skill="local-pitfalls")
     assert "does not show" in dreamed(world).rehearsal.why
 

@@ -38,7 +38,7 @@ rehearsal:
   passed: "Rehearsal: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
   inconclusive: "Rehearsal, not conclusive: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
   failed: "Rehearsal failed: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
-  unprovoked: "Rehearsal shows nothing: the mistake came up 0/{tries} with either text"
+  unprovoked: "The rehearsal could not provoke the mistake (0/{tries} with either text), so go by the logs"
   harmful: "Rehearsal failed: the new text leads away from a call that was right"
   skipped: "Not rehearsed: {why}"
 outcome:

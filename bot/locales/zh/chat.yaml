@@ -38,7 +38,7 @@ rehearsal:
   passed: "演练：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
   inconclusive: "演练结果不明显：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
   failed: "演练未通过：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
-  unprovoked: "演练看不出效果：改前改后各 {tries} 次，都没有重犯"
+  unprovoked: "演练没能复现这个错误（改前改后各 {tries} 次），请以日志为准"
   harmful: "演练未通过：改后会带偏原本正确的调用"
   skipped: "未演练：{why}"
 outcome:

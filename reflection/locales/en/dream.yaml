@@ -88,8 +88,8 @@ level:
   medium: medium
   low: low
 pitfalls:
-  description: Read before any task that uses tools. Known traps on this machine, and what works.
-  heading: Local pitfalls
+  description: Read before any task. This machine's traps, and the user's wishes.
+  heading: Local pitfalls and preferences
   todo: "📌 One thing to do: Hermes reads local-pitfalls only when told to. Add this line to the SOUL.md of {profiles}, then restart Hermes."
   soul_line: Before your first tool call in a conversation, load the skill local-pitfalls.
 rule:
@@ -110,7 +110,7 @@ draft:
 unrehearsed:
   no_model: there is no model to ask
   not_in_call: this mistake does not show until the call is run
-  not_today: only each day's best cards are
+  not_today: rehearsals are limited to a few cards a day
   budget: the token budget would not cover it
   no_answer: the model gave no usable answer
 revise:

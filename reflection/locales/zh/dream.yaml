@@ -88,8 +88,8 @@ level:
   medium: 中
   low: 低
 pitfalls:
-  description: 使用工具前先读：本机已知的坑，以及可行的做法。
-  heading: 本机避坑指南
+  description: 做任何任务前先读：本机已知的坑，以及用户的偏好。
+  heading: 避坑与偏好
   todo: "📌 还差一步：Hermes 不会主动读 local-pitfalls。请把下面这行加进 {profiles} 的 SOUL.md，然后重启 Hermes。"
   soul_line: 每次对话第一次调用工具之前，先加载 local-pitfalls 技能。
 rule:
@@ -110,7 +110,7 @@ draft:
 unrehearsed:
   no_model: "没有可用的模型"
   not_in_call: 这类错误要实际运行才看得出来
-  not_today: "每天只演练排在最前的几张卡片"
+  not_today: "每天只演练少数几张卡片"
   budget: token 预算不够
   no_answer: 模型没有给出可用的回答
 revise:
