@@ -15,8 +15,8 @@ DAY = 24 * HOUR
 Level = Literal["high", "medium", "low"]
 LEVELS: tuple[Level, ...] = ("high", "medium", "low")
 
-# Code finds the first three kinds and the model the rest.
 IncidentKind = Literal["failure", "loop", "correction", "finding", "optimization", "preference"]
+FOUND_BY_CODE = ("failure", "loop", "correction")  # the model finds the other kinds
 IssueStatus = Literal["new", "still_exists", "improved", "fixed", "unverified", "regressed"]
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
 ModelStatus = Literal["ok", "partial", "failed", "none"]
@@ -44,8 +44,7 @@ class Episode(Record):
     ended: float
     calls: int = 0
     failures: int = 0
-    tried: set[str] = set()  # signs such as `tool:patch`, `program:git`, `module:re`, `host:example.org`
-    worked: set[str] = set()  # the signs of the calls that succeeded
+    worked: set[str] = set()  # signs of the calls that succeeded: `tool:patch`, `program:git`, `host:example.org`
     skills: set[str] = set()
     lessons: set[str] = set()  # the patches whose text was in a skill as the episode loaded it
 

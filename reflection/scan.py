@@ -49,11 +49,13 @@ class Scan:
             session, origin = conversation.session, conversation.origin
             endpoint = held_with(own, conversation.endpoints)
             old_marks = self.marks_before_rewrite(profile.name, session, origin)
+            redact = self.engine.redact
+            redact = redact.having_heard(conversation.said_before) if conversation.said_before else redact
             reading = None
             for day, group in calendar.days_of(conversation.steps):
                 if steps := _uncounted(list(group), day, conversation, old_marks):
                     turns = turns_of(steps, agent_has_spoken=steps[0].row != min(conversation.openings, default=0))
-                    redactor = reading.redact if reading else self.engine.redact  # with the secrets said so far
+                    redactor = reading.redact if reading else redact  # with the secrets said so far
                     yield (reading := Reading(profile.name, session, day, endpoint, origin, steps, turns, redactor))
 
 

@@ -65,7 +65,9 @@ class News:
         heard = [issue for issue in self.issues if issue.notable and issue.is_fault and not issue.muted]
         verdicts = [issue for issue in heard if issue.status in VERDICTS and issue.status != issue.announced]
         troubles = [issue for issue in heard if self._is_due(issue) and issue not in verdicts]
-        first = [*[issue for issue in troubles if issue.todo][:1], *[issue for issue in troubles if not issue.todo][:1]]
+        to_do = next((issue for issue in troubles if issue.todo), None)
+        cause = next((issue for issue in troubles if not issue.todo), None)
+        first = [issue for issue in (to_do, cause) if issue]
         yield from map(self._trouble, first[:1])
         yield from map(_verdict, verdicts)
         yield from map(self._trouble, first[1:])

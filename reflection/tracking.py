@@ -16,7 +16,6 @@ from reflection.wording import say
 
 QUOTES = 3
 DORMANT_DAYS = 90  # a one-off that has been silent this long is no longer tracked
-KINDS_WITH_A_CALL = ("failure", "loop", "correction")
 
 
 def record(engine: Engine, window: Window) -> None:
@@ -65,13 +64,16 @@ def is_dormant(issue: Issue, now: float) -> bool:
 
 
 def chances_of(issue: Issue, strikes: list[Strike], episodes: list[Episode]) -> dict[tuple[str, str, str], Chance]:
-    """In order of time. An episode that spans the pivot counts after it only if it struck after it."""
+    """In order of time. An episode that spans the pivot counts after it only if it struck after it.
+
+    One in which the attempt only failed in some other way is none: it may never have come as far as this fault.
+    """
     chances = {
-        episode.key: Chance(episode.started, struck=False)
+        episode.key: Chance(episode.started, struck=False, profile=episode.profile)
         for episode in episodes
-        if not issue.signs.isdisjoint(episode.tried) and episode.profile in issue.profiles
+        if not issue.signs.isdisjoint(episode.worked) and episode.profile in issue.profiles
     }
-    chances |= {strike.episode: Chance(strike.at, struck=True) for strike in strikes}
+    chances |= {strike.episode: Chance(strike.at, struck=True, profile=strike.profile) for strike in strikes}
     return dict(sorted(chances.items(), key=lambda item: item[1]))
 
 
@@ -105,10 +107,11 @@ def merge(engine: Engine, one: str, other: str) -> None:
     store = engine.store
     with store.transaction():
         older, newer = sorted((store.issue(one), store.issue(other)), key=lambda issue: issue.number)
-        named_apart = (
-            older.cause == newer.cause and older.name != newer.name and older.cause.endswith(("missing", "http"))
+        is_named = older.cause.endswith(("missing", "http"))
+        differ = older.is_fault != newer.is_fault or (
+            is_named and older.cause == newer.cause and older.name != newer.name
         )
-        if older.id == newer.id or named_apart or any(patch.issue == newer.id for patch in store.patches()):
+        if older.id == newer.id or differ or any(patch.issue == newer.id for patch in store.patches()):
             return
         older.muted = older.muted or newer.muted
         store.merge_issues(newer, into=older)

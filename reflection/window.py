@@ -26,6 +26,7 @@ class GoodMoment(NamedTuple):
 class Window:
     until: float
     since: dict[str, float]  # for each profile
+    reviewed_until: dict[str, float]  # how far a model has looked through it
     episodes: list[Episode] = field(default_factory=list)
     marks: list[tuple[Episode, int, list[int]]] = field(default_factory=list)
     incidents: list[Incident] = field(default_factory=list)
@@ -55,31 +56,36 @@ def read_window(engine: Engine, hours: int | None = None) -> Window:
     store, now, profiles = engine.store, engine.clock(), engine.profiles()
     wanted = now - (hours or engine.settings.window_hours) * HOUR
     read_until = store.note("read_until", {})
-    window = Window(now, {p.name: min(wanted, read_until.get(p.name, now - FIRST_DREAM_DAYS * DAY)) for p in profiles})
+    since = {each.name: min(wanted, read_until.get(each.name, now - FIRST_DREAM_DAYS * DAY)) for each in profiles}
+    window = Window(now, since, store.note("reviewed_until", {}))
     scan = Scan(engine, store.marks_before_rewrite, warnings=window.warnings, broken=window.broken)
-    applied, reviewed_until = store.patches("applied"), store.note("reviewed_until", 0)
+    applied, closed = store.patches("applied"), _read_in_another_zone(engine, read_until)
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
-        for reading in scan.readings(profile, engine.start_of_day(window.since[profile.name]) - 1e-6):
+        start = max(engine.start_of_day(since[profile.name]) - 1e-6, closed.get(profile.name, 0))
+        unreviewed = max(since[profile.name], window.reviewed_until.get(profile.name, 0))
+        for reading in scan.readings(profile, start):
             window.episodes.append(episode := _episode(reading, applied))
             window.marks.append((episode, reading.origin, [mark(step) for step in reading.steps]))
             window.incidents += incidents_in(reading, with_moments=True)
             window.good_moments += _good_moment(reading, episode)
-            if episode.ended > max(reviewed_until, window.since[profile.name]) and _interest(reading):
+            if episode.ended > unreviewed and _interest(reading):
                 window.to_review = sorted([reading, *window.to_review], key=_interest)[-EPISODES_TO_REVIEW:]
     window.messages = scan.messages
     return window
 
 
+def _read_in_another_zone(engine: Engine, read_until: dict[str, float]) -> dict[str, float]:
+    """Another zone cuts the days differently, so reading that far back again would count things twice."""
+    zone, until = engine.store.note("zone", (str(engine.zone), {}))
+    closed: dict[str, float] = until if zone == str(engine.zone) else read_until
+    engine.store.set_note("zone", (str(engine.zone), closed))
+    return closed
+
+
 def _episode(reading: Reading, applied: list[Patch]) -> Episode:
     tries = [attempt for turn in reading.turns for attempt in turn.tries]
-    tried: set[str] = set()
-    worked: set[str] = set()
-    for attempt in tries:
-        signs = attempts.signs(attempt.call)
-        tried |= signs
-        worked |= set() if attempt.error else signs
-    tried = moments.safe_signs(tried, reading.redact)
+    worked = {sign for attempt in tries if not attempt.error for sign in attempts.signs(attempt.call)}
     return Episode(
         profile=reading.profile,
         session=reading.session,
@@ -88,8 +94,7 @@ def _episode(reading: Reading, applied: list[Patch]) -> Episode:
         ended=max(step.at for step in reading.steps),
         calls=len(tries),
         failures=sum(bool(attempt.error) for attempt in tries),
-        tried=tried,
-        worked=worked & tried,
+        worked=moments.safe_signs(worked, reading.redact),
         skills={name for _, name, _ in reading.skills},
         lessons={patch.id for patch in applied for _, _, text in reading.skills if patch.is_in(text)},
     )

@@ -1,6 +1,7 @@
 """Whether an issue stopped. The thresholds are strict because the question is asked again every night."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from math import exp, lgamma
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Chance(NamedTuple):
 
     at: float
     struck: bool
+    profile: str = ""
 
 
 def tally(chances: Sequence[Chance]) -> Tally:
@@ -26,6 +28,19 @@ def tally(chances: Sequence[Chance]) -> Tally:
 
 def has_stopped(chances: Sequence[Chance]) -> bool:
     """Whether the clean run since the last strike is too long to be luck. `chances` are in order of time."""
+    clean_run = list(takewhile(lambda chance: not chance.struck, reversed(chances)))
+    if len(clean_run) < MIN_CLEAN_CHANCES:
+        return False
+    return _is_beyond_luck(chances) and _is_beyond_luck(_comparable(chances, to=clean_run))
+
+
+def _comparable(chances: Sequence[Chance], *, to: Sequence[Chance]) -> list[Chance]:
+    """Those in the same profiles. If the profile where it fails lies idle, another's clean work proves nothing."""
+    profiles = {chance.profile for chance in to}
+    return [chance for chance in chances if chance.profile in profiles]
+
+
+def _is_beyond_luck(chances: Sequence[Chance]) -> bool:
     total = max((index + 1 for index, chance in enumerate(chances) if chance.struck), default=0)
     strikes, clean = sum(chance.struck for chance in chances), len(chances) - total
     if not strikes or clean < MIN_CLEAN_CHANCES:
@@ -48,8 +63,9 @@ def p_rarer(these: Tally, *, than: Tally) -> float:
 
 def judge(issue: Issue, chances: Sequence[Chance], *, is_new: bool, struck_anew: bool) -> None:
     """Brings the issue's tallies and status up to date."""
-    before = issue.before = tally([chance for chance in chances if chance.at <= issue.pivot])
-    after = tally([chance for chance in chances if chance.at > issue.pivot])
+    earlier = [chance for chance in chances if chance.at <= issue.pivot]
+    later = [chance for chance in chances if chance.at > issue.pivot]
+    issue.before, before, after = tally(earlier), tally(_comparable(earlier, to=later)), tally(later)
     issue.after = None if is_new else after
     issue.stopped = has_stopped(chances) or (issue.status == "fixed" and not struck_anew)
     issue.harmed = after.failures > 0 and p_rarer(before, than=after) <= P_CHANGED

@@ -74,13 +74,16 @@ def endpoint_of(profile: Profile) -> Endpoint | None:
 
 
 def held_with(own: Endpoint | None, used: set[tuple[str, str]]) -> str:
-    """The identity of the endpoint that saw a conversation, from the provider and address its sessions recorded."""
+    """The identity of the profile's own endpoint if it saw the whole conversation, and otherwise nothing.
+
+    `used` is the provider and address that each of its sessions recorded, if any.
+    """
     if own is None:
         return ""
-    for provider, base_url in sorted(used):
+    for provider, base_url in used:
         same = _address(base_url) == own.identity if base_url and own.base_url else provider == own.provider
         if (provider or base_url) and not same:
-            return _address(base_url) or provider
+            return ""
     return own.identity
 
 

@@ -14,6 +14,7 @@ from reflection.hermes.transcript import Call, Conversation, Speech, Step, parse
 
 MAX_MESSAGE_BYTES = 1_000_000  # of a longer one, the two ends are read
 MAX_NAME_CHARS = 1000
+EARLIER_MESSAGES, EARLIER_BYTES = 5000, 2000  # of what the user said before the window
 ROWS_PER_QUERY = 200
 SUMMARY_PREFIXES = (b"[CONTEXT COMPACTION", b"[CONTEXT SUMMARY")
 
@@ -117,6 +118,7 @@ class _Log:
             endpoints={(session.provider, session.base_url) for session in chain},
             messages=sum(len(session.rows) for session in chain),
             steps=_steps(rows, asked, attended=_is_attended(root)),
+            said_before=[words for session in chain for words in self._said_before(session)] if is_cut else [],
         )
 
     def _lineage(self, session: Session) -> list[Session]:
@@ -153,6 +155,14 @@ class _Log:
             self._last_before_the_window(session, "CAST(tool_calls AS BLOB)", "role = 'assistant'") for session in chain
         )
         return [request for row in rows if row and row[0] for request in _requested(row[0])]
+
+    def _said_before(self, session: Session) -> list[str]:
+        query = (
+            "SELECT substr(CAST(content AS BLOB), 1, ?) FROM messages WHERE session_id = ? AND timestamp <= ?"
+            " AND role = 'user' AND content NOTNULL ORDER BY timestamp DESC LIMIT ?"
+        )
+        rows = self.db.execute(query, (EARLIER_BYTES, session.id, self.since, EARLIER_MESSAGES))
+        return [(words or b"").decode(errors="replace") for (words,) in rows]
 
     def _last_before_the_window(self, session: Session, column: str, condition: str) -> Any:
         query = (

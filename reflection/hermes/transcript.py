@@ -60,6 +60,7 @@ class Conversation:
     endpoints: set[tuple[str, str]]  # the provider and address that each of its sessions was held with
     messages: int
     steps: Iterator[Step]
+    said_before: list[str]  # the user's words before the window, which may have named a secret
 
     @property
     def origin(self) -> int:

@@ -1,10 +1,14 @@
 """Rewrites a patch the way the user asks."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from reflection import review
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.lessons import aiming
-from reflection.lessons.drafting import Drafter
+from reflection.lessons.drafting import NothingToTeach, ask
+from reflection.lessons.grounds import Grounds
 from reflection.lessons.trial import try_out
 from reflection.llm.draft import Brief, ask_for_draft
 from reflection.llm.models import Models
@@ -21,15 +25,9 @@ def revise(engine: Engine, models: Models, name: str, wish: str) -> Patch:
     old = _revisable(engine, name)
     if len(wish) > MAX_WISH_CHARS:
         raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
-    request = f"The owner asks for this change, which comes before the rules below: {engine.redact(wish)}"
-    drafter = Drafter(engine, models, engine.store.issue(old.issue)) if old.issue and not old.reverts else None
-    if drafter and drafter.readable[0]:
-        new, _ = drafter.ask(old, request)
-        if not new:
-            raise Refused(drafter.refusal or _why_none(models))
-        new.rehearsal = try_out(drafter, new, [])
-    else:
-        new = _reworded(engine, models, old, request)
+    wish = engine.redact(wish)
+    grounds = Grounds(engine, models, engine.store.issue(old.issue)) if old.issue and not old.reverts else None
+    new = _redrafted(grounds, old, wish) if grounds and grounds.model else _reworded(engine, models, old, wish)
     new.source = "revision"
     with journal.locked(engine), engine.store.transaction():
         old = _revisable(engine, name)  # it may have been decided while the model wrote
@@ -47,13 +45,21 @@ def _revisable(engine: Engine, name: str) -> Patch:
     return patch
 
 
-def _reworded(engine: Engine, models: Models, old: Patch, request: str) -> Patch:
+def _redrafted(grounds: Grounds, old: Patch, wish: str) -> Patch:
+    with suppress(NothingToTeach):
+        if new := ask(grounds, replace(grounds.brief([]), earlier=old, wish=wish)):
+            new.rehearsal = try_out(grounds, new, [])
+            return new
+    raise Refused(_why_none(grounds.models))
+
+
+def _reworded(engine: Engine, models: Models, old: Patch, wish: str) -> Patch:
     """For a patch with no evidence to show, such as an imported one: the model sees the skill and the patch alone."""
     copies = aiming.copies_of(engine, old.targets)
     if not (model := copies and models.of(copies[0][0])):
         raise Refused(say("revise.no_model"))
     skills = {old.skill: engine.redact(catalog.text_of(copies[0][1]))}
-    brief = Brief([], skills, None, keywords=old.old_text_pattern.split("\n")[:1], earlier=old, objection=request)
+    brief = Brief([], skills, None, keywords=old.old_text_pattern.split("\n")[:1], earlier=old, wish=wish)
     if not (draft := ask_for_draft(model, brief)) or not draft.skill:
         raise Refused(_why_none(models))
     new = old.preamble + draft.new_text if old.type == "create" else draft.new_text

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reflection.lessons.drafting import Drafter
+from reflection.lessons.grounds import Grounds
 from reflection.llm.rehearse import TRIES, mistake_in, rehearse, skipped
 from reflection.records import Incident, Moment, Patch, Rehearsal
 from reflection.skills import catalog, markdown
@@ -13,28 +13,29 @@ SECTION_CHARS = 2500
 MIN_UNSEEN = 2
 
 
-def try_out(drafter: Drafter, patch: Patch, good_moments: list[GoodMoment]) -> Rehearsal:
-    model, incidents = drafter.readable
-    if not model:
+def try_out(grounds: Grounds, patch: Patch, good_moments: list[GoodMoment]) -> Rehearsal:
+    model, incidents = grounds.model, grounds.evidence
+    readable = [target for target in patch.targets_that_are("pending") if target.profile in grounds.profiles]
+    if not (model and readable):
         return skipped("no_model")
-    change = Change(patch, catalog.read_skill(Path(patch.targets_that_are("pending")[0].path)))
+    change = Change(patch, catalog.read_skill(Path(readable[0].path)))
     mistake = mistake_in(incidents)
     usable = [each for each in incidents if mistake and each.moment and mistake.is_in(each.moment.signs)]
     is_typical = 2 * len(usable) > sum(bool(each.moment) for each in incidents)  # or it was only a passing detail
     if not (mistake and is_typical) or markdown.split(change.before.text)[1] == markdown.split(change.after.text)[1]:
         return skipped("not_in_call")
     usable = [each for each in usable if each.kind == "failure"] or usable
-    seen = {example.episode for example in drafter.examples}
+    seen = {example.episode for example in grounds.examples}
     unseen = [incident for incident in usable if incident.episode not in seen]
     moments = [_scene(each, patch) for each in (unseen if len(unseen) >= MIN_UNSEEN else usable)[:TRIES]]
     went_well = (
         good.moment
         for good in reversed(good_moments)
-        if drafter.models.that_saw(good.endpoint) is model
+        if grounds.models.that_saw(good.endpoint) is model
         and (patch.preamble or patch.skill in good.skills)
         and not mistake.is_in(good.moment.signs)
     )
-    old, new = (drafter.engine.redact(text) for text in _sections(change))
+    old, new = (grounds.engine.redact(text) for text in _sections(change))
     return rehearse(model, (old, new), mistake, moments, next(went_well, None))
 
 

@@ -12,7 +12,7 @@ from reflection.hermes.results import declared_error
 from reflection.hermes.transcript import parse_json
 from reflection.llm.budget import Budget, OverBudget, estimate
 from reflection.llm.replies import T, Unusable, parse
-from reflection.llm.transport import Reply, Transport
+from reflection.llm.transport import NO_ANSWER, TOO_SLOW, Reply, Transport
 from reflection.wording import say
 
 REPLY_TOKENS = 2000
@@ -87,6 +87,8 @@ class Model:
             reply = self.transport(request)
             if reply.status == 200:
                 return self._content(request, reply)
+            if reply.status == TOO_SLOW:  # a provider may charge for it all the same
+                self.budget.spent += _tokens_in(request)
             if reply.status in (429, 500, 502, 503, 529) and (wait := next(waits, None)):
                 time.sleep(min(wait if reply.retry_after is None else reply.retry_after, MAX_WAIT))
             else:
@@ -105,13 +107,13 @@ class Model:
         """Leaves out an option that the provider will not take, or raises."""
         fields = parse_json(reply.body)
         said = (declared_error(fields) if isinstance(fields, dict) else "") or reply.body
-        cause = f"HTTP {reply.status}: {said}" if reply.status else said
+        cause = said if reply.status in (NO_ANSWER, TOO_SLOW) else f"HTTP {reply.status}: {said}"
         if reply.status in (400, 413, 422):
             optional = [name for name in ("response_format", "temperature", "max_tokens") if name in request]
             if reply.status == 413 or TOO_LONG.search(said):
                 raise PromptTooLong(cause)
-            # Some providers do not say which option they mind.
-            if culprits := [name for name in optional if name in reply.body] or optional[:-1][:1]:
+            suspects = [name for name in optional if name != "max_tokens"]  # for a provider that names none
+            if culprits := [name for name in optional if name in reply.body] or suspects[:1]:
                 self.refused.update(culprits)
                 return
         if reply.status in (401, 402, 403, 404, 429):

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import count
-
-from pydantic import BaseModel
+from typing import Annotated
 
 from reflection import tracking
 from reflection.engine import Engine
 from reflection.llm.client import Model
 from reflection.llm.models import Models
 from reflection.llm.prompting import examples, prompt
-from reflection.records import Incident, Issue, Level
+from reflection.llm.replies import ANY_CASE, Answer
+from reflection.records import FOUND_BY_CODE, Incident, Issue, Level
+from reflection.wording import say
 
 ISSUES_PER_PROMPT = 5
 EXAMPLES = 3
@@ -20,16 +21,16 @@ MAX_ISSUES = 30  # a night's worth; the rest are explained on later nights
 Case = tuple[Issue, list[Incident]]
 
 
-class Diagnosis(BaseModel):
+class Diagnosis(Answer):
     id: str
     title: str
     root_cause: str
-    severity: Level
+    severity: Annotated[Level, ANY_CASE]
     cites: list[str] = []
     same_as: str | None = None
 
 
-class Diagnoses(BaseModel):
+class Diagnoses(Answer):
     issues: list[Diagnosis]
 
 
@@ -40,7 +41,9 @@ def diagnose(engine: Engine, models: Models, issues: list[Issue]) -> None:
         if model:
             cases.setdefault(model, []).append((issue, incidents))
     for model, own in cases.items():
-        known = known_to(engine, models, model, [issue for issue in engine.store.issues() if issue.explained_at])
+        known = known_to(
+            engine, models, model, [issue for issue in engine.store.issues() if issue.explained_at and issue.is_fault]
+        )
         for start in range(0, len(own), ISSUES_PER_PROMPT):
             _explain(engine, model, own[start : start + ISSUES_PER_PROMPT], known)
 
@@ -55,15 +58,14 @@ def known_to(engine: Engine, models: Models, model: Model, issues: list[Issue]) 
     return known
 
 
-def repeats(title: str, incidents: Iterable[Incident]) -> bool:
+def repeats(title: str, spoken: Iterable[str]) -> bool:
     """Titles go into the summary, which quotes no conversation. Code's label takes the place of one that does."""
-    spoken = [text for each in incidents for text in (each.said, each.moment.request if each.moment else "")]
     return any(title.lower().rstrip(".。") in text.lower() for text in spoken)
 
 
 def _needs_explaining(issue: Issue) -> bool:
     is_open = issue.notable and not issue.muted and not issue.stopped
-    return is_open and issue.kind in tracking.KINDS_WITH_A_CALL and issue.episodes >= 2 * issue.explained_at
+    return is_open and issue.kind in FOUND_BY_CODE and issue.episodes >= 2 * issue.explained_at
 
 
 def _explain(engine: Engine, model: Model, cases: list[Case], known: list[tuple[str, str]]) -> None:
@@ -80,12 +82,17 @@ def _explain(engine: Engine, model: Model, cases: list[Case], known: list[tuple[
 
     answer = model.ask(write, Diagnoses)
     cited = {issue.id: labels for issue, labels in shown}
-    for diagnosis in answer.issues if answer else []:
-        if not any(label.strip("[]") in cited.get(diagnosis.id, ()) for label in diagnosis.cites):
-            continue
+    given = answer.issues if answer else []
+    founded = [
+        each for each in given if any(f"e{label.strip('[]e')}" in cited.get(each.id, ()) for label in each.cites)
+    ]
+    if given and not founded:
+        model.problems.append(say("model.uncited", name=model.name))
+    for diagnosis in founded:
         with engine.store.editing(diagnosis.id) as issue:
             title = " ".join(engine.redact.brief(diagnosis.title, 80).split())
-            issue.title = "" if repeats(title, cited[diagnosis.id].values()) else title
+            spoken = (f"{each.said} {each.moment and each.moment.request}" for each in cited[diagnosis.id].values())
+            issue.title = "" if repeats(title, spoken) else title
             issue.root_cause = engine.redact.brief(diagnosis.root_cause, 400)
             issue.severity, issue.explained_at = diagnosis.severity, issue.episodes
         if diagnosis.same_as and diagnosis.same_as in {*cited, *dict(known)}:

@@ -1,23 +1,22 @@
 """Asks for an edit to a skill's real text."""
 
 from dataclasses import dataclass, field
-from typing import Literal
-
-from pydantic import BaseModel
+from typing import Annotated, Literal
 
 from reflection.llm.client import Model
 from reflection.llm.prompting import prompt
+from reflection.llm.replies import ANY_CASE, Answer
 from reflection.records import Incident, Patch
 from reflection.skills import markdown
 
 SKILL_CHARS = 4000
 
 
-class Draft(BaseModel):
+class Draft(Answer):
     skill: str | None  # None: there is nothing worth teaching
     old_text: str = ""
     new_text: str = ""
-    lesson: Literal["preventive", "recovering"] = "preventive"
+    lesson: Annotated[Literal["preventive", "recovering"], ANY_CASE] = "preventive"
     reason: str = ""
     summary: str = ""
 
@@ -33,9 +32,10 @@ class Brief:
     worked: int = 0  # ...and those of them with a recovery
     keywords: list[str] = field(default_factory=list)  # by which the sections of a long skill are chosen
     waiting: list[str] = field(default_factory=list)  # so that two issues do not bring the same lesson
-    rejections: list[str] = field(default_factory=list)
+    rejections: list[tuple[str, str]] = field(default_factory=list)  # each lesson, with the reason given
     earlier: Patch | None = None
-    objection: str = ""  # to the earlier draft
+    objection: str = ""  # ours, to the earlier draft
+    wish: str = ""  # the user's
 
 
 def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
@@ -52,6 +52,7 @@ def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
             rejections=brief.rejections,
             earlier=brief.earlier,
             objection=brief.objection,
+            wish=brief.wish,
         )
 
     return model.ask(write, Draft)

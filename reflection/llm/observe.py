@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from pydantic import BaseModel
-
 from reflection import tracking
 from reflection.engine import Engine
 from reflection.evidence import moments
@@ -17,28 +15,31 @@ from reflection.llm.client import Model
 from reflection.llm.diagnose import known_to, repeats
 from reflection.llm.models import Models
 from reflection.llm.prompting import prompt
+from reflection.llm.replies import Answer
 from reflection.records import Finding, IncidentKind, Quote, Recovery
 from reflection.scan import mark
 from reflection.window import Window
+from reflection.wording import say
 
 BUDGET_SHARE = 0.3
+ROOM_FOR_A_BATCH = 4000  # tokens
 EPISODES_PER_PROMPT = 4
 LINES_PER_EPISODE = 24
 PRINCIPLE_CHARS = 2500
 ENTRIES_PER_LIST = 3
 
 
-class Entry(BaseModel):
+class Entry(Answer):
     title: str
     detail: str = ""
-    cites: list[str | int] = []
+    cites: list[str] = []
     same_as: str | None = None
     words: str | None = None
     principle: str | None = None
     kept: bool | None = None
 
 
-class Observations(BaseModel):
+class Observations(Answer):
     problems: list[Entry] = []
     optimizations: list[Entry] = []
     preferences: list[Entry] = []
@@ -55,13 +56,16 @@ class Message(NamedTuple):
 def observe(engine: Engine, models: Models, window: Window) -> list[Finding]:
     """Stores what the model found in the work done since it last looked, and returns the findings for the report."""
     findings: list[Finding] = []
+    reviewed = {name: window.until for name in window.since if name not in window.broken and list(models)}
     with models.budget.share(BUDGET_SHARE):
         for model, principles, readings in _batches(engine, models, window):
-            if models.budget.left < 4000 and any(each.answered for each in models):
+            if models.budget.left < ROOM_FOR_A_BATCH and any(each.answered for each in models):
                 break  # the episodes come best first, and leaving the rest unread is no fault
-            findings += _Observation(engine, models, model, window, principles).of(readings)
-    if models.status in ("ok", "partial"):
-        engine.store.set_note("reviewed_until", window.until)
+            if (found := _Observation(engine, models, model, window, principles).of(readings)) is None:
+                for reading in readings:  # the next dream looks again
+                    reviewed.pop(reading.profile, None)
+            findings += found or []
+    engine.store.set_note("reviewed_until", window.reviewed_until | reviewed)
     return findings
 
 
@@ -85,8 +89,10 @@ class _Observation:
         self.known = known_to(engine, models, model, sorted(earlier, key=lambda issue: -issue.last_seen))
         self.messages: dict[str, Message] = {}
 
-    def of(self, readings: list[Reading]) -> list[Finding]:
-        seen = self.model.ask(lambda room: self._prompt(readings, room), Observations) or Observations()
+    def of(self, readings: list[Reading]) -> list[Finding] | None:
+        """None if the model failed."""
+        if not (seen := self.model.ask(lambda room: self._prompt(readings, room), Observations)):
+            return None
         findings = [self._finding(entry) for entry in seen.optimizations[:ENTRIES_PER_LIST] if self._cited(entry)]
         findings += [
             self._finding(entry, principle=self._clean(entry.principle or "", 200), kept=entry.kept)
@@ -108,11 +114,10 @@ class _Observation:
 
     def _prompt(self, readings: list[Reading], room: float) -> str:
         labels = (f"m{number}" for number in count(1))
-        reviewed_until = self.engine.store.note("reviewed_until", 0)
         self.messages, conversations = {}, []
         for reading in readings[: max(int(2 * EPISODES_PER_PROMPT * room), 1)]:
-            lines = []
-            for message in _digest(reading, reviewed_until, max(int(LINES_PER_EPISODE * room), 6)):
+            lines, after = [], self.window.reviewed_until.get(reading.profile, 0)
+            for message in _digest(reading, after, max(int(LINES_PER_EPISODE * room), 6)):
                 if message:
                     self.messages[label := next(labels)] = message
                 lines.append((label, message.speaker, message.text) if message else ("", "", ""))
@@ -122,7 +127,7 @@ class _Observation:
 
     def _cited(self, entry: Entry) -> list[Message]:
         """Nothing, if any citation is made up."""
-        labels = [f"m{str(label).strip('[]m')}" for label in entry.cites]
+        labels = [f"m{label.strip('[]m')}" for label in entry.cites]
         return [self.messages[label] for label in labels] if self.messages.keys() >= set(labels) else []
 
     def _is_a_principle(self, quoted: str) -> bool:
@@ -132,7 +137,7 @@ class _Observation:
     def _finding(self, entry: Entry, principle: str | None = None, kept: bool | None = None) -> Finding:
         cited = self._cited(entry)
         return Finding(
-            title=self._clean(entry.title, 80),
+            title=self._title(entry) or principle or say("label.optimization"),
             detail=self._clean(entry.detail, 400),
             principle=principle,
             kept=kept,
@@ -150,11 +155,11 @@ class _Observation:
         for reading, step, _, text in {id(message.reading): message for message in cited}.values():
             if any(turn.request is step and turn.corrects for turn in reading.turns) and kind != "optimization":
                 continue  # code has already counted that correction
-            calls = [message.text for message in cited if message.reading is reading and message.speaker == "call"]
+            calls = [each.text for each in cited if each.reading is reading and each.speaker == "call"]
             incident = reading.incident(
                 kind,
                 step,
-                key=episode_key(reading, kind, str(mark(step))),
+                key=episode_key(reading, kind, str(mark(step)), template(title)),
                 tool="",
                 cause=kind,
                 fingerprint=fingerprint(kind, template(title)),
@@ -163,13 +168,26 @@ class _Observation:
                 wasted=len(calls),
                 recovery=Recovery(calls=calls[:3], result="") if calls else None,
             )
-            if entry.same_as and entry.same_as in dict(self.known):
-                store.save_incident(incident, store.issue(entry.same_as).id)
+            if earlier := store.issue_of(incident) or self._recognised(kind, entry):
+                store.save_incident(incident, earlier)
                 continue
             tracking.file_incidents(self.engine, [incident], self.window.until)
             with store.editing(store.issue_of(incident) or "") as issue:
-                issue.root_cause, issue.explained_at = self._clean(entry.detail, 400), 1
-                issue.title = "" if repeats(title, [incident]) else title
+                issue.title, issue.root_cause, issue.explained_at = (
+                    self._title(entry),
+                    self._clean(entry.detail, 400),
+                    1,
+                )
+
+    def _recognised(self, kind: IncidentKind, entry: Entry) -> str | None:
+        if not entry.same_as or entry.same_as not in dict(self.known):
+            return None
+        earlier = self.engine.store.issue(entry.same_as)
+        return earlier.id if earlier.kind == kind or (kind == "finding" and earlier.is_fault) else None
+
+    def _title(self, entry: Entry) -> str:
+        title = self._clean(entry.title, 80)
+        return "" if repeats(title, (each.text for each in self.messages.values() if each.speaker != "call")) else title
 
     def _clean(self, text: str, limit: int) -> str:
         return " ".join(self.engine.redact.brief(text, limit).split())

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any
 
-from pydantic import BaseModel
-
 from reflection.evidence.attempts import is_worker
 from reflection.evidence.moments import choice_signs
 from reflection.hermes.transcript import Call
 from reflection.llm.budget import estimate
 from reflection.llm.client import MIN_REPLY_TOKENS, Model
 from reflection.llm.prompting import prompt
+from reflection.llm.replies import Answer
 from reflection.records import Incident, Moment, Rehearsal
 from reflection.wording import say
 
@@ -22,9 +21,9 @@ HARM_TRIES = 3
 TELLING = ("program", "module", "tool", "flag", "host")  # the kinds of sign that can show a mistake, best first
 
 
-class NextCall(BaseModel):
+class NextCall(Answer):
     tool: str | None
-    arguments: dict[str, Any] | None = None
+    arguments: dict[str, Any] | str = {}  # as in a log, it may be JSON in a string
 
 
 class _NoAnswer(Exception):
@@ -65,13 +64,15 @@ def rehearse(
     if model.budget.left < cost * (1 + HARM_TRIES / TRIES) + MIN_REPLY_TOKENS:
         return skipped("budget")
     try:
-        old, new = (sum(mistake.is_in(_next_call(model, text, moment)) for moment in scenes) for text in texts)
+        old_calls, new_calls = ([_next_call(model, text, moment) for moment in scenes] for text in texts)
+        old, new = (sum(map(mistake.is_in, calls)) for calls in (old_calls, new_calls))
+        given_up = max(new_calls.count(set()) - old_calls.count(set()), 0)  # doing nothing is no cure
         result = Rehearsal(outcome="inconclusive", tries=TRIES, old_repeats=old, new_repeats=new)
         if new >= max(old, 1):
             result.outcome = "failed"
         elif went_well and _derails(model, texts, went_well):
             result.outcome = "harmful"
-        elif old - new >= FEWER_TO_PASS:
+        elif old - new - given_up >= FEWER_TO_PASS:
             result.outcome = "passed"
     except _NoAnswer:
         return skipped("no_answer")
@@ -109,7 +110,7 @@ def _next_call(model: Model, skill: str, moment: Moment) -> set[str]:
     answer = model.ask(_prompt(skill, moment), NextCall, temperature=1)
     if answer is None:
         raise _NoAnswer
-    return choice_signs(Call(0, 0, "", answer.tool, answer.arguments or {}, "")) if answer.tool else set()
+    return choice_signs(Call(0, 0, "", answer.tool, answer.arguments, "")) if answer.tool else set()
 
 
 def _prompt(skill: str, moment: Moment) -> str:

@@ -4,12 +4,28 @@ import json
 import re
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 MAX_REPLY_CHARS = 200_000
 MAX_OPENINGS = 200
 
+ANY_CASE = BeforeValidator(lambda word: str(word).lower())
+
 T = TypeVar("T", bound=BaseModel)
+
+
+class Answer(BaseModel):
+    """The shape of a reply. It forgives what models often write: null for "nothing", and a number for text."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, given: Any) -> Any:
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None or key not in optional}
 
 
 class Unusable(Exception):

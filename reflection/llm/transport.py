@@ -16,7 +16,7 @@ from reflection.hermes.profiles import Profile
 from reflection.hermes.transcript import parse_json
 from reflection.wording import say
 
-NO_ANSWER = 0
+NO_ANSWER, TOO_SLOW = 0, 1  # in place of an HTTP status
 CONNECT_SECONDS = 20
 
 
@@ -41,7 +41,7 @@ def over_http(endpoint: Endpoint, seconds: int) -> Transport:
         try:
             response = client().post(url, json=request)
         except httpx.ReadTimeout:
-            return Reply(NO_ANSWER, say("model.slow", seconds=seconds))
+            return Reply(TOO_SLOW, say("model.slow", seconds=seconds))
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             return Reply(NO_ANSWER, say("model.unreachable", cause=str(error) or type(error).__name__))
         wait = response.headers.get("Retry-After", "")
@@ -66,7 +66,7 @@ def through_hermes(python: Path, profile: Profile, provider: str, seconds: int) 
                 timeout=seconds,
             )
         except subprocess.TimeoutExpired:
-            return Reply(NO_ANSWER, say("model.slow", seconds=seconds))
+            return Reply(TOO_SLOW, say("model.slow", seconds=seconds))
         except OSError as error:
             return Reply(NO_ANSWER, say("model.no_relay", cause=error.strerror))
         match parse_json(done.stdout.strip().rpartition(b"\n")[2]):

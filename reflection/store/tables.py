@@ -42,8 +42,8 @@ class Store(Database):
 
     # Episodes
 
-    def episodes(self, since_day: str = "") -> list[Episode]:
-        return self.records(Episode, "SELECT record FROM episodes WHERE day >= ? ORDER BY day", since_day)
+    def episodes(self) -> list[Episode]:
+        return self.records(Episode, "SELECT record FROM episodes ORDER BY day")
 
     def save_episode(self, episode: Episode) -> None:
         record = episode.model_dump_json(exclude_defaults=True)

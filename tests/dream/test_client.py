@@ -7,11 +7,12 @@ from contextlib import closing
 import pytest
 from pydantic import BaseModel
 
-from bot.demo.home import user
+from bot.demo.home import shell, user
+from reflection import review
 from reflection.llm import client
 from reflection.llm.models import connect
 from reflection.llm.replies import Unusable, parse
-from tests.dream.scenes import explaining, missing
+from tests.dream.scenes import draft, explaining, missing
 from tests.standins.model import ScriptedModel, completion
 
 
@@ -92,6 +93,7 @@ def test_a_slow_reply_is_given_up_and_names_the_setting(world, model):
     answer, models = ask(world)
     assert answer is None
     assert "seconds_per_reply" in models.warnings[0]
+    assert models.budget.spent > 0
 
 
 def test_a_small_context_gets_less_evidence(world, model):
@@ -161,6 +163,21 @@ def test_a_borrowed_endpoint_gets_only_what_it_has_seen(world, model):
     assert not [word for word in ("beta", "secretive", other.url) if word in heard]
     assert "secretive" in heard_by_other
     assert not [word for word in ("alpha", "magick", model.url) if word in heard_by_other]
+
+
+def test_drafts_and_rehearsals_show_an_endpoint_no_other_profiles_skills_or_reasons(world, model):
+    world.configure(model=None)
+    work = world.profile("work")
+    own_model(work, model)
+    private = world.home.skill("local-pitfalls", "- My private habit.")
+    review.reject(world.engine, world.propose(private, "habit.", "custom.").id, "me", "a private reason")
+    failing = user("Run it.") + shell("python a.py", "bash: python: command not found", 127)
+    world.say(failing)
+    world.say(*[failing + shell("python3 a.py", "done")] * 3, home=work)
+    model.script["draft"] = draft("When running Python, use `python3`.", old="", skill="local-pitfalls")
+    world.dream()
+    assert model.prompts("rehearse")
+    assert "private" not in "".join(model.prompts())
 
 
 def test_a_session_held_with_another_endpoint_is_counted_but_not_sent(world, model):

@@ -237,3 +237,20 @@ def test_revising_without_a_model_says_so(world):
     world.say(research(world.home, "more"))
     with pytest.raises(Refused, match="needs a model"):
         revise(world.engine, connect(world.engine), only_patch(world).id, "shorter")
+
+
+def test_a_rejected_lesson_does_not_come_back_under_another_issue(world):
+    world.trouble()
+    review.reject(world.engine, only_patch(world).id, "me")
+    unset = call("web_search", {"query": "x"}, {"success": False, "error": "No web search provider configured"})
+    found = call("browser_navigate", {"url": "https://search.example/?q=x"}, {"success": True})
+    world.say(*[user("Look.") + world.home.load("web-research") + unset + found] * 3)
+    assert len(world.dream().errors) == 2
+    assert not review.waiting(world.engine)
+
+
+def test_a_mute_made_while_the_model_writes_is_respected(world, model):
+    nginx_trouble(world)
+    model.script["draft"] = lambda _: tracking.set_muted(world.engine, "1", muted=True) and draft()
+    world.dream()
+    assert not world.store.patches()

@@ -20,7 +20,8 @@ def test_the_model_explains_and_code_keeps_the_counts(world, model):
 def test_an_explanation_that_cites_nothing_real_is_dropped(world, model):
     world.say(*missing("pandoc"))
     model.script["diagnose"] = explaining(cites=["e99"])
-    assert world.dream().errors[0].title == "pandoc is not installed"
+    report = world.dream()
+    assert (report.errors[0].title, report.model_status) == ("pandoc is not installed", "partial")
 
 
 def test_an_explained_issue_costs_nothing_until_it_has_doubled(world, model):
@@ -161,3 +162,58 @@ def test_a_dry_run_shows_the_very_requests_and_leaves_no_trace(world, model):
     assert not world.store.issues()
     world.dream()
     assert [each["request"] for each in shown] == [request.json for request in model.requests]
+
+
+def test_a_password_named_days_ago_in_the_same_chat_stays_hidden(world, model):
+    world.say(user("The database password is plumtree77."), session="chat")
+    for _ in range(4):
+        world.dream()
+        world.wait(days=2)
+        world.say(user("Restore.") + shell("restore prod plumtree77", "Error: bad login plumtree77", 1), session="chat")
+    assert "restore prod" in "".join(model.prompts())
+    assert "plumtree77" not in "".join(model.prompts()) + "".join(world.store.connection.iterdump())
+
+
+def test_two_wishes_in_one_message_are_two_issues_and_neither_is_ever_moved(world, model):
+    def wishes(**more):
+        titles = ("Totals need working", "Prices in yuan")
+        return lambda prompt: {
+            "preferences": [{"title": t, "cites": label_of(prompt, "Always"), **more} for t in titles]
+        }
+
+    for more in ({}, {"same_as": "issue-001"}):
+        world.say(roundabout("sales"), session="chat")
+        model.script["observe"] = wishes(**more)
+        world.dream()
+        assert [issue.episodes for issue in world.store.issues()] == [1, 1]
+
+
+def test_a_fault_is_never_merged_into_an_optimization(world, model):
+    world.say(roundabout("sales"))
+    model.script["observe"] = lambda prompt: {"optimizations": [{"title": "Read once", "cites": ["m2"]}]}
+    world.dream()
+    world.say(*missing("pandoc"))
+    model.script["diagnose"] = explaining(same_as="issue-001")
+    assert [issue.name for issue in world.dream().errors] == ["pandoc"]
+
+
+def test_conversations_whose_review_failed_are_looked_at_again(world, model):
+    world.say(roundabout("sales"), *missing("pandoc"))
+    model.script |= {"diagnose": explaining(), "observe": "Sorry."}
+    assert world.dream().model_status == "partial"
+    model.script["observe"] = {"optimizations": [{"title": "Read once", "cites": [2]}], "alignments": None}
+    assert [finding.title for finding in world.dream().optimizations] == ["Read once"]
+
+
+def test_a_finding_that_repeats_the_user_does_not_reach_the_summary_in_those_words(world, model):
+    world.say(roundabout("divorce"))
+    model.script["observe"] = {"optimizations": [{"title": "Total the divorce files", "cites": ["m2"]}]}
+    assert "divorce" not in world.dream().summary
+
+
+def test_harmless_slips_in_a_reply_are_forgiven(world, model):
+    nginx_trouble(world)
+    model.script["diagnose"] = explaining(severity="High", cites=[1])
+    model.script["draft"] = {"skill": None, "old_text": None, "new_text": None, "lesson": None}
+    report = world.dream()
+    assert (report.model_status, report.errors[0].title) == ("ok", "A plain title")

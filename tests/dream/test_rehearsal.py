@@ -124,3 +124,11 @@ def test_auto_apply_leaves_everything_else_to_a_person(world, model, skill, obst
             old = "description: A sample skill.\n---\n\n# nginx\n\n1. Read the file."
             model.script["draft"] = draft(old.replace("skill.", "skill.\nversion: 2") + " Use the `patch` tool.", old)
     assert dreamed(world).status == "pending"
+
+
+def test_a_patch_that_only_makes_the_agent_give_up_does_not_pass(world, model, skill):
+    model.script["draft"] = draft("2. Leave it to the user.")
+    model.script["rehearse"] = lambda prompt: (
+        {"tool": None} if "Leave it" in prompt and "Edit site" in prompt else obedient_agent(prompt)
+    )
+    assert dreamed(world).rehearsal.outcome == "inconclusive"

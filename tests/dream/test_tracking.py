@@ -122,3 +122,27 @@ def test_ids_survive_a_new_way_of_making_fingerprints(world, monkeypatch):
     monkeypatch.setattr("reflection.evidence.causes.VERSION", 2)
     night(world, missing("pandoc"))
     assert [(issue.id, issue.count) for issue in world.store.issues()] == [("issue-001", 6)]
+
+
+def test_an_idle_profile_is_not_fixed_by_anothers_clean_work(world):
+    world.say(*backups(failing=10), home=world.profile("work"))
+    night(world, backups(clean=10) + backups(failing=1))
+    assert night(world, backups(clean=12))[0].status == "unverified"
+    assert night(world, backups(failing=1))[0].status == "still_exists"
+
+
+def test_failing_sooner_in_another_way_is_no_clean_chance(world):
+    def fetches(error, times):
+        return [shell("curl -f https://a.example/x", error, 22)] * times
+
+    night(world, fetches("curl: (22) The requested URL returned error: 403", 6))
+    assert night(world, fetches("curl: (6) Could not resolve host: a.example", 12))[0].status == "unverified"
+
+
+def test_a_change_of_time_zone_counts_nothing_twice(world):
+    world.configure(schedule={"timezone": "Pacific/Kiritimati"})
+    world.say(*missing("pandoc", 1))
+    world.dream()
+    world.configure(schedule={"timezone": "Pacific/Pago_Pago"})  # always another date
+    for _ in range(2):
+        assert night(world, [])[0].count == 1

@@ -224,7 +224,7 @@ def test_the_page_stops_growing_and_says_what_it_leaves_out(world, times):
     with store.transaction():
         for back in range(1, 365 * times):
             at = world.now() - back * 86400
-            tried = {"tried": {"tool:x"}, "calls": 9, "failures": back % 4, "started": at, "ended": at}
+            tried = {"worked": {"tool:x"}, "calls": 9, "failures": back % 4, "started": at, "ended": at}
             store.save_episode(Episode(profile="default", session="old", day=world.engine.day(at), **tried))
         for _ in range(extra):
             store.save_issue(Issue(id="", notable=True, signs={"tool:x"}, profiles=["default"]))

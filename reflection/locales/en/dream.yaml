@@ -64,6 +64,7 @@ model:
   no_relay: "Hermes's Python could not call it ({cause}). Set model.base_url, model.api_key and model.name in dreambot's settings"
   unusable: "two replies in a row were unusable ({cause})"
   failed: "The model {name} failed: {cause}"
+  uncited: "The model {name} cited nothing that exists, so its explanations were dropped."
   over_budget: Some work was left for another night, because budget.tokens_per_dream ran out.
   no_provider: "Profile {profile} names no model provider to borrow. Set model.base_url, model.api_key and model.name in dreambot's settings, or model: none."
   no_python: "The model of profile {profile} can be called only through Hermes, whose Python was not found. Set hermes.python, or model.base_url, model.api_key and model.name."

@@ -64,6 +64,7 @@ model:
   no_relay: "无法通过 Hermes 的 Python 调用（{cause}）。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name"
   unusable: "连续两次回复都无法使用（{cause}）"
   failed: "模型 {name} 调用失败：{cause}"
+  uncited: "模型 {name} 引用的内容并不存在，它的解释已被丢弃。"
   over_budget: budget.tokens_per_dream 已用完，部分工作留到下次。
   no_provider: "Profile {profile} 没有指定可借用的模型服务商。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name，或写 model: none。"
   no_python: "Profile {profile} 的模型只能通过 Hermes 调用，但没找到 Hermes 的 Python。请设置 hermes.python，或设置 model.base_url、model.api_key 和 model.name。"
