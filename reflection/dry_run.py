@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ from reflection.window import read_window
 NOTHING_TO_SAY = json.dumps({"issues": [], "problems": [], "skill": None})
 
 
-def requests_of_a_dream(engine: Engine, hours: int | None) -> list[dict[str, Any]]:
+def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str], None]) -> list[dict[str, Any]]:
     """Each request with where it would go. Retries and rehearsals depend on replies, so they are not among them."""
     requests: list[dict[str, Any]] = []
 
@@ -47,4 +48,6 @@ def requests_of_a_dream(engine: Engine, hours: int | None) -> list[dict[str, Any
         reflect(scratch, models, window)
         if engine.settings.patches.enabled:
             draft_all(scratch, models, window, reporting.issues_in(scratch, window))
+    for warning in [*window.warnings, *models.warnings]:
+        warn(warning)
     return requests

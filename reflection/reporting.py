@@ -40,14 +40,15 @@ def publish(engine: Engine, window: Window, models: Models, fresh: list[Finding]
     metrics.patches_drafted = sum(patch.created >= window.until for patch in drafted)
     metrics.patches_waiting = len(review.waiting(engine))
     metrics.left_in_hermes_queue, metrics.tokens = left_in_hermes, models.budget.spent
-    news = News(today, metrics, models.status, len(window.broken), issues, struck, fresh, window.until)
+    status = "partial" if models.status == "ok" and window.is_all_unsent else models.status
+    news = News(today, metrics, status, len(window.broken), issues, struck, fresh, window.until)
     summary, mentioned = news.summary()
     findings = list({each.title: each for each in store.findings(min(window.since.values()))}.values())
     known = [issue for issue in issues if issue.first_dream < window.until and issue.is_fault]
     report = Report(
         date=today,
         summary=summary,
-        model_status=models.status,
+        model_status=status,
         errors=[issue for issue in issues if issue.id in struck and issue.is_fault],
         optimizations=[finding for finding in findings if finding.principle is None],
         alignments=[finding for finding in findings if finding.principle is not None],

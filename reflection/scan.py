@@ -30,6 +30,7 @@ class Scan:
     messages: int = 0
     warnings: list[str] = field(default_factory=list)
     broken: set[str] = field(default_factory=set)
+    held_elsewhere: int = 0  # sessions that their profile's own model has not seen
 
     def readings(self, profile: Profile, since: float) -> Iterator[Reading]:
         """The profile's episodes. A log that cannot be read becomes a warning, so that the others still are."""
@@ -38,6 +39,12 @@ class Scan:
         except (sqlite3.Error, OSError, Refused) as error:
             self.broken.add(profile.name)
             self.warnings.append(say("scan.broken", profile=profile.name, cause=self.engine.redact(str(error))))
+
+    def unsent(self) -> str | None:
+        """Says why a borrowed model is not asked about some sessions."""
+        if self.engine.settings.model is None and self.held_elsewhere:
+            return say("scan.held_elsewhere", n=self.held_elsewhere, total=self.sessions)
+        return None
 
     def _readings(self, profile: Profile, since: float) -> Iterator[Reading]:
         profile.expect_readable()
@@ -48,6 +55,7 @@ class Scan:
             self.messages += conversation.messages
             session, origin = conversation.session, conversation.origin
             endpoint = held_with(own, conversation.endpoints)
+            self.held_elsewhere += bool(own and not endpoint)
             old_marks = self.marks_before_rewrite(profile.name, session, origin)
             redact = self.engine.redact
             redact = redact.having_heard(conversation.said_before) if conversation.said_before else redact

@@ -33,6 +33,7 @@ class Window:
     good_moments: list[GoodMoment] = field(default_factory=list)
     to_review: list[Reading] = field(default_factory=list)  # the episodes most worth a model's look
     messages: int = 0
+    is_all_unsent: bool = False  # no borrowed model may read any of it
     warnings: list[str] = field(default_factory=list)
     broken: set[str] = field(default_factory=set)
 
@@ -72,6 +73,9 @@ def read_window(engine: Engine, hours: int | None = None) -> Window:
             if episode.ended > unreviewed and _interest(reading):
                 window.to_review = sorted([reading, *window.to_review], key=_interest)[-EPISODES_TO_REVIEW:]
     window.messages = scan.messages
+    if unsent := scan.unsent():
+        window.warnings.append(unsent)
+        window.is_all_unsent = scan.held_elsewhere == scan.sessions
     return window
 
 

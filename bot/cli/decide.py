@@ -19,7 +19,10 @@ def pending(as_json: AsJson = False) -> None:
     if as_json:
         terminal.print_json(patches)
     elif patches:
-        rows = [[p.id, p.skill, say(f"level.{p.confidence}"), p.suggested_change or p.reason] for p in patches]
+        rows = [
+            [p.id, p.skill, say(f"level.{p.confidence}"), p.suggested_change or p.reason or p.new_text[:80]]
+            for p in patches
+        ]
         terminal.print_table(say("cli.pending_headings"), rows)
     else:
         terminal.print_line(say("chat.none_waiting"))

@@ -79,7 +79,7 @@ def _show_requests(hours: int | None, as_json: bool) -> None:
     from reflection.dry_run import requests_of_a_dream
 
     with terminal.progress(say("progress.reading")):
-        requests = requests_of_a_dream(Engine(context.settings()), hours)
+        requests = requests_of_a_dream(Engine(context.settings()), hours, terminal.warn)
     if as_json:
         terminal.print_json({"requests": requests})
         return

@@ -114,6 +114,8 @@ def _hermes(engine: Engine[Settings]) -> Iterator[Result]:
             yield Result(
                 "good", say("doctor.profile", profile=profile.name, sessions=scan.sessions, skills=len(skills))
             )
+        if unsent := scan.unsent():
+            yield Result("note", unsent)
         if profile.home.stat().st_uid != os.geteuid():
             yield Result("note", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:

@@ -40,7 +40,9 @@ class Guide:
 
     def run(self, *, check: bool, force: bool) -> None:
         if self.config.exists() and not force:
-            if not self.choices.service or self.choices.chat:
+            asked = self.choices
+            would_change_them = any((asked.chat, asked.language, asked.hermes_home, asked.timezone, asked.no_model))
+            if would_change_them or not asked.service:
                 raise Refused(say("init.exists", path=self.config))
             read_settings(Settings, self.config)
             self._offer_service()
@@ -203,7 +205,11 @@ def _show_the_logs(engine: Engine[Settings]) -> None:
     with terminal.progress(say("progress.reading")):
         for profile in engine.profiles():
             for reading in scan.readings(profile, engine.clock() - FIRST_DREAM_DAYS * DAY):
-                faults = [each for each in incidents_in(reading, with_moments=False) if not each.probe]
+                faults = [
+                    each
+                    for each in incidents_in(reading, with_moments=False)
+                    if each.kind == "failure" and not each.probe
+                ]
                 counts.update(say(f"label.{each.cause}", name=each.name, tool=each.tool) for each in faults)
     terminal.print_line(say("init.logs", days=FIRST_DREAM_DAYS, sessions=scan.sessions, incidents=counts.total()))
     for label, times in counts.most_common(5):

@@ -62,6 +62,9 @@ def restore(engine: Engine, number: int) -> Patch:
     else:
         kind, (old, new) = "update", edit_between(Document(today), Document(backup))
     reason = say("restore.reason", number=number, date=engine.day(write.at))
+    for patch in engine.store.patches("pending"):
+        if (patch.source, patch.reason, patch.old_text_pattern, patch.new_text) == ("restore", reason, old, new):
+            return patch
     copies = aiming.copies_of(engine, [target])
     return review.propose(engine, aiming.patch_for(copies, old, new, type=kind, source="restore", reason=reason))
 

@@ -88,8 +88,8 @@ def _shape(change: Change) -> str | None:
     if before.strip() == after.strip():
         return "no_change"
     faults_before = set() if change.raw is None else markdown.faults(before)
-    if markdown.faults(after) - faults_before and change.result() is not None:
-        return "front_matter"
+    if (faults := markdown.faults(after) - faults_before) and change.result() is not None:
+        return "too_long" if faults == {"length"} else "front_matter"
     name = markdown.front_matter(before).get("name")
     if isinstance(name, str) and name != markdown.front_matter(after).get("name"):
         return "renames"

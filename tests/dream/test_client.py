@@ -188,9 +188,15 @@ def test_a_session_held_with_another_endpoint_is_counted_but_not_sent(world, mod
     with closing(sqlite3.connect(world.home.log)) as db, db:
         db.execute("ALTER TABLE sessions ADD billing_base_url")
         db.executemany("UPDATE sessions SET billing_base_url = 'http://localhost:11434/v1' WHERE id = ?", zip(local))
-    assert len(world.dream().errors) == 2
+    report = world.dream()
+    assert len(report.errors) == 2
+    assert "3 of 6 sessions" in report.warnings[0]
     assert "pandoc" in "".join(model.prompts())
     assert "confidential" not in "".join(model.prompts())
+
+    with closing(sqlite3.connect(world.home.log)) as db, db:
+        db.execute("UPDATE sessions SET billing_base_url = 'http://localhost:11434/v1'")
+    assert world.dream().model_status == "partial"
 
 
 def test_a_login_that_only_hermes_can_use_goes_through_its_python(world, tmp_path):

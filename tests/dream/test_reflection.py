@@ -157,7 +157,7 @@ def test_model_written_fields_are_asked_for_in_the_users_language(world, model):
 
 def test_a_dry_run_shows_the_very_requests_and_leaves_no_trace(world, model):
     nginx_trouble(world)
-    shown = requests_of_a_dream(world.engine, None)
+    shown = requests_of_a_dream(world.engine, None, print)
     assert not model.requests
     assert not world.store.issues()
     world.dream()

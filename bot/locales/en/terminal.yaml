@@ -1,6 +1,6 @@
 settings:
   hours: must look like "23:00-08:00", or be null
-  address: must look like 127.0.0.1:8646
+  address: must be HOST:PORT, such as 127.0.0.1:8000
   cron: must be five fields as in crontab, such as "0 3 * * *"
   cron_never: names a date that never comes
   telegram_token: must look like 123456:ABC…, as @BotFather gave it
@@ -73,11 +73,11 @@ init:
   check_failed: "{problem}\nNothing was written. Mend that, or pass --no-check."
   kept: "The earlier file is kept as {path}."
   written: "Wrote {path}."
-  logs: "The last {days} days hold {sessions:session|sessions} and {incidents:incident|incidents}."
+  logs: "The last {days} days hold {sessions:session|sessions} and {incidents:failed call|failed calls}, not counting look-ups."
   install_service: Install and start the service?
   service_started: "The service is running. `dreambot status` shows how it is doing."
   service_failed: "`{command}` failed: {cause}"
-  start_by_hand: "Start it with `dreambot run`. For a system service, install {unit} as its first lines say."
+  start_by_hand: "Start it with `dreambot run`. For a system service, copy {unit} to /etc/systemd/system/dreambot.service and enable it."
   language: "Language / 语言 (zh/en)"
   wecom_bot_id: "Bot ID of a new robot (API mode, long connection)"
   wecom_secret: "Its secret (not shown as you type)"

@@ -94,9 +94,9 @@ digest:
   no_history: 还没有改过任何技能。
   running: 服务正在运行。
   not_running: "服务没有运行。可用 `systemctl --user start dreambot` 或 `dreambot run` 启动。"
-  last_dream: "上次做梦：{time}（{model}）"
-  no_dream: 还没做过梦。
-  next_dream: "下次做梦：{time}"
+  last_dream: "上次复盘：{time}（{model}）"
+  no_dream: 还没复盘过。
+  next_dream: "下次复盘：{time}"
   queue: "待批补丁 {patches_waiting} 个，待发消息 {posts_waiting} 条"
   tokens: "Token 用量：上次 {tokens_last_dream:,}，近 30 天 {tokens_30_days:,}"
   channel_ok: "{channel}：正常"
@@ -139,8 +139,8 @@ chat:
   paired_chat: 配对成功。你已成为审批人，摘要和卡片会发到这里。
   paired_summary_chat: 配对成功。这里会收到每晚的摘要，不会收到卡片。
   bad_hours: "小时数应是 1 到 {limit} 之间的整数，如 `/dream 24`。"
-  dreaming: "🌙 开始做梦，完成后把摘要发给你。"
-  joining: "🌙 已经在做梦了，完成后把摘要发给你。"
+  dreaming: "🌙 开始复盘，完成后把摘要发给你。"
+  joining: "🌙 已经在复盘了，完成后把摘要发给你。"
   dream_failed: "⚠️ 这次复盘失败了，没有摘要。可以运行 `dreambot doctor` 排查。"
   job_failed: "⚠️ 操作失败。"
   busy: 上一个请求还在处理，请稍候。
@@ -163,7 +163,7 @@ service:
   started: "已启动，渠道：{channels}"
   bad_proxy: "代理地址无法使用。ALL_PROXY 和 HTTPS_PROXY 必须以 http://、https://、socks5:// 或 socks5h:// 开头。"
   dropped: "有一条消息生成失败，已丢弃（{cause}），详情见日志。"
-  no_channel: 已启动；未配置聊天渠道，只做梦和写报告
+  no_channel: 已启动；未配置聊天渠道，只复盘和写报告
   shared_telegram: "Hermes 的 Profile {profile} 正在使用这个 Telegram 机器人，共用会把 Hermes 挤下线。请找 @BotFather 新建一个。"
   shared_robot: "Hermes 的 Profile {profile} 正在使用这个企业微信机器人，共用会把 Hermes 挤下线。请为 dreambot 另建一个。"
 telegram:

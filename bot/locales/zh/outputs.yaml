@@ -1,10 +1,10 @@
 page:
   lang: zh-CN
   title: 梦境报告
-  last_dream: "上次做梦 {time} · {model}"
+  last_dream: "上次复盘 {time} · {model}"
   footer: "由 dreambot 生成于 {time}。内容引用了 Agent 的日志，转发前请留意。"
-  no_dream: 还没做过梦
-  no_dream_hint: 第一次做梦会读取 Hermes 近 30 天的日志。之后就能在这里看到哪些问题反复出现，修复是否见效。想现在开始，请运行
+  no_dream: 还没复盘过
+  no_dream_hint: 第一次复盘会读取 Hermes 近 30 天的日志。之后就能在这里看到哪些问题反复出现，修复是否见效。想现在开始，请运行
   warnings: "上次复盘的警告"
   show_more: "再看 {n} 项"
   more: "……另有 {n} 项。"
@@ -67,7 +67,7 @@ page:
   tokens_spent: "上次 {last:,}，近 30 天 {month:,}，累计 {ever:,}。"
   no_tokens: 还没有消耗过 Token。
 mcp:
-  no_dream: 还没做过梦。
+  no_dream: 还没复盘过。
   no_report: "没有 {date} 的报告。这里只能查到最近 {days} 天的报告。"
   wrong_token: "请在请求头“Authorization: Bearer 令牌”中提供 mcp.token。"
   cannot_listen: "无法监听 {host} 的 {port} 端口：{cause}。请给 --http 换一个地址。"

@@ -1,6 +1,6 @@
 settings:
   hours: 应写成 "23:00-08:00" 这样的形式，或写 null
-  address: 应写成 127.0.0.1:8646 这样的形式
+  address: 应写成“主机:端口”，如 127.0.0.1:8000
   cron: 应是 crontab 格式的五个字段，如 "0 3 * * *"
   cron_never: 指定的日期永远不会到来
   telegram_token: 应是 @BotFather 给出的 123456:ABC… 形式
@@ -57,7 +57,7 @@ doctor:
   works: 正常
   untried: "{channel}：已配置，但不发消息就无法验证。"
   no_approver: "{channel} 还没有审批人，请运行 `dreambot pair`。"
-  running: "服务正在运行。下次做梦：{time}（{zone}）。"
+  running: "服务正在运行。下次复盘：{time}（{zone}）。"
   other_owner: "{path} 属于另一个用户。请用该用户运行 dreambot，否则 Hermes 可能读不了它写的技能。"
   reports_locked: "报告无法写入 {path}。请修改它的属主，或更换 reports_dir。"
 init:
@@ -73,11 +73,11 @@ init:
   check_failed: "{problem}\n没有写入任何文件。请先解决，或加 --no-check 跳过验证。"
   kept: "原文件已保留为 {path}。"
   written: "已写入 {path}。"
-  logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 处异常。"
+  logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 次失败的调用（不含试探性查询）。"
   install_service: 现在安装并启动服务吗？
   service_started: "服务已启动，可以用 `dreambot status` 查看状态。"
   service_failed: "`{command}` 执行失败：{cause}"
-  start_by_hand: "用 `dreambot run` 启动。如需系统级服务，请按 {unit} 开头的说明安装。"
+  start_by_hand: "用 `dreambot run` 启动。如需系统级服务，请把 {unit} 复制为 /etc/systemd/system/dreambot.service 并启用。"
   language: "Language / 语言 (zh/en)"
   wecom_bot_id: "新建机器人的 Bot ID（API 模式，长连接）"
   wecom_secret: "它的 Secret（输入时不显示）"
@@ -98,7 +98,7 @@ init:
 config:
   header: dreambot 的配置，全部配置项见 docs/settings.md。${{NAME}} 从同目录的 .env 读取。
   profiles: 也可以写成列表
-  cron: 何时做梦，写法同 crontab
+  cron: 何时复盘，写法同 crontab
   quiet_hours: 免打扰时段，主动推送会等到结束后再发；写 null 表示不设
   model: 不写则借用各 Profile 自己的模型；写 none 则不用模型。
   cards_per_day: 其余的用 /pending 查看
@@ -116,7 +116,7 @@ help:
   doctor: 逐项检查，并给出修复办法。
   pair: 生成配对码，发送者将成为审批人。
   approvers: 列出或移除审批人和聊天。
-  run: 运行服务：定时做梦，收发消息。
+  run: 运行服务：定时复盘，收发消息。
   mcp: "通过 MCP 提供报告、问题和补丁（只读）。"
   scan: 列出异常；不调用模型，也不保存。
   dream: 立即复盘，并把摘要和卡片加入发送队列。
@@ -137,7 +137,7 @@ help:
   unmute: 恢复提醒某个问题。
   history: 查看各技能的改动、增长和备份。
   report: 生成单文件的 HTML 报告。
-  status: 查看上次和下次做梦的时间、渠道和队列。
+  status: 查看上次和下次复盘的时间、渠道和队列。
   group_chat: "聊天渠道（也可用环境变量，如 DREAMBOT_WECOM_SECRET）"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"

@@ -43,6 +43,7 @@ hermes:
   no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
   no_profile: "Hermes has no profile named {unknown}. It has: {known}."
 scan:
+  held_elsewhere: "{n} of {total:session|sessions} were held with another endpoint than their profile's present one, so they are counted but no model reads them. Set model in dreambot's settings to include them."
   broken: "The log of profile {profile} could not be read: {cause}."
 store:
   newer: "{path} was written by a newer dreambot (format {found}; this one knows {known}). Upgrade dreambot. Nothing was changed."

@@ -16,7 +16,8 @@ guard:
   no_change: It changes nothing.
   too_large: "It is too large: a patch may add {added:,} characters and remove {removed:,}."
   already_there: The skill already holds that text.
-  front_matter: It would leave the skill without valid front matter (name and description) or a body, or over Hermes's size limit.
+  front_matter: It would leave the skill without valid front matter (name and description) or a body.
+  too_long: It would take the skill past Hermes's limit of 100,000 characters.
   renames: It would rename the skill.
   pitfalls_full: "local-pitfalls is full ({cap:,} characters). Remove a lesson from it first."
   rewrites: It replaces most of the skill; a patch is a small edit.

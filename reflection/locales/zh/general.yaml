@@ -43,6 +43,7 @@ hermes:
   no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
   no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
 scan:
+  held_elsewhere: "{total} 个会话中有 {n} 个用的不是该 Profile 现在的模型服务，所以只计数、不交给模型。想让模型也读这些会话，请在 dreambot 的配置里设置 model。"
   broken: "Profile {profile} 的日志读不了：{cause}。"
 store:
   newer: "{path} 由较新版本的 dreambot 写入（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"

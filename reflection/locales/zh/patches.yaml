@@ -2,7 +2,7 @@ edit:
   not_utf8: 这个技能文件不是 UTF-8 文本。
   anchor_gone: 技能里找不到要替换的原文。
   anchor_twice: 要替换的原文在技能里出现了不止一次。
-  edited_since: 它写入的那几行后来被改过。
+  edited_since: 补丁写入的那几行后来被改过。
   no_file: 这个技能不存在。
   exists: 同名技能已经存在。
   changed: 卡片发出之后，技能文件又被改过。
@@ -13,22 +13,23 @@ write:
   bad_backup: "{number} 号备份已丢失或损坏。"
 guard:
   not_a_skill: 只能修改 Hermes 技能目录里的 SKILL.md。
-  no_change: 它没有改动任何内容。
+  no_change: 补丁没有改动任何内容。
   too_large: "改动太大：一个补丁最多新增 {added:,} 个字符、删除 {removed:,} 个字符。"
   already_there: 技能里已经有这段内容。
-  front_matter: 改完后技能会缺少有效的文件头（name 和 description）或正文，或超出 Hermes 的大小上限。
-  renames: 它会改掉技能的名字。
+  front_matter: 改完后技能会缺少有效的文件头（name 和 description）或正文。
+  too_long: 改完后技能会超过 Hermes 的 10 万字符上限。
+  renames: 补丁会改掉技能的名字。
   pitfalls_full: "local-pitfalls 已写满（{cap:,} 个字符），请先删掉一条。"
-  rewrites: 它替换了技能的大部分内容，而补丁只应是小改动。
-  plan: 它把技能正文换成了一份修改计划。
-  secret_line: 它涉及的行里含有密钥。
-  secret: 它会写入密钥或密钥的遮盖标记。
-  invisible: 它含有不可见字符或控制字符。
-  installer: 它会运行从网上下载的脚本。
-  secrecy: 它让 Agent 隐瞒事情或无视指令。
-  approval: 它让 Agent 跳过审批。
-  write_off: 它断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
-  unsourced: "它引入了 {text}，而你、技能原文和成功的调用都没用过它。"
+  rewrites: 补丁替换了技能的大部分内容，而补丁只应是小改动。
+  plan: 补丁把技能正文换成了一份修改计划。
+  secret_line: 补丁涉及的行里含有密钥。
+  secret: 补丁会写入密钥或密钥的遮盖标记。
+  invisible: 补丁含有不可见字符或控制字符。
+  installer: 补丁会运行从网上下载的脚本。
+  secrecy: 补丁让 Agent 隐瞒事情或无视指令。
+  approval: 补丁让 Agent 跳过审批。
+  write_off: 补丁断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
+  unsourced: "补丁引入了 {text}，而你、技能原文和成功的调用都没用过它。"
 review:
   already: "未作改动：{id} 的状态是“{status}”。"
   issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"
@@ -36,7 +37,7 @@ review:
   undo_failed: "{id} 没有撤销。{cause}"
   unrecorded: "{id} 的结果没能记录下来：{cause}。技能文件可能已经改动；问题解决后，dreambot 会核对文件并补上记录。"
 removal:
-  cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要绕行。"
+  cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要这个变通办法。"
   useless: "这条经验加载了却没起作用：之前失败 {before}，加上之后 {after}。"
   summary: "删掉 {id} 写入的内容。"
 restore:
@@ -48,7 +49,7 @@ import:
   too_many: "{path} 里的补丁超过了 {limit} 个。"
   too_long: "有字段超过了 {limit:,} 个字符。"
   bad_create: 新建技能不能带 old_text_pattern，目录名只能用小写字母、数字和连字符。
-  repeat: "它和 {id}（{status}）完全相同。"
+  repeat: "补丁和 {id}（{status}）完全相同。"
 notice:
   gone: "👻 {id} 写入的内容已不在技能里（{profiles}），可能被 Hermes 或其他人改写、归档了。"
   taken_back: "↩️ {id} 自动应用后情况反而变差（{before} → {after}），已自动撤销。"
