@@ -24,6 +24,12 @@ def test_an_explanation_that_cites_nothing_real_is_dropped(world, model):
     assert (report.errors[0].title, report.model_status) == ("pandoc is not installed", "partial")
 
 
+def test_a_title_copied_from_the_prompt_is_not_used(world, model):
+    world.say(*missing("pandoc"))
+    model.script["diagnose"] = explaining(title="3 incidents in 3 conversations")
+    assert world.dream().errors[0].title == "pandoc is not installed"
+
+
 def test_an_explained_issue_costs_nothing_until_it_has_doubled(world, model):
     world.say(*missing("pandoc"))
     model.script["diagnose"] = explaining()
