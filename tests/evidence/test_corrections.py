@@ -17,7 +17,7 @@ CORRECTIONS = [
     "You should have checked the date.",
     "Not the folder I meant.",
     "Hm.\nStill doesn't work.",
-    "[Ann] wrong file",
+    "[Dev] wrong file",
     "> Here is the list\nThat is incorrect.",
     "不对，我要的是上个月的。",
     "你搞错了，是周三。",

@@ -10,7 +10,7 @@ def cured(world):
     world.trouble()
     world.dream()
     world.wait(days=1)
-    review.approve(world.engine, "patch-001", by="lin")
+    review.approve(world.engine, "patch-001", by="ops")
     world.wait(days=2)
     world.say(*(research(world.home, f"later{n}") for n in range(12)))
     world.dream()

@@ -35,7 +35,7 @@ def test_the_workflow_reads_only_fields_that_the_service_sends(world):
         world.configure(n8n={"webhook_url": f"{n8n.url}/webhook/dreambot"})
         world.trouble()
         world.dream()
-        review.approve(world.engine, "patch-001", by="lin")
+        review.approve(world.engine, "patch-001", by="ops")
         with world.spawn("run", stderr=subprocess.DEVNULL) as service:
             try:
                 eventually(lambda: len(n8n.requests) >= 2, seconds=90)

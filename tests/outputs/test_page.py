@@ -67,7 +67,7 @@ def test_a_fixed_issue_shows_its_patch_between_before_and_after(cured):
 
 
 def test_an_undone_patch_keeps_both_marks_and_leaves_the_applied_list(cured):
-    review.undo(cured.engine, "patch-001", by="lin")
+    review.undo(cured.engine, "patch-001", by="ops")
     page = page_of(cured)
     card = part(page, "issue-001")
     assert len(card.findall(".//line[@class='mark']")) == 2
@@ -79,7 +79,7 @@ def test_an_approved_removal_is_marked_as_the_end_of_its_lesson(cured):
     lesson = cured.store.patch("1")
     skill, links = cured.home.path / lesson.skill_name, {"reverts": lesson.id, "issue": lesson.issue}
     removal = cured.propose(skill, lesson.new_text, lesson.old_text_pattern, source="removal", **links)
-    review.approve(cured.engine, removal.id, by="lin")
+    review.approve(cured.engine, removal.id, by="ops")
     assert texts(part(page_of(cured), "issue-001"), "text[@class='mark']") == ["patch-001 undone"]
 
 
@@ -87,7 +87,7 @@ def test_a_patch_to_two_profiles_is_one_mark_and_one_diff(world):
     world.trouble()
     world.trouble(home=world.profile("work"))
     world.dream()
-    review.approve(world.engine, "patch-001", by="lin")
+    review.approve(world.engine, "patch-001", by="ops")
     page = page_of(world)
     assert len(part(page, "issue-001").findall(".//line[@class='mark']")) == 1
     [diff] = texts(part(page, "patch-001"), "div[@class='diff']")
@@ -152,9 +152,9 @@ def test_a_long_queue_shows_three_patches_and_folds_the_rest(world):
 def test_skill_growth_counts_patches_and_not_hand_edits(world):
     skill = world.home.skill("notes", STEPS)
     size = skill.stat().st_size
-    review.approve(world.engine, world.propose(skill).id, by="lin")
+    review.approve(world.engine, world.propose(skill).id, by="ops")
     skill.write_text(skill.read_text() + "x" * 99 + "\n")
-    review.approve(world.engine, world.propose(skill, "1. Gather the facts.", "1. Gather facts.").id, by="lin")
+    review.approve(world.engine, world.propose(skill, "1. Gather the facts.", "1. Gather facts.").id, by="ops")
     grown = skill.stat().st_size - size - 100
     assert f"notes default {grown:+} bytes" in words(part(page_of(world), "growth"))
 

@@ -11,11 +11,11 @@ LESSON = "3. Name the sources."
 
 
 def approve(world, patch):
-    return review.approve(world.engine, patch.id, "ann")
+    return review.approve(world.engine, patch.id, "dev")
 
 
 def undo(world, patch):
-    return review.undo(world.engine, patch.id, "ann")
+    return review.undo(world.engine, patch.id, "dev")
 
 
 def latest(world, patch):

@@ -156,12 +156,12 @@ def test_a_kill_between_a_decision_and_settling_hermes_record_is_made_good(world
         record = queue_up(world, "patch", old_string="## Steps", new_string=f"## Steps\n- Rule {step}.")
         take_in(world.engine)
         [patch] = world.store.patches("pending")
-        struck = killed_at(step, world, lambda: decide(world.engine, patch.id, "ann"))  # noqa: B023
+        struck = killed_at(step, world, lambda: decide(world.engine, patch.id, "dev"))  # noqa: B023
         journal.settle(world.engine)
         is_waiting = latest(world, patch).status == "pending"
         assert record.exists() == is_waiting
         if is_waiting:
-            decide(world.engine, patch.id, "ann")
+            decide(world.engine, patch.id, "dev")
         if not struck:
             break
 

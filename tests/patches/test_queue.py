@@ -84,7 +84,7 @@ def test_what_cannot_become_a_card_is_counted_and_left_alone(world, skill):
 def test_the_same_edit_queued_twice_is_asked_once(world, record, decide):
     queue_up(world, "patch", **ADD_A_STEP)
     [patch] = waiting(world)
-    decide(world.engine, patch.id, "ann")
+    decide(world.engine, patch.id, "dev")
     assert take_in(world.engine) == 1 and len(world.store.patches()) == 1
 
 
@@ -124,7 +124,7 @@ def test_a_tap_after_a_rejection_in_hermes_writes_nothing(world, skill, record):
 
 def test_a_rejection_settles_the_record_and_can_still_be_reversed(world, skill, record):
     [patch] = waiting(world)
-    review.reject(world.engine, patch.id, "ann")
+    review.reject(world.engine, patch.id, "dev")
     assert not record.exists()
     review.reopen(world.engine, patch.id)
     assert approve(world, *waiting(world)).status == "applied"

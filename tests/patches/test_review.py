@@ -47,7 +47,7 @@ def test_a_hand_edit_on_the_same_line_survives_while_the_quoted_text_is_there(wo
 
 def test_a_reopened_patch_shows_its_change_to_todays_text(world, skill):
     patch = world.propose(skill, "Write them", "Type them")
-    review.reject(world.engine, patch.id, "ann")
+    review.reject(world.engine, patch.id, "dev")
     edit(skill, "them up.", "them down.")
     assert "+2. Type them down." in review.reopen(world.engine, patch.id).diff
 
@@ -142,12 +142,12 @@ def test_expiry_counts_from_the_first_showing_and_afresh_after_reopening(world, 
 
 def test_a_rejection_takes_its_reason_afterwards_and_can_be_reversed(world, skill):
     patch = world.propose(skill)
-    review.reject(world.engine, patch.id, "ann")
+    review.reject(world.engine, patch.id, "dev")
     with pytest.raises(Refused, match="rejected"):
         approve(world, patch)
-    assert review.reject(world.engine, patch.id, "ann", "password=hunter22").rejected_for == "password=[REDACTED]"
+    assert review.reject(world.engine, patch.id, "dev", "password=hunter22").rejected_for == "password=[REDACTED]"
     assert review.reopen(world.engine, patch.id).rejected_for == ""
-    assert approve(world, patch).decided_by == "ann"
+    assert approve(world, patch).decided_by == "dev"
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text(f"cut\n{STEP}")])

@@ -103,7 +103,7 @@ def test_a_removal_that_needed_a_retry_undoes_its_lesson_in_every_copy(world, sk
 def test_a_rejected_removal_is_not_offered_again(world, skill, mended):
     approve(world, world.propose(skill, issue=mended))
     [removal] = offer_removals(world.engine)
-    review.reject(world.engine, removal.id, "ann")
+    review.reject(world.engine, removal.id, "dev")
     assert not offer_removals(world.engine)
 
 

@@ -69,7 +69,7 @@ class Sealed:
 class AppServer(Api):
     def __init__(self):
         super().__init__()
-        self.members, self.unlicensed = {"lin", "wu"}, set()
+        self.members, self.unlicensed = {"ops", "qa"}, set()
         self.tokens, self.valid_tokens, self.token_seconds = [], set(), 7200
         self.codes, self.media, self.update_errcode = {}, {}, None
         self._seconds = itertools.count(1_800_000_000)
@@ -87,23 +87,23 @@ class AppServer(Api):
     def settings(self, **changes):
         credentials = {"corp_id": CORP_ID, "agent_id": AGENT_ID, "secret": SECRET, "token": TOKEN, "aes_key": AES_KEY}
         places = {"api_url": self.url, "listen": f"127.0.0.1:{self.listen[1]}"}
-        return credentials | places | {"approvers": ["Lin"]} | changes
+        return credentials | places | {"approvers": ["Ops"]} | changes
 
     def calls(self, name):
         return [request for request in self.requests if request.path.endswith(name)]
 
-    def typed(self, words, user="Lin", **sealing):
+    def typed(self, words, user="Ops", **sealing):
         return seal(self._from(user, MsgType="text", Content=words, MsgId=uuid.uuid4().int >> 65), **sealing)
 
-    def pressed(self, message, label, user="Lin", fields=None, **sealing):
+    def pressed(self, message, label, user="Ops", fields=None, **sealing):
         assert message.key(label), f"no button says {label}"
         press = {"EventKey": message.key(label), "TaskId": message.card["task_id"], "ResponseCode": self._code(message)}
         return seal(self._from(user, MsgType="event", Event="template_card_event", **press | (fields or {})), **sealing)
 
-    def say(self, words, user="Lin"):
+    def say(self, words, user="Ops"):
         assert self.deliver(self.typed(words, user)) == 200
 
-    def press(self, message, label, user="Lin", **fields):
+    def press(self, message, label, user="Ops", **fields):
         assert self.deliver(self.pressed(message, label, user, fields)) == 200
 
     def deliver(self, sealed):

@@ -49,21 +49,21 @@ class RobotServer(Chats):
         self._server.shutdown()
 
     def settings(self, **changes):
-        return {"bot_id": BOT_ID, "secret": SECRET, "url": self.url, "approvers": ["lin"]} | changes
+        return {"bot_id": BOT_ID, "secret": SECRET, "url": self.url, "approvers": ["ops"]} | changes
 
     def bodies(self, command):
         return [frame.get("body") for frame in self.frames if frame["cmd"] == command]
 
-    def say(self, words, user="lin", group=None, **more):
+    def say(self, words, user="ops", group=None, **more):
         """In a group, WeCom passes on only what mentions the robot."""
         content = f"@{self.name} {words}" if group and self.name not in words else words
         return self.post({"msgtype": "text", "text": {"content": content}, **more}, user, group)
 
-    def post(self, body, user="lin", group=None):
+    def post(self, body, user="ops", group=None):
         self.spoken_in.add(group or user)
         return self.call_back("aibot_msg_callback", body, user, group)
 
-    def press(self, message, label, user="lin", *, task_id=None, seconds_ago=0):
+    def press(self, message, label, user="ops", *, task_id=None, seconds_ago=0):
         task_id = message.card["task_id"] if task_id is None else task_id
         press = {"card_type": "button_interaction", "event_key": message.key(label), "task_id": task_id}
         assert press["event_key"], f"no button says {label}"

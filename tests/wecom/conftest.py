@@ -112,10 +112,10 @@ def webhook(bot):
 
 @pytest.fixture(params=["robot", "app"])
 def wecom(request):
-    """Each route that has cards. Both the approver, lin, and a stranger, wu, have already spoken."""
+    """Each route that has cards. Both the approver, ops, and a stranger, qa, have already spoken."""
     server = request.getfixturevalue(request.param)
     server.channel = f"wecom_{request.param}"
-    server.lin = (server.channel, "lin")
+    server.ops = (server.channel, "ops")
     if request.param == "robot":
-        server.spoken_in |= {"lin", "wu"}
+        server.spoken_in |= {"ops", "qa"}
     return server

@@ -14,12 +14,12 @@ from tests.standins.wecom_api import TOKEN, seal, sign
 from tests.wecom.conftest import LESSON
 from tests.world import eventually
 
-LIN = ("wecom_app", "lin")
+OPS = ("wecom_app", "ops")
 
 
 @pytest.fixture
 def card(bot, app):
-    bot.offer(LIN)
+    bot.offer(OPS)
     bot.start()
     card = app.card_with("Approve")
     bot.has_sent_all()
@@ -42,7 +42,7 @@ def test_one_token_serves_until_it_is_revoked(bot, app, card):
 
 def test_a_token_about_to_expire_is_not_used_again(bot, app):
     app.token_seconds = 30
-    bot.queue(LIN, note("first"), note("second"))
+    bot.queue(OPS, note("first"), note("second"))
     bot.start()
     app.text_with("second")
     assert [call.query["access_token"] for call in app.calls("send")] == app.tokens
@@ -58,7 +58,7 @@ def test_a_token_about_to_expire_is_not_used_again(bot, app):
 )
 def test_a_wrong_setting_is_named_and_posts_wait_for_it(bot, app, changes, code, advice):
     bot.use(app=app.settings(**changes))
-    bot.queue(LIN, note("kept"))
+    bot.queue(OPS, note("kept"))
     bot.start()
     assert advice in bot.trouble_with("wecom_app", code)
 
@@ -72,10 +72,10 @@ def test_a_wrong_setting_is_named_and_posts_wait_for_it(bot, app, changes, code,
 def test_an_unreachable_approver_is_named_and_holds_up_no_other(bot, world, app, caplog, is_member):
     app.unlicensed.add("gone")
     app.members |= {"gone"} if is_member else set()
-    bot.use(app=app.settings(approvers=["Gone", "Lin"]))
+    bot.use(app=app.settings(approvers=["Gone", "Ops"]))
     report = world.dream()
     bot.start()
-    app.text_with(report.summary, "lin")
+    app.text_with(report.summary, "ops")
     eventually(lambda: "81013: gone is unknown" in caplog.text)
     assert not app.texts("gone")
 
@@ -89,8 +89,8 @@ def test_pairing_makes_an_approver_whatever_the_case_of_the_id(bot, world, app):
     bot.use(app=app.settings(approvers=[]))
     bot.offer()
     bot.start()
-    app.say(f"/pair {People(world.engine).new_code(summary_only=False)}", "Wu")
-    card = app.card_with("Approve", "wu")
+    app.say(f"/pair {People(world.engine).new_code(summary_only=False)}", "Qa")
+    card = app.card_with("Approve", "qa")
     app.press(card, "Approve", "WU")
     eventually(lambda: card.key("Undo"))
 
@@ -203,7 +203,7 @@ def test_the_url_check_echoes_only_what_wecom_signed_for_it(bot, app):
 
 def test_a_port_in_use_is_named_and_posts_still_go_out(bot, app):
     bot.use(app=app.settings(listen=app.url.removeprefix("http://")))
-    bot.queue(LIN, note("sent anyway"))
+    bot.queue(OPS, note("sent anyway"))
     bot.start()
     assert "wecom.app.listen" in bot.trouble_with("wecom_app", "Cannot listen")
     assert app.text_with("sent anyway")

@@ -24,13 +24,13 @@ def test_a_dream_arrives_as_summary_then_diff_then_card(bot, world, wecom):
 
 
 def test_a_press_applies_the_patch_and_the_same_card_then_undoes_it(bot, wecom):
-    bot.offer(wecom.lin)
+    bot.offer(wecom.ops)
     bot.start()
     card = wecom.card_with("Approve")
 
     wecom.press(card, "Approve")
     eventually(lambda: card.key("Undo"))
-    assert "Applied" in card.state and "lin" in card.state.lower()
+    assert "Applied" in card.state and "ops" in card.state.lower()
     assert bot.skill.read_text().count(LESSON) == 1
 
     wecom.press(card, "Undo")
@@ -44,7 +44,7 @@ def test_a_press_applies_the_patch_and_the_same_card_then_undoes_it(bot, wecom):
 )
 def test_a_rejection_offers_reasons_to_tap(bot, world, wecom, language, reject, reason):
     world.configure(language=language)
-    bot.offer(wecom.lin)
+    bot.offer(wecom.ops)
     bot.start()
     card = wecom.card_with(reject)
 
@@ -72,11 +72,11 @@ def test_a_to_do_is_ticked_off_and_muted_on_its_card(bot, world, wecom):
 
 
 def test_a_strangers_press_changes_neither_skill_nor_card(bot, wecom):
-    bot.offer(wecom.lin)
+    bot.offer(wecom.ops)
     bot.start()
     card = wecom.card_with("Approve")
 
-    wecom.press(card, "Approve", "wu")
+    wecom.press(card, "Approve", "qa")
     wecom.press(card, "Why")
     wecom.text_with("no evidence")
     assert bot.is_untouched() and bot.patch().status == "pending"
@@ -93,7 +93,7 @@ def test_with_no_approver_nobody_decides(bot, wecom):
 
 
 def test_a_press_on_an_outdated_card_shows_the_present_state(bot, world, wecom):
-    bot.offer(wecom.lin)
+    bot.offer(wecom.ops)
     bot.start()
     card = wecom.card_with("Approve")
     bot.has_sent_all()
@@ -108,7 +108,7 @@ def test_a_press_on_an_outdated_card_shows_the_present_state(bot, world, wecom):
 
 
 def test_a_press_on_a_deleted_skill_never_says_applied(bot, wecom):
-    bot.offer(wecom.lin)
+    bot.offer(wecom.ops)
     bot.start()
     card = wecom.card_with("Approve")
     bot.skill.unlink()
@@ -121,7 +121,7 @@ def test_a_press_on_a_deleted_skill_never_says_applied(bot, wecom):
 
 def test_a_chat_that_refuses_cards_gets_commands_that_do_the_same(bot, wecom):
     wecom.refuse = lambda chat, body: 40008 if "template_card" in body else None
-    bot.offer(wecom.lin)
+    bot.offer(wecom.ops)
     bot.start()
     twins = wecom.text_with("shows no buttons")
     assert "patch-001" in twins and LESSON in wecom.texts()[0]
@@ -142,7 +142,7 @@ def test_full_width_input_works(bot, wecom):
 
 def test_a_long_chinese_diff_comes_whole_and_before_its_card(bot, wecom):
     lines = [f"第{n}步：先备份配置，再检查语法，最后重新加载并确认页面能打开。" for n in range(44)]
-    bot.offer(wecom.lin, new="2. Write them up.\n" + "\n".join(lines))
+    bot.offer(wecom.ops, new="2. Write them up.\n" + "\n".join(lines))
     bot.start()
     card = wecom.card_with("Approve")
 
@@ -152,8 +152,8 @@ def test_a_long_chinese_diff_comes_whole_and_before_its_card(bot, wecom):
 
 def test_no_card_follows_a_diff_that_was_refused(bot, wecom, caplog):
     wecom.refuse_next(40058)
-    bot.offer(wecom.lin)
-    bot.queue(wecom.lin, note("next in line"))
+    bot.offer(wecom.ops)
+    bot.queue(wecom.ops, note("next in line"))
     bot.start()
     wecom.text_with("next in line")
 
@@ -164,7 +164,7 @@ def test_no_card_follows_a_diff_that_was_refused(bot, wecom, caplog):
 
 def test_an_outage_loses_nothing_and_keeps_the_order(bot, wecom):
     wecom.refuse = lambda chat, body: 45009
-    bot.queue(wecom.lin, note("first"), note("second"))
+    bot.queue(wecom.ops, note("first"), note("second"))
     bot.start()
     assert "Posts will wait" in bot.trouble_with(wecom.channel, "45009")
 
@@ -178,7 +178,7 @@ def test_an_outage_loses_nothing_and_keeps_the_order(bot, wecom):
 def test_a_file_arrives_byte_for_byte(bot, wecom, tmp_path):
     content = random.Random(3).randbytes(1_000_000)
     (page := tmp_path / "report.html").write_bytes(content)
-    bot.queue(wecom.lin, Post(file=page))
+    bot.queue(wecom.ops, Post(file=page))
     bot.start()
     assert wecom.file() == ("report.html", content)
 
@@ -187,7 +187,7 @@ def test_a_file_arrives_byte_for_byte(bot, wecom, tmp_path):
 def test_a_file_that_wecom_would_not_take_is_named_and_skipped(bot, wecom, tmp_path, size):
     with (page := tmp_path / "report.html").open("wb") as file:
         file.truncate(size)
-    bot.queue(wecom.lin, Post(file=page), note("next in line"))
+    bot.queue(wecom.ops, Post(file=page), note("next in line"))
     bot.start()
     wecom.text_with("next in line")
     assert f"report.html has {size:,} bytes" in wecom.texts()[0]

@@ -9,7 +9,7 @@ from bot.posts import note
 from bot.setup import doctor
 from tests.world import eventually
 
-LIN = ("wecom_robot", "lin")
+OPS = ("wecom_robot", "ops")
 
 
 @pytest.mark.parametrize("is_clean", [True, False], ids=["closed", "cut"])
@@ -42,9 +42,9 @@ def test_the_robot_pings_and_comes_back_when_pings_go_unanswered(bot, robot, mon
 
 
 def test_a_lost_subscription_is_renewed_and_the_post_sent_again(bot, robot):
-    robot.spoken_in.add("lin")
+    robot.spoken_in.add("ops")
     robot.refuse_next(846609)
-    bot.queue(LIN, note("not to be lost"))
+    bot.queue(OPS, note("not to be lost"))
     bot.start()
     robot.text_with("not to be lost")
     assert bot.has_sent_all()
@@ -52,10 +52,10 @@ def test_a_lost_subscription_is_renewed_and_the_post_sent_again(bot, robot):
 
 
 def test_an_evicted_robot_says_why_everywhere_and_stays_away(bot, robot, app, caplog):
-    robot.spoken_in.add("lin")
+    robot.spoken_in.add("ops")
     bot.start()
     old = robot.evict()
-    bot.queue(LIN, note("kept for later"))
+    bot.queue(OPS, note("kept for later"))
 
     why = bot.trouble_with("wecom_robot", "Another program")
     assert why in app.text_with("Another program") and why in caplog.text
@@ -72,7 +72,7 @@ def test_an_evicted_robot_says_why_everywhere_and_stays_away(bot, robot, app, ca
 
 def test_a_wrong_secret_is_named_and_leaves_the_other_route_working(bot, robot, app):
     bot.use(robot=robot.settings(secret="somebody-elses"))
-    bot.offer(LIN, ("wecom_app", "lin"))
+    bot.offer(OPS, ("wecom_app", "ops"))
     bot.start()
     assert "wecom.robot.secret" in bot.trouble_with("wecom_robot", "853000")
 

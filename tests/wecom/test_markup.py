@@ -93,7 +93,7 @@ def test_a_card_marks_what_it_has_to_cut():
     [
         ("@Dream Bot /reject 1 see /etc/hosts", "/reject 1 see /etc/hosts"),
         ("@运维/Ops Bot /dream", "/dream"),
-        ("@Wu @Dream Bot /dream", "/dream"),
+        ("@Qa @Dream Bot /dream", "/dream"),
         ("/pair ABC @Dream Bot", "/pair ABC"),
         ("@Dreamer use /usr/bin/env", "use /usr/bin/env"),
     ],
@@ -108,8 +108,8 @@ def test_before_the_robots_name_is_known_a_command_is_still_found(world, typed, 
         ("@Dream Bot make it shorter", "make it shorter"),
         ("@Dream Bot do not /approve 1 yet", "do not /approve 1 yet"),
         ("@Dream Bot/dream", "/dream"),
-        ("@Wu @Dream Bot /dream", "/dream"),
-        ("/reject 1 @Dream Bot ask @Wu", "/reject 1  ask @Wu"),
+        ("@Qa @Dream Bot /dream", "/dream"),
+        ("/reject 1 @Dream Bot ask @Qa", "/reject 1  ask @Qa"),
     ],
 )
 def test_once_it_is_known_exactly_the_name_is_taken_out(world, typed, meant):

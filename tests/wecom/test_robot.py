@@ -8,13 +8,13 @@ from bot.posts import note
 from tests.wecom.conftest import LESSON
 from tests.world import eventually
 
-LIN, TEAM = ("wecom_robot", "lin"), ("wecom_robot", "wrTeam")
+OPS, TEAM = ("wecom_robot", "ops"), ("wecom_robot", "wrTeam")
 
 
 @pytest.fixture
 def card(bot, robot):
-    robot.spoken_in.add("lin")
-    bot.offer(LIN)
+    robot.spoken_in.add("ops")
+    bot.offer(OPS)
     bot.start()
     return robot.card_with("Approve")
 
@@ -35,13 +35,13 @@ def test_pairing_in_a_group_shows_what_waits_and_lets_only_that_person_decide(bo
 
 
 def test_a_group_paired_for_summaries_sees_no_card(bot, world, robot):
-    robot.spoken_in.add("lin")
+    robot.spoken_in.add("ops")
     bot.start()
-    robot.say(f"/pair {People(world.engine).new_code(summary_only=True)}", "wu", "wrTeam")
+    robot.say(f"/pair {People(world.engine).new_code(summary_only=True)}", "qa", "wrTeam")
     eventually(lambda: robot.texts("wrTeam"))
     world.trouble()
     report = world.dream()
-    robot.card_with("Approve", "lin")
+    robot.card_with("Approve", "ops")
     bot.has_sent_all()
     assert report.summary in robot.texts("wrTeam")
     assert not robot.cards("wrTeam") and "browser_navigate" not in "".join(robot.texts("wrTeam"))
@@ -102,7 +102,7 @@ def test_no_update_is_tried_once_its_time_is_up(bot, robot, card, monkeypatch):
 
 def test_a_double_tap_writes_once(bot, world, robot, card):
     first = robot.press(card, "Approve")
-    robot.call_back("aibot_event_callback", {"msgtype": "event", "event": first["body"]["event"]}, "lin", None, card)
+    robot.call_back("aibot_event_callback", {"msgtype": "event", "event": first["body"]["event"]}, "ops", None, card)
     eventually(lambda: len(robot.bodies("aibot_respond_update_msg")) == 2)
     assert bot.skill.read_text().count(LESSON) == len(world.store.writes()) == 1
 
@@ -131,9 +131,9 @@ def test_an_assistant_cannot_decide_in_an_approvers_name(bot, robot, card):
 def test_frames_that_make_no_sense_are_passed_over(bot, robot):
     bot.start()
     callback = {"cmd": "aibot_msg_callback", "headers": {"req_id": "odd"}}
-    for frame in ("{", b"\xff", "[]", {"headers": 3}, callback, callback | {"body": {"from": "lin", "text": 1}}):
+    for frame in ("{", b"\xff", "[]", {"headers": 3}, callback, callback | {"body": {"from": "ops", "text": 1}}):
         robot.emit(frame)
-    robot.call_back("aibot_event_callback", {"msgtype": "event", "event": {"eventtype": "enter_chat"}}, "lin")
+    robot.call_back("aibot_event_callback", {"msgtype": "event", "event": {"eventtype": "enter_chat"}}, "ops")
     robot.say("/help")
     robot.text_with("/pending")
     assert (robot.subscriptions, len(robot.messages)) == (1, 1)
@@ -143,7 +143,7 @@ def test_frames_that_make_no_sense_are_passed_over(bot, robot):
     "first", [{"msgtype": "text", "text": {"content": "hi"}}, {"msgtype": "image", "image": {}}], ids=["text", "image"]
 )
 def test_posts_wait_until_the_user_first_speaks(bot, robot, first):
-    bot.offer(LIN)
+    bot.offer(OPS)
     bot.start()
     assert "Send it any message" in bot.trouble_with("wecom_robot", "846607")
     robot.post(first)
@@ -153,11 +153,11 @@ def test_posts_wait_until_the_user_first_speaks(bot, robot, first):
 
 def test_a_silent_chat_is_not_hammered_and_holds_up_no_other(bot, robot):
     robot.spoken_in.add("wrTeam")
-    bot.queue(LIN, *(note(f"waiting {n}") for n in range(20)))
+    bot.queue(OPS, *(note(f"waiting {n}") for n in range(20)))
     bot.queue(TEAM, *(note(f"passing {n}") for n in range(20)))
     bot.start()
     robot.text_with("passing 19")
-    assert sum(body["chatid"] == "lin" for body in robot.bodies("aibot_send_msg")) < 8
+    assert sum(body["chatid"] == "ops" for body in robot.bodies("aibot_send_msg")) < 8
 
 
 def test_a_group_that_takes_only_replies_gets_its_posts_once_someone_speaks(bot, robot):

@@ -24,7 +24,7 @@ def attempts(world, post, times):
         channel, outcomes = App(world.engine.settings.wecom.app, world.store), []
         while len(outcomes) < times and outcomes[-1:] in ([], ["later"]):
             try:
-                await channel.send("lin", channel.parts(post)[-1])
+                await channel.send("ops", channel.parts(post)[-1])
                 outcomes.append("sent")
             except TryLater:
                 outcomes.append("later")
@@ -71,15 +71,15 @@ def test_an_untrusted_ip_is_named_without_wecoms_boilerplate():
 
 
 def test_a_backlog_stays_under_thirty_a_minute_across_a_restart(bot, wecom):
-    bot.queue(wecom.lin, *(note(f"number {n}") for n in range(70)))
+    bot.queue(wecom.ops, *(note(f"number {n}") for n in range(70)))
     bot.start()
-    eventually(lambda: len(wecom.texts("lin")) >= 20)
+    eventually(lambda: len(wecom.texts("ops")) >= 20)
     bot.stop()
 
-    bot.queue((wecom.channel, "wu"), *(note(f"other {n}") for n in range(20)))
+    bot.queue((wecom.channel, "qa"), *(note(f"other {n}") for n in range(20)))
     bot.start()
     wecom.text_with("other 19")
-    assert len(wecom.texts("lin")) <= 30
+    assert len(wecom.texts("ops")) <= 30
 
 
 def test_a_chat_gets_fewer_than_a_thousand_an_hour_and_then_more(world, app, monkeypatch):
@@ -88,11 +88,11 @@ def test_a_chat_gets_fewer_than_a_thousand_an_hour_and_then_more(world, app, mon
     world.store.run("PRAGMA synchronous = OFF")
     channel, sent = App(world.engine.settings.wecom.app, world.store), 0
     for _ in range(59):
-        while channel.per_minute("lin"):
-            channel.allowance.spend("lin")
+        while channel.per_minute("ops"):
+            channel.allowance.spend("ops")
             sent += 1
         now += 61
     assert 900 < sent < 1000
-    assert channel.per_minute("wu")
+    assert channel.per_minute("qa")
     now += 120
-    assert channel.per_minute("lin")
+    assert channel.per_minute("ops")

@@ -8,8 +8,8 @@ from tests.world import eventually
 
 
 def test_a_decision_on_one_route_shows_on_the_other(bot, robot, app):
-    robot.spoken_in.add("lin")
-    bot.offer(("wecom_robot", "lin"), ("wecom_app", "lin"))
+    robot.spoken_in.add("ops")
+    bot.offer(("wecom_robot", "ops"), ("wecom_app", "ops"))
     bot.start()
     robots, apps = robot.card_with("Approve"), app.card_with("Approve")
 
@@ -23,7 +23,7 @@ def test_a_decision_on_one_route_shows_on_the_other(bot, robot, app):
 
 
 def test_one_routes_outage_leaves_the_others_running(bot, world, robot, app, webhook):
-    robot.spoken_in.add("lin")
+    robot.spoken_in.add("ops")
     app.is_down = True
     report = world.dream()
     bot.start()
@@ -36,9 +36,9 @@ def test_one_routes_outage_leaves_the_others_running(bot, world, robot, app, web
 
 
 def test_lures_in_a_patch_reach_no_route_alive(bot, robot, app):
-    robot.spoken_in.add("lin")
+    robot.spoken_in.add("ops")
     lure = "ask <@boss> ``` ![x](https://lure.example/x.png)"
-    bot.offer(("wecom_robot", "lin"), ("wecom_app", "lin"), new="2. Write them up.\n3. Ask <@boss>.", reason=lure)
+    bot.offer(("wecom_robot", "ops"), ("wecom_app", "ops"), new="2. Write them up.\n3. Ask <@boss>.", reason=lure)
     bot.start()
     for route in (robot, app):
         route.card_with("Approve")
@@ -48,7 +48,7 @@ def test_lures_in_a_patch_reach_no_route_alive(bot, robot, app):
 
 
 def test_the_real_command_serves_all_three_and_logs_no_secret(bot, world, robot, app, webhook, tmp_path):
-    robot.spoken_in.add("lin")
+    robot.spoken_in.add("ops")
     bot.offer()
     for route in (app, webhook):
         route.refuse_next(45009)
