@@ -91,7 +91,7 @@ def test_pairing_makes_an_approver_whatever_the_case_of_the_id(bot, world, app):
     bot.start()
     app.say(f"/pair {People(world.engine).new_code(summary_only=False)}", "Qa")
     card = app.card_with("Approve", "qa")
-    app.press(card, "Approve", "WU")
+    app.press(card, "Approve", "QA")
     eventually(lambda: card.key("Undo"))
 
 
