@@ -7,9 +7,9 @@ from bot.posts import Block, Button, Post, quote, text
 from reflection.engine import Engine
 from reflection.records import Incident, Issue, Patch, Rehearsal, Target
 from reflection.review import REOPENABLE
-from reflection.skills.changes import NEW_FILE
+from reflection.skills.changes import NEW_FILE, changed_lines
 from reflection.summary import headline, plain
-from reflection.wording import say
+from reflection.wording import cut, say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
 EVIDENCE_CHARS = 200
@@ -46,7 +46,7 @@ def todo_card(issue: Issue) -> Post:
     done, mute, unmute = (_button(verb, issue.number) for verb in ("done", "mute", "unmute"))
     if issue.muted:
         return Post(blocks=blocks, footer=say("card.muted"), buttons=[[unmute]])
-    if issue.done and issue.last_seen <= issue.pivot:
+    if issue.is_mended_by_hand:
         return Post(blocks=blocks, footer=say("card.done"), buttons=[[mute]])
     return Post(blocks=blocks, buttons=[[done, mute]])
 
@@ -94,9 +94,9 @@ def what_worked(incidents: list[Incident]) -> Iterator[Block]:
         failed, retry = _where_they_part(failed, retry)
         yield text(say("card.worked", worked=len(worked), struck=len(struck)))
         calls = [("✗", failed), *(("✓", call) for call in [*mends, retry])]
-        yield quote("\n".join(f"{sign} {_cut(call, CALL_CHARS)}" for sign, call in calls if call))
+        yield quote("\n".join(f"{sign} {cut(call, CALL_CHARS)}" for sign, call in calls if call))
     if said := next((incident.said for incident in [*recovered, *incidents] if incident.said), None):
-        yield from (text(say("card.said")), quote(_cut(said)))
+        yield from (text(say("card.said")), quote(cut(said, EVIDENCE_CHARS)))
 
 
 def _where_they_part(failed: str, retry: str) -> tuple[str, str]:
@@ -123,11 +123,11 @@ def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
 
 
 def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
-    chances = sum(side.chances for side in (issue.before, issue.after) if side)
+    chances = issue.overall.chances
     wording = "card.failed" if issue.is_fault and issue.signs and chances >= issue.episodes else "card.seen"
     yield text(say(wording, episodes=issue.episodes, chances=chances, last=when(engine, issue.last_seen)))
     if issue.evidence and issue.kind != "correction":  # a correction is quoted as what the user said
-        yield quote(_cut(issue.evidence[0].excerpt))
+        yield quote(cut(issue.evidence[0].excerpt, EVIDENCE_CHARS))
     yield from what_worked(engine.store.incidents(issue, RECENT_INCIDENTS))
 
 
@@ -135,7 +135,7 @@ def _diffs(patch: Patch) -> Iterator[Block]:
     """Copies that differ get a diff each, so that every written line is shown."""
     alike: dict[tuple[str, ...], list[Target]] = {}
     for target in patch.targets:
-        if changed := tuple(line for line in target.diff.split("\n") if line.startswith(("+", "-"))):
+        if changed := tuple(changed_lines(target.diff)):
             alike.setdefault(changed, []).append(target)
     for targets in alike.values():
         if len(alike) > 1:
@@ -179,7 +179,3 @@ def _buttons(patch: Patch) -> list[list[Button]]:
 
 def _button(verb: str, number: int) -> Button:
     return Button(say(f"button.{verb}"), f"/{verb} {number}")
-
-
-def _cut(words: str, limit: int = EVIDENCE_CHARS) -> str:
-    return words if len(words) <= limit else words[: limit - 1] + "…"

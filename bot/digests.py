@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from bot import cards, health, schedule
@@ -11,6 +10,7 @@ from bot.settings import Settings
 from reflection import review
 from reflection.engine import Engine
 from reflection.records import DAY, Issue, Write
+from reflection.skills.history import SkillHistory, histories
 from reflection.summary import MARKS, headline, plain, scorecard
 from reflection.wording import say
 
@@ -45,14 +45,11 @@ def why(engine: Engine, name: str) -> Post:
 
 def history(engine: Engine, skill: str = "", limit: int | None = RECENT_IN_CHAT) -> Post:
     """Each skill's changes, and how much they made it grow. `limit` keeps the latest skills, and changes of each."""
-    files: dict[str, list[Write]] = {}
-    for write in engine.store.writes():
-        if not skill or skill == Path(write.path).parent.name or write.path.endswith(f"/{skill}"):
-            files.setdefault(write.path, []).append(write)
+    files = [each for each in histories(engine) if skill in ("", each.skill) or each.path.endswith(f"/{skill}")]
     if not files:
         return note(say("digest.no_such_history" if skill else "digest.no_history"))
-    latest = sorted(files.values(), key=lambda writes: -writes[-1].id)[:limit]
-    blocks = [block for writes in latest for block in _changes(engine, writes, limit)]
+    latest = sorted(files, key=lambda each: -each.writes[-1].id)[:limit]
+    blocks = [block for each in latest for block in _changes(engine, each, limit)]
     if len(files) > len(latest):
         blocks.append(text(say("digest.more_skills", n=len(files) - len(latest))))
     return Post(blocks=blocks)
@@ -70,7 +67,7 @@ def status_of(engine: Engine[Settings]) -> dict[str, Any]:
         "patches_waiting": len(review.waiting(engine)),
         "posts_waiting": health.posts_waiting(engine),
         "tokens_last_dream": last.metrics.tokens if last else 0,
-        "tokens_30_days": sum(night.metrics.tokens for night in nights if night.at > engine.clock() - 30 * DAY),
+        "tokens_30_days": engine.store.tokens_since(engine.clock() - 30 * DAY),
         "warnings": report.warnings if (report := engine.store.report()) else [],
     }
 
@@ -131,17 +128,13 @@ def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
         yield from (text(say("digest.todo")), quote(issue.todo))
 
 
-def _changes(engine: Engine, writes: list[Write], limit: int | None) -> Iterator[Block]:
-    path, targets = writes[0].path, engine.store.patch(writes[0].patch).targets
-    profile = next(target.profile for target in targets if target.path == path)
-    names = {"skill": plain(Path(path).parent.name), "profile": plain(profile)}
-    growth = sum(write.size_after - write.size_before for write in writes)
-    yield Block("title", say("digest.skill", size=writes[-1].size_after, growth=growth, **names))
-    yield text("\n".join(_write_line(engine, write) for write in (writes[-limit:] if limit else writes)))
+def _changes(engine: Engine, file: SkillHistory, limit: int | None) -> Iterator[Block]:
+    names = {"skill": plain(file.skill), "profile": plain(file.profile)}
+    yield Block("title", say("digest.skill", size=file.size, growth=file.from_patches, **names))
+    yield text("\n".join(_write_line(engine, write) for write in (file.writes[-limit:] if limit else file.writes)))
 
 
 def _write_line(engine: Engine, write: Write) -> str:
     by = plain(write.by) if write.by else say("card.automatically")
-    growth = write.size_after - write.size_before
-    line = say(f"digest.{write.action}", time=cards.when(engine, write.at), id=write.patch, by=by, growth=growth)
+    line = say(f"digest.{write.action}", time=cards.when(engine, write.at), id=write.patch, by=by, growth=write.growth)
     return line + (say("digest.backup", number=write.id) if write.before else "")

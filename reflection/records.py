@@ -177,6 +177,20 @@ class Issue(Record):
         return number_in(self.id, "issue")
 
     @property
+    def overall(self) -> Tally:
+        sides = [side for side in (self.before, self.after) if side]
+        return Tally(failures=sum(side.failures for side in sides), chances=sum(side.chances for side in sides))
+
+    @property
+    def is_mended_by_hand(self) -> bool:
+        """The user said so, and it has not struck since."""
+        return self.done and self.last_seen <= self.pivot
+
+    @property
+    def is_worth_telling(self) -> bool:
+        return self.notable and self.is_fault and not self.muted
+
+    @property
     def is_fault(self) -> bool:
         return self.kind not in ("optimization", "preference")
 
@@ -268,6 +282,9 @@ class Patch(Edit):
     def is_in(self, text: str) -> bool:
         return bool(self.added_lines) and all(line in text for line in self.added_lines)
 
+    def target_at(self, path: str) -> Target:
+        return next(target for target in self.targets if target.path == path)
+
     def targets_that_are(self, *statuses: str) -> list[Target]:
         return [target for target in self.targets if target.status in statuses]
 
@@ -285,6 +302,10 @@ class Write(Record):
     after: str | None = None
     size_before: int = 0
     size_after: int = 0
+
+    @property
+    def growth(self) -> int:
+        return self.size_after - self.size_before
 
 
 class Metrics(Record):

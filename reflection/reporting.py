@@ -43,6 +43,7 @@ def publish(engine: Engine, window: Window, models: Models, fresh: list[Finding]
     status = "partial" if models.status == "ok" and window.is_all_unsent else models.status
     news = News(today, metrics, status, len(window.broken), issues, struck, fresh, window.until)
     summary, mentioned = news.summary()
+    shared = summary if engine.settings.summary_profiles == ["all"] else _shared(engine, window, news)
     findings = list({each.title: each for each in store.findings(min(window.since.values()))}.values())
     known = [issue for issue in issues if issue.first_dream < window.until and issue.is_fault]
     report = Report(
@@ -65,9 +66,7 @@ def publish(engine: Engine, window: Window, models: Models, fresh: list[Finding]
         for each in mentioned:
             with store.editing(each.id) as issue:
                 issue.mentioned, issue.announced = window.until, each.status
-        event = Event(
-            kind="dream", report=report, text=_shared(engine, window, news), scorecard=_scorecard(engine, today)
-        )
+        event = Event(kind="dream", report=report, text=shared, scorecard=_scorecard(engine, today))
         store.announce(event, engine.clock())
         _ask_to_load_pitfalls(engine)
     return report
@@ -75,9 +74,7 @@ def publish(engine: Engine, window: Window, models: Models, fresh: list[Finding]
 
 def _shared(engine: Engine, window: Window, news: News) -> str:
     """The summary for chats that get nothing else. Of the profiles that they may not hear of, it holds no text."""
-    if (allowed := engine.settings.summary_profiles) == ["all"]:
-        return news.summary()[0]
-    profiles = [name for name in window.since if name in allowed]
+    profiles = [name for name in window.since if name in engine.settings.summary_profiles]
     return replace(
         news,
         metrics=window.metrics(profiles),

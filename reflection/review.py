@@ -73,7 +73,7 @@ def approve(engine: Engine, name: str, by: str | None) -> Patch:
         if patch.status == "pending" and _was_decided_in_hermes(patch):
             close(engine, patch, "superseded")
         lacking = patch.targets_that_are("pending")
-        _expect(patch, patch.status in ("pending", "applied") and bool(lacking))
+        expect(patch, patch.status in ("pending", "applied") and bool(lacking))
         return _write(engine, patch, lacking, "apply", by, applied)
 
 
@@ -86,7 +86,7 @@ def undo(engine: Engine, name: str, by: str | None) -> Patch:
 
     with journal.locked(engine):
         patch = engine.store.patch(name)
-        _expect(patch, patch.status == "applied")
+        expect(patch, patch.status == "applied")
         return _write(engine, patch, patch.targets_that_are("applied"), "undo", by, taken_out)
 
 
@@ -94,7 +94,7 @@ def reject(engine: Engine, name: str, by: str, reason: str = "") -> Patch:
     """A reason can also be given afterwards."""
     with journal.locked(engine):
         patch = engine.store.patch(name)
-        _expect(patch, patch.status in ("pending", "stale") or (patch.status == "rejected" and bool(reason)))
+        expect(patch, patch.status in ("pending", "stale") or (patch.status == "rejected" and bool(reason)))
         patch.rejected_for = engine.redact.brief(reason, MAX_REASON_CHARS)
         patch.decided_by = by
         close(engine, patch, "rejected")
@@ -105,7 +105,7 @@ def reject(engine: Engine, name: str, by: str, reason: str = "") -> Patch:
 def reopen(engine: Engine, name: str) -> Patch:
     with journal.locked(engine):
         patch = engine.store.patch(name)
-        _expect(patch, patch.status in REOPENABLE)
+        expect(patch, patch.status in REOPENABLE)
         expect_no_rival(engine, patch)
         if _was_decided_in_hermes(patch) or patch.status in ("rejected", "undone", "gone"):
             patch.record = None
@@ -199,7 +199,8 @@ def _write(
     return patch
 
 
-def _expect(patch: Patch, condition: bool) -> None:
+def expect(patch: Patch, condition: bool) -> None:
+    """Refuses, naming the patch's status, unless the condition holds."""
     if not condition:
         raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
 

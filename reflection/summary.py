@@ -8,7 +8,7 @@ from datetime import date
 
 from reflection.engine import Engine
 from reflection.records import DAY, Finding, Issue, Metrics, ModelStatus
-from reflection.wording import say
+from reflection.wording import cut, say
 
 MAX_CHARS = 200
 MAX_TITLE_CHARS = 44
@@ -62,7 +62,7 @@ class News:
             yield Line(5, say("summary.waiting", n=self.metrics.patches_waiting))
         if self.metrics.left_in_hermes_queue:
             yield Line(6, say("summary.in_hermes", n=self.metrics.left_in_hermes_queue))
-        heard = [issue for issue in self.issues if issue.notable and issue.is_fault and not issue.muted]
+        heard = [issue for issue in self.issues if issue.is_worth_telling]
         verdicts = [issue for issue in heard if issue.status in VERDICTS and issue.status != issue.announced]
         troubles = [issue for issue in heard if self._is_due(issue) and issue not in verdicts]
         to_do = next((issue for issue in troubles if issue.todo), None)
@@ -79,7 +79,7 @@ class News:
 
     def _is_due(self, issue: Issue) -> bool:
         """An issue that goes on unchanged is mentioned once a week."""
-        is_mended = issue.stopped or (issue.done and issue.last_seen <= issue.pivot)
+        is_mended = issue.stopped or issue.is_mended_by_hand
         return self.struck[issue.id] > 0 and not is_mended and self.now - issue.mentioned > WEEK - DAY / 2
 
     def _trouble(self, issue: Issue) -> Line:
@@ -101,13 +101,13 @@ def plain(title: str) -> str:
     """With nothing that a chat would turn into a link, a mention or a command."""
     title = re.sub(r"\S*://\S*|(?<!\S)~?/\S+|[@<>`*#\[\]]", " ", title[:200])
     title = " ".join(re.sub(r"(?<=\w)\.(?=[^\W\d]{2}|\d+\.\d)", "․", title).replace("/", "∕").split())
-    return title if len(title) <= MAX_TITLE_CHARS else title[: MAX_TITLE_CHARS - 1] + "…"
+    return cut(title, MAX_TITLE_CHARS)
 
 
 def scorecard(engine: Engine) -> str:
     """The last seven days."""
     store, since = engine.store, engine.clock() - WEEK
-    issues = [issue for issue in store.issues() if issue.notable and issue.is_fault and not issue.muted]
+    issues = [issue for issue in store.issues() if issue.is_worth_telling]
     findings = store.findings(since)
     return say(
         "summary.scorecard",
@@ -116,7 +116,7 @@ def scorecard(engine: Engine) -> str:
         optimizations=sum(finding.principle is None for finding in findings),
         kept=sum(finding.kept is True for finding in findings),
         broken=sum(finding.kept is False for finding in findings),
-        tokens=sum(night.metrics.tokens for night in store.nights() if night.at > since),
+        tokens=store.tokens_since(since),
     )
 
 

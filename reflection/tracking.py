@@ -79,8 +79,7 @@ def chances_of(issue: Issue, strikes: list[Strike], episodes: list[Episode]) -> 
 
 def start_afresh(issue: Issue, at: float) -> None:
     """Moves the line between before and after to `at`, when a patch is applied or the user says it is mended."""
-    sides = [side for side in (issue.before, issue.after) if side]
-    issue.before = Tally(failures=sum(side.failures for side in sides), chances=sum(side.chances for side in sides))
+    issue.before = issue.overall
     issue.after, issue.pivot, issue.harmed = Tally(), at, False
     if issue.status not in ("new", "fixed"):
         issue.status = "unverified"
@@ -88,7 +87,7 @@ def start_afresh(issue: Issue, at: float) -> None:
 
 def mark_done(engine: Engine, name: str) -> Issue:
     with engine.store.editing(name) as issue:
-        if not issue.done or issue.last_seen > issue.pivot:  # a second tap must not discard the clean run
+        if not issue.is_mended_by_hand:  # a second tap must not discard the clean run
             start_afresh(issue, engine.clock())
         issue.done = True
         engine.store.announce(Event(kind="change", issue=issue.id), engine.clock())

@@ -39,6 +39,10 @@ def say(key: str, /, **values: object) -> str:
     return _Wording().format(catalogue(_language)[key], **values)
 
 
+def cut(words: str, limit: int) -> str:
+    return words if len(words) <= limit else words[: limit - 1] + "…"
+
+
 def can_say(key: str) -> bool:
     return key in catalogue(_language)
 

@@ -5,7 +5,7 @@ import secrets
 
 from bot.channels.wecom_errors import Body
 from bot.posts import Block, Post, pages
-from reflection.wording import say
+from reflection.wording import cut, say
 
 TEXT_BYTES, MARKDOWN_BYTES = 2048, 20480
 TITLE_CHARS, SUBTITLE_CHARS, BUTTON_CHARS = 26, 112, 10  # WeCom cuts the excess without a sign
@@ -55,10 +55,10 @@ def card(post: Post, task_id: str = "") -> Body:
     return {
         "card_type": "button_interaction",
         "task_id": task_id or f"dream-{secrets.token_hex(12)}",
-        "main_title": {"title": _cut(post.title, TITLE_CHARS)},
-        "sub_title_text": _cut(_defused(post.footer, LIVE_IN_PROSE) or say("wecom.see_above"), SUBTITLE_CHARS),
+        "main_title": {"title": cut(post.title, TITLE_CHARS)},
+        "sub_title_text": cut(_defused(post.footer, LIVE_IN_PROSE) or say("wecom.see_above"), SUBTITLE_CHARS),
         "button_list": [
-            {"text": _cut(button.label, BUTTON_CHARS), "style": STYLES[button.style], "key": button.command}
+            {"text": cut(button.label, BUTTON_CHARS), "style": STYLES[button.style], "key": button.command}
             for button in post.every_button
         ],
     }
@@ -84,7 +84,3 @@ def _defused(words: str, live: re.Pattern[str]) -> str:
 
 def _size(words: str) -> int:
     return len(words.encode())
-
-
-def _cut(words: str, limit: int) -> str:
-    return words if len(words) <= limit else words[: limit - 1] + "…"

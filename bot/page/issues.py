@@ -57,7 +57,7 @@ class Issues:
 def gather(engine: Engine, episodes: list[Episode]) -> Issues:
     every, history = engine.store.issues(), _History(engine, episodes)
     faults = [issue for issue in every if issue.is_fault]
-    heard = [issue for issue in faults if issue.notable and not issue.muted]
+    heard = [issue for issue in every if issue.is_worth_telling]
     # Old issues have had time to gather weight, and must not crowd out what is failing now.
     recently = engine.clock() - RECENT_DAYS * DAY
     recent_first = sorted(heard, key=lambda issue: issue.last_seen < recently)

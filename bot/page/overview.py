@@ -39,7 +39,7 @@ def calls(engine: Engine, episodes: list[Episode]) -> Calls:
 def tokens(engine: Engine, nights: list[Night]) -> Tokens:
     timeline = Timeline.covering((night.date for night in nights), engine.day())
     spent = timeline.sums((night.date, night.metrics.tokens) for night in nights)
-    recent = sum(night.metrics.tokens for night in nights if night.at > engine.clock() - 30 * DAY)
+    recent = engine.store.tokens_since(engine.clock() - 30 * DAY)
     return Tokens(Series(timeline, spent), last_30_days=recent, ever=sum(spent))
 
 

@@ -1,23 +1,13 @@
 """Patches with their diffs, and what they have done to the size of each skill."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
 from bot.page.shortlist import Shortlist, shortlist
 from reflection import review
 from reflection.engine import Engine
-from reflection.records import Patch, Write
+from reflection.records import Patch
+from reflection.skills.history import SkillHistory, histories
 
 PATCHES_SHOWN = 30
 SKILLS_SHOWN = 20
-
-
-@dataclass(frozen=True)
-class Growth:
-    skill: str
-    profile: str
-    size: int  # in bytes, after the last write
-    from_patches: int  # so hand edits between two writes are not counted
 
 
 def waiting(engine: Engine) -> Shortlist[Patch]:
@@ -38,19 +28,6 @@ def diffs_of(patch: Patch) -> dict[tuple[str, ...], list[str]]:
     return profiles
 
 
-def growth(engine: Engine) -> Shortlist[Growth]:
+def growth(engine: Engine) -> Shortlist[SkillHistory]:
     """The skills that patches have changed most."""
-    profiles = {target.path: target.profile for patch in engine.store.patches() for target in patch.targets}
-    files: dict[str, list[Write]] = {}
-    for write in engine.store.writes():
-        files.setdefault(write.path, []).append(write)
-    skills = [
-        Growth(
-            skill=Path(path).parent.name,
-            profile=profiles[path],
-            size=writes[-1].size_after,
-            from_patches=sum(write.size_after - write.size_before for write in writes),
-        )
-        for path, writes in files.items()
-    ]
-    return shortlist(sorted(skills, key=lambda skill: -abs(skill.from_patches)), SKILLS_SHOWN)
+    return shortlist(sorted(histories(engine), key=lambda skill: -abs(skill.from_patches)), SKILLS_SHOWN)

@@ -8,6 +8,7 @@ from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records import Event, Patch, Target
 from reflection.skills import catalog, markdown
+from reflection.skills.changes import changed_lines
 from reflection.wording import say
 
 PER_DAY = 3
@@ -16,12 +17,11 @@ MAX_CHARS = 500
 
 def qualifies(patch: Patch) -> bool:
     """Every one of these is set by code; nothing that a file or a model wrote can grant it."""
-    changed = [line for line in patch.diff.split("\n") if line.startswith(("+", "-"))]
     return (
         (patch.source, patch.status, patch.confidence, patch.type) == ("dream", "pending", "high", "update")
         and patch.rehearsal is not None
         and patch.rehearsal.outcome == "passed"
-        and len("".join(changed)) <= MAX_CHARS
+        and len("".join(changed_lines(patch.diff))) <= MAX_CHARS
         and not (patch.needs_restart or patch.bypasses)
         and all(target.owner == "user" and _is_in_the_body(patch, target) for target in patch.targets)
     )

@@ -23,7 +23,7 @@ class NothingToTeach(Exception):
 
 def deserves_a_draft(issue: Issue, patches: list[Patch]) -> bool:
     """One open patch an issue, and nothing is asked twice."""
-    if not issue.notable or issue.muted or issue.stopped or (issue.done and issue.last_seen <= issue.pivot):
+    if not issue.notable or issue.muted or issue.stopped or issue.is_mended_by_hand:
         return False
     own = [patch for patch in patches if patch.issue == issue.id]
     has_struck_since = all(issue.last_seen > (each.decided or 0) for each in own if each.status in ("gone", "dropped"))

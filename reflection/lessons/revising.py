@@ -39,8 +39,7 @@ def revise(engine: Engine, models: Models, name: str, wish: str) -> Patch:
 
 def _revisable(engine: Engine, name: str) -> Patch:
     patch = engine.store.patch(name)
-    if patch.status not in REVISABLE:
-        raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
+    review.expect(patch, patch.status in REVISABLE)
     review.expect_no_rival(engine, patch)
     return patch
 

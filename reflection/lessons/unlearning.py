@@ -56,7 +56,7 @@ def restore(engine: Engine, number: int) -> Patch:
     write = next((write for write in engine.store.writes() if write.id == number), None)
     if not write or (backup := writer.backed_up(engine, write)) is None:
         raise Refused(say("restore.no_backup", number=number))
-    target = next(target for target in engine.store.patch(write.patch).targets if target.path == write.path)
+    target = engine.store.patch(write.patch).target_at(write.path)
     if (today := targets.read(engine, target)) is None:
         kind, old, new = "create", "", Document(backup).text
     else:

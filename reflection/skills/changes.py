@@ -8,7 +8,7 @@ from reflection.evidence.redact import MASK, Redactor
 from reflection.records import Patch
 from reflection.skills.editing import Document, Hunk, NoLongerFits, hunks_for, quoted_lines
 from reflection.skills.reverting import reverted
-from reflection.wording import say
+from reflection.wording import cut, say
 
 NEW_FILE = "@@ -0,0"  # how the diff of a file that does not exist yet begins
 CONTEXT_CHARS = 100
@@ -74,7 +74,9 @@ class Change:
         secret, texts = self._secret_lines(redact), self.before.texts
         shown, shift = [], 0
         for start, removed, added in self.hunks:
-            context = [MASK if start - 1 in secret else _cut(texts[start - 1])] if start and not removed else []
+            context = (
+                [MASK if start - 1 in secret else cut(texts[start - 1], CONTEXT_CHARS)] if start and not removed else []
+            )
             first, extra = start + 1 - len(context), len(context)
             shown.append(f"@@ -{first},{len(removed) + extra} +{first + shift},{len(added) + extra} @@")
             shown += [f" {text}" for text in context]
@@ -98,7 +100,3 @@ class Change:
 def changed_lines(diff: str) -> list[str]:
     """With their signs."""
     return [line for line in diff.split("\n") if line.startswith(("+", "-"))]
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= CONTEXT_CHARS else text[: CONTEXT_CHARS - 1] + "…"

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from reflection.engine import Engine
 from reflection.hermes import queue
-from reflection.records import Event, Patch, Target, Write
+from reflection.records import Event, Patch, Write
 from reflection.skills import writer
 from reflection.skills.catalog import text_of
 from reflection.skills.changes import changed_lines
@@ -84,14 +84,14 @@ def _happened(engine: Engine, write: Write, patch: Patch) -> bool:
     if (known := writer.happened(engine, write)) is not None:
         return known
     lines = set(text_of(Path(write.path)).split("\n"))
-    diff = changed_lines(_target(patch, write).diff)
+    diff = changed_lines(patch.target_at(write.path).diff)
     added, removed = ({line[1:] for line in diff if line[0] == sign and line[1:].strip()} for sign in "+-")
     is_in = added <= lines if added else removed.isdisjoint(lines)
     return is_in == (write.action == "apply")
 
 
 def _record(patch: Patch, write: Write, *, is_in: bool) -> None:
-    target = _target(patch, write)
+    target = patch.target_at(write.path)
     target.status, target.problem = "applied" if is_in else "undone", ""
     patch.status = "applied" if patch.targets_that_are("applied") else "undone"
     patch.decided, patch.decided_by = write.at, write.by
@@ -102,7 +102,3 @@ def _mirror(engine: Engine, lesson: Patch, writes: list[Write]) -> None:
     for write in writes:
         _record(lesson, write, is_in=write.action == "undo")
     save(engine, lesson)
-
-
-def _target(patch: Patch, write: Write) -> Target:
-    return next(target for target in patch.targets if target.path == write.path)

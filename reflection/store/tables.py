@@ -152,6 +152,9 @@ class Store(Database):
     def nights(self) -> list[Night]:
         return self.records(Night, "SELECT record FROM dreams ORDER BY id")
 
+    def tokens_since(self, since: float) -> int:
+        return sum(night.metrics.tokens for night in self.nights() if night.at > since)
+
     def report(self, date: str | None = None) -> Report | None:
         """The latest report, or the latest of that date."""
         sql = (
