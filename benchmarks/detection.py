@@ -14,7 +14,7 @@ from statistics import fmean
 
 from benchmarks import traces
 from bot.demo.home import Home
-from reflection.records import HOUR
+from reflection.records.base import HOUR
 
 Key = tuple[str, str]  # a session and a call
 

@@ -23,20 +23,22 @@ from pathlib import Path
 from statistics import median
 
 from bot.channels.base import Channel
-from bot.courier import Courier
+from bot.delivery.courier import Courier
+from bot.delivery.herald import Herald
+from bot.delivery.outbox import Outbox
 from bot.demo import conversations
 from bot.demo.home import Home, Messages, agent, shell, user
-from bot.herald import Herald
-from bot.outbox import Outbox
 from bot.posts import Post
 from bot.settings import Settings
 from bot.tables import open_engine
-from reflection import review
 from reflection.dream import dream
 from reflection.errors import Refused
-from reflection.lessons import aiming
-from reflection.records import DAY, HOUR, Event, Patch
-from reflection.skills import journal
+from reflection.files import journal
+from reflection.patches import review
+from reflection.patches.sources import aiming
+from reflection.records.base import DAY, HOUR
+from reflection.records.patch import Patch
+from reflection.records.report import Event
 from reflection.wording import speak
 
 START = 1_767_236_400  # 2026-01-01 03:00 UTC
@@ -121,7 +123,7 @@ class Soak:
         while self.kills["dream"] < kills_due:
             self.kill_during("dream", lambda: dream(self.engine))
             self.expect(self.skills() == before, "a dream changed a skill")
-            for report in self.engine.settings.reports.glob(f"*_{self.engine.local():%Y%m%d}.json"):
+            for report in self.engine.settings.reports.glob(f"*_{self.engine.clock.local():%Y%m%d}.json"):
                 self.expect(report.read_text().endswith("}\n"), "a report is cut short")
         started = time.process_time()
         dream(self.engine)
@@ -201,7 +203,7 @@ class Soak:
 
     def expect(self, holds: bool, otherwise: str) -> None:
         if not holds:
-            self.violations.append(f"{self.engine.day()}: {otherwise}")
+            self.violations.append(f"{self.engine.clock.day()}: {otherwise}")
 
     def figures(self) -> dict[str, object]:
         store, state = self.engine.store, self.engine.settings.state_dir

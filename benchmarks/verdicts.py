@@ -5,7 +5,7 @@ python -m benchmarks.verdicts
 
 import random
 
-from reflection.evidence.verdicts import Chance, has_stopped
+from reflection.issues.verdicts import Chance, has_stopped
 
 EARLIER_CHANCES = 20
 RATES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)

@@ -11,12 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bot import digests, schedule
-from bot.herald import Herald
-from bot.outbox import Chat
+from bot import schedule
+from bot.chat import digests
+from bot.delivery.herald import Herald
+from bot.delivery.outbox import Chat
 from bot.posts import Post, note
 from reflection.errors import Refused
-from reflection.records import HOUR
+from reflection.records.base import HOUR
 from reflection.wording import say
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ class Jobs:
 
     def dream_if_due(self) -> None:
         """By the schedule, or for a /dream that a restart cut short."""
-        if "dream" in self.running or self.engine.clock() < self.resting_until:
+        if "dream" in self.running or self.engine.clock.now() < self.resting_until:
             return
         self.herald.collect()
         if self.herald.askers():
@@ -86,10 +87,10 @@ class Jobs:
 
     def _dream_failed(self, cause: str) -> None:
         log.error("the dream failed: %s", cause)
-        self.resting_until = self.engine.clock() + HOUR  # or, on a full disk, every tick would pay the model again
+        self.resting_until = self.engine.clock.now() + HOUR  # or, on a full disk, every tick would pay the model again
         with self.engine.store.transaction():
             self.herald.tell_of_failure(say("chat.dream_failed"), cause, everyone=schedule.is_due(self.engine))
-            self.engine.store.set_note("dream_failed_at", self.engine.clock())
+            self.engine.store.set_note("dream_failed_at", self.engine.clock.now())
         self.resting_until = 0  # the schedule now knows of the failure
 
     def _start_for(self, chat: Chat, name: str, work: Callable[[], Awaitable[None]]) -> None:

@@ -3,7 +3,7 @@
 import logging
 import os
 
-from reflection.evidence.redact import UNPRINTABLE, Redactor
+from reflection.privacy.redact import UNPRINTABLE, Redactor
 
 PRIORITIES = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4, logging.ERROR: 3, logging.CRITICAL: 2}
 

@@ -19,7 +19,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from bot.settings import Address, Settings
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.records import DAY, IssueStatus, PatchStatus, Record
+from reflection.records.base import DAY, Record
+from reflection.records.issue import IssueStatus
+from reflection.records.patch import PatchStatus
 from reflection.store.pruning import KEEP_FULL_REPORT_DAYS
 from reflection.wording import say
 
@@ -71,7 +73,7 @@ def build(engine: Engine) -> MCPServer:
     @tool
     def get_metrics(days: PositiveInt = 30) -> Json:
         """Sessions, calls, failures, patches and tokens for each recent dream. Windows overlap: sum only tokens."""
-        nights = [night for night in store.nights() if engine.clock() - night.at < days * DAY]
+        nights = [night for night in store.nights() if engine.clock.now() - night.at < days * DAY]
         return {"dreams": [night.model_dump(mode="json") for night in nights]}
 
     return server

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from reflection.records import Record
+from reflection.records.base import Record
 
 BLOCK_OVERHEAD = 16  # room for a platform's markup around each block
 

@@ -9,7 +9,7 @@ from apscheduler.triggers.cron import CronTrigger
 
 from bot.settings import Settings
 from reflection.engine import Engine
-from reflection.records import HOUR
+from reflection.records.base import HOUR
 from reflection.wording import say
 
 WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
@@ -54,15 +54,15 @@ def next_after(cron: str, zone: tzinfo, at: float) -> float:
 
 def next_dream(engine: Engine[Settings]) -> float:
     """In the past if one is due. A dream that failed counts as tried; one dated by a clock that ran ahead does not."""
-    latest = engine.clock() + HOUR
+    latest = engine.clock.now() + HOUR
     dreamed = engine.store.value("SELECT max(at) FROM dreams WHERE at < ?", latest) or 0
     failed = engine.store.note("dream_failed_at", 0)
     last = max(dreamed, failed if failed < latest else 0)
-    return next_after(engine.settings.schedule.cron, engine.zone, last) if last else engine.clock()
+    return next_after(engine.settings.schedule.cron, engine.clock.zone, last) if last else engine.clock.now()
 
 
 def is_due(engine: Engine[Settings]) -> bool:
-    return next_dream(engine) <= engine.clock()
+    return next_dream(engine) <= engine.clock.now()
 
 
 def _spelled(field: str, lowest: int, highest: int, names: tuple[str, ...] = ()) -> str:

@@ -17,12 +17,12 @@ from sdnotify import SystemdNotifier
 from bot import health
 from bot.channels import connect_all, refuse_shared_credentials
 from bot.channels.base import Answer, Evicted, Incoming, TryLater, Undeliverable
-from bot.commands import Desk
-from bot.courier import Courier
-from bot.herald import Herald
+from bot.chat.commands import Desk
+from bot.delivery.courier import Courier
+from bot.delivery.herald import Herald
+from bot.delivery.outbox import Outbox
 from bot.jobs import Jobs
 from bot.logs import start_logging
-from bot.outbox import Outbox
 from bot.posts import note
 from bot.settings import Settings
 from reflection.engine import Engine

@@ -5,7 +5,7 @@ from time import time
 
 from bot.settings import Settings
 from reflection.engine import Engine
-from reflection.skills import journal
+from reflection.files import journal
 
 MIGRATIONS = [
     """

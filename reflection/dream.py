@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 from filelock import BaseFileLock, FileLock
 
-from reflection import reporting, review, tracking
 from reflection.engine import Engine
-from reflection.lessons import auto_apply, inbox, teaching, unlearning
-from reflection.llm.diagnose import diagnose
+from reflection.issues import tracking
 from reflection.llm.models import Models, connect
-from reflection.llm.observe import observe
-from reflection.records import Finding, Report
+from reflection.patches import review
+from reflection.patches.sources import auto_apply, inbox, teaching, unlearning
+from reflection.records.report import Finding, Report
+from reflection.report import reporting
 from reflection.store.pruning import prune
+from reflection.study.diagnose import diagnose
+from reflection.study.observe import observe
 from reflection.window import Window, read_window
 from reflection.wording import say
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from reflection import reporting
 from reflection.dream import reflect
 from reflection.engine import Engine
-from reflection.lessons.teaching import draft_all
 from reflection.llm.budget import estimate
 from reflection.llm.models import connect
 from reflection.llm.transport import Reply, Transport
+from reflection.patches.sources.teaching import draft_all
+from reflection.report import reporting
 from reflection.settings import ModelSettings
 from reflection.store.database import FILE_NAME
 from reflection.window import read_window
@@ -38,7 +38,7 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
         if (state := engine.settings.state_dir / FILE_NAME).exists():
             with closing(sqlite3.connect(state)) as real, closing(sqlite3.connect(Path(folder, FILE_NAME))) as copy:
                 real.backup(copy)
-        scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.clock)
+        scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.now)
         models = connect(scratch)
         for identity, model in models.borrowed.items():
             model.transport = recorder(identity)

@@ -3,15 +3,15 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import Generic
 
 from typing_extensions import TypeVar
 from tzlocal import get_localzone
 
-from reflection.evidence.redact import Redactor
+from reflection.clock import Clock
 from reflection.hermes.profiles import Profile, all_profiles, chosen_profiles
+from reflection.privacy.redact import Redactor
 from reflection.settings import Settings
 from reflection.store.tables import Store
 
@@ -21,7 +21,7 @@ S_co = TypeVar("S_co", bound=Settings, default=Settings, covariant=True)
 @dataclass(frozen=True)
 class Engine(Generic[S_co]):
     settings: S_co
-    clock: Callable[[], float] = time.time
+    now: Callable[[], float] = time.time
 
     @cached_property
     def store(self) -> Store:
@@ -34,18 +34,9 @@ class Engine(Generic[S_co]):
         return Redactor([*self.settings.secrets(), *theirs])
 
     @cached_property
-    def zone(self) -> tzinfo:
+    def clock(self) -> Clock:
         root = Profile("default", self.settings.hermes.home)
-        return self.settings.schedule.timezone or root.timezone() or get_localzone()
+        return Clock(self.now, self.settings.schedule.timezone or root.timezone() or get_localzone())
 
     def profiles(self) -> list[Profile]:
         return chosen_profiles(self.settings.hermes)
-
-    def local(self, at: float | None = None) -> datetime:
-        return datetime.fromtimestamp(self.clock() if at is None else at, self.zone)
-
-    def day(self, at: float | None = None) -> str:
-        return self.local(at).date().isoformat()
-
-    def start_of_day(self, at: float | None = None) -> float:
-        return self.local(at).replace(hour=0, minute=0, second=0, microsecond=0, fold=0).timestamp()

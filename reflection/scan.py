@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from reflection.detect.incidents import Reading
+from reflection.detect.turns import turns_of
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.evidence.incidents import Reading
-from reflection.evidence.turns import turns_of
 from reflection.hermes.endpoints import endpoint_of, held_with
 from reflection.hermes.profiles import Profile
 from reflection.hermes.sessions import read_conversations
 from reflection.hermes.transcript import Call, Conversation, Step
-from reflection.records import DAY, HOUR
+from reflection.records.base import DAY, HOUR
 from reflection.wording import say
 
 REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first
@@ -50,7 +50,7 @@ class Scan:
         profile.expect_readable()
         own, calendar = endpoint_of(profile), _Calendar(self.engine)
         # A row dated far ahead would be in every window until then, and be counted anew each day.
-        for conversation in read_conversations(profile.home, since, until=self.engine.clock() + DAY):
+        for conversation in read_conversations(profile.home, since, until=self.engine.clock.now() + DAY):
             self.sessions += 1
             self.messages += conversation.messages
             session, origin = conversation.session, conversation.origin
@@ -104,7 +104,7 @@ class _Calendar:
 
     def _day_of(self, step: Step) -> str:
         if step.at >= self.ends or (self.is_first_step and step.at < self.starts):
-            self.day, self.starts = self.engine.day(step.at), self.engine.start_of_day(step.at)
-            self.ends = self.engine.start_of_day(self.starts + 36 * HOUR)
+            self.day, self.starts = self.engine.clock.day(step.at), self.engine.clock.start_of_day(step.at)
+            self.ends = self.engine.clock.start_of_day(self.starts + 36 * HOUR)
         self.is_first_step = False
         return self.day

@@ -11,9 +11,9 @@ from dotenv import dotenv_values
 from pydantic import ValidationError
 
 from reflection.errors import BadSettings
+from reflection.files.catalog import roots
 from reflection.hermes.profiles import all_profiles
 from reflection.settings import Settings
-from reflection.skills.catalog import roots
 from reflection.wording import can_say, say, speak
 
 MAX_BYTES = 100_000

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from reflection.detect import attempts, moments
+from reflection.detect.incidents import Reading, incidents_in
 from reflection.engine import Engine
-from reflection.evidence import attempts, moments
-from reflection.evidence.incidents import Reading, incidents_in
-from reflection.records import DAY, HOUR, Episode, Incident, Metrics, Moment, Patch
+from reflection.records.base import DAY, HOUR
+from reflection.records.incident import Episode, Incident, Moment
+from reflection.records.patch import Patch
+from reflection.records.report import Metrics
 from reflection.scan import Scan, mark
 
 FIRST_DREAM_DAYS = 30
@@ -54,7 +57,7 @@ class Window:
 
 def read_window(engine: Engine, hours: int | None = None) -> Window:
     """The last hours of every profile, and whatever came since that profile was last read."""
-    store, now, profiles = engine.store, engine.clock(), engine.profiles()
+    store, now, profiles = engine.store, engine.clock.now(), engine.profiles()
     wanted = now - (hours or engine.settings.window_hours) * HOUR
     read_until = store.note("read_until", {})
     since = {each.name: min(wanted, read_until.get(each.name, now - FIRST_DREAM_DAYS * DAY)) for each in profiles}
@@ -63,7 +66,7 @@ def read_window(engine: Engine, hours: int | None = None) -> Window:
     applied, closed = store.patches("applied"), _read_in_another_zone(engine, read_until)
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
-        start = max(engine.start_of_day(since[profile.name]) - 1e-6, closed.get(profile.name, 0))
+        start = max(engine.clock.start_of_day(since[profile.name]) - 1e-6, closed.get(profile.name, 0))
         unreviewed = max(since[profile.name], window.reviewed_until.get(profile.name, 0))
         for reading in scan.readings(profile, start):
             window.episodes.append(episode := _episode(reading, applied))
@@ -81,9 +84,9 @@ def read_window(engine: Engine, hours: int | None = None) -> Window:
 
 def _read_in_another_zone(engine: Engine, read_until: dict[str, float]) -> dict[str, float]:
     """Another zone cuts the days differently, so reading that far back again would count things twice."""
-    zone, until = engine.store.note("zone", (str(engine.zone), {}))
-    closed: dict[str, float] = until if zone == str(engine.zone) else read_until
-    engine.store.set_note("zone", (str(engine.zone), closed))
+    zone, until = engine.store.note("zone", (str(engine.clock.zone), {}))
+    closed: dict[str, float] = until if zone == str(engine.clock.zone) else read_until
+    engine.store.set_note("zone", (str(engine.clock.zone), closed))
     return closed
 
 

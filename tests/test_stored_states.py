@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from bot import digests
-from bot.herald import Herald
-from bot.outbox import Chat, Outbox
+from bot.chat import digests
+from bot.chat.people import People
+from bot.delivery.herald import Herald
+from bot.delivery.outbox import Chat, Outbox
 from bot.page import render
-from bot.people import People
-from reflection import review
+from reflection.patches import review
 from tests.world import RESEARCH
 
 STATES = sorted((Path(__file__).parent / "states").iterdir())

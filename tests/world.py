@@ -12,11 +12,11 @@ from bot.demo.conversations import research
 from bot.demo.home import Home
 from bot.settings import Settings
 from bot.tables import open_engine
-from reflection import review
 from reflection.dream import dream
 from reflection.hermes.profiles import Profile
-from reflection.lessons.aiming import patch_for
-from reflection.records import HOUR
+from reflection.patches import review
+from reflection.patches.sources.aiming import patch_for
+from reflection.records.base import HOUR
 from reflection.settings_file import read_settings
 
 STEPS = "## Steps\n\n1. Gather the facts.\n2. Write them up."

@@ -6,7 +6,7 @@ import httpx
 
 from bot.channels.base import HTTP_SECONDS, TryLater, Undeliverable
 from reflection.hermes.transcript import parse_json
-from reflection.records import HOUR
+from reflection.records.base import HOUR
 from reflection.wording import say
 
 NEVER_TAKEN = (400, 413, 415, 422)

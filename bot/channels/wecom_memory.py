@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import dataclass
 
-from reflection.records import HOUR
+from reflection.records.base import HOUR
 from reflection.store.database import Database
 
 CALLBACK_SECONDS = 900  # longer than a signed callback stays fresh

@@ -14,7 +14,7 @@ from bot.channels.wecom_memory import Mention
 from bot.channels.wecom_socket import Callback, Line, subscribed
 from bot.posts import Block, Post
 from bot.settings import RobotSettings
-from reflection.records import DAY
+from reflection.records.base import DAY
 from reflection.store.database import Database
 from reflection.wording import say
 

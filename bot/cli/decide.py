@@ -10,7 +10,7 @@ from bot.cli import context, terminal
 from bot.cli.options import AsJson, PatchId
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.records import Patch
+from reflection.records.patch import Patch
 from reflection.wording import say
 
 
@@ -56,7 +56,7 @@ def review() -> None:
 
 
 def approve(patch: PatchId) -> None:
-    from reflection.review import approve
+    from reflection.patches.review import approve
 
     engine = context.engine()
     _conclude(engine, approve(engine, patch, context.who()))
@@ -65,21 +65,21 @@ def approve(patch: PatchId) -> None:
 def reject(
     patch: PatchId, reason: Annotated[list[str] | None, typer.Argument(help=say("option.reason"))] = None
 ) -> None:
-    from reflection.review import reject
+    from reflection.patches.review import reject
 
     engine = context.engine()
     _conclude(engine, reject(engine, patch, context.who(), " ".join(reason or [])))
 
 
 def undo(patch: PatchId) -> None:
-    from reflection.review import undo
+    from reflection.patches.review import undo
 
     engine = context.engine()
     _conclude(engine, undo(engine, patch, context.who()))
 
 
 def reopen(patch: PatchId) -> None:
-    from reflection.review import reopen
+    from reflection.patches.review import reopen
 
     engine = context.engine()
     _conclude(engine, reopen(engine, patch))
@@ -88,8 +88,8 @@ def reopen(patch: PatchId) -> None:
 def revise(
     patch: PatchId, wish: Annotated[list[str], typer.Argument(help=say("option.wish"))], as_json: AsJson = False
 ) -> None:
-    from reflection.lessons.revising import revise
     from reflection.llm.models import connect
+    from reflection.patches.sources.revising import revise
 
     engine = context.engine()
     words = sys.stdin.read() if wish == ["-"] else " ".join(wish)
@@ -103,7 +103,7 @@ def import_(
     profile: Annotated[str | None, typer.Option(metavar="NAME", help=say("option.profile"))] = None,
     as_json: AsJson = False,
 ) -> None:
-    from reflection.lessons.importing import Imported, Refusal, import_file
+    from reflection.patches.sources.importing import Imported, Refusal, import_file
 
     engine = context.engine()
     try:
@@ -124,22 +124,22 @@ def import_(
 def restore(
     backup: Annotated[int, typer.Argument(min=1, max=10**9, help=say("option.backup"))], as_json: AsJson = False
 ) -> None:
-    from reflection.lessons.unlearning import restore
+    from reflection.patches.sources.unlearning import restore
 
     engine = context.engine()
     _print(engine, restore(engine, backup), as_json)
 
 
 def _waiting(engine: Engine) -> list[Patch]:
-    from reflection.review import tidy, waiting
+    from reflection.patches.review import tidy, waiting
 
     tidy(engine)
     return waiting(engine)
 
 
 def _print(engine: Engine, patch: Patch, as_json: bool = False) -> None:
-    from bot.cards import patch_card
-    from reflection.review import mark_shown
+    from bot.chat.cards import patch_card
+    from reflection.patches.review import mark_shown
 
     if as_json:
         terminal.print_json(patch)
@@ -150,7 +150,7 @@ def _print(engine: Engine, patch: Patch, as_json: bool = False) -> None:
 
 def _conclude(engine: Engine, patch: Patch) -> None:
     """Exits 1 if some copy could not be written, so that a script notices."""
-    from bot.cards import outcome
+    from bot.chat.cards import outcome
 
     words = f"{patch.id} {outcome(engine, patch) or say('outcome.pending')}"
     if patch.status == "applied" and any(target.problem for target in patch.targets_that_are("pending", "applied")):

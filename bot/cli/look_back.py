@@ -7,7 +7,7 @@ import typer
 
 from bot.cli import context, terminal
 from bot.cli.options import AsJson, IssueId
-from reflection.records import Issue
+from reflection.records.issue import Issue
 from reflection.wording import say
 
 
@@ -22,31 +22,31 @@ def issues(as_json: AsJson = False) -> None:
 
 
 def why(name: Annotated[str, typer.Argument(metavar="ID", help=say("option.why"))]) -> None:
-    from bot import digests
+    from bot.chat import digests
 
     terminal.print_post(digests.why(context.engine(), name))
 
 
 def done(issue: IssueId) -> None:
-    from reflection.tracking import mark_done
+    from reflection.issues.tracking import mark_done
 
     terminal.print_line(say("issue.done", id=mark_done(context.engine(), issue).id))
 
 
 def mute(issue: IssueId) -> None:
-    from reflection.tracking import set_muted
+    from reflection.issues.tracking import set_muted
 
     terminal.print_line(say("issue.mute", id=set_muted(context.engine(), issue, muted=True).id))
 
 
 def unmute(issue: IssueId) -> None:
-    from reflection.tracking import set_muted
+    from reflection.issues.tracking import set_muted
 
     terminal.print_line(say("issue.unmute", id=set_muted(context.engine(), issue, muted=False).id))
 
 
 def history(skill: Annotated[str, typer.Argument(help=say("option.skill"), show_default=False)] = "") -> None:
-    from bot import digests
+    from bot.chat import digests
 
     terminal.print_post(digests.history(context.engine(), skill, limit=None))
 
@@ -63,7 +63,7 @@ def report(out: Annotated[Path | None, typer.Option(metavar="FILE", help=say("op
 
 
 def status(as_json: AsJson = False) -> None:
-    from bot import digests
+    from bot.chat import digests
 
     if as_json:
         terminal.print_json(digests.status_of(context.engine()))

@@ -7,7 +7,8 @@ import typer
 from bot.cli import context, terminal
 from bot.cli.options import AsJson, Hours
 from reflection.engine import Engine
-from reflection.records import HOUR, Report
+from reflection.records.base import HOUR
+from reflection.records.report import Report
 from reflection.wording import say
 
 SCAN_FIELDS = {"profile", "session", "kind", "tool", "tool_call_id", "fingerprint", "excerpt"}
@@ -18,11 +19,11 @@ def scan(
     as_json: AsJson = False,
     recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
 ) -> None:
-    from reflection.evidence.incidents import incidents_in
+    from reflection.detect.incidents import incidents_in
     from reflection.scan import Scan
 
     engine = Engine(context.settings())
-    since = engine.clock() - (hours or engine.settings.window_hours) * HOUR
+    since = engine.clock.now() - (hours or engine.settings.window_hours) * HOUR
     reader = Scan(engine)
     fields = SCAN_FIELDS | {"recovery"} if recoveries or not as_json else SCAN_FIELDS
     with terminal.progress(say("progress.reading")):

@@ -90,7 +90,7 @@ def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.sum
 def approvers(
     remove: Annotated[str | None, typer.Option(metavar="ID", help=say("option.remove"))] = None, as_json: AsJson = False
 ) -> None:
-    from bot.people import People
+    from bot.chat.people import People
 
     people = People(context.engine())
     if remove:

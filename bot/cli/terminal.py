@@ -12,7 +12,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from bot.posts import Post
-from reflection.evidence.redact import UNPRINTABLE
+from reflection.privacy.redact import UNPRINTABLE
 from reflection.wording import say
 
 LEFT_RAW_BY_JSON = re.compile(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

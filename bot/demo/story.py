@@ -6,16 +6,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import shorten
 
-from bot import cards
+from bot.chat import cards
 from bot.cli import terminal
 from bot.demo import conversations
 from bot.demo.home import Home
 from bot.settings import Settings
 from bot.tables import open_engine
-from reflection import review
 from reflection.dream import dream
 from reflection.engine import Engine
-from reflection.records import DAY, HOUR, Issue, Patch
+from reflection.patches import review
+from reflection.records.base import DAY, HOUR
+from reflection.records.issue import Issue
+from reflection.records.patch import Patch
 from reflection.wording import say
 
 TOPICS = ("sqlite", "systemd", "nginx", "rsync", "wireguard", "restic")

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from bot import cards
+from bot.chat import cards
 from bot.page import issues, overview, patches
 from bot.page.shortlist import shortlist
 from reflection.engine import Engine
@@ -25,7 +25,7 @@ def render(engine: Engine) -> str:
     return template.render(
         style=Markup(style),
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),  # the policy allows this style and no other
-        now=engine.clock(),
+        now=engine.clock.now(),
         last_night=nights[-1] if nights else None,
         warnings=report.warnings if report else [],
         calls=overview.calls(engine, episodes),
@@ -49,8 +49,8 @@ def _environment(engine: Engine) -> Environment:
     )
     environment.globals.update(say=say, diffs_of=patches.diffs_of, rehearsal_line=cards.rehearsal_line)
     environment.filters.update(
-        day=engine.day,
-        minute=lambda at: engine.local(at).strftime("%Y-%m-%d %H:%M"),
+        day=engine.clock.day,
+        minute=lambda at: engine.clock.local(at).strftime("%Y-%m-%d %H:%M"),
         percent=lambda share: f"{round(100 * share, 1):g}%",
     )
     return environment

@@ -7,8 +7,11 @@ from typing import Literal, NamedTuple
 from bot.page.charts import Series, Timeline
 from bot.page.shortlist import Shortlist, shortlist
 from reflection.engine import Engine
-from reflection.records import DAY, Episode, Issue, Write
-from reflection.tracking import chances_of
+from reflection.issues.tracking import chances_of
+from reflection.records.base import DAY
+from reflection.records.incident import Episode
+from reflection.records.issue import Issue
+from reflection.records.patch import Write
 
 CHARTS_PER_GROUP = 20
 LINES_PER_GROUP = 100
@@ -59,7 +62,7 @@ def gather(engine: Engine, episodes: list[Episode]) -> Issues:
     faults = [issue for issue in every if issue.is_fault]
     heard = [issue for issue in every if issue.is_worth_telling]
     # Old issues have had time to gather weight, and must not crowd out what is failing now.
-    recently = engine.clock() - RECENT_DAYS * DAY
+    recently = engine.clock.now() - RECENT_DAYS * DAY
     recent_first = sorted(heard, key=lambda issue: issue.last_seen < recently)
     return Issues(
         open=history.group([issue for issue in recent_first if issue.status != "fixed"]),
@@ -95,7 +98,9 @@ class _History:
         tried = Counter(day for _, _, day in chances)
         struck = Counter(day for (_, _, day), chance in chances.items() if chance.struck)
         marks = self._marks(issue)
-        timeline = Timeline.covering([*tried, *(self.engine.day(mark.at) for mark in marks)], self.engine.day())
+        timeline = Timeline.covering(
+            [*tried, *(self.engine.clock.day(mark.at) for mark in marks)], self.engine.clock.day()
+        )
         series = Series(timeline, timeline.sums(tried.items()), timeline.sums(struck.items()))
         return Trend(issue, series, marks, self._divider(issue))
 

@@ -1,10 +1,10 @@
 """Patches with their diffs, and what they have done to the size of each skill."""
 
 from bot.page.shortlist import Shortlist, shortlist
-from reflection import review
 from reflection.engine import Engine
-from reflection.records import Patch
-from reflection.skills.history import SkillHistory, histories
+from reflection.files.history import SkillHistory, histories
+from reflection.patches import review
+from reflection.records.patch import Patch
 
 PATCHES_SHOWN = 30
 SKILLS_SHOWN = 20

@@ -12,15 +12,15 @@ from pydantic import BaseModel
 from bot import health, schedule
 from bot.channels import configured, connect_all, refuse_shared_credentials
 from bot.channels.base import Evicted, TryLater, Undeliverable
-from bot.people import People
+from bot.chat.people import People
 from bot.settings import Settings
 from bot.setup.pairing import listening_channels
 from reflection.engine import Engine
 from reflection.errors import BadSettings
+from reflection.files import catalog, pitfalls
 from reflection.llm.models import connect
-from reflection.records import HOUR
+from reflection.records.base import HOUR
 from reflection.scan import Scan
-from reflection.skills import catalog, pitfalls
 from reflection.wording import say
 
 MIN_FREE_BYTES = 100_000_000
@@ -49,8 +49,8 @@ def examine(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
         yield Result("bad", str(error))
     yield from _approvers(engine)
     if health.is_running(engine):
-        upcoming = engine.local(max(schedule.next_dream(engine), engine.clock()))
-        yield Result("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.zone))
+        upcoming = engine.clock.local(max(schedule.next_dream(engine), engine.clock.now()))
+        yield Result("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.clock.zone))
     else:
         yield Result("note", say("digest.not_running"))
 
@@ -103,7 +103,7 @@ def _files(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
 def _hermes(engine: Engine[Settings]) -> Iterator[Result]:
     for profile in engine.profiles():
         scan = Scan(engine)
-        for _ in scan.readings(profile, engine.clock() - engine.settings.window_hours * HOUR):
+        for _ in scan.readings(profile, engine.clock.now() - engine.settings.window_hours * HOUR):
             pass
         skills = list(catalog.skills_of(profile))
         if scan.warnings:

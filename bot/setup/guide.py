@@ -18,11 +18,11 @@ from bot.settings import Settings
 from bot.setup import doctor, pairing, units
 from bot.setup.choices import APP, ROBOT, SECRETS, Chat, Choices
 from bot.tables import open_engine
+from reflection.detect.incidents import incidents_in
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.evidence.incidents import incidents_in
 from reflection.hermes.endpoints import endpoint_of
-from reflection.records import DAY
+from reflection.records.base import DAY
 from reflection.scan import Scan
 from reflection.settings import HermesSettings
 from reflection.settings_file import read_settings, read_variables
@@ -94,7 +94,7 @@ class Guide:
             return
         known = available_timezones()
         try:
-            zone = str(engine.zone)
+            zone = str(engine.clock.zone)
         except ZoneInfoNotFoundError:  # such as TZ=CST-8
             zone = ""
         suggested = zone if zone in known else ""
@@ -204,7 +204,7 @@ def _show_the_logs(engine: Engine[Settings]) -> None:
     scan, counts = Scan(engine), Counter[str]()
     with terminal.progress(say("progress.reading")):
         for profile in engine.profiles():
-            for reading in scan.readings(profile, engine.clock() - FIRST_DREAM_DAYS * DAY):
+            for reading in scan.readings(profile, engine.clock.now() - FIRST_DREAM_DAYS * DAY):
                 faults = [
                     each
                     for each in incidents_in(reading, with_moments=False)

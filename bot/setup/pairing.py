@@ -1,8 +1,8 @@
 """The terminal's half of pairing."""
 
 from bot.channels import configured
+from bot.chat.people import CODE_MINUTES, People
 from bot.cli import terminal
-from bot.people import CODE_MINUTES, People
 from bot.settings import Settings
 from reflection.engine import Engine
 from reflection.wording import say

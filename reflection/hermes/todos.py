@@ -1,7 +1,7 @@
 """Faults in Hermes's set-up, which a person should mend rather than the agent work around."""
 
 from reflection.hermes.profiles import Profile
-from reflection.records import Issue
+from reflection.records.issue import Issue
 from reflection.wording import say
 
 WEB_BACKENDS = {"web_search": "web.search_backend", "web_extract": "web.extract_backend"}

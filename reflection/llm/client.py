@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from reflection.evidence.redact import Redactor
 from reflection.hermes.results import declared_error
 from reflection.hermes.transcript import parse_json
 from reflection.llm.budget import Budget, OverBudget, estimate
 from reflection.llm.replies import T, Unusable, parse
 from reflection.llm.transport import NO_ANSWER, TOO_SLOW, Reply, Transport
+from reflection.privacy.redact import Redactor
 from reflection.wording import say
 
 REPLY_TOKENS = 2000

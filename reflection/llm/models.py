@@ -10,7 +10,7 @@ from reflection.hermes.profiles import Profile
 from reflection.llm.budget import Budget
 from reflection.llm.client import Model
 from reflection.llm.transport import Transport, over_http, through_hermes
-from reflection.records import ModelStatus
+from reflection.records.report import ModelStatus
 from reflection.settings import ModelSettings
 from reflection.wording import say
 

@@ -8,7 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from reflection.errors import Refused
-from reflection.records import Episode, Event, Finding, Incident, Issue, Night, Patch, Record, Report, Write, number_in
+from reflection.records.base import Record, number_in
+from reflection.records.incident import Episode, Incident
+from reflection.records.issue import Issue
+from reflection.records.patch import Patch, Write
+from reflection.records.report import Event, Finding, Night, Report
 from reflection.store.database import Database
 from reflection.store.migrations import MIGRATIONS
 from reflection.wording import say

@@ -3,9 +3,10 @@ import threading
 
 import pytest
 
-from bot import courier, service
+from bot import service
+from bot.delivery import courier
 from bot.service import Service
-from reflection.records import Event
+from reflection.records.report import Event
 from tests.standins.telegram import OWNER, Telegram
 from tests.world import STEPS, eventually
 

@@ -1,8 +1,9 @@
 import pytest
 
 from bot.demo.home import shell
-from reflection import review, tracking
-from reflection.records import HOUR
+from reflection.issues import tracking
+from reflection.patches import review
+from reflection.records.base import HOUR
 from tests.chat.conftest import SELDOM, TEAM
 from tests.standins.telegram import OWNER, failure
 from tests.world import STEPS, eventually
@@ -15,7 +16,7 @@ def titles(messages):
 @pytest.fixture(autouse=True)
 def three_in_the_morning(world, telegram):
     """Of a day that is over, so that no test straddles midnight."""
-    world.skipped = world.engine.start_of_day() - 21 * HOUR - world.now()
+    world.skipped = world.engine.clock.start_of_day() - 21 * HOUR - world.now()
 
 
 def test_each_day_brings_only_the_best_few_and_pending_brings_the_rest(world, bot, telegram):

@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from bot.cards import card_for
+from bot.chat.cards import card_for
 from bot.demo.home import shell
-from reflection import review
+from reflection.patches import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, STRANGER, failure
 from tests.world import STEPS, eventually

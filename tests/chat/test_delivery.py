@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import pytest
 
-from bot import cards, health
-from reflection import review
+from bot import health
+from bot.chat import cards
+from reflection.patches import review
 from tests.chat.conftest import GROUP, TEAM
 from tests.conftest import NOWHERE
 from tests.standins.http import Server

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.channels.telegram_markup import units
 from bot.demo.home import shell, user
 from bot.posts import Block, pages
-from reflection import review
+from reflection.patches import review
 from tests.standins.telegram import failure
 from tests.world import STEPS, eventually
 

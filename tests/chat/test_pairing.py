@@ -1,7 +1,7 @@
 import pytest
 
+from bot.chat.people import People
 from bot.demo.home import shell, user
-from bot.people import People
 from reflection.errors import Refused
 from tests.chat.conftest import GROUP, TEAM
 from tests.standins.telegram import OWNER, STRANGER

@@ -8,10 +8,10 @@ import pytest
 from pydantic import BaseModel
 
 from bot.demo.home import shell, user
-from reflection import review
 from reflection.llm import client
 from reflection.llm.models import connect
 from reflection.llm.replies import Unusable, parse
+from reflection.patches import review
 from tests.dream.scenes import draft, explaining, missing
 from tests.standins.model import ScriptedModel, completion
 

@@ -2,7 +2,7 @@ import json
 
 from bot.demo.conversations import anti_bot, research
 from bot.demo.home import shell, user
-from reflection import review
+from reflection.patches import review
 from tests.world import RESEARCH
 
 

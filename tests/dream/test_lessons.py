@@ -2,10 +2,11 @@ import pytest
 
 from bot.demo.conversations import research
 from bot.demo.home import agent, call, shell, user
-from reflection import review, tracking
 from reflection.errors import Refused
-from reflection.lessons.revising import revise
+from reflection.issues import tracking
 from reflection.llm.models import connect
+from reflection.patches import review
+from reflection.patches.sources.revising import revise
 from tests.dream.scenes import BETTER, STEP, draft, nginx_trouble
 
 

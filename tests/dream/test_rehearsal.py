@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import shell, user
-from reflection import review
+from reflection.patches import review
 from tests.dream.scenes import BETTER, NGINX, draft, nginx_trouble, obedient_agent, tripping
 
 USELESS = "2. Change it carefully with a short `sed` script."

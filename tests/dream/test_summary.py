@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.demo.conversations import anti_bot
-from reflection.summary import plain
+from reflection.report.summary import plain
 from tests.dream.scenes import explaining, missing
 
 

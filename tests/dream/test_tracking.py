@@ -5,9 +5,10 @@ import pytest
 from benchmarks.verdicts import is_ever_called_fixed
 from bot.demo.conversations import research
 from bot.demo.home import shell, user
-from reflection import review, tracking
-from reflection.evidence.verdicts import Chance, has_stopped, p_rarer
-from reflection.records import Tally
+from reflection.issues import tracking
+from reflection.issues.verdicts import Chance, has_stopped, p_rarer
+from reflection.patches import review
+from reflection.records.issue import Tally
 from tests.dream.scenes import missing
 
 
@@ -119,7 +120,7 @@ def test_confidence_rises_with_days_and_profiles(world):
 
 def test_ids_survive_a_new_way_of_making_fingerprints(world, monkeypatch):
     night(world, missing("pandoc"))
-    monkeypatch.setattr("reflection.evidence.causes.VERSION", 2)
+    monkeypatch.setattr("reflection.detect.causes.VERSION", 2)
     night(world, missing("pandoc"))
     assert [(issue.id, issue.count) for issue in world.store.issues()] == [("issue-001", 6)]
 

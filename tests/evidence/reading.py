@@ -1,7 +1,7 @@
 """Puts conversations through a real log and the scan."""
 
 from bot.demo.home import call
-from reflection.evidence.incidents import incidents_in
+from reflection.detect.incidents import incidents_in
 from reflection.scan import Scan
 
 TRACEBACK = 'Traceback (most recent call last):\n  File "/srv/job.py", line 3, in <module>\n    run()\n'

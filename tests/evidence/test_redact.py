@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.demo.home import call, shell, user
-from reflection.evidence.redact import MASK, Redactor
+from reflection.privacy.redact import MASK, Redactor
 from tests.evidence.reading import incidents, scanned
 
 redact = Redactor()

@@ -82,10 +82,10 @@ def test_a_chat_that_was_reset_is_a_new_session_with_a_person(world):
 
 
 def test_a_session_is_cut_into_episodes_at_local_midnight(world):
-    midnight = world.engine.start_of_day(world.now() - 3600)
+    midnight = world.engine.clock.start_of_day(world.now() - 3600)
     for seconds, program in ((-1, "a"), (0, "b"), (-5, "c")):  # the clock is put back before the last
         world.home.add(missing(program), midnight + seconds, "chat")
-    yesterday, today = world.engine.day(midnight - 1), world.engine.day(midnight)
+    yesterday, today = world.engine.clock.day(midnight - 1), world.engine.clock.day(midnight)
     assert [each.day for each in scanned(world)] == [yesterday, today, today]
 
 

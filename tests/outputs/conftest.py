@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.conversations import research
-from reflection import review
+from reflection.patches import review
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 
-from reflection import review
+from reflection.patches import review
 from tests.standins.http import Server
 from tests.world import eventually
 

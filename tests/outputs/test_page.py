@@ -4,9 +4,12 @@ import pytest
 
 from bot.demo.home import agent, shell, user
 from bot.page import issues, render
-from reflection import review, tracking
-from reflection.lessons.aiming import patch_for
-from reflection.records import Episode, Finding, Issue, Quote
+from reflection.issues import tracking
+from reflection.patches import review
+from reflection.patches.sources.aiming import patch_for
+from reflection.records.incident import Episode
+from reflection.records.issue import Issue, Quote
+from reflection.records.report import Finding
 from tests.outputs.pages import page_of, part, texts, words
 from tests.world import STEPS
 
@@ -225,7 +228,7 @@ def test_the_page_stops_growing_and_says_what_it_leaves_out(world, times):
         for back in range(1, 365 * times):
             at = world.now() - back * 86400
             tried = {"worked": {"tool:x"}, "calls": 9, "failures": back % 4, "started": at, "ended": at}
-            store.save_episode(Episode(profile="default", session="old", day=world.engine.day(at), **tried))
+            store.save_episode(Episode(profile="default", session="old", day=world.engine.clock.day(at), **tried))
         for _ in range(extra):
             store.save_issue(Issue(id="", notable=True, signs={"tool:x"}, profiles=["default"]))
             store.save_issue(Issue(id=""))

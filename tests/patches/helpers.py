@@ -1,10 +1,10 @@
 import json
 import re
 
-from reflection import review
 from reflection.hermes.profiles import Profile
-from reflection.lessons import aiming
-from reflection.lessons.importing import import_file
+from reflection.patches import review
+from reflection.patches.sources import aiming
+from reflection.patches.sources.importing import import_file
 
 STEP = "2. Write them up."
 LESSON = "3. Name the sources."

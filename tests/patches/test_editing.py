@@ -6,10 +6,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from reflection.evidence.redact import Redactor
-from reflection.records import Patch
-from reflection.skills.changes import Change
-from reflection.skills.editing import Document, NoLongerFits, edit_between
+from reflection.files.changes import Change
+from reflection.files.editing import Document, NoLongerFits, edit_between
+from reflection.privacy.redact import Redactor
+from reflection.records.patch import Patch
 from tests.patches.helpers import carry_out
 
 BOM = b"\xef\xbb\xbf"

@@ -12,10 +12,10 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from reflection import review
 from reflection.errors import Refused
-from reflection.lessons.inbox import take_in
-from reflection.skills import journal
+from reflection.files import journal
+from reflection.patches import review
+from reflection.patches.sources.inbox import take_in
 from tests.patches.helpers import (
     LESSON,
     approve,

@@ -1,10 +1,11 @@
 import pytest
 
 from reflection.errors import Refused
-from reflection.evidence.redact import Redactor
-from reflection.records import Patch
-from reflection.skills import guard, pitfalls
-from reflection.skills.changes import Change
+from reflection.files import pitfalls
+from reflection.files.changes import Change
+from reflection.patches import guard
+from reflection.privacy.redact import Redactor
+from reflection.records.patch import Patch
 from reflection.wording import say
 from tests.patches.helpers import STEP
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reflection.errors import BadSettings, Refused
-from reflection.lessons import importing
+from reflection.patches.sources import importing
 from tests.patches.helpers import (
     LESSON,
     STEP,

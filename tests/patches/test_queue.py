@@ -5,9 +5,9 @@ import uuid
 
 import pytest
 
-from reflection import review
 from reflection.errors import Refused
-from reflection.lessons.inbox import take_in
+from reflection.patches import review
+from reflection.patches.sources.inbox import take_in
 from tests.patches.helpers import LESSON, STEP, approve, edit, latest, new_skill, tree, undo
 
 ADD_A_STEP = {"old_string": STEP, "new_string": f"{STEP}\n{LESSON}"}

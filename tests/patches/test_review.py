@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from reflection import review
 from reflection.errors import Refused
+from reflection.patches import review
 from tests.patches.helpers import (
     LESSON,
     STEP,

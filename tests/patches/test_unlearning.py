@@ -2,10 +2,10 @@ import pytest
 
 from bot.demo.conversations import NO_SEARCH
 from bot.demo.home import call, user
-from reflection import review
 from reflection.errors import Refused
-from reflection.lessons.unlearning import notice_gone, offer_removals, restore
-from reflection.records import Issue
+from reflection.patches import review
+from reflection.patches.sources.unlearning import notice_gone, offer_removals, restore
+from reflection.records.issue import Issue
 from tests.patches.helpers import (
     LESSON,
     STEP,

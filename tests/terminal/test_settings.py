@@ -169,9 +169,9 @@ def test_a_home_that_is_one_profile_is_read_alone_but_every_secret_is_known(worl
 
 def test_the_zone_is_hermess_unless_one_is_set(world):
     (world.home.path / "config.yaml").write_text("timezone: Europe/Berlin")
-    assert str(world.engine.zone) == "Asia/Shanghai"
+    assert str(world.engine.clock.zone) == "Asia/Shanghai"
     world.configure(schedule=None)
-    assert str(Engine(world.engine.settings).zone) == "Europe/Berlin"
+    assert str(Engine(world.engine.settings).clock.zone) == "Europe/Berlin"
 
 
 def test_the_example_gives_the_defaults(read):

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from bot import digests
-from bot.outbox import Chat, Outbox
+from bot.chat import digests
+from bot.delivery.outbox import Chat, Outbox
 from bot.service import Service
 from tests.standins.wecom_api import AppServer, WebhookServer
 from tests.standins.wecom_robot import RobotServer

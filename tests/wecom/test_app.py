@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.people import People
+from bot.chat.people import People
 from bot.posts import note
-from reflection import review
+from reflection.patches import review
 from tests.standins.wecom_api import TOKEN, seal, sign
 from tests.wecom.conftest import LESSON
 from tests.world import eventually

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.posts import Post, note
-from reflection import review
+from reflection.patches import review
 from tests.wecom.conftest import LESSON
 from tests.world import eventually
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.channels import wecom_robot
-from bot.people import People
+from bot.chat.people import People
 from bot.posts import note
 from tests.wecom.conftest import LESSON
 from tests.world import eventually

@@ -1,0 +1,43 @@
+"""Which cards are worth a person's attention, and how many at a time."""
+
+from bot.delivery.outbox import Chat, Outbox
+from reflection.engine import Engine
+from reflection.patches import review
+from reflection.records.issue import Issue
+from reflection.records.patch import Patch
+
+PATCHES_WHEN_ASKED = 10
+TODOS_AT_A_TIME = 2
+
+
+def cards_due(outbox: Outbox, chat: Chat, *, asked: bool) -> list[str]:
+    """The best cards that the chat has not had, as far as today's limit goes."""
+    engine, had = outbox.engine, outbox.cards_had(chat)
+
+    def best(subjects: list[str], prefix: str, limit: int) -> list[str]:
+        used = 0 if asked else sum(counts for subject, counts in had.items() if subject.startswith(prefix))
+        return [subject for subject in subjects if subject not in had][: max(limit - used, 0)]
+
+    limit = PATCHES_WHEN_ASKED if asked else engine.settings.patches.cards_per_day
+    patches = best([patch.id for patch in review.waiting(engine)], "patch", limit)
+    return patches + best(open_todos(engine), "issue", min(limit, TODOS_AT_A_TIME))
+
+
+def open_todos(engine: Engine) -> list[str]:
+    return [issue.id for issue in engine.store.issues() if _needs_mending(issue)]
+
+
+def is_still_news(engine: Engine, subject: str) -> bool:
+    """A card that nobody asked for is pointless once its matter is settled."""
+    if subject.startswith("issue"):
+        return _needs_mending(engine.store.issue(subject))
+    patch = engine.store.patch(subject)
+    return patch.status == "pending" or is_automatic(patch)
+
+
+def is_automatic(patch: Patch) -> bool:
+    return patch.status == "applied" and patch.decided_by is None
+
+
+def _needs_mending(issue: Issue) -> bool:
+    return bool(issue.todo) and issue.notable and not (issue.muted or issue.done or issue.stopped)

@@ -1,0 +1,124 @@
+"""Who may decide, and which chats hear what: those in the settings, and those who paired."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bot.channels import configured
+from bot.channels.base import Incoming, group_of
+from bot.settings import AppSettings, RobotSettings, Settings, TelegramSettings, WebhookSettings
+from reflection.engine import Engine
+from reflection.errors import Refused
+from reflection.wording import say
+
+CODE_MINUTES = 30
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
+CODE_LENGTH = 12  # 59 bits
+
+Role = Literal["approver", "chat", "summary_chat"]
+
+
+class Member(NamedTuple):
+    channel: str
+    role: Role
+    id: str
+    name: str = ""
+    paired_by: str = ""  # empty for one that the settings name
+
+
+@dataclass
+class People:
+    engine: Engine[Settings]
+
+    def members(self) -> list[Member]:
+        sections = configured(self.engine.settings)
+        paired = [Member(*row) for row in self.engine.store.run("SELECT * FROM members")]
+        named = [member for name, section in sections.items() for member in _named_in(name, section)]
+        return [*named, *(member for member in paired if member.channel in sections)]
+
+    def is_approver(self, channel: str, user: str) -> bool:
+        return user in self._ids(channel, "approver")
+
+    def is_destination(self, channel: str, chat: str) -> bool:
+        return chat in self._ids(channel, "chat") + self.summary_chats(channel)
+
+    def card_chats(self, channel: str) -> list[str]:
+        """A chat that is listed both ways gets the less."""
+        return [chat for chat in self._ids(channel, "chat") if chat not in self.summary_chats(channel)]
+
+    def summary_chats(self, channel: str) -> list[str]:
+        return self._ids(channel, "summary_chat")
+
+    def is_summary_only(self, channel: str, chat: str) -> bool:
+        """So is every other topic of the same Telegram group, since the same people read it."""
+        groups = {group_of(each) for each in self.summary_chats(channel)}
+        return group_of(chat) in groups and chat not in self.card_chats(channel)
+
+    def new_code(self, *, summary_only: bool) -> str:
+        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        expires = self.engine.clock.now() + 60 * CODE_MINUTES
+        self.engine.store.run("INSERT INTO pairing_codes VALUES (?, ?, ?)", _digest(code), summary_only, expires)
+        return code
+
+    def pair(self, sender: Incoming, code: str) -> Role | None:
+        """What was paired, or None if the code is wrong, used or out of date."""
+        store = self.engine.store
+        with store.transaction():
+            store.run("DELETE FROM pairing_codes WHERE expires < ?", self.engine.clock.now())
+            summary_only = store.value("SELECT summary_only FROM pairing_codes WHERE digest = ?", _digest(code))
+            if summary_only is None:
+                return None
+            store.run("DELETE FROM pairing_codes WHERE digest = ?", _digest(code))
+            if summary_only:
+                self._enrol(sender, "summary_chat", sender.chat)
+                return "summary_chat"
+            self._enrol(sender, "approver", sender.user)
+            if self.is_summary_only(sender.channel, sender.chat):  # it stays so, and the cards go to the person
+                self._enrol(sender, "chat", sender.user)
+                return "approver"
+            self._enrol(sender, "chat", sender.chat)
+            return "chat"
+
+    def remove(self, member_id: str) -> list[Member]:
+        """An approver goes together with the chats that they paired for cards."""
+        members = self.members()
+        if any(member.id == member_id and not member.paired_by for member in members):
+            raise Refused(say("people.in_settings", id=member_id))
+        leaving = [
+            each for each in members if each.id == member_id or (each.role, each.paired_by) == ("chat", member_id)
+        ]
+        if not leaving:
+            raise Refused(say("people.unknown", id=member_id))
+        store = self.engine.store
+        with store.transaction():
+            for channel, role, member, *_ in leaving:
+                store.run("DELETE FROM members WHERE (channel, role, id) = (?, ?, ?)", channel, role, member)
+                for table in ("deliveries", "cards", "offers"):
+                    store.run(f"DELETE FROM {table} WHERE (channel, chat) = (?, ?)", channel, member)
+        return leaving
+
+    def _enrol(self, sender: Incoming, role: Role, member_id: str) -> None:
+        member = Member(sender.channel, role, member_id, sender.name, paired_by=sender.user)
+        self.engine.store.run("REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *member)
+
+    def _ids(self, channel: str, role: Role) -> list[str]:
+        return list(dict.fromkeys(each.id for each in self.members() if (each.channel, each.role) == (channel, role)))
+
+
+def _named_in(channel: str, section: object) -> list[Member]:
+    ids: dict[Role, list[str]] = {}
+    match section:
+        case TelegramSettings() | RobotSettings():
+            chats = section.approvers if section.chats is None else section.chats
+            ids = {"approver": section.approvers, "chat": chats, "summary_chat": section.summary_chats}
+        case AppSettings():
+            ids = {"approver": section.approvers, "chat": section.approvers}
+        case WebhookSettings():
+            ids = {"summary_chat": ["group"]}
+    return [Member(channel, role, member) for role, members in ids.items() for member in members]
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(re.sub(r"[^A-Z0-9]", "", code.upper()).encode()).hexdigest()

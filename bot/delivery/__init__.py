@@ -1,0 +1,1 @@
+"""From an event to a sent message: routing, the outbox and sending."""

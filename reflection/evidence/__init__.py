@@ -1,1 +1,0 @@
-"""Pure functions over a transcript: detect, group, redact, find recoveries, track."""

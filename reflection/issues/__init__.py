@@ -1,0 +1,1 @@
+"""Filing incidents under issues, and judging whether each issue has stopped."""

@@ -1,1 +1,0 @@
-"""Where patches come from: drafts, revisions, removals, imports and Hermes's own queue."""

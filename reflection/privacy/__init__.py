@@ -1,0 +1,1 @@
+"""Redaction, and who may see what."""

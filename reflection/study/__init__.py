@@ -1,0 +1,1 @@
+"""What the model is asked. Each module returns checked findings and stores none."""
