@@ -1,8 +1,6 @@
 """Short, redacted accounts of calls and of the moment before one, for cards and prompts."""
 
 import json
-from itertools import islice
-from typing import Any
 
 from reflection.detect import attempts
 from reflection.detect.turns import Try, Turn
@@ -12,29 +10,14 @@ from reflection.privacy.redact import Redactor
 from reflection.records.incident import Moment
 
 EARLIER_CALLS = 3
-MAX_ITEMS, MAX_DEPTH = 20, 4  # of a call's arguments
 
 
 def describe_call(call: Call, redact: Redactor, limit: int = 500) -> str:
     if attempts.runs_code(call.tool) and call.arguments.keys() & {"command", "cmd", "code"}:
         options = [f" ({key}={value})" for key, value in call.arguments.items() if isinstance(value, int)]
         return redact.brief(f"{call.tool}{''.join(options)}: {attempts.text_of(call)}", limit)
-    arguments = _shortened(call.arguments, redact, limit // 2)
+    arguments = redact.arguments(call.tool, call.arguments, limit // 2)
     return redact.brief(f"{call.tool} {json.dumps(arguments, ensure_ascii=False)}", limit)
-
-
-def _shortened(value: Any, redact: Redactor, limit: int, depth: int = 0) -> Any:
-    """Redacts the texts that JSON would escape out of recognition, or that must be cut."""
-    if isinstance(value, str):
-        is_safe_in_json = len(value) <= limit and value.isprintable() and '"' not in value and "\\" not in value
-        return value if is_safe_in_json else redact.brief(value, limit)
-    if isinstance(value, dict | list) and depth == MAX_DEPTH:
-        return "…"
-    if isinstance(value, dict):
-        return {key: _shortened(item, redact, limit, depth + 1) for key, item in islice(value.items(), MAX_ITEMS)}
-    if isinstance(value, list):
-        return [_shortened(item, redact, limit, depth + 1) for item in value[:MAX_ITEMS]]
-    return value
 
 
 def describe_result(attempt: Try, redact: Redactor, limit: int = 200) -> str:

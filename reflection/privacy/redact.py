@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, takewhile
+from typing import Any
 from urllib.parse import quote
+
+from reflection.privacy.arguments import LEFT_OUT, Kind, map_arguments
 
 MASK = "[REDACTED]"
 MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words
@@ -174,10 +177,36 @@ class Redactor:
     def finds_secret(self, text: str) -> bool:
         return self(text) != text
 
-    def having_heard(self, texts: Iterable[str]) -> "Redactor":
-        """Also hides the secrets that these texts name, when they turn up later with nothing to mark them."""
-        said = "\n".join(text[:MAX_HEARD_CHARS] for text in texts)
-        heard = {said[start:end] for start, end in _named_secrets(said)} - self.known
+    def arguments(self, tool: str, arguments: dict[str, Any], limit: int = 500) -> dict[str, Any]:
+        """A call's arguments, fit to quote.
+
+        Credentials, headers and what was typed into a page or a process are masked. Files' bodies are left out.
+        Every other text is a `brief` of at most `limit` characters.
+        """
+
+        def show(kind: Kind, text: str) -> str:
+            return self.brief(text, limit) if kind == "text" or not text else LEFT_OUT if kind == "body" else MASK
+
+        return map_arguments(tool, arguments, show, self.name)
+
+    def having_heard(self, texts: Iterable[str], calls: Iterable[tuple[str, dict[str, Any]]] = ()) -> "Redactor":
+        """A redactor that also hides the secrets given in these texts and calls, when they turn up again bare.
+
+        Pass the person's messages as `texts`, and each call's tool and raw arguments as `calls`: a result or the
+        agent may echo a password that was typed or put on a command line. Pass a whole episode at once.
+        """
+        parts, given = [text[:MAX_HEARD_CHARS] for text in texts], set()
+
+        def hear(kind: Kind, text: str) -> str:
+            parts.append(text[:MAX_HEARD_CHARS])
+            if kind in ("typed", "credential") and _has_a_digit(text.strip()):
+                given.add(text.strip())
+            return ""
+
+        for tool, arguments in calls:
+            map_arguments(tool, arguments, hear)
+        said = "\n".join(parts)
+        heard = (given | {said[start:end] for start, end in _named_secrets(said)}) - self.known
         return Redactor(self.known | heard) if heard else self
 
     def _masked(self, text: str, end: int) -> str:
