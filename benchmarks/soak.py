@@ -23,13 +23,13 @@ from pathlib import Path
 from statistics import median
 
 from bot.channels.base import Channel
-from bot.delivery.courier import Courier
-from bot.delivery.herald import Herald
 from bot.delivery.outbox import Outbox
+from bot.delivery.router import Router
+from bot.delivery.sender import Sender
 from bot.demo import conversations
 from bot.demo.home import Home, Messages, agent, shell, user
 from bot.posts import Post
-from bot.settings import Settings
+from bot.settings import BotSettings
 from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.errors import Refused
@@ -78,7 +78,7 @@ class Soak:
             home.skill("drill", STEP)
         given = {"state_dir": folder / "state", "hermes": {"home": folder / "hermes"}, "model": "none"}
         given |= {"schedule": {"timezone": "UTC", "quiet_hours": None}, "telegram": TELEGRAM}
-        self.engine = open_engine(Settings.model_validate(given), lambda: self.now)
+        self.engine = open_engine(BotSettings.model_validate(given), lambda: self.now)
         self.spans = dict.fromkeys(KINDS, 0.05)  # seconds within which a kill should fall
         self.kills, self.counts = Counter[str](), Counter[str]()
         self.dream_seconds: list[float] = []
@@ -172,9 +172,9 @@ class Soak:
     def deliver(self) -> None:
         async def drain() -> None:
             outbox = Outbox(self.engine)
-            Herald(outbox).collect()
-            courier = Courier(outbox, FileChat(self.chat))
-            while await courier.round():
+            Router(outbox).collect()
+            sender = Sender(outbox, FileChat(self.chat))
+            while await sender.round():
                 pass
 
         asyncio.run(drain())

@@ -16,7 +16,7 @@ from pydantic import PositiveInt
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.settings import Address, Settings
+from bot.settings import Address, BotSettings
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.records.base import DAY, Record
@@ -83,7 +83,7 @@ def serve_stdio(engine: Engine) -> None:
     build(engine).run("stdio")
 
 
-def serve_http(engine: Engine[Settings], listen: Address) -> None:
+def serve_http(engine: Engine[BotSettings], listen: Address) -> None:
     if len(token := engine.settings.mcp.token) < MIN_TOKEN_CHARS:
         raise BadSettings(say("mcp.no_token", length=MIN_TOKEN_CHARS))
     # The token does what a Host check would, and n8n in a container calls by a name that we cannot know.

@@ -9,7 +9,7 @@ from reflection.records.base import Record
 BLOCK_OVERHEAD = 16  # room for a platform's markup around each block
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     """`title` and `text` are our own wording. What came from a log, a model or a file is a `quote` or a `diff`."""
 
     kind: Literal["title", "text", "quote", "diff"]
@@ -23,7 +23,7 @@ class Button(NamedTuple):
 
 
 class Post(Record):
-    blocks: list[Block] = []
+    blocks: list[TextBlock] = []
     footer: str = ""  # the part of a card that a decision changes
     buttons: list[list[Button]] = []
     file: Path | None = None
@@ -38,21 +38,21 @@ class Post(Record):
         return [button for row in self.buttons for button in row]
 
 
-def text(words: str) -> Block:
-    return Block("text", words)
+def text(words: str) -> TextBlock:
+    return TextBlock("text", words)
 
 
-def quote(words: str) -> Block:
-    return Block("quote", words)
+def quote(words: str) -> TextBlock:
+    return TextBlock("quote", words)
 
 
 def note(words: str, quoted: str = "") -> Post:
     return Post(blocks=[text(words), quote(quoted)] if quoted else [text(words)])
 
 
-def pages(blocks: list[Block], limit: int, size: Callable[[str], int]) -> list[list[Block]]:
+def pages(blocks: list[TextBlock], limit: int, size: Callable[[str], int]) -> list[list[TextBlock]]:
     """Splits at line ends where it can, and never drops a character."""
-    done: list[list[Block]] = []
+    done: list[list[TextBlock]] = []
     room = 0
     for kind, whole in blocks:
         is_open = False
@@ -62,9 +62,9 @@ def pages(blocks: list[Block], limit: int, size: Callable[[str], int]) -> list[l
                 done.append([])
                 room, is_open = limit, False
             if is_open:
-                done[-1][-1] = Block(kind, f"{done[-1][-1].text}\n{line}")
+                done[-1][-1] = TextBlock(kind, f"{done[-1][-1].text}\n{line}")
             else:
-                done[-1].append(Block(kind, line))
+                done[-1].append(TextBlock(kind, line))
                 room, is_open = room - BLOCK_OVERHEAD, True
             room -= needed
     return done

@@ -49,7 +49,7 @@ def address(given: Any) -> Address:
 
 
 def _cron(expression: str) -> str:
-    from bot.schedule import trigger_for  # most commands never need APScheduler
+    from bot.service.schedule import trigger_for  # most commands never need APScheduler
 
     trigger_for(expression)
     return expression
@@ -79,7 +79,7 @@ WeComUser = Annotated[str, _shaped(r"[^\s|@][^\s|]*", "wecom_user")]
 WeComChat = Annotated[WeComUser, AfterValidator(lambda chat: chat.removeprefix("group:").removeprefix("user:"))]
 
 
-class ScheduleSettings(engine.ScheduleSettings):
+class BotScheduleSettings(engine.ScheduleSettings):
     cron: Annotated[str, AfterValidator(_cron)] = Field(default="0 3 * * *", validate_default=False)
     quiet_hours: Annotated[Hours, BeforeValidator(_hours)] | None = Field(
         default=Hours(time(23), time(8)), validate_default=False
@@ -138,8 +138,8 @@ class McpSettings(Section):
     token: Credential = ""  # required by `dreambot mcp --http`
 
 
-class Settings(engine.Settings):
-    schedule: ScheduleSettings = Field(default_factory=unset)
+class BotSettings(engine.Settings):
+    schedule: BotScheduleSettings = Field(default_factory=unset)
     telegram: Annotated[TelegramSettings | None, _unless_blank("token")] = None
     wecom: WeComSettings = Field(default_factory=unset)
     n8n: N8nSettings = Field(default_factory=unset)

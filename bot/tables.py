@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import time
 
-from bot.settings import Settings
+from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.files import journal
 
@@ -26,7 +26,7 @@ MIGRATIONS = [
 ]
 
 
-def open_engine(settings: Settings, clock: Callable[[], float] = time) -> Engine[Settings]:
+def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Engine[BotSettings]:
     """With the database up to date, and any write that a crash left open settled."""
     engine = Engine(settings, clock)
     engine.store.migrate("bot", MIGRATIONS)

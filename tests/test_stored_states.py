@@ -9,8 +9,8 @@ import pytest
 
 from bot.chat import digests
 from bot.chat.people import People
-from bot.delivery.herald import Herald
 from bot.delivery.outbox import Chat, Outbox
+from bot.delivery.router import Router
 from bot.page import render
 from reflection.patches import review
 from tests.world import RESEARCH
@@ -44,7 +44,7 @@ def test_every_record_is_there(stored):
 
 def test_approvers_cards_and_waiting_posts_are_there(stored):
     outbox = Outbox(stored.engine)
-    Herald(outbox).collect()
+    Router(outbox).collect()
     assert People(stored.engine).is_approver("telegram", "7")
     assert outbox.messages_showing(CHAT, "patch-001") == ["5"]
     assert outbox.waiting_summary(CHAT) == stored.store.report().summary

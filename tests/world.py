@@ -10,7 +10,7 @@ import yaml
 
 from bot.demo.conversations import research
 from bot.demo.home import Home
-from bot.settings import Settings
+from bot.settings import BotSettings
 from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.hermes.profiles import Profile
@@ -45,7 +45,7 @@ class World:
 
     @property
     def engine(self):
-        self._engine = self._engine or open_engine(read_settings(Settings, self.config), self.now)
+        self._engine = self._engine or open_engine(read_settings(BotSettings, self.config), self.now)
         return self._engine
 
     @property

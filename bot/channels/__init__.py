@@ -1,20 +1,26 @@
 """Transport and markup, and nothing else. Only the channels in the settings are imported."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 from bot.channels.base import Channel
-from bot.settings import Settings
+from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.errors import BadSettings
 from reflection.hermes.profiles import all_profiles
 from reflection.settings import Section
 from reflection.wording import say
 
-CLASSES = {"telegram": "Telegram", "wecom_robot": "Robot", "wecom_app": "App", "wecom_webhook": "Webhook", "n8n": "N8n"}
+CLASSES = {
+    "telegram": "telegram.channel.Telegram",
+    "wecom_robot": "wecom.robot.Robot",
+    "wecom_app": "wecom.app.App",
+    "wecom_webhook": "wecom.webhook.Webhook",
+    "n8n": "n8n.channel.N8n",
+}
 
 
-def configured(settings: Settings) -> dict[str, Section]:
+def configured(settings: BotSettings) -> dict[str, Section]:
     sections = {
         "telegram": settings.telegram,
         "wecom_robot": settings.wecom.robot,
@@ -25,11 +31,11 @@ def configured(settings: Settings) -> dict[str, Section]:
     return {name: section for name, section in sections.items() if section}
 
 
-def connect_all(engine: Engine[Settings]) -> list[Channel[Any]]:
+def connect_all(engine: Engine[BotSettings]) -> list[Channel[Any]]:
     """Nothing touches the network until a channel is used."""
     channels = []
     for name, section in configured(engine.settings).items():
-        channel_class = getattr(import_module(f"bot.channels.{name}"), CLASSES[name])
+        channel_class = resolve_name(f"bot.channels.{CLASSES[name]}")
         try:
             channels.append(channel_class(section, engine.store))
         except ValueError:  # httpx's own words would show the proxy's password
@@ -37,7 +43,7 @@ def connect_all(engine: Engine[Settings]) -> list[Channel[Any]]:
     return channels
 
 
-def refuse_shared_credentials(settings: Settings) -> None:
+def refuse_shared_credentials(settings: BotSettings) -> None:
     """Both platforms allow one connection a bot, so using Hermes's would knock Hermes offline."""
     telegram, robot = settings.telegram, settings.wecom.robot
     for profile in all_profiles(settings.hermes.home):

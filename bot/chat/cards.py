@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from bot.posts import Block, Button, Post, quote, text
+from bot.posts import Button, Post, TextBlock, quote, text
 from reflection.engine import Engine
 from reflection.files.changes import NEW_FILE, changed_lines
 from reflection.patches.review import REOPENABLE
@@ -30,7 +30,7 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
     profiles = [plain(target.profile) for target in patch.targets]
     title = say("card.title", id=patch.id, skill=plain(patch.skill))
     blocks = [
-        Block("title", title),
+        TextBlock("title", title),
         text(say("card.where", profiles=profiles, confidence=say(f"level.{patch.confidence}"))),
         *_grounds(engine, patch),
         *_diffs(patch),
@@ -41,7 +41,7 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
 
 def todo_card(issue: Issue) -> Post:
     blocks = [
-        Block("title", say("card.todo_title", id=issue.id, title=headline(issue))),
+        TextBlock("title", say("card.todo_title", id=issue.id, title=headline(issue))),
         text(say("card.todo_count", count=issue.count, episodes=issue.episodes)),
         quote(issue.todo or issue.root_cause),
     ]
@@ -85,7 +85,7 @@ def rehearsal_line(rehearsal: Rehearsal) -> str:
     return say(f"rehearsal.{'unprovoked' if is_unprovoked else rehearsal.outcome}", **rehearsal.model_dump())
 
 
-def what_worked(incidents: list[Incident]) -> Iterator[Block]:
+def what_worked(incidents: list[Incident]) -> Iterator[TextBlock]:
     """The latest recovery, and the user's words: those that led to a recovery, or else the latest."""
     recovered = [incident for incident in incidents if incident.recovery and incident.kind != "optimization"]
     if recovered and (recovery := recovered[0].recovery):
@@ -110,7 +110,7 @@ def _where_they_part(failed: str, retry: str) -> tuple[str, str]:
     return f"{tool} …{failed[alike - LEAD_IN :]}", f"{tool} …{retry[alike - LEAD_IN :]}"
 
 
-def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
+def _grounds(engine: Engine, patch: Patch) -> Iterator[TextBlock]:
     """Why it is offered: the evidence where there is some, and otherwise its author's reason."""
     if patch.source != "dream":
         yield text(say(f"source.{patch.source}"))
@@ -124,7 +124,7 @@ def _grounds(engine: Engine, patch: Patch) -> Iterator[Block]:
         yield text(rehearsal_line(patch.rehearsal))
 
 
-def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
+def _evidence(engine: Engine, issue: Issue) -> Iterator[TextBlock]:
     chances = issue.overall.chances
     wording = "card.failed" if issue.is_fault and issue.signs and chances >= issue.episodes else "card.seen"
     yield text(say(wording, episodes=issue.episodes, chances=chances, last=when(engine, issue.last_seen)))
@@ -133,7 +133,7 @@ def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
     yield from what_worked(engine.store.incidents(issue, RECENT_INCIDENTS))
 
 
-def _diffs(patch: Patch) -> Iterator[Block]:
+def _diffs(patch: Patch) -> Iterator[TextBlock]:
     """Copies that differ get a diff each, so that every written line is shown."""
     alike: dict[tuple[str, ...], list[Target]] = {}
     for target in patch.targets:
@@ -142,7 +142,7 @@ def _diffs(patch: Patch) -> Iterator[Block]:
     for targets in alike.values():
         if len(alike) > 1:
             yield text(say("card.in_profiles", profiles=[plain(target.profile) for target in targets]))
-        yield Block("diff", _for_a_phone(targets[0].diff))
+        yield TextBlock("diff", _for_a_phone(targets[0].diff))
 
 
 def _for_a_phone(diff: str) -> str:
@@ -151,7 +151,7 @@ def _for_a_phone(diff: str) -> str:
     return "\n".join("⋯" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines if line.strip())
 
 
-def _cautions(patch: Patch) -> Iterator[Block]:
+def _cautions(patch: Patch) -> Iterator[TextBlock]:
     if patch.bypasses:
         yield from (text(say("card.bypass")), quote("\n".join(patch.bypasses)))
     for owner in sorted({target.owner for target in patch.targets} - {"user"}):

@@ -9,12 +9,12 @@ from functools import partial
 
 from bot.channels.base import Answer, Incoming
 from bot.chat import attention, cards, digests
-from bot.chat.command_line import parse
-from bot.delivery.herald import Herald
+from bot.chat.parsing import parse
 from bot.delivery.outbox import Chat
-from bot.jobs import Jobs
+from bot.delivery.rate import Rate
+from bot.delivery.router import Router
 from bot.posts import Post, note
-from bot.rate import Rate
+from bot.service.jobs import Jobs
 from reflection.errors import BadSettings, Refused
 from reflection.issues import tracking
 from reflection.patches import review
@@ -35,11 +35,11 @@ WRONG_CODES_PER_HOUR = 5
 OPEN_TO_ALL = ("pair", "help", "start")
 
 
-class Desk:
+class CommandHandler:
     """Takes in every message and press, and holds what outlasts a `Request`."""
 
-    def __init__(self, herald: Herald, jobs: Jobs) -> None:
-        self.herald, self.jobs = herald, jobs
+    def __init__(self, router: Router, jobs: Jobs) -> None:
+        self.router, self.jobs = router, jobs
         self.commands, self.warnings, self.strangers, self.wrong_codes = Rate(), Rate(), Rate(), Rate(HOUR)
 
     async def handle(self, incoming: Incoming) -> Answer:
@@ -57,8 +57,13 @@ class Desk:
 class Request:
     """One command. `/name` is carried out by the method `do_name`."""
 
-    def __init__(self, desk: Desk, incoming: Incoming) -> None:
-        self.desk, self.incoming, self.outbox, self.engine = desk, incoming, desk.herald.outbox, desk.herald.engine
+    def __init__(self, handler: CommandHandler, incoming: Incoming) -> None:
+        self.handler, self.incoming, self.outbox, self.engine = (
+            handler,
+            incoming,
+            handler.router.outbox,
+            handler.router.engine,
+        )
         self.chat, self.sender = Chat(incoming.channel, incoming.chat), (incoming.channel, incoming.user)
         self.is_approver = self.outbox.people.is_approver(*self.sender)
         self.command = parse(incoming.text[: MAX_MESSAGE_CHARS + 1], incoming.replying_to)
@@ -68,8 +73,8 @@ class Request:
         action: Callable[[], Awaitable[None]] | None = getattr(self, f"do_{self.command.verb}", None)
         if not action and self.incoming.chat != self.incoming.user:
             return  # in a group, it is meant for someone else
-        if self.is_approver and not self.desk.commands.allows(self.sender, COMMANDS_PER_MINUTE):
-            if self.incoming.has_toast or self.desk.warnings.allows(self.sender, 1):
+        if self.is_approver and not self.handler.commands.allows(self.sender, COMMANDS_PER_MINUTE):
+            if self.incoming.has_toast or self.handler.warnings.allows(self.sender, 1):
                 self.tell(say("chat.too_fast"))
             return
         if not action:
@@ -80,7 +85,7 @@ class Request:
 
     def tell(self, words: str) -> None:
         """In a pop-up where a press has one, and otherwise in the chat."""
-        if not (self.is_approver or self.desk.strangers.allows("anyone", ANSWERS_PER_MINUTE)):
+        if not (self.is_approver or self.handler.strangers.allows("anyone", ANSWERS_PER_MINUTE)):
             self.answer = Answer(ignored=True)
         elif self.incoming.has_toast:
             self._toast(words)
@@ -97,11 +102,11 @@ class Request:
     do_start = do_help
 
     async def do_pair(self) -> None:
-        if self.desk.wrong_codes.count(self.sender) >= WRONG_CODES_PER_HOUR:
+        if self.handler.wrong_codes.count(self.sender) >= WRONG_CODES_PER_HOUR:
             raise Refused(say("chat.too_many_codes"))
         role = self.outbox.people.pair(self.incoming, self.command.argument)
         if not role:
-            self.desk.wrong_codes.add(self.sender)
+            self.handler.wrong_codes.add(self.sender)
             raise Refused(say("chat.wrong_code"))
         log.info("%s: %s paired as %s", self.incoming.channel, self.incoming.user, role)
         self._post(note(say(f"chat.paired_{role}")))
@@ -113,7 +118,7 @@ class Request:
     # Patches
 
     async def do_dream(self) -> None:
-        started = self.desk.jobs.dream(self.chat, _hours(self.command.argument))
+        started = self.handler.jobs.dream(self.chat, _hours(self.command.argument))
         self._post(note(say("chat.dreaming" if started else "chat.joining")))
 
     async def do_pending(self) -> None:
@@ -146,7 +151,7 @@ class Request:
             self._show(patch.id)
             raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
         if self.command.rest:
-            self.desk.jobs.revise(self.chat, patch.id, self.command.rest)
+            self.handler.jobs.revise(self.chat, patch.id, self.command.rest)
             self._post(note(say("chat.revising", id=patch.id)))
         else:
             self._post(note(say("chat.how_to_revise", id=patch.id, number=patch.number)))
@@ -174,7 +179,7 @@ class Request:
         self._post(digests.history(self.engine, self.command.argument))
 
     async def do_report(self) -> None:
-        self.desk.jobs.report(self.chat)
+        self.handler.jobs.report(self.chat)
 
     async def do_status(self) -> None:
         self._post(digests.status(self.engine))
@@ -224,7 +229,7 @@ class Request:
         with self.engine.store.transaction():
             if self.incoming.message:
                 self.outbox.remember(self.chat, self.incoming.message, subject)
-            self.desk.herald.collect()
+            self.handler.router.collect()
             self.outbox.refresh(subject, pressed_in=self.chat if self.incoming.pressed else None)
         send_card = partial(self.outbox.card, self.chat, subject, asked=True)
         self.answer = Answer(card=cards.card_for(self.engine, subject), send_card=send_card)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from bot import health, schedule
 from bot.chat import cards
-from bot.posts import Block, Post, note, quote, text
-from bot.settings import Settings
+from bot.posts import Post, TextBlock, note, quote, text
+from bot.service import health, schedule
+from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.files.history import SkillHistory, histories
 from reflection.patches import review
@@ -37,7 +37,7 @@ def why(engine: Engine, name: str) -> Post:
     if name.lower().lstrip("#").startswith("issue"):
         return Post(blocks=list(_evidence(engine, engine.store.issue(name))))
     patch = engine.store.patch(name)
-    blocks = [Block("title", say("card.title", id=patch.id, skill=plain(patch.skill))), quote(patch.skill_name)]
+    blocks = [TextBlock("title", say("card.title", id=patch.id, skill=plain(patch.skill))), quote(patch.skill_name)]
     if patch.reason:
         blocks.append(quote(patch.reason))
     if patch.rehearsal:
@@ -58,7 +58,7 @@ def history(engine: Engine, skill: str = "", limit: int | None = RECENT_IN_CHAT)
     return Post(blocks=blocks)
 
 
-def status_of(engine: Engine[Settings]) -> dict[str, Any]:
+def status_of(engine: Engine[BotSettings]) -> dict[str, Any]:
     nights = engine.store.nights()
     last = nights[-1] if nights else None
     return {
@@ -77,7 +77,7 @@ def status_of(engine: Engine[Settings]) -> dict[str, Any]:
     }
 
 
-def status(engine: Engine[Settings]) -> Post:
+def status(engine: Engine[BotSettings]) -> Post:
     facts = status_of(engine)
     last_dream = say("digest.no_dream")
     if facts["last_dream"]:
@@ -114,8 +114,8 @@ def _issue_line(issue: Issue) -> str:
     return say("digest.issue", mark=mark, id=issue.id, title=headline(issue), episodes=issue.episodes, status=status)
 
 
-def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
-    yield Block("title", _issue_line(issue))
+def _evidence(engine: Engine, issue: Issue) -> Iterator[TextBlock]:
+    yield TextBlock("title", _issue_line(issue))
     yield quote(issue.root_cause)
     counts = issue.model_dump(include={"count", "episodes", "days", "wasted"})
     yield text(say("digest.counts", profiles=[*map(plain, issue.profiles)], **counts))
@@ -133,9 +133,9 @@ def _evidence(engine: Engine, issue: Issue) -> Iterator[Block]:
         yield from (text(say("digest.todo")), quote(issue.todo))
 
 
-def _changes(engine: Engine, file: SkillHistory, limit: int | None) -> Iterator[Block]:
+def _changes(engine: Engine, file: SkillHistory, limit: int | None) -> Iterator[TextBlock]:
     names = {"skill": plain(file.skill), "profile": plain(file.profile)}
-    yield Block("title", say("digest.skill", size=file.size, growth=file.from_patches, **names))
+    yield TextBlock("title", say("digest.skill", size=file.size, growth=file.from_patches, **names))
     yield text("\n".join(_write_line(engine, write) for write in (file.writes[-limit:] if limit else file.writes)))
 
 

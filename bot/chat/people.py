@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from bot.channels import configured
 from bot.channels.base import Incoming, group_of
-from bot.settings import AppSettings, RobotSettings, Settings, TelegramSettings, WebhookSettings
+from bot.settings import AppSettings, BotSettings, RobotSettings, TelegramSettings, WebhookSettings
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.wording import say
@@ -30,7 +30,7 @@ class Member(NamedTuple):
 
 @dataclass
 class People:
-    engine: Engine[Settings]
+    engine: Engine[BotSettings]
 
     def members(self) -> list[Member]:
         sections = configured(self.engine.settings)

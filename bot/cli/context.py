@@ -6,7 +6,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from bot.settings import Settings
+from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.settings_file import read_settings
 
@@ -38,11 +38,11 @@ def file_in_use() -> Path | None:
 
 
 @cache
-def settings() -> Settings:
-    return read_settings(Settings, file_in_use())
+def settings() -> BotSettings:
+    return read_settings(BotSettings, file_in_use())
 
 
-def engine() -> Engine[Settings]:
+def engine() -> Engine[BotSettings]:
     from bot.tables import open_engine
 
     return open_engine(settings())

@@ -66,7 +66,7 @@ def dream(
 
 
 def _dream(hours: int | None, *, if_due: bool) -> Report | None:
-    from bot import schedule
+    from bot.service import schedule
     from reflection import dream as night
 
     engine = context.engine()

@@ -11,9 +11,9 @@ from reflection.wording import say
 
 
 def run() -> None:
-    from bot import service
+    from bot.service import runner
 
-    service.run(context.engine(), context.file_in_use())
+    runner.run(context.engine(), context.file_in_use())
 
 
 def mcp(http: Annotated[str | None, typer.Option(metavar="HOST:PORT", help=say("option.http"))] = None) -> None:

@@ -55,14 +55,14 @@ def init(
     yes: Annotated[bool, typer.Option("--yes", "-y", help=say("option.yes"))] = False,
 ) -> None:
     from bot.setup.choices import Chat, Choices
-    from bot.setup.guide import Guide
+    from bot.setup.wizard import SetupWizard
 
     robot = (wecom_bot_id, wecom_secret)
     app = (wecom_corp_id, wecom_agent_id, wecom_app_secret, wecom_app_token, wecom_aes_key)
     chat = Chat(telegram_token, telegram_proxy, *robot, wecom_webhook, *app)
     home = context.expanded(hermes_home) if hermes_home else None
     choices = Choices(chat, chat_url, language, home, timezone, no_model, service)
-    Guide(context.file(), choices, asks=terminal.is_attended() and not yes).run(check=check, force=force)
+    SetupWizard(context.file(), choices, asks=terminal.is_attended() and not yes).run(check=check, force=force)
 
 
 def doctor() -> None:
@@ -76,7 +76,7 @@ def doctor() -> None:
 
 
 def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.summary"))] = False) -> None:
-    from bot.health import is_running
+    from bot.service.health import is_running
     from bot.setup import pairing
 
     engine = context.engine()

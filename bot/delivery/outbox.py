@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.chat.people import People
 from bot.posts import Post
-from bot.settings import Settings
+from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.records.base import DAY
 
@@ -50,9 +50,9 @@ class Delivery(NamedTuple):
 
 
 class Outbox:
-    def __init__(self, engine: Engine[Settings]) -> None:
+    def __init__(self, engine: Engine[BotSettings]) -> None:
         self.engine, self.store, self.people = engine, engine.store, People(engine)
-        self.stirred: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)  # wakes a channel's courier
+        self.stirred: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)  # wakes a channel's sender
 
     # Queueing
 

@@ -10,7 +10,7 @@ from bot.chat import cards
 from bot.cli import terminal
 from bot.demo import conversations
 from bot.demo.home import Home
-from bot.settings import Settings
+from bot.settings import BotSettings
 from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.engine import Engine
@@ -36,7 +36,7 @@ def tell() -> None:
     with TemporaryDirectory(prefix="dreambot-demo-") as folder:
         home, clock = Home(Path(folder, "hermes")), Clock(time.time() - 3 * DAY)
         given = {"state_dir": Path(folder, "state"), "hermes": {"home": home.path}, "schedule": {"timezone": "UTC"}}
-        engine = open_engine(Settings.model_validate(given | {"model": "none"}), clock)
+        engine = open_engine(BotSettings.model_validate(given | {"model": "none"}), clock)
 
         _heading("first_night")
         _a_bad_week(home, clock.now)

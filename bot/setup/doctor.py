@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from bot import health, schedule
 from bot.channels import configured, connect_all, refuse_shared_credentials
 from bot.channels.base import Evicted, TryLater, Undeliverable
 from bot.chat.people import People
-from bot.settings import Settings
+from bot.service import health, schedule
+from bot.settings import BotSettings
 from bot.setup.pairing import listening_channels
 from reflection.engine import Engine
 from reflection.errors import BadSettings
@@ -27,7 +27,7 @@ MIN_FREE_BYTES = 100_000_000
 MARKS = {"good": "✓", "note": "!", "bad": "✗"}
 
 
-class Result(NamedTuple):
+class CheckResult(NamedTuple):
     verdict: Literal["good", "note", "bad"]
     words: str
 
@@ -39,105 +39,109 @@ class Pong(BaseModel):
     ok: bool
 
 
-def examine(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
+def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckResult]:
     yield from _files(engine, config)
     try:
         yield from _hermes(engine)
         yield from _models(engine)
         yield from channels(engine)
     except BadSettings as error:
-        yield Result("bad", str(error))
+        yield CheckResult("bad", str(error))
     yield from _approvers(engine)
     if health.is_running(engine):
         upcoming = engine.clock.local(max(schedule.next_dream(engine), engine.clock.now()))
-        yield Result("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.clock.zone))
+        yield CheckResult("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.clock.zone))
     else:
-        yield Result("note", say("digest.not_running"))
+        yield CheckResult("note", say("digest.not_running"))
 
 
-def channels(engine: Engine[Settings]) -> list[Result]:
+def channels(engine: Engine[BotSettings]) -> list[CheckResult]:
     """While the service runs, it is asked how they are: a second connection would evict its own."""
     refuse_shared_credentials(engine.settings)
     if not configured(engine.settings):
-        return [Result("note", say("doctor.no_channel"))]
+        return [CheckResult("note", say("doctor.no_channel"))]
     if health.is_running(engine):
         return [_channel(name, problem) for name, problem in health.of_channels(engine).items()]
     return asyncio.run(_try_channels(engine))
 
 
-async def _try_channels(engine: Engine[Settings]) -> list[Result]:
+async def _try_channels(engine: Engine[BotSettings]) -> list[CheckResult]:
     results = []
     for channel in connect_all(engine):
         try:
             if await channel.check():
                 results.append(_channel(channel.name, None))
             else:
-                results.append(Result("note", say("doctor.untried", channel=say(f"channel.{channel.name}"))))
+                results.append(CheckResult("note", say("doctor.untried", channel=say(f"channel.{channel.name}"))))
         except (TryLater, Undeliverable, Evicted) as error:
             results.append(_channel(channel.name, engine.redact(str(error))))
     return results
 
 
-def _channel(name: str, problem: str | None) -> Result:
+def _channel(name: str, problem: str | None) -> CheckResult:
     words = say("doctor.channel", channel=say(f"channel.{name}"), state=problem or say("doctor.works"))
-    return Result("bad" if problem else "good", words)
+    return CheckResult("bad" if problem else "good", words)
 
 
-def _files(engine: Engine[Settings], config: Path | None) -> Iterator[Result]:
-    yield Result("good", say("doctor.settings", path=config)) if config else Result("note", say("doctor.no_settings"))
+def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckResult]:
+    yield (
+        CheckResult("good", say("doctor.settings", path=config))
+        if config
+        else CheckResult("note", say("doctor.no_settings"))
+    )
     if config and (env := config.with_name(".env")).exists() and env.stat().st_mode & 0o077:
-        yield Result("bad", say("doctor.env_open", path=env))
+        yield CheckResult("bad", say("doctor.env_open", path=env))
     folder = engine.settings.state_dir
     if engine.store.value("PRAGMA quick_check") != "ok":
-        yield Result("bad", say("cli.database_damaged", path=engine.store.path))
+        yield CheckResult("bad", say("cli.database_damaged", path=engine.store.path))
     elif shutil.disk_usage(folder).free < MIN_FREE_BYTES:
-        yield Result("bad", say("doctor.disk", path=folder))
+        yield CheckResult("bad", say("doctor.disk", path=folder))
     else:
-        yield Result("good", say("doctor.state", path=folder))
+        yield CheckResult("good", say("doctor.state", path=folder))
     reports = engine.settings.reports
     nearest = next(path for path in (reports, *reports.parents) if path.exists())
     if not os.access(nearest, os.W_OK):
-        yield Result("bad", say("doctor.reports_locked", path=reports))
+        yield CheckResult("bad", say("doctor.reports_locked", path=reports))
 
 
-def _hermes(engine: Engine[Settings]) -> Iterator[Result]:
+def _hermes(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
     for profile in engine.profiles():
         scan = Scan(engine)
         for _ in scan.readings(profile, engine.clock.now() - engine.settings.window_hours * HOUR):
             pass
         skills = list(catalog.skills_of(profile))
         if scan.warnings:
-            yield Result("bad", say("doctor.log_broken", warning=scan.warnings[0]))
+            yield CheckResult("bad", say("doctor.log_broken", warning=scan.warnings[0]))
         elif not (profile.home / "state.db").exists():
-            yield Result("note", say("doctor.no_log", profile=profile.name, path=profile.home))
+            yield CheckResult("note", say("doctor.no_log", profile=profile.name, path=profile.home))
         else:
-            yield Result(
+            yield CheckResult(
                 "good", say("doctor.profile", profile=profile.name, sessions=scan.sessions, skills=len(skills))
             )
         if unsent := scan.unsent():
-            yield Result("note", unsent)
+            yield CheckResult("note", unsent)
         if profile.home.stat().st_uid != os.geteuid():
-            yield Result("note", say("doctor.other_owner", path=profile.home))
+            yield CheckResult("note", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
-            yield Result("note", say("doctor.read_only", n=len(locked), path=locked[0]))
+            yield CheckResult("note", say("doctor.read_only", n=len(locked), path=locked[0]))
         if pitfalls.path_in(profile).exists() and not pitfalls.is_loaded_by(profile):
-            yield Result("note", f"{say('pitfalls.todo', profiles=[profile.name])}\n  {say('pitfalls.soul_line')}")
+            yield CheckResult("note", f"{say('pitfalls.todo', profiles=[profile.name])}\n  {say('pitfalls.soul_line')}")
 
 
-def _models(engine: Engine[Settings]) -> Iterator[Result]:
+def _models(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
     models = connect(engine)
     if engine.settings.model == "none":
-        yield Result("note", say("doctor.no_model"))
-    yield from (Result("bad", problem) for problem in models.missing)
+        yield CheckResult("note", say("doctor.no_model"))
+    yield from (CheckResult("bad", problem) for problem in models.missing)
     for model in models:
         if model.ask('Reply with the JSON object {"ok": true}.', Pong):
-            yield Result("good", say("doctor.model", name=model.name))
+            yield CheckResult("good", say("doctor.model", name=model.name))
         else:
-            yield Result("bad", say("doctor.model_failed", problem=model.problems[-1].rstrip(".。")))
+            yield CheckResult("bad", say("doctor.model_failed", problem=model.problems[-1].rstrip(".。")))
 
 
-def _approvers(engine: Engine[Settings]) -> Iterator[Result]:
+def _approvers(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
     approved = {member.channel for member in People(engine).members() if member.role == "approver"}
     for name in listening_channels(engine.settings):
         if name not in approved:
-            yield Result("note", say("doctor.no_approver", channel=say(f"channel.{name}")))
+            yield CheckResult("note", say("doctor.no_approver", channel=say(f"channel.{name}")))

@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from bot import service
-from bot.delivery import courier
-from bot.service import Service
+from bot.delivery import sender
+from bot.service import runner
+from bot.service.runner import Service
 from reflection.records.report import Event
 from tests.standins.telegram import OWNER, Telegram
 from tests.world import STEPS, eventually
@@ -24,12 +24,12 @@ def telegram(world):
 
 @pytest.fixture
 def bot(world, telegram, monkeypatch):
-    monkeypatch.setattr(service, "EVENT_POLL_SECONDS", 0.01)
-    monkeypatch.setattr(service, "FIRST_WAIT", 0.01)
-    monkeypatch.setattr(service, "LONGEST_WAIT", 0.05)
-    monkeypatch.setattr(courier, "FIRST_WAIT", 0.01)
-    monkeypatch.setattr(courier, "LONGEST_WAIT", 0.05)
-    monkeypatch.setattr(courier, "IDLE_SECONDS", 0.01)
+    monkeypatch.setattr(runner, "EVENT_POLL_SECONDS", 0.01)
+    monkeypatch.setattr(runner, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(runner, "LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(sender, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(sender, "LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(sender, "IDLE_SECONDS", 0.01)
     bot = Bot(world, telegram)
     yield bot
     bot.stop()
@@ -46,12 +46,12 @@ class Bot:
         if not (dreams_at_once or self.world.store.nights()):
             self.world.store.set_note("dream_failed_at", self.world.now())  # the schedule counts that as a try
         self.service, self.stopping = Service(self.world.engine, self.world.config), asyncio.Event()
-        runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self.loop = runner.get_loop()
+        loop_runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self.loop = loop_runner.get_loop()
 
         def serve():
-            with runner:
-                runner.run(self.service.serve(until=self.stopping))
+            with loop_runner:
+                loop_runner.run(self.service.serve(until=self.stopping))
 
         self.thread = threading.Thread(target=serve)
         self.thread.start()
@@ -105,11 +105,11 @@ class Bot:
         return card
 
     async def _is_idle(self):
-        couriers, outbox = self.service.couriers, self.service.outbox
+        senders, outbox = self.service.senders, self.service.outbox
         return not (
             self.telegram.updates
             or self.service.jobs.running
-            or couriers[0].channel.toasts
+            or senders[0].channel.toasts
             or outbox.store.value("SELECT 1 FROM events")
-            or any(each.busy.locked() or outbox.heads(each.channel.name) for each in couriers)
+            or any(each.busy.locked() or outbox.heads(each.channel.name) for each in senders)
         )

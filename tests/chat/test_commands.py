@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from bot.chat.command_line import parse
 from bot.chat.commands import Request
+from bot.chat.parsing import parse
 from reflection.patches import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, STRANGER

@@ -1,0 +1,1 @@
+"""A webhook that gets each dream and each decision as JSON."""

@@ -1,0 +1,1 @@
+"""WeCom: the smart robot, the self-built app and the group webhook."""

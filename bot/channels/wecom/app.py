@@ -1,0 +1,103 @@
+"""WeCom's self-built app: it posts through the API, and hears through a callback on a public address."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Any
+
+from bot.channels.base import Handler, Incoming, TryLater, Undeliverable
+from bot.channels.web import Web
+from bot.channels.wecom.callback import Fields, Listener
+from bot.channels.wecom.card_channel import CardChannel
+from bot.channels.wecom.errors import NO_RECIPIENT, TOKEN_REFUSED, Body, Unclear, succeeded
+from bot.channels.wecom.markup import card, text_messages
+from bot.posts import Post, TextBlock
+from bot.settings import AppSettings
+from reflection.store.database import Database
+from reflection.wording import say
+
+TOKEN_MARGIN_SECONDS = 60
+
+
+class App(CardChannel):
+    name = "wecom_app"
+
+    def __init__(self, settings: AppSettings, notes: Database) -> None:
+        super().__init__(notes)
+        self.settings, self.web = settings, Web()
+        self.base = settings.api_url.rstrip("/").removesuffix("/cgi-bin") + "/cgi-bin"
+        self.token, self.token_expires = "", 0.0
+
+    def messages(self, blocks: list[TextBlock]) -> list[Body]:
+        return text_messages(blocks)  # an app's markdown has no code blocks, and would reformat a diff
+
+    async def push(self, chat: str, body: Body) -> str | None:
+        reply = await self._post("message/send", json={"touser": chat, "agentid": self.settings.agent_id, **body})
+        if reply.get("invaliduser") or reply.get("unlicenseduser"):  # these can come with errcode 0
+            reply["errcode"] = NO_RECIPIENT
+        succeeded(reply, chat)
+        return _editable(body.get("template_card", {}).get("task_id"), reply.get("response_code"))
+
+    async def upload(self, name: str, content: bytes) -> str:
+        reply = await self._post("media/upload", {"type": "file"}, files={"media": (name, content)})
+        return str(succeeded(reply)["media_id"])
+
+    async def edit(self, chat: str, message: str, post: Post) -> bool:
+        """The sending and each press give a code that is good for one change."""
+        task_id, _, code = message.partition(" ")
+        change = {"userids": [chat], "response_code": code, "template_card": card(post, task_id)}
+        reply = await self._post("message/update_template_card", json={"agentid": self.settings.agent_id, **change})
+        try:
+            succeeded(reply, chat)
+        except Unclear as refusal:  # an outdated card does no harm, so it must not hold up the chat
+            raise Undeliverable(str(refusal)) from None
+        return False
+
+    async def check(self) -> bool:
+        await self._access_token()
+        return True
+
+    async def listen(self, handle: Handler, connected: Callable[[], None]) -> None:
+        """WeCom wants its answer within five seconds, so callbacks are queued and handled after it."""
+        heard: asyncio.Queue[Fields] = asyncio.Queue()
+        async with Listener(self.settings, self.callbacks, heard.put_nowait).serving():
+            connected()
+            while True:
+                await self._hear(await heard.get(), handle)
+
+    async def _hear(self, fields: Fields, handle: Handler) -> None:
+        name = fields.get("FromUserName", "")
+        user = name.lower()  # WeCom's ids ignore case
+        match fields:
+            case {"MsgType": "text", "Content": words}:
+                await handle(Incoming(self.name, user, user, name, words))
+            case {"Event": "template_card_event", "EventKey": command}:
+                message = _editable(fields.get("TaskId"), fields.get("ResponseCode"))
+                answer = await handle(Incoming(self.name, user, user, name, command, pressed=True, message=message))
+                if not message:
+                    answer.send_card()
+
+    async def _post(self, path: str, query: dict[str, str] | None = None, **content: Any) -> Body:
+        """A token can be revoked early, so one that is refused is renewed, once."""
+        for _ in range(2):
+            params = {"access_token": await self._access_token(), **(query or {})}
+            reply = await self.web.json("POST", f"{self.base}/{path}", params=params, **content)
+            if reply.get("errcode") not in TOKEN_REFUSED:
+                break
+            self.token_expires = 0
+        return reply
+
+    async def _access_token(self) -> str:
+        if time.time() >= self.token_expires:
+            params = {"corpid": self.settings.corp_id, "corpsecret": self.settings.secret}
+            reply = succeeded(await self.web.json("GET", f"{self.base}/gettoken", params=params))
+            if "access_token" not in reply:
+                raise TryLater(say("wecom.no_token"))
+            self.token = reply["access_token"]
+            self.token_expires = time.time() + reply.get("expires_in", 0) - TOKEN_MARGIN_SECONDS
+        return self.token
+
+
+def _editable(task_id: str | None, response_code: str | None) -> str | None:
+    """What `edit` needs, if WeCom gave both."""
+    return f"{task_id} {response_code}" if task_id and response_code else None

@@ -1,0 +1,86 @@
+"""A post as WeCom's text, markdown or card: within its limits, and with nothing that WeCom would act on."""
+
+import re
+import secrets
+
+from bot.channels.wecom.errors import Body
+from bot.posts import Post, TextBlock, pages
+from reflection.wording import cut, say
+
+TEXT_BYTES, MARKDOWN_BYTES = 2048, 20480
+TITLE_CHARS, SUBTITLE_CHARS, BUTTON_CHARS = 26, 112, 10  # WeCom cuts the excess without a sign
+STYLES = {"success": 1, "danger": 3, None: 2}
+MARKDOWN = {"title": "**{}**", "text": "{}", "quote": "```\n{}\n```", "diff": "```diff\n{}\n```"}
+
+BREAK = "\u200b"  # invisible, and enough to keep WeCom from recognising what it splits
+LIVE_IN_PROSE = re.compile(
+    r"""
+      < (?= [@/!?a-z] )                    # a mention, or a tag such as <a href>
+    | @ (?= \w )                           # @all
+    | \] (?= [(:] )                        # a markdown link or image
+    | ` (?= `` ) | ~ (?= ~~ )              # a code fence
+    | : (?= // )                           # an address
+    | (?<= www ) \.                        # and the forms of one that need no scheme:
+    | (?<= \w ) \. (?= [a-z]{2,24} (?: :\d+ )? / )
+    | (?<= \w ) \. (?= (?: com|net|org|edu|gov|info|io|ai|co|me|cc|cn|ru|app|dev|top|xyz|vip ) \b )
+    | (?<= \d ) \. (?= \d{1,3} \. \d{1,3} \. \d )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+# Code is shown as it is. It must not close its fence, and stays harmless even in a client that ignores the fence.
+LIVE_IN_CODE = re.compile(r"`(?=``)|<(?=@|a\s|img\s)|\](?=\()", re.IGNORECASE)
+
+
+def text_messages(blocks: list[TextBlock]) -> list[Body]:
+    """A `text` message has no way to quote, so a bar marks the lines that are not our own words."""
+    barred = [_barred(block) if block.kind == "quote" else block for block in blocks]
+    inert = [TextBlock(kind, _defused(words, LIVE_IN_PROSE)) for kind, words in barred]
+    contents = ["\n".join(block.text for block in page) for page in pages(inert, TEXT_BYTES, _size)]
+    return _messages("text", contents)
+
+
+def markdown_messages(blocks: list[TextBlock]) -> list[Body]:
+    inert = [
+        TextBlock(kind, _defused(words, LIVE_IN_CODE if kind in ("quote", "diff") else LIVE_IN_PROSE))
+        for kind, words in blocks
+    ]
+    contents = [
+        "\n".join(MARKDOWN[kind].format(words) for kind, words in page) for page in pages(inert, MARKDOWN_BYTES, _size)
+    ]
+    return _messages("markdown", contents)
+
+
+def card(post: Post, task_id: str = "") -> Body:
+    """A card holds little text, so all else goes in the message before it. Only an update repeats a task id."""
+    return {
+        "card_type": "button_interaction",
+        "task_id": task_id or f"dream-{secrets.token_hex(12)}",
+        "main_title": {"title": cut(post.title, TITLE_CHARS)},
+        "sub_title_text": cut(_defused(post.footer, LIVE_IN_PROSE) or say("wecom.see_above"), SUBTITLE_CHARS),
+        "button_list": [
+            {"text": cut(button.label, BUTTON_CHARS), "style": STYLES[button.style], "key": button.command}
+            for button in post.every_button
+        ],
+    }
+
+
+def typed_twins(button_card: Body) -> str:
+    """For a chat that cannot show the card."""
+    twins = [say("wecom.twin", label=button["text"], command=button["key"]) for button in button_card["button_list"]]
+    return "\n".join([button_card["main_title"]["title"], say("wecom.type_instead"), *twins])
+
+
+def _messages(msgtype: str, contents: list[str]) -> list[Body]:
+    return [{"msgtype": msgtype, msgtype: {"content": content}} for content in contents if content.strip()]
+
+
+def _barred(block: TextBlock) -> TextBlock:
+    return block._replace(text="\n".join(f"│ {line}" for line in block.text.splitlines()))
+
+
+def _defused(words: str, live: re.Pattern[str]) -> str:
+    return live.sub(lambda match: match[0] + BREAK, words)
+
+
+def _size(words: str) -> int:
+    return len(words.encode())

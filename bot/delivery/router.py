@@ -1,0 +1,105 @@
+"""Decides which chat hears what: turns the engine's events into deliveries."""
+
+from bot.channels import configured
+from bot.chat.attention import is_automatic
+from bot.delivery.outbox import Chat, Outbox
+from bot.posts import Post, note
+from reflection.records.patch import Patch
+from reflection.records.report import Event, Report
+from reflection.report.summary import verdicts_in
+
+N8N = Chat("n8n", "webhook")
+
+
+class Router:
+    def __init__(self, outbox: Outbox) -> None:
+        self.outbox, self.engine, self.store, self.people = outbox, outbox.engine, outbox.store, outbox.people
+        self.channels = list(configured(self.engine.settings))
+
+    def collect(self) -> None:
+        """An event leaves the engine's table in the same transaction that queues its deliveries."""
+        if not self.store.value("SELECT 1 FROM events LIMIT 1"):
+            return
+        with self.store.transaction():
+            for event in self.store.take_events():
+                self._announce(event)
+            self.outbox.prune()
+
+    def askers(self) -> list[Chat]:
+        """The chats that sent /dream and await its summary. Stored, so that they get it after a restart too."""
+        return [Chat(*pair) for pair in self.store.note("dream askers", [])]
+
+    def add_asker(self, chat: Chat) -> None:
+        self.collect()  # an earlier dream's summary is not the answer
+        self.store.set_note("dream askers", list({*self.askers(), chat}))
+
+    def tell_other_channels(self, post: Post, silenced: str) -> None:
+        """Approvers, if any can still be reached. Otherwise the groups, or nobody would know."""
+        approvers = [chat for chat in self._card_chats() if chat.channel != silenced]
+        for chat in approvers or [chat for chat in self._audience([]) if chat.channel != silenced]:
+            self.outbox.post(chat, post)
+
+    def tell_of_failure(self, words: str, cause: str, *, everyone: bool) -> None:
+        """A chat that expected a summary hears that none comes; only approvers hear why."""
+        askers = self._take_askers()
+        for chat in self._audience(askers) if everyone else askers:
+            told = note(words) if self.people.is_summary_only(*chat) else note(words, cause)
+            self.outbox.post(chat, told, asked=chat in askers)
+
+    def _announce(self, event: Event) -> None:
+        match event:
+            case Event(report=Report() as report):
+                self._dreamed(report, event)
+                self._tell_n8n(event, "dream", report=report)
+            case Event(kind="decision", patch=Patch() as patch):
+                self._decided(patch)
+                self._tell_n8n(event, "patch", patch=patch)
+            case Event(patch=Patch() as patch):
+                self.outbox.refresh(patch.id)
+            case Event(issue=str(issue)):
+                self.outbox.refresh(issue)
+            case Event(kind="notice"):
+                for chat in self._card_chats():
+                    self.outbox.post(chat, note(event.text, event.quoted))
+            case Event(kind="offer"):
+                for chat in self._card_chats():
+                    self.outbox.offer(chat)
+
+    def _dreamed(self, report: Report, event: Event) -> None:
+        askers = self._take_askers()
+        for chat in self._audience(askers):
+            asked, is_shared = chat in askers, self.people.is_summary_only(*chat)
+            hears_of_every_profile = not is_shared or self.engine.settings.summary_profiles == ["all"]
+            missed = verdicts_in(self.outbox.waiting_summary(chat))
+            self.outbox.summary(chat, note(event.text if is_shared else report.summary), asked=asked)
+            if missed:  # a verdict is told only once, so it must outlive a summary that is replaced
+                self.outbox.post(chat, note("\n".join(missed)), asked=asked)
+            if event.scorecard and hears_of_every_profile:
+                self.outbox.post(chat, note(event.scorecard), asked=asked)
+            if not is_shared:
+                self.outbox.offer(chat, asked=asked)
+
+    def _decided(self, patch: Patch) -> None:
+        self.outbox.refresh(patch.id)
+        for chat in self._card_chats():
+            if is_automatic(patch):
+                self.outbox.card(chat, patch.id)
+            elif patch.replaced_by and chat in self.outbox.chats_offered(patch.id):
+                self.outbox.card(chat, patch.replaced_by)
+
+    def _tell_n8n(self, event: Event, kind: str, **records: Report | Patch) -> None:
+        if N8N.channel in self.channels:
+            dumped = {key: record.model_dump(mode="json") for key, record in records.items()}
+            self.outbox.post(N8N, Post(payload={"id": event.id, "event": kind, **dumped}), asked=True)
+
+    def _take_askers(self) -> list[Chat]:
+        askers = self.askers()
+        self.store.set_note("dream askers", [])
+        return askers
+
+    def _audience(self, askers: list[Chat]) -> list[Chat]:
+        shared = [Chat(channel, chat) for channel in self.channels for chat in self.people.summary_chats(channel)]
+        return list(dict.fromkeys([*self._card_chats(), *shared, *askers]))
+
+    def _card_chats(self) -> list[Chat]:
+        return [Chat(channel, chat) for channel in self.channels for chat in self.people.card_chats(channel)]

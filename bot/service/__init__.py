@@ -1,0 +1,1 @@
+"""`dreambot run`: the schedule, background jobs, health and logging."""

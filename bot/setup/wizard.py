@@ -1,0 +1,234 @@
+"""`dreambot init`. Nothing is written until the settings have been read back and the credentials have worked."""
+
+import os
+import shutil
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.request import getproxies
+from zoneinfo import ZoneInfoNotFoundError, available_timezones
+
+from bot.channels import refuse_shared_credentials
+from bot.cli import context, terminal
+from bot.service import health
+from bot.settings import BotSettings
+from bot.setup import doctor, pairing, units
+from bot.setup.choices import APP, ROBOT, SECRETS, Chat, Choices
+from bot.tables import open_engine
+from reflection.detect.incidents import incidents_in
+from reflection.engine import Engine
+from reflection.errors import BadSettings, Refused
+from reflection.hermes.endpoints import endpoint_of
+from reflection.records.base import DAY
+from reflection.scan import Scan
+from reflection.settings import HermesSettings
+from reflection.settings_file import read_settings, read_variables
+from reflection.window import FIRST_DREAM_DAYS
+from reflection.wording import say, speak, system_language
+
+QUESTIONS = {"1": ROBOT, "2": ("telegram_token", "telegram_proxy"), "3": ("wecom_webhook",), "4": APP, "5": ()}
+
+
+@dataclass
+class SetupWizard:
+    config: Path
+    choices: Choices
+    asks: bool
+
+    def run(self, *, check: bool, force: bool) -> None:
+        if self.config.exists() and not force:
+            asked = self.choices
+            would_change_them = any((asked.chat, asked.language, asked.hermes_home, asked.timezone, asked.no_model))
+            if would_change_them or not asked.service:
+                raise Refused(say("init.exists", path=self.config))
+            read_settings(BotSettings, self.config)
+            self._offer_service()
+            return
+        self._keep_the_state()
+        self._choose_language()
+        self._choose_zone(self._find_hermes())
+        self._choose_chat(check=check)
+        self._write()
+        engine = open_engine(read_settings(BotSettings, self.config))
+        _show_the_logs(engine)
+        try:
+            self._offer_service()
+        finally:
+            if pairing.listening_channels(engine.settings):
+                pairing.print_code(engine)
+
+    def _keep_the_state(self) -> None:
+        """New settings go on with the history, backups and approvers of those that they replace."""
+        with suppress(BadSettings):
+            earlier = read_settings(BotSettings, self.config)
+            if "state_dir" in earlier.model_fields_set:
+                self.choices.state_dir = earlier.state_dir
+
+    def _choose_language(self) -> None:
+        language = self.choices.language or system_language()
+        if self.asks and not self.choices.language:
+            language = "zh" if terminal.choose(say("init.language"), ("zh", "en"), language) == "zh" else "en"
+        self.choices.language = language
+        speak(language)
+
+    def _find_hermes(self) -> Engine[BotSettings]:
+        home = self.choices.hermes_home or HermesSettings().home
+        while self.asks and not home.is_dir():
+            home = context.expanded(terminal.ask(say("init.where_is_hermes", path=home)) or home)
+        self.choices.hermes_home = home = home.absolute()
+        engine = Engine(BotSettings(hermes=HermesSettings(home=home)))
+        profiles = engine.profiles()
+        terminal.print_line(say("init.found", path=home))
+        for profile in profiles:
+            endpoint = endpoint_of(profile)
+            model = f"{endpoint.model} ({endpoint.identity})" if endpoint else say("init.no_model")
+            terminal.print_line(f"  {profile.name}: {engine.redact(model)}")
+        terminal.print_line(say("init.without_model" if self.choices.no_model else "init.borrowing"))
+        return engine
+
+    def _choose_zone(self, engine: Engine[BotSettings]) -> None:
+        if self.choices.timezone:
+            return
+        known = available_timezones()
+        try:
+            zone = str(engine.clock.zone)
+        except ZoneInfoNotFoundError:  # such as TZ=CST-8
+            zone = ""
+        suggested = zone if zone in known else ""
+        if self.asks:
+            while (answer := terminal.ask(say("init.timezone"), suggested)) not in known:
+                terminal.warn(f"{answer} {say('settings.timezone')}")
+            self.choices.timezone = answer
+        elif suggested:
+            self.choices.timezone = suggested
+        else:
+            raise BadSettings(say("init.no_zone"))
+
+    def _choose_chat(self, *, check: bool) -> None:
+        """A person who mistypes a credential is asked again."""
+        if self.choices.chat or not self.asks:
+            self._try_out(check=check)
+            return
+        while True:
+            names = QUESTIONS[terminal.choose(say("init.which_chat"), list(QUESTIONS), default="1")]
+            self.choices.chat = Chat(**{name: _ask_for(name) for name in names})
+            try:
+                self._try_out(check=check)
+                return
+            except (BadSettings, Refused) as problem:
+                terminal.warn(str(problem))
+
+    def _try_out(self, *, check: bool) -> None:
+        self._settle_the_route()
+        with TemporaryDirectory() as folder:
+            settings = self._read_back(Path(folder, "config.yaml"))
+            refuse_shared_credentials(settings)
+            if not check:
+                return
+            if settings.state_dir.exists() and health.is_running(Engine(settings)):
+                terminal.print_line(say("init.unchecked"))
+                return
+            scratch = open_engine(settings.model_copy(update={"state_dir": Path(folder, "state")}))
+            for result in doctor.channels(scratch):
+                if result.verdict == "bad":
+                    raise Refused(say("init.check_failed", problem=result.words))
+                terminal.print_line(str(result))
+
+    def _settle_the_route(self) -> None:
+        """Credentials go to the one address meant for them, by a way that the service has too."""
+        chat, chat_url = self.choices.chat, self.choices.chat_url
+        if chat_url and chat and [bool(chat.telegram_token), chat.has_robot, chat.has_app].count(True) != 1:
+            raise BadSettings(say("init.one_chat_url"))
+        if chat.telegram_proxy and not chat.telegram_token:
+            raise BadSettings(say("init.proxy_alone"))
+        shell_proxy = getproxies().get("https") or getproxies().get("all")
+        if shell_proxy and chat.telegram_token and not (chat.telegram_proxy or chat_url):
+            chat.telegram_proxy = shell_proxy
+            terminal.print_line(say("init.shell_proxy"))
+
+    def _read_back(self, trial: Path) -> BotSettings:
+        trial.write_text(self.choices.config_text(), encoding="utf-8")
+        self.choices.write_secrets(trial.with_name(".env"))
+        for name in self.choices.chat.variables():
+            os.environ.pop(name, None)  # an older value there would hide this one
+        try:
+            return read_settings(BotSettings, trial)
+        except BadSettings as error:
+            raise BadSettings(str(error).removeprefix(f"{trial}: ")) from None
+
+    def _write(self) -> None:
+        env_file, secrets = self.config.with_name(".env"), self.choices.chat.variables()
+        earlier = read_variables(env_file)
+        self.config.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(name in earlier and earlier[name] != value for name, value in secrets.items()):
+            _keep_a_copy(env_file)
+        if secrets:
+            self.choices.write_secrets(env_file)
+            terminal.print_line(say("init.secrets_written", path=env_file))
+        _replace(self.config, self.choices.config_text())
+        terminal.print_line(say("init.written", path=self.config))
+
+    def _offer_service(self) -> None:
+        system_unit = self.config.with_name(units.SYSTEM_UNIT)
+        _replace(system_unit, units.filled_in(units.SYSTEM_UNIT, self.config))
+        by_hand = say("init.start_by_hand", unit=system_unit)
+        wanted = self.choices.service
+        if wanted is None:
+            wanted = self.asks and terminal.confirm(say("init.install_service"))
+        if not wanted:
+            terminal.print_line(by_hand)
+            return
+        _replace(units.user_unit_path(), units.filled_in(units.USER_UNIT, self.config))
+        try:
+            units.start()
+        except Refused as refusal:
+            raise Refused(f"{refusal}\n{by_hand}") from None
+        terminal.print_line(say("init.service_started"))
+        try:
+            units.linger()
+        except Refused:
+            terminal.warn(say("init.no_linger", user=units.user_name()))
+
+
+def _ask_for(name: str) -> str:
+    while True:
+        answer = terminal.ask(say(f"init.{name}"), hidden=name in SECRETS)
+        if answer or name == "telegram_proxy":
+            return answer
+
+
+def _show_the_logs(engine: Engine[BotSettings]) -> None:
+    scan, counts = Scan(engine), Counter[str]()
+    with terminal.progress(say("progress.reading")):
+        for profile in engine.profiles():
+            for reading in scan.readings(profile, engine.clock.now() - FIRST_DREAM_DAYS * DAY):
+                faults = [
+                    each
+                    for each in incidents_in(reading, with_moments=False)
+                    if each.kind == "failure" and not each.probe
+                ]
+                counts.update(say(f"label.{each.cause}", name=each.name, tool=each.tool) for each in faults)
+    terminal.print_line(say("init.logs", days=FIRST_DREAM_DAYS, sessions=scan.sessions, incidents=counts.total()))
+    for label, times in counts.most_common(5):
+        terminal.print_line(f"  {times:>4}× {label}")
+    for warning in scan.warnings:
+        terminal.warn(warning)
+
+
+def _replace(path: Path, text: str) -> None:
+    """What a person may have edited is never lost."""
+    if path.exists() and path.read_bytes() != text.encode():
+        _keep_a_copy(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def _keep_a_copy(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    copy = next(name for name in names if not name.exists())
+    copy.touch(mode=0o600)
+    shutil.copyfile(path, copy)
+    terminal.print_line(say("init.kept", path=copy))

@@ -1,0 +1,121 @@
+import asyncio
+import logging
+import threading
+
+import pytest
+
+from bot.chat import digests
+from bot.delivery.outbox import Chat, Outbox
+from bot.service.runner import Service
+from tests.standins.wecom_api import AppServer, WebhookServer
+from tests.standins.wecom_robot import RobotServer
+from tests.world import STEPS, eventually
+
+LESSON = "3. Name the sources."
+
+
+class Bot:
+    """The real service, in a thread."""
+
+    def __init__(self, world):
+        self.world, self.thread = world, None
+        self.skill = world.home.skill("notes", STEPS)
+        self.original = self.skill.read_bytes()
+        world.configure(schedule=world.given["schedule"] | {"cron": "0 3 29 2 *"})
+
+    def use(self, **routes):
+        self.world.configure(wecom=self.world.given.get("wecom", {}) | routes)
+
+    def start(self):
+        if not self.world.store.report():  # or the service would begin with a dream
+            self.world.dream()
+            self.world.store.take_events()
+        self.stopping = threading.Event()
+        self.thread = threading.Thread(target=asyncio.run, args=[self._serve()])
+        self.thread.start()
+
+    def stop(self):
+        if self.thread:
+            self.stopping.set()
+            self.thread.join()
+            self.thread = None
+
+    def offer(self, *chats, **change):
+        """Proposes a patch, and queues its card for each `(channel, chat)`."""
+        patch = self.world.propose(self.skill, **change)
+        for chat in chats:
+            Outbox(self.world.engine).card(Chat(*chat), patch.id, asked=True)
+        return patch
+
+    def queue(self, chat, *posts):
+        for post in posts:
+            Outbox(self.world.engine).post(Chat(*chat), post, asked=True)
+
+    def patch(self, name="1"):
+        return self.world.store.patch(name)
+
+    def is_untouched(self):
+        return self.skill.read_bytes() == self.original
+
+    def status(self):
+        return digests.status_of(self.world.engine)
+
+    def trouble_with(self, channel, words):
+        """Waits until `status` says so."""
+
+        def problem():
+            said = self.status()["channels"][channel] or ""
+            return said if words in said else None
+
+        return eventually(problem)
+
+    def has_sent_all(self):
+        return eventually(lambda: not self.status()["posts_waiting"])
+
+    async def _serve(self):
+        serving = asyncio.create_task(Service(self.world.engine, self.world.config).serve(stop := asyncio.Event()))
+        await asyncio.to_thread(self.stopping.wait)
+        stop.set()
+        await serving
+
+
+@pytest.fixture
+def bot(world, caplog):
+    caplog.set_level(logging.INFO, "bot")
+    yield (bot := Bot(world))
+    bot.stop()
+    assert not [record.getMessage() for record in caplog.get_records("call") if record.exc_info]
+
+
+def serving(server, bot, route):
+    with server:
+        bot.use(**{route: server.settings()})
+        yield server
+        bot.stop()
+    assert not server.violations
+
+
+@pytest.fixture
+def robot(bot):
+    yield from serving(RobotServer(), bot, "robot")
+
+
+@pytest.fixture
+def app(bot):
+    yield from serving(AppServer(), bot, "app")
+
+
+@pytest.fixture
+def webhook(bot):
+    yield from serving(WebhookServer(), bot, "webhook")
+
+
+@pytest.fixture(params=["robot", "app"])
+def wecom(request):
+    """Each route that has cards. Both the approver, ops, and a stranger, qa, have already spoken."""
+    server = request.getfixturevalue(request.param)
+    server.channel = f"wecom_{request.param}"
+    server.ops = (server.channel, "ops")
+    if request.param == "robot":
+        server.spoken_in |= {"ops", "qa"}
+    return server
