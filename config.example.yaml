@@ -13,6 +13,7 @@ hermes:
   home:                       # blank is $HERMES_HOME, else ~/.hermes
   profiles: all               # or a list, such as [default, work]
   python:                     # Hermes's own interpreter, if it cannot be found
+  borrow_coding_plan: false   # true borrows a key even if its terms forbid unattended calls
 
 schedule:
   cron: "0 3 * * *"           # when to dream, as in crontab
@@ -24,6 +25,8 @@ schedule:
 #   base_url: https://api.deepseek.com/v1
 #   api_key: ${DEEPSEEK_API_KEY}
 #   name: deepseek-chat
+
+request_fields: {}            # added to each request to a model, such as {reasoning_effort: low}
 
 budget:
   tokens_per_dream: 100000

@@ -22,10 +22,10 @@ Progress = Callable[[str], object]
 
 def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda _: None) -> Report:
     with one_at_a_time(engine):
-        models = connect(engine)
+        models = connect(engine.settings, engine.profiles(), engine.redact)
 
         progress(say("progress.reading"))
-        window = read_window(engine, hours)
+        window = read_window(engine, hours, models)
 
         progress(say("progress.reflecting"))
         findings = reflect(engine, models, window)

@@ -10,12 +10,13 @@ from typing import Any
 
 from reflection.dream import reflect
 from reflection.engine import Engine
+from reflection.hermes.endpoints import Endpoint
 from reflection.llm.budget import estimate
 from reflection.llm.models import connect
-from reflection.llm.transport import Reply, Transport
+from reflection.llm.responses import Response
+from reflection.llm.transport import Transport
 from reflection.patches.sources.teaching import draft_all
 from reflection.report import reporting
-from reflection.settings import ModelSettings
 from reflection.store.database import FILE_NAME
 from reflection.window import read_window
 
@@ -26,11 +27,11 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
     """Each request with where it would go. Retries and rehearsals depend on replies, so they are not among them."""
     requests: list[dict[str, Any]] = []
 
-    def recorder(destination: str) -> Transport:
-        def record(request: dict[str, Any]) -> Reply:
-            requests.append({"to": engine.redact(destination), "request": request})
-            usage = {"total_tokens": estimate(request["messages"][0]["content"])}
-            return Reply(200, json.dumps({"choices": [{"message": {"content": NOTHING_TO_SAY}}], "usage": usage}))
+    def recorder(endpoint: Endpoint) -> Transport:
+        def record(request: dict[str, Any]) -> Response:
+            requests.append({"to": engine.redact(endpoint.base_url), "request": request})
+            usage = {"total_tokens": estimate(request["messages"][-1]["content"])}
+            return Response(200, json.dumps({"choices": [{"message": {"content": NOTHING_TO_SAY}}], "usage": usage}))
 
         return record
 
@@ -39,12 +40,8 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
             with closing(sqlite3.connect(state)) as real, closing(sqlite3.connect(Path(folder, FILE_NAME))) as copy:
                 real.backup(copy)
         scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.now)
-        models = connect(scratch)
-        for identity, model in models.borrowed.items():
-            model.transport = recorder(identity)
-        if models.chosen and isinstance(engine.settings.model, ModelSettings):
-            models.chosen.transport = recorder(engine.settings.model.base_url)
-        window = read_window(scratch, hours)
+        models = connect(scratch.settings, scratch.profiles(), scratch.redact, recorder)
+        window = read_window(scratch, hours, models)
         reflect(scratch, models, window)
         if engine.settings.patches.enabled:
             draft_all(scratch, models, window, reporting.issues_in(scratch, window))

@@ -10,11 +10,12 @@ from reflection.detect.incidents import Reading
 from reflection.detect.turns import turns_of
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.hermes.endpoints import endpoint_of, held_with
 from reflection.hermes.profiles import Profile
 from reflection.hermes.sessions import read_conversations
 from reflection.hermes.transcript import Call, Conversation, Step
+from reflection.llm.models import Models
 from reflection.records.base import DAY, HOUR
+from reflection.records.transcript import Route
 from reflection.wording import say
 
 REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first
@@ -26,6 +27,7 @@ MarksByDay = Mapping[str, set[int]]
 class Scan:
     engine: Engine
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
+    models: Models | None = None  # to label each conversation with the model that saw it
     sessions: int = 0
     messages: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -48,14 +50,15 @@ class Scan:
 
     def _readings(self, profile: Profile, since: float) -> Iterator[Reading]:
         profile.expect_readable()
-        own, calendar = endpoint_of(profile), _Calendar(self.engine)
+        calendar = _Calendar(self.engine)
         # A row dated far ahead would be in every window until then, and be counted anew each day.
         for conversation in read_conversations(profile.home, since, until=self.engine.clock.now() + DAY):
             self.sessions += 1
             self.messages += conversation.messages
             session, origin = conversation.session, conversation.origin
-            endpoint = held_with(own, conversation.endpoints)
-            self.held_elsewhere += bool(own and not endpoint)
+            routes = [Route(*each) for each in conversation.endpoints]
+            endpoint = self.models.endpoint_that_saw(profile.name, routes) if self.models else ""
+            self.held_elsewhere += bool(self.models and self.models.of(profile.name) and not endpoint)
             old_marks = self.marks_before_rewrite(profile.name, session, origin)
             redact = self.engine.redact
             redact = redact.having_heard(conversation.said_before) if conversation.said_before else redact

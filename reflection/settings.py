@@ -8,10 +8,13 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic_core import from_json
 
 from reflection.wording import Language, say, system_language
 
 MAX_HOURS = 24 * 365
+# The budget and the privacy rules rest on these, so `request_fields` may not set them.
+OWN_REQUEST_FIELDS = ("model", "messages", "tools", "stream", "n", "max_tokens", "max_completion_tokens")
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
@@ -59,6 +62,24 @@ def _model(given: Any) -> Any:
     if not (given in (None, "none") or isinstance(given, dict | ModelSettings)):
         raise ValueError(say("settings.model"))
     return given
+
+
+def _request_fields(given: dict[str, Any]) -> dict[str, Any]:
+    if ours := [name for name in given if name in OWN_REQUEST_FIELDS]:
+        raise ValueError(say("model.own_fields", names=ours))
+    return {name: _typed(value) for name, value in given.items()}
+
+
+def _typed(value: Any) -> Any:
+    """The settings file leaves scalars as text, and a provider wants `false` and `0.5`, not "false" and "0.5"."""
+    if isinstance(value, dict):
+        return {name: _typed(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    try:
+        return from_json(value.lower() if value in ("True", "False") else value, allow_inf_nan=False)
+    except (ValueError, TypeError):
+        return value
 
 
 def unset() -> Any:
@@ -109,6 +130,7 @@ class HermesSettings(Section):
     home: Location = Field(default_factory=lambda: Path(os.environ.get("HERMES_HOME") or "~/.hermes"))
     profiles: Names[str] = Field(default=["all"], min_length=1)
     python: Location | None = None  # Hermes's own interpreter, when it cannot be found
+    borrow_coding_plan: bool = False  # use a profile's key even where its terms forbid unattended calls
 
 
 class ScheduleSettings(Section):
@@ -143,6 +165,7 @@ class Settings(Section):
     hermes: HermesSettings = Field(default_factory=unset)
     schedule: ScheduleSettings = Field(default_factory=unset)
     model: Annotated[ModelSettings | Literal["none"] | None, BeforeValidator(_model)] = None  # None borrows Hermes's
+    request_fields: Annotated[dict[str, Any], AfterValidator(_request_fields)] = {}  # added to each model request
     budget: BudgetSettings = Field(default_factory=unset)
     patches: PatchSettings = Field(default_factory=unset)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reflection.detect import attempts, moments
 from reflection.detect.incidents import Reading, incidents_in
 from reflection.engine import Engine
+from reflection.llm.models import Models
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Episode, Incident, Moment
 from reflection.records.patch import Patch
@@ -20,6 +21,7 @@ MIN_CALLS_TO_REVIEW = 3
 class GoodMoment(NamedTuple):
     """A call that worked, in a turn where nothing failed."""
 
+    profile: str
     endpoint: str
     skills: set[str]
     moment: Moment
@@ -55,14 +57,14 @@ class Window:
         )
 
 
-def read_window(engine: Engine, hours: int | None = None) -> Window:
+def read_window(engine: Engine, hours: int | None = None, models: Models | None = None) -> Window:
     """The last hours of every profile, and whatever came since that profile was last read."""
     store, now, profiles = engine.store, engine.clock.now(), engine.profiles()
     wanted = now - (hours or engine.settings.window_hours) * HOUR
     read_until = store.note("read_until", {})
     since = {each.name: min(wanted, read_until.get(each.name, now - FIRST_DREAM_DAYS * DAY)) for each in profiles}
     window = Window(now, since, store.note("reviewed_until", {}))
-    scan = Scan(engine, store.marks_before_rewrite, warnings=window.warnings, broken=window.broken)
+    scan = Scan(engine, store.marks_before_rewrite, models, warnings=window.warnings, broken=window.broken)
     applied, closed = store.patches("applied"), _read_in_another_zone(engine, read_until)
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
@@ -113,7 +115,7 @@ def _good_moment(reading: Reading, episode: Episode) -> list[GoodMoment]:
         work = [index for index, attempt in enumerate(turn.tries) if attempt.call.tool != "skill_view"]
         if went_well and work and turn.request and not (following and following.corrects):
             moment = moments.moment_of(turn, work[0], reading.tools, reading.redact)
-            return [GoodMoment(reading.endpoint, episode.skills, moment)]
+            return [GoodMoment(reading.profile, reading.endpoint, episode.skills, moment)]
     return []
 
 

@@ -94,7 +94,7 @@ def revise(
     engine = context.engine()
     words = sys.stdin.read() if wish == ["-"] else " ".join(wish)
     with terminal.progress(say("progress.drafting")):
-        revised = revise(engine, connect(engine), patch, words)
+        revised = revise(engine, connect(engine.settings, engine.profiles(), engine.redact), patch, words)
     _print(engine, revised, as_json)
 
 

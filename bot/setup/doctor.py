@@ -18,7 +18,8 @@ from bot.setup.pairing import listening_channels
 from reflection.engine import Engine
 from reflection.errors import BadSettings
 from reflection.files import catalog, pitfalls
-from reflection.llm.models import connect
+from reflection.llm.client import NoAnswer, Prompt
+from reflection.llm.models import Models, connect
 from reflection.records.base import HOUR
 from reflection.scan import Scan
 from reflection.wording import say
@@ -42,8 +43,9 @@ class Pong(BaseModel):
 def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckResult]:
     yield from _files(engine, config)
     try:
-        yield from _hermes(engine)
-        yield from _models(engine)
+        models = connect(engine.settings, engine.profiles(), engine.redact)
+        yield from _hermes(engine, models)
+        yield from _models(engine, models)
         yield from channels(engine)
     except BadSettings as error:
         yield CheckResult("bad", str(error))
@@ -104,9 +106,9 @@ def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckRe
         yield CheckResult("bad", say("doctor.reports_locked", path=reports))
 
 
-def _hermes(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
+def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     for profile in engine.profiles():
-        scan = Scan(engine)
+        scan = Scan(engine, models=models)
         for _ in scan.readings(profile, engine.clock.now() - engine.settings.window_hours * HOUR):
             pass
         skills = list(catalog.skills_of(profile))
@@ -128,16 +130,18 @@ def _hermes(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
             yield CheckResult("note", f"{say('pitfalls.todo', profiles=[profile.name])}\n  {say('pitfalls.soul_line')}")
 
 
-def _models(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
-    models = connect(engine)
+def _models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     if engine.settings.model == "none":
         yield CheckResult("note", say("doctor.no_model"))
-    yield from (CheckResult("bad", problem) for problem in models.missing)
+    for profile in engine.profiles():
+        if not models.of(profile.name) and profile.name in models.missing:
+            yield CheckResult("bad", models.missing[profile.name])
     for model in models:
-        if model.ask('Reply with the JSON object {"ok": true}.', Pong):
+        try:
+            model.ask_to_fit(lambda _: Prompt("Reply in JSON.", 'Reply with the JSON object {"ok": true}.'), Pong)
             yield CheckResult("good", say("doctor.model", name=model.name))
-        else:
-            yield CheckResult("bad", say("doctor.model_failed", problem=model.problems[-1].rstrip(".。")))
+        except NoAnswer as problem:
+            yield CheckResult("bad", say("doctor.model_failed", problem=str(problem).rstrip(".。")))
 
 
 def _approvers(engine: Engine[BotSettings]) -> Iterator[CheckResult]:

@@ -21,7 +21,7 @@ from bot.tables import open_engine
 from reflection.detect.incidents import incidents_in
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.hermes.endpoints import endpoint_of
+from reflection.hermes.endpoints import plain_endpoint
 from reflection.records.base import DAY
 from reflection.scan import Scan
 from reflection.settings import HermesSettings
@@ -83,8 +83,8 @@ class SetupWizard:
         profiles = engine.profiles()
         terminal.print_line(say("init.found", path=home))
         for profile in profiles:
-            endpoint = endpoint_of(profile)
-            model = f"{endpoint.model} ({endpoint.identity})" if endpoint else say("init.no_model")
+            endpoint = plain_endpoint(profile)
+            model = f"{endpoint.model} ({endpoint.address})" if endpoint else say("init.no_model")
             terminal.print_line(f"  {profile.name}: {engine.redact(model)}")
         terminal.print_line(say("init.without_model" if self.choices.no_model else "init.borrowing"))
         return engine

@@ -1,113 +1,107 @@
-"""Where each profile's own model is, so that it can be borrowed."""
+"""Where each profile's own model is, so that it can be borrowed, and which conversations it has seen."""
 
-import shutil
-from dataclasses import dataclass, field
-from pathlib import Path
+import hashlib
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlsplit
 
+from reflection.errors import Refused
+from reflection.hermes import relay
 from reflection.hermes.profiles import Profile
-from reflection.settings import HermesSettings
+from reflection.hermes.runtime import HermesFailed, Runtime
+from reflection.records.transcript import Route
+from reflection.wording import say
 
-# The providers that speak plain OpenAI chat completions: their address, then the variables that hold a key.
-PROVIDERS = {
-    "openrouter": ("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
-    "openai-api": ("https://api.openai.com/v1", "OPENAI_API_KEY"),
-    "deepseek": ("https://api.deepseek.com/v1", "DEEPSEEK_API_KEY"),
-    "zai": ("https://api.z.ai/api/paas/v4", "GLM_API_KEY", "ZAI_API_KEY"),
-    "kimi-coding": ("https://api.moonshot.ai/v1", "KIMI_API_KEY"),
-    "kimi-coding-cn": ("https://api.moonshot.cn/v1", "KIMI_CN_API_KEY"),
-    "alibaba": ("https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY"),
-}
-ADDRESS_VARIABLES = {
-    "custom": "CUSTOM_BASE_URL",
-    "openrouter": "OPENROUTER_BASE_URL",
-    "openai-api": "OPENAI_BASE_URL",
-    "deepseek": "DEEPSEEK_BASE_URL",
-    "zai": "GLM_BASE_URL",
-    "kimi-coding": "KIMI_BASE_URL",
-    "alibaba": "DASHSCOPE_BASE_URL",
-}
+RESOLVE_SECONDS = 120  # Hermes may renew a login, or try a provider's hosts in turn
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    provider: str
+    """A model. Two are equal if their address, name and key are, and the same headers and fields go with them."""
+
+    base_url: str
     model: str
-    base_url: str = ""
     api_key: str = field(default="", repr=False)
-    direct: bool = False  # OpenAI-compatible and with a key; otherwise only Hermes knows how to call it
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+    fields: dict[str, Any] = field(default_factory=dict, repr=False)  # added to each request
+    provider: str = field(default="", compare=False)
+    model_as_written: str = field(default="", compare=False)  # before Hermes put it in the provider's form
+    needs_relay: bool = False  # a login, or another protocol than OpenAI's: only Hermes can call it
 
     @property
-    def identity(self) -> str:
-        return _address(self.base_url) or self.provider
+    def address(self) -> str:
+        return _address(self.base_url)
+
+    @property
+    def label(self) -> str:
+        """Stored beside the text that it has seen. It leaves out the key, which may be renewed."""
+        return hashlib.sha256(f"{self.address} {self.model}".encode(errors="replace")).hexdigest()[:16]
+
+    @property
+    def forbids_unattended_use(self) -> bool:
+        """True for Alibaba's Coding Plan, whose terms let it revoke a key that a script uses."""
+        return self.api_key.startswith("sk-sp-") or bool(re.match(r"coding[\w-]*\.dashscope\.", self.address))
+
+    def has_seen(self, routes: list[Route]) -> bool:
+        """True if the conversation was last held with this model, which was then sent its earlier turns too."""
+        latest = max((route.last_used for route in routes), default=0)
+        return all(self._is(route) for route in routes if route.last_used == latest)
+
+    def _is(self, route: Route) -> bool:
+        is_here = _address(route.base_url) == self.address if route.base_url else route.provider in ("", self.provider)
+        return is_here and route.model in ("", self.model, self.model_as_written)
 
 
-def endpoint_of(profile: Profile) -> Endpoint | None:
-    """None if the profile names no provider: "auto" would walk a chain of strangers."""
+def endpoint_of(profile: Profile, runtime: Runtime | None) -> Endpoint:
+    """What Hermes says, or else a plain address and key from the profile's config. Raises Refused, unredacted."""
+    try:
+        if not runtime:
+            raise HermesFailed(say("model.no_python"))
+        endpoint = Endpoint(**runtime.run(relay, profile, None, RESOLVE_SECONDS))
+    except (HermesFailed, TimeoutError) as error:
+        if not (plain := plain_endpoint(profile)):
+            cause = say("model.hermes_slow") if isinstance(error, TimeoutError) else str(error)
+            raise Refused(cause if profile.setting("model") else say("model.unnamed")) from None
+        endpoint = plain
+    if not endpoint.model:
+        raise Refused(say("model.unnamed"))
+    routing = profile.setting("provider_routing")  # which of OpenRouter's providers may see the text
+    if endpoint.address.startswith("openrouter.ai/") and routing:
+        return replace(endpoint, fields={"provider": routing} | endpoint.fields)
+    return endpoint
+
+
+def plain_endpoint(profile: Profile) -> Endpoint | None:
+    """The profile's model, if its config spells out an OpenAI-compatible address. Starts no process."""
     given = profile.setting("model")
     model = given if isinstance(given, dict) else {"default": given}
     provider = profile.expand(model.get("provider")).strip().lower()
-    named = _named_endpoint(profile, provider.removeprefix("custom:"))
-    base_url = (
-        profile.expand(named.get("base_url") or named.get("api") or named.get("url"))
-        or profile.variable(ADDRESS_VARIABLES.get(provider, ""))
-        or profile.expand(model.get("base_url"))
-        or PROVIDERS.get(provider, ("",))[0]
+    source = _named_provider(profile, provider.removeprefix("custom:")) or model
+    override = profile.variable("CUSTOM_BASE_URL") if provider == "custom" else ""
+    base_url = override or profile.expand(source.get("base_url") or source.get("url") or source.get("api"))
+    name = profile.expand(model.get("default") or model.get("model") or source.get("model"))
+    domain = re.match(r"(?:[\w-]+\.)*([a-z][\w-]*)\.[a-z]+(?:[:/]|$)", _address(base_url))
+    api_key = (
+        profile.expand(source.get("api_key"))
+        or profile.variable(str(source.get("key_env", "")))
+        or (profile.variable(f"{domain[1].upper()}_API_KEY") if domain else "")  # as Hermes does
     )
-    if provider in ("", "auto"):
-        if not base_url:
-            return None
-        provider = "custom"
-    # A provider's key goes only to that provider, or to the address that the user gave for it.
-    owners = [entry for name, entry in PROVIDERS.items() if name == provider or _host(entry[0]) == _host(base_url)]
-    source = named or model
-    keys = [profile.expand(source.get("api_key")), profile.variable(str(source.get("key_env", "")))]
-    api_key = next(filter(None, keys + [profile.variable(name) for entry in owners for name in entry[1:]]), "")
-    is_openai = (
-        (provider == "custom" or provider in PROVIDERS or bool(named))
-        and (source.get("api_mode") or "chat_completions") == "chat_completions"
-        and not base_url.rstrip("/").endswith("/anthropic")
-    )
-    name = profile.expand(model.get("default") or model.get("model") or named.get("model"))
-    return Endpoint(provider, name, base_url, api_key, direct=is_openai and bool(base_url and api_key and name))
+    protocol = source.get("api_mode") or source.get("transport") or "chat_completions"
+    speaks_openai = protocol == "chat_completions" and "anthropic" not in f"{provider} {base_url}"
+    is_reachable = base_url.startswith("http://") or (base_url.startswith("https://") and api_key)
+    if not (name and speaks_openai and is_reachable and source.get("enabled", True)):
+        return None
+    return Endpoint(base_url.rstrip("/"), name, api_key, provider=provider)
 
 
-def held_with(own: Endpoint | None, used: set[tuple[str, str]]) -> str:
-    """The identity of the profile's own endpoint if it saw the whole conversation, and otherwise nothing.
-
-    `used` is the provider and address that each of its sessions recorded, if any.
-    """
-    if own is None:
-        return ""
-    for provider, base_url in used:
-        same = _address(base_url) == own.identity if base_url and own.base_url else provider == own.provider
-        if (provider or base_url) and not same:
-            return ""
-    return own.identity
-
-
-def hermes_python(settings: HermesSettings) -> Path | None:
-    """The interpreter that Hermes is installed in."""
-    if settings.python:
-        return settings.python
-    candidates = [settings.home / "hermes-agent" / venv / "bin" / "python" for venv in ("venv", ".venv")]
-    if command := shutil.which("hermes"):
-        candidates.append(Path(command).resolve().with_name("python"))
-    return next((path for path in candidates if path.exists()), None)
-
-
-def _named_endpoint(profile: Profile, name: str) -> dict[str, Any]:
+def _named_provider(profile: Profile, name: str) -> dict[str, Any]:
     listed = profile.setting("custom_providers")
     entries = [profile.setting(f"providers.{name}")]
     for entry in listed if isinstance(listed, list) else []:
         if isinstance(entry, dict) and str(entry.get("name")).lower().replace(" ", "-") == name:
             entries.append(entry)
-    return next((entry for entry in entries if isinstance(entry, dict)), {})
-
-
-def _host(url: str) -> str:
-    return _address(url).partition("/")[0]
+    return next((entry for entry in entries if isinstance(entry, dict) and {"base_url", "url", "api"} & {*entry}), {})
 
 
 def _address(url: str) -> str:

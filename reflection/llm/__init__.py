@@ -1,1 +1,1 @@
-"""The model: a client with a budget, and one module for each thing it is asked."""
+"""Asks a model for JSON within a token budget, and decides which model may read which text."""

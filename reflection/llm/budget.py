@@ -1,31 +1,45 @@
-"""The tokens that one dream may spend. Checked before each request, so the limit is never found out afterwards."""
+"""The tokens that one dream may spend. A request reserves its most before it is sent, and settles afterwards."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-
-
-class OverBudget(Exception):
-    """The next request does not fit."""
+from dataclasses import dataclass, field
+from threading import Condition
 
 
 def estimate(text: str) -> int:
-    """On the high side: English runs at four bytes a token, and Chinese at three or more."""
-    return len(text.encode(errors="replace")) // 3 + 1
+    """Tokens, on the high side: three bytes each, and one for every digit, as some tokenizers count."""
+    return (len(text.encode(errors="replace")) + 2 * len(re.findall("[0-9]", text))) // 3 + 1
 
 
 @dataclass
 class Budget:
     limit: int
     spent: int = 0
+    _reserved: int = 0
+    _settled: Condition = field(default_factory=Condition)
 
     @property
     def left(self) -> int:
         return self.limit - self.spent
 
+    def reserve(self, least: int, most: int) -> int:
+        """Sets aside `most`, waiting for other requests if need be; failing that, what is left; 0 if under `least`."""
+        with self._settled:
+            self._settled.wait_for(lambda: not self._reserved or self._reserved + most <= self.left)
+            granted = min(most, self.left) if self.left >= least else 0
+            self._reserved += granted
+            return granted
+
+    def settle(self, granted: int, used: int) -> None:
+        with self._settled:
+            self._reserved -= granted
+            self.spent += used
+            self._settled.notify_all()
+
     @contextmanager
     def share(self, fraction: float) -> Iterator[None]:
-        """Lets the work inside spend no more than that part of the whole."""
+        """Lets the work inside, on every thread, spend no more than that part of the whole."""
         whole = self.limit
         self.limit = min(whole, self.spent + int(whole * fraction))
         try:

@@ -1,139 +1,211 @@
-"""Asks one model for one JSON value, and copes with the ways that real providers refuse or ramble."""
+"""Asks one model for one JSON value, and copes with the ways that providers refuse, stall or think."""
 
-import json
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from threading import Lock
+from typing import Any, NamedTuple
 
-from reflection.hermes.results import declared_error
-from reflection.hermes.transcript import parse_json
-from reflection.llm.budget import Budget, OverBudget, estimate
+from reflection.hermes.endpoints import Endpoint
+from reflection.llm.budget import Budget, estimate
+from reflection.llm.options import THINKING, RequestOptions
 from reflection.llm.replies import T, Unusable, parse
-from reflection.llm.transport import NO_ANSWER, TOO_SLOW, Reply, Transport
+from reflection.llm.responses import ERROR_IN_200, FILTERED, TOO_SLOW, Completion, completion_in
+from reflection.llm.transport import Transport
 from reflection.privacy.redact import Redactor
+from reflection.settings import OWN_REQUEST_FIELDS
 from reflection.wording import say
 
-REPLY_TOKENS = 2000
-MAX_REPLY_TOKENS = 8000  # for a model that spends the usual amount on thinking
-MIN_REPLY_TOKENS = 300
+MIN_REPLY_TOKENS = 500  # less than this is not worth a request
+REPLY_TOKENS = 4000
+TOKENS_WITH_THINKING = 32_000
+FRAMING_TOKENS = 100  # what a provider adds around the messages
+MIN_ROOM = 1 / 8
 FAILURES_TO_GIVE_UP = 3
 WAITS = (2, 10, 30)  # seconds before each further try of a busy provider
 MAX_WAIT = 60
-TOO_LONG = re.compile(r"(?i)context|too (?:long|large|many tokens)|maximum.{0,30}(?:length|tokens)|超[过出长]")
+BUSY = (408, 429, 500, 502, 503, 504, 520, 522, 524, 529)
+BAD_REQUEST = (400, 413, 422, ERROR_IN_200)
+CONTENT_FILTER = re.compile(
+    r"(?i)content.?(?:filter|policy|management)|moderation|data.?inspection|(?:exists|high) risk|sensitive|敏感"
+)
+TOO_LONG = re.compile(
+    r"(?i)context.?(?:length|window|size|limit)|too (?:long|large|many tokens)|input length|token limit"
+    r"|max.{0,30}(?:length|tokens)|超[过出长]"
+)
+REPLY_LIMIT = re.compile(r"(?i)max_(?:completion_|new_|output_)?tokens|in the (?:completion|output)")
 
 
-class ModelFailed(Exception):
-    """No usable reply. The text says why, to the user."""
+class Prompt(NamedTuple):
+    instructions: str  # the same from one request to the next, so that a provider can cache it
+    material: str
+    temperature: float = 0.2
 
 
-class PromptTooLong(ModelFailed):
-    pass
+class NoAnswer(Exception):
+    """No usable reply came. The text says why, to the user."""
 
 
-@dataclass(eq=False)
+class OverBudget(NoAnswer):
+    """The request does not fit in what is left of the budget."""
+
+
+class TooLong(NoAnswer):
+    """The prompt does not fit in the model's context. `Model.room` has been halved, unless it was MIN_ROOM."""
+
+
+class Filtered(NoAnswer):
+    """A content filter refused this prompt. Others may pass."""
+
+
 class Model:
-    name: str
-    transport: Transport
-    budget: Budget
-    redact: Redactor
-    answered: int = 0
-    problems: list[str] = field(default_factory=list)
-    failures_in_a_row: int = 0
-    refused: set[str] = field(default_factory=set)  # the options that this provider does not take
-    reply_tokens: int = REPLY_TOKENS
-    room: float = 1  # how much of the usual evidence its context holds
+    def __init__(self, endpoint: Endpoint, transport: Transport, budget: Budget, redact: Redactor) -> None:
+        self.endpoint, self.transport, self.budget, self.redact = endpoint, transport, budget, redact
+        self.name = endpoint.model
+        self.answered = 0
+        self.problems: list[str] = []
+        self.room: float = 1  # the part of the usual material that its context holds
+        self.has_given_up = False
+        self._failures_in_a_row = 0
+        self._reply_tokens = REPLY_TOKENS
+        self._thinking_tokens = 0  # in the latest reply
+        self._options = RequestOptions()
+        if any(map(THINKING.search, endpoint.fields)):  # the owner has chosen how much it thinks
+            self._options = self._options.without_thinking_switches()
+        self._lock, self._until_first_answer = Lock(), Lock()
 
-    def ask(self, prompt: str | Callable[[float], str], shape: type[T], *, temperature: float = 0.2) -> T | None:
-        """None if no usable reply came; `problems` then says why. A prompt that is a function can be made smaller."""
-        if self.failures_in_a_row >= FAILURES_TO_GIVE_UP:
-            return None
+    def ask(self, prompt: Prompt, shape: type[T]) -> T:
+        """Returns the reply, or notes the problem for the report and raises NoAnswer. Safe on several threads."""
+        return self._ask(prompt, shape, self.room)
+
+    def ask_to_fit(self, write: Callable[[float], Prompt], shape: type[T]) -> T:
+        """As `ask`, with `write(room)` as the prompt, written again with less room while it is too long."""
+        while True:
+            room = self.room
+            try:
+                return self._ask(write(room), shape, room)
+            except TooLong:
+                if room <= MIN_ROOM:
+                    raise
+
+    def _ask(self, prompt: Prompt, shape: type[T], room: float) -> T:
+        with self._until_first_answer:  # one request at a time pays to learn a provider's ways
+            if not self.answered:
+                return self._ask_and_keep_count(prompt, shape, room)
+        return self._ask_and_keep_count(prompt, shape, room)
+
+    def _ask_and_keep_count(self, prompt: Prompt, shape: type[T], room: float) -> T:
+        if self.has_given_up:
+            raise NoAnswer(say("model.given_up", name=self.name))
         try:
-            answer = self._ask_what_fits(prompt, shape, temperature)
-        except OverBudget:
-            self.problems.append(say("model.over_budget"))
-            return None
-        except ModelFailed as failure:
-            self.failures_in_a_row += 1
-            self.problems.append(say("model.failed", name=self.name, cause=self.redact.brief(str(failure), 300)))
-            return None
-        self.answered, self.failures_in_a_row = self.answered + 1, 0
+            answer = self._ask_twice(prompt, shape)
+        except NoAnswer as failure:
+            with self._lock:
+                if isinstance(failure, TooLong):
+                    self.room = min(self.room, max(room / 2, MIN_ROOM))
+                if not isinstance(failure, TooLong) or room <= MIN_ROOM:
+                    self.problems.append(str(failure))
+                self._failures_in_a_row += type(failure) is NoAnswer
+                self.has_given_up |= self._failures_in_a_row >= FAILURES_TO_GIVE_UP
+            raise
+        with self._lock:
+            self.answered += 1
+            self._failures_in_a_row = 0
         return answer
 
-    def _ask_what_fits(self, prompt: str | Callable[[float], str], shape: type[T], temperature: float) -> T:
-        while True:
-            try:
-                return self._ask_twice(prompt if isinstance(prompt, str) else prompt(self.room), shape, temperature)
-            except PromptTooLong:
-                if isinstance(prompt, str) or self.room <= 1 / 8:
-                    raise
-                self.room, self.reply_tokens = self.room / 2, max(self.reply_tokens // 2, 2 * MIN_REPLY_TOKENS)
-
-    def _ask_twice(self, prompt: str, shape: type[T], temperature: float) -> T:
+    def _ask_twice(self, prompt: Prompt, shape: type[T]) -> T:
         try:
-            return parse(self._complete(prompt, temperature), shape)
+            return parse(self._complete(prompt), shape)
         except Unusable as error:
-            again = f"{prompt}\n\nYour last reply could not be used: {error}. Reply with the JSON object alone."
+            again = f"{prompt.material}\n\nYour last reply could not be used: {error}. Reply with JSON alone."
         try:
-            return parse(self._complete(again, temperature), shape)
+            return parse(self._complete(prompt._replace(material=again)), shape)
         except Unusable as error:
-            raise ModelFailed(say("model.unusable", cause=error)) from None
+            raise NoAnswer(self._words("model.failed", say("model.unusable", cause=error))) from None
 
-    def _complete(self, prompt: str, temperature: float) -> str:
-        waits = iter(WAITS)
+    def _complete(self, prompt: Prompt) -> str:
+        """Sends the prompt until it is answered, waiting out a busy provider and leaving out what it refuses."""
+        waits, first_options, usual_limit = iter(WAITS), self._options, self._reply_tokens
+        options, limit = first_options, usual_limit
         while True:
-            request = self._request(prompt, temperature)
-            reply = self.transport(request)
-            if reply.status == 200:
-                return self._content(request, reply)
-            if reply.status == TOO_SLOW:  # a provider may charge for it all the same
-                self.budget.spent += _tokens_in(request)
-            if reply.status in (429, 500, 502, 503, 529) and (wait := next(waits, None)):
-                time.sleep(min(wait if reply.retry_after is None else reply.retry_after, MAX_WAIT))
+            completion, allowed, retry_after = self._send(prompt, options, limit)
+            status, error = completion.status, completion.details
+            if status == 200:
+                break
+            if status == FILTERED or (status not in (401, 402, 429) and CONTENT_FILTER.search(error)):
+                raise Filtered(self._words("model.filtered", completion.text))
+            if status in BUSY and (wait := next(waits, None)):
+                time.sleep(min(wait if retry_after is None else retry_after, MAX_WAIT))
+            elif status not in BAD_REQUEST or "Arrearage" in error:  # DashScope's word for an unpaid bill
+                self.has_given_up |= status in (400, 401, 402, 404, 429)
+                raise NoAnswer(self._words("model.failed", completion.text, status))
+            elif fewer := options.without_field_named_in(error):
+                options = fewer
+            elif REPLY_LIMIT.search(error) and allowed >= 4 * MIN_REPLY_TOKENS:
+                limit = allowed // 2
+            elif status == 413 or TOO_LONG.search(error):
+                raise TooLong(self._words("model.too_long", completion.text, status))
+            elif status != ERROR_IN_200 and (fewer := options.plainer()):
+                options = fewer
             else:
-                self._adapt(request, reply)
+                raise NoAnswer(self._words("model.failed", completion.text, status))
+        if options != first_options:  # only now is it known that they, and not the prompt, were refused
+            self._options = options
+        if completion.missed_part_of(prompt.material, _tokens_in(prompt)):
+            raise TooLong(self._words("model.too_long", say("model.silently_cut", n=completion.prompt_tokens)))
+        thinks = self._note_thinking(completion, options, allowed)
+        if not completion.was_cut_off:
+            return completion.text
+        if allowed < limit:
+            raise OverBudget(say("model.over_budget"))
+        if thinks and usual_limit == TOKENS_WITH_THINKING:
+            self.has_given_up = True  # each further try would cost as much
+            raise NoAnswer(self._words("model.failed", say("model.only_thinks", n=allowed)))
+        if limit < usual_limit:
+            raise TooLong(self._words("model.too_long", say("model.reply_cut", n=allowed)))
+        self._reply_tokens = max(self._reply_tokens, 2 * REPLY_TOKENS)
+        raise Unusable("it was cut off")
 
-    def _request(self, prompt: str, temperature: float) -> dict[str, Any]:
-        request: dict[str, Any] = {"model": self.name, "messages": [{"role": "user", "content": prompt}]}
-        allowance = min(self.reply_tokens, self.budget.left - _tokens_in(request))
-        if allowance < MIN_REPLY_TOKENS:
-            raise OverBudget
-        limit = "max_completion_tokens" if "max_tokens" in self.refused else "max_tokens"
-        options = {"response_format": {"type": "json_object"}, "temperature": temperature, limit: allowance}
-        return request | {name: value for name, value in options.items() if name not in self.refused}
+    def _send(self, prompt: Prompt, options: RequestOptions, limit: int) -> tuple[Completion, int, float | None]:
+        """One paid request. Also returns the tokens that its reply was allowed, and how long to wait before another."""
+        cost = used = _tokens_in(prompt)
+        granted = self.budget.reserve(cost + min(self._thinking_tokens + MIN_REPLY_TOKENS, limit), cost + limit)
+        if not granted:
+            raise OverBudget(say("model.over_budget"))
+        try:
+            response = self.transport(self._request(prompt, options, granted - cost))
+            completion = completion_in(response)
+            if completion.status == 200:
+                completion.reply_tokens = completion.reply_tokens or estimate(response.body)
+                used = min(cost + completion.reply_tokens, granted)
+            elif completion.status not in (TOO_SLOW, ERROR_IN_200, 504):  # a provider may charge for those all the same
+                used = 0
+            used = completion.total_tokens or used
+        finally:
+            self.budget.settle(granted, used)
+        return completion, granted - cost, response.retry_after
 
-    def _adapt(self, request: dict[str, Any], reply: Reply) -> None:
-        """Leaves out an option that the provider will not take, or raises."""
-        fields = parse_json(reply.body)
-        said = (declared_error(fields) if isinstance(fields, dict) else "") or reply.body
-        cause = said if reply.status in (NO_ANSWER, TOO_SLOW) else f"HTTP {reply.status}: {said}"
-        if reply.status in (400, 413, 422):
-            optional = [name for name in ("response_format", "temperature", "max_tokens") if name in request]
-            if reply.status == 413 or TOO_LONG.search(said):
-                raise PromptTooLong(cause)
-            suspects = [name for name in optional if name != "max_tokens"]  # for a provider that names none
-            if culprits := [name for name in optional if name in reply.body] or suspects[:1]:
-                self.refused.update(culprits)
-                return
-        if reply.status in (401, 402, 403, 404, 429):
-            self.failures_in_a_row = FAILURES_TO_GIVE_UP
-        raise ModelFailed(cause)
+    def _request(self, prompt: Prompt, options: RequestOptions, reply_tokens: int) -> dict[str, Any]:
+        texts = {"system": prompt.instructions, "user": prompt.material}
+        messages = [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in texts.items()]
+        extra = {name: value for name, value in self.endpoint.fields.items() if name not in OWN_REQUEST_FIELDS}
+        request = {"model": self.name, "messages": messages} | options.fields(prompt.temperature, reply_tokens) | extra
+        return {name: value for name, value in request.items() if value is not None}
 
-    def _content(self, request: dict[str, Any], reply: Reply) -> str:
-        match fields := parse_json(reply.body):
-            case {"usage": {"total_tokens": int(tokens)}} if tokens > 0:
-                self.budget.spent += tokens
-            case _:
-                self.budget.spent += _tokens_in(request) + estimate(reply.body)
-        match fields:
-            case {"choices": [{"finish_reason": "length"}, *_]}:
-                self.reply_tokens = min(4 * self.reply_tokens, MAX_REPLY_TOKENS)
-                raise Unusable("it was cut off, so think less and be brief")
-            case {"choices": [{"message": {"content": str(content)}}, *_]}:
-                return content.encode(errors="replace").decode()
-        return ""
+    def _note_thinking(self, completion: Completion, options: RequestOptions, allowed: int) -> bool:
+        """Thinking is what a reply cost beyond its answer. If there was much, the next request makes room for it."""
+        spent = allowed if completion.was_cut_off else completion.reply_tokens
+        self._thinking_tokens = thinking = max(spent - estimate(completion.text), 0)
+        if thinks := thinking > max(spent // 2, 2 * MIN_REPLY_TOKENS):
+            self._options, self._reply_tokens = options.after_thinking(), TOKENS_WITH_THINKING
+        return thinks
+
+    def _words(self, key: str, cause: str, status: int = 0) -> str:
+        if len(api_key := self.endpoint.api_key) >= 8:  # it may come from a file that the redactor has not read
+            cause = cause.replace(api_key, "…")
+        cause = f"HTTP {status}: {cause}" if status > 200 else cause
+        return say(key, name=self.name, cause=self.redact.brief(cause, 300))
 
 
-def _tokens_in(request: dict[str, Any]) -> int:
-    return estimate(json.dumps(request, ensure_ascii=False))
+def _tokens_in(prompt: Prompt) -> int:
+    return estimate(prompt.instructions) + estimate(prompt.material) + FRAMING_TOKENS

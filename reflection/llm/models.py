@@ -1,88 +1,116 @@
-"""Which model may read which text. A borrowed endpoint gets only conversations that it has already seen."""
+"""Which model may read which text. A borrowed model gets only what it has already seen in that profile."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from threading import Lock
 
-from reflection.engine import Engine
-from reflection.hermes.endpoints import Endpoint, endpoint_of, hermes_python
+from reflection.errors import Refused
+from reflection.hermes.endpoints import Endpoint, endpoint_of, plain_endpoint
 from reflection.hermes.profiles import Profile
+from reflection.hermes.runtime import Runtime, find_runtime
 from reflection.llm.budget import Budget
 from reflection.llm.client import Model
 from reflection.llm.transport import Transport, over_http, through_hermes
+from reflection.privacy.redact import Redactor
 from reflection.records.report import ModelStatus
-from reflection.settings import ModelSettings
+from reflection.records.transcript import Route
+from reflection.settings import ModelSettings, Settings
 from reflection.wording import say
 
-
-class Seen(Protocol):
-    @property
-    def endpoint(self) -> str: ...
+TransportFor = Callable[[Endpoint], Transport]
 
 
-S = TypeVar("S", bound=Seen)
-
-
-@dataclass
 class Models:
-    budget: Budget
-    chosen: Model | None = None  # the `model` setting, which may read everything
-    borrowed: dict[str, Model] = field(default_factory=dict)  # by the endpoint's identity
-    missing: list[str] = field(default_factory=list)  # what to set, for each profile whose model cannot be borrowed
+    """The models of one dream, and their shared budget. A profile's own is looked up when it is first needed."""
+
+    def __init__(
+        self, settings: Settings, profiles: Iterable[Profile], redact: Redactor, transport_for: TransportFor | None
+    ) -> None:
+        self.budget = Budget(settings.budget.tokens_per_dream)
+        self.missing: dict[str, str] = {}  # by profile: why its model cannot be borrowed, and what to set
+        self._settings, self._redact, self._transport_for = settings, redact, transport_for
+        self._profiles = {profile.name: profile for profile in profiles}
+        self._in_use: list[Model] = []
+        self._borrowed: dict[str, Model | None] = {}
+        self._lock = Lock()
+        self._chosen: Model | None = None  # the `model` setting, which may read everything
+        if isinstance(given := settings.model, ModelSettings):
+            self._chosen = self._model(Endpoint(given.base_url, given.name, given.api_key))
 
     def __iter__(self) -> Iterator[Model]:
-        return iter([self.chosen] if self.chosen else self.borrowed.values())
+        """The models that have been looked up so far."""
+        return iter(self._in_use.copy())
 
-    def that_saw(self, endpoint: str) -> Model | None:
-        return self.chosen or self.borrowed.get(endpoint)
+    def of(self, profile_name: str) -> Model | None:
+        """The model that may read this profile's skills and memory."""
+        if self._settings.model is not None or profile_name not in self._profiles:
+            return self._chosen
+        with self._lock:
+            if profile_name not in self._borrowed:
+                self._borrowed[profile_name] = self._borrow(self._profiles[profile_name])
+            return self._borrowed[profile_name]
 
-    def of(self, profile: Profile) -> Model | None:
-        endpoint = endpoint_of(profile)
-        return self.that_saw(endpoint.identity if endpoint else "")
+    def endpoint_that_saw(self, profile_name: str, routes: list[Route]) -> str:
+        """A label to store with a conversation's text, for `reader_of`. Empty if the profile's model did not see it."""
+        if self._settings.model is None:
+            own = model.endpoint if (model := self.of(profile_name)) else None
+        else:  # the label matters only if the owner turns to borrowing later, so Hermes is not started for it
+            last = max(routes, key=lambda route: route.last_used, default=Route("", ""))
+            own = plain_endpoint(self._profiles[profile_name]) or Endpoint(last.base_url, last.model)
+        return own.label if own and own.base_url and own.has_seen(routes) else ""
 
-    def best_for(self, items: Iterable[S]) -> tuple[Model | None, list[S]]:
-        """The model that may read the most of these, and which they are."""
-        readable: dict[Model, list[S]] = {}
-        for item in items:
-            if model := self.that_saw(item.endpoint):
-                readable.setdefault(model, []).append(item)
-        return max(readable.items(), key=lambda pair: len(pair[1])) if readable else (None, [])
+    def reader_of(self, profile_name: str, endpoint: str) -> Model | None:
+        """The model that may read text of this profile that was stored with that label."""
+        if self._chosen or not endpoint or not (model := self.of(profile_name)):
+            return self._chosen
+        own = model.endpoint
+        return model if endpoint in (own.label, own.address, own.provider) else None  # format 1 stored the last two
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys([*self.missing, *(problem for model in self for problem in model.problems)]))
+        return list(dict.fromkeys([*self.missing.values(), *(each for model in self for each in model.problems)]))
 
     @property
     def status(self) -> ModelStatus:
-        if not list(self):
+        if self._settings.model == "none" or (self.missing and not self._in_use):
             return "none"
         if any(model.problems for model in self) and not any(model.answered for model in self):
             return "failed"
         return "partial" if self.warnings else "ok"
 
+    @cached_property
+    def _runtime(self) -> Runtime | None:
+        return find_runtime(self._settings.hermes)
 
-def connect(engine: Engine) -> Models:
-    settings = engine.settings
-    models = Models(Budget(settings.budget.tokens_per_dream))
-    if isinstance(given := settings.model, ModelSettings):
-        transport = over_http(
-            Endpoint("", given.name, given.base_url, given.api_key), settings.budget.seconds_per_reply
-        )
-        models.chosen = Model(given.name, transport, models.budget, engine.redact)
-    elif given is None:
-        for profile in engine.profiles():
-            endpoint = endpoint_of(profile)
-            if endpoint and (borrowed := _borrow(engine, profile, endpoint)):
-                model = Model(endpoint.model, borrowed, models.budget, engine.redact)
-                models.borrowed.setdefault(endpoint.identity, model)
-            elif not models.of(profile):
-                models.missing.append(say("model.no_python" if endpoint else "model.no_provider", profile=profile.name))
-    return models
+    def _borrow(self, profile: Profile) -> Model | None:
+        try:
+            endpoint = endpoint_of(profile, self._runtime)
+            if endpoint.forbids_unattended_use and not self._settings.hermes.borrow_coding_plan:
+                raise Refused(say("model.coding_plan"))
+        except Refused as refusal:
+            cause = self._redact.brief(str(refusal), 300).rstrip(".")
+            self.missing[profile.name] = say("model.not_borrowed", profile=profile.name, cause=cause)
+            return None
+        return self._model(endpoint, profile)
+
+    def _model(self, endpoint: Endpoint, profile: Profile | None = None) -> Model:
+        endpoint = replace(endpoint, fields=endpoint.fields | self._settings.request_fields)
+        if same := next((model for model in self if model.endpoint == endpoint), None):
+            return same
+        seconds = self._settings.budget.seconds_per_reply
+        if self._transport_for:
+            transport = self._transport_for(endpoint)
+        elif endpoint.needs_relay and profile and self._runtime:
+            transport = through_hermes(endpoint, seconds, self._runtime, profile)
+        else:
+            transport = over_http(endpoint, seconds)
+        self._in_use.append(Model(endpoint, transport, self.budget, self._redact))
+        return self._in_use[-1]
 
 
-def _borrow(engine: Engine, profile: Profile, endpoint: Endpoint) -> Transport | None:
-    seconds = engine.settings.budget.seconds_per_reply
-    if endpoint.direct:
-        return over_http(endpoint, seconds)
-    python = hermes_python(engine.settings.hermes)
-    return through_hermes(python, profile, endpoint.provider, seconds) if python else None
+def connect(
+    settings: Settings, profiles: Iterable[Profile], redact: Redactor, transport_for: TransportFor | None = None
+) -> Models:
+    """Starts and sends nothing yet. `transport_for` puts its own transport in place of every real one."""
+    return Models(settings, profiles, redact, transport_for)

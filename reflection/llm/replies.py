@@ -8,14 +8,15 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 
 MAX_REPLY_CHARS = 200_000
 MAX_OPENINGS = 200
+FIRST_KEY = re.compile(r"""\{\s*["']?(\w+)["']?\s*:""")
 
 ANY_CASE = BeforeValidator(lambda word: str(word).lower())
 
 T = TypeVar("T", bound=BaseModel)
 
 
-class Answer(BaseModel):
-    """The shape of a reply. It forgives what models often write: null for "nothing", and a number for text."""
+class ReplyShape(BaseModel):
+    """The base of every reply's shape. It accepts null for "nothing", and a number for text."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -33,38 +34,39 @@ class Unusable(Exception):
 
 
 def parse(content: str, shape: type[T]) -> T:
-    answer = content[-MAX_REPLY_CHARS:].rpartition("</think>")[2].partition("<think>")[0].strip()
-    if not answer:
+    if not (answer := content[-MAX_REPLY_CHARS:].strip()):
         raise Unusable("the reply was empty")
+    if (value := _last_object(answer, set(shape.model_fields))) is None:
+        raise Unusable("it held no complete JSON object of the shape asked for")
     try:
-        return shape.model_validate(_last_object(answer, set(shape.model_fields)))
+        return shape.model_validate(value)
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
         raise Unusable("; ".join(problems)) from None
 
 
 def _last_object(text: str, keys: set[str]) -> Any:
-    """The last whole JSON object with a key that we asked for; failing that, a repair of the text."""
-    found, position = None, 0
+    """The last whole JSON object with a key that we asked for, or `{}` if that is the only object."""
+    found: Any = {} if re.fullmatch(r"[^{}]*\{\s*\}[^{}]*", text) else None
+    position = 0
     for _ in range(MAX_OPENINGS):
         if (position := text.find("{", position)) < 0:
             break
         try:
             value, position = json.JSONDecoder(strict=False).raw_decode(text, position)
         except (ValueError, RecursionError):
+            if (first := FIRST_KEY.match(text, position)) and first[1] in keys:
+                return _repaired(text[position:])  # an object inside a broken reply must not pass for the reply
             position += 1
         else:
             found = value if keys & value.keys() else found
-    return found or _repaired(text, keys)
+    return found
 
 
-def _repaired(text: str, keys: set[str]) -> Any:
+def _repaired(text: str) -> Any:
     """Mends a stray comma or quote. A reply that was cut off is never completed by guessing."""
     import json_repair
 
-    body = re.sub(r"```(?:json)?\s*$", "", text[max(text.find("{"), 0) :]).rstrip()
-    is_whole = body.endswith("}") and body.count("{") == body.count("}") < 50 and len(body) < 20_000
-    value = json_repair.loads(body) if is_whole else None
-    if not (isinstance(value, dict) and keys & value.keys()):
-        raise Unusable("it held no complete JSON object of the shape asked for")
-    return value
+    body = text[: text.rfind("}") + 1]
+    is_whole = text.count("{") == text.count("}") < MAX_OPENINGS and len(body) < 40_000
+    return value if is_whole and isinstance(value := json_repair.loads(body), dict) and value else None

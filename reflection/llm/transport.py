@@ -1,79 +1,64 @@
 """The two ways to reach a model: straight over HTTP, or through Hermes's own Python."""
 
-import json
-import os
-import subprocess
+import asyncio
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import httpx
 
 from reflection.hermes import relay
 from reflection.hermes.endpoints import Endpoint
 from reflection.hermes.profiles import Profile
-from reflection.hermes.transcript import parse_json
+from reflection.hermes.runtime import HermesFailed, Runtime
+from reflection.llm.responses import NOT_REACHED, TOO_SLOW, Response
 from reflection.wording import say
 
-NO_ANSWER, TOO_SLOW = 0, 1  # in place of an HTTP status
 CONNECT_SECONDS = 20
+MAX_BODY_BYTES = 2_000_000
 
+Transport = Callable[[dict[str, Any]], Response]  # takes the body of a chat completions request
 
-class Reply(NamedTuple):
-    status: int
-    body: str
-    retry_after: float | None = None
-
-
-Transport = Callable[[dict[str, Any]], Reply]
+_ssl_context = cache(httpx.create_ssl_context)
 
 
 def over_http(endpoint: Endpoint, seconds: int) -> Transport:
-    url = endpoint.base_url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    headers = {"Authorization": f"Bearer {endpoint.api_key}"} if endpoint.api_key else {}
+    base, mark, query = endpoint.base_url.partition("?")
+    url = base.rstrip("/").removesuffix("/chat/completions") + "/chat/completions" + mark + query
+    headers = ({"Authorization": f"Bearer {endpoint.api_key}"} if endpoint.api_key else {}) | endpoint.headers
 
-    @cache
-    def client() -> httpx.Client:
-        return httpx.Client(headers=headers, timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS))
-
-    def send(request: dict[str, Any]) -> Reply:
-        try:
-            response = client().post(url, json=request)
-        except httpx.ReadTimeout:
-            return Reply(TOO_SLOW, say("model.slow", seconds=seconds))
-        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-            return Reply(NO_ANSWER, say("model.unreachable", cause=str(error) or type(error).__name__))
+    async def post(request: dict[str, Any]) -> Response:
+        async with (
+            asyncio.timeout(seconds),  # httpx times each read, and a busy provider sends blank lines
+            httpx.AsyncClient(verify=_ssl_context(), timeout=httpx.Timeout(None, connect=CONNECT_SECONDS)) as client,
+            client.stream("POST", url, headers=headers, json=request) as response,
+        ):
+            body = bytearray()
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    return Response(TOO_SLOW, say("model.endless"))
         wait = response.headers.get("Retry-After", "")
-        return Reply(response.status_code, response.text, float(wait) if wait.isdecimal() else None)
+        return Response(response.status_code, body.decode(errors="replace"), float(wait) if wait.isdecimal() else None)
+
+    def send(request: dict[str, Any]) -> Response:
+        try:
+            return asyncio.run(post(request))
+        except TimeoutError:
+            return Response(TOO_SLOW, say("model.slow", seconds=seconds))
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError, OSError) as error:
+            return Response(NOT_REACHED, say("model.unreachable", cause=str(error) or type(error).__name__))
 
     return send
 
 
-def through_hermes(python: Path, profile: Profile, provider: str, seconds: int) -> Transport:
-    def send(request: dict[str, Any]) -> Reply:
+def through_hermes(endpoint: Endpoint, seconds: int, runtime: Runtime, profile: Profile) -> Transport:
+    def send(request: dict[str, Any]) -> Response:
         try:
-            done = subprocess.run(
-                [
-                    python,
-                    "-I",
-                    relay.__file__,
-                    provider,
-                ],  # -I: the script's neighbours must not shadow Hermes's imports
-                input=json.dumps(request).encode(),
-                capture_output=True,
-                env=os.environ | {"HERMES_HOME": str(profile.home)},
-                timeout=seconds,
-            )
-        except subprocess.TimeoutExpired:
-            return Reply(TOO_SLOW, say("model.slow", seconds=seconds))
-        except OSError as error:
-            return Reply(NO_ANSWER, say("model.no_relay", cause=error.strerror))
-        match parse_json(done.stdout.strip().rpartition(b"\n")[2]):
-            case {"status": int(status), "body": str(body)} if status != relay.FAILED:
-                return Reply(status, body)
-            case {"body": str(cause)}:
-                return Reply(NO_ANSWER, say("model.no_relay", cause=cause))
-        return Reply(NO_ANSWER, say("model.no_relay", cause=done.stderr.decode(errors="replace")[-200:]))
+            return Response(**runtime.run(relay, profile, {"base_url": endpoint.base_url, "request": request}, seconds))
+        except TimeoutError:
+            return Response(TOO_SLOW, say("model.slow", seconds=seconds))
+        except HermesFailed as error:
+            return Response(NOT_REACHED, say("model.no_relay", cause=error))
 
     return send

@@ -8,11 +8,11 @@ from reflection.engine import Engine
 from reflection.issues import tracking
 from reflection.llm.client import Model
 from reflection.llm.models import Models
-from reflection.llm.replies import ANY_CASE, Answer
+from reflection.llm.replies import ANY_CASE, ReplyShape
 from reflection.records.base import Level
 from reflection.records.incident import FOUND_BY_CODE, Incident
 from reflection.records.issue import Issue
-from reflection.study.prompting import examples, prompt
+from reflection.study.prompting import ask, best_for, examples, prompt
 from reflection.wording import say
 
 ISSUES_PER_PROMPT = 5
@@ -23,7 +23,7 @@ MAX_ISSUES = 30  # a night's worth; the rest are explained on later nights
 Case = tuple[Issue, list[Incident]]
 
 
-class Diagnosis(Answer):
+class Diagnosis(ReplyShape):
     id: str
     title: str
     root_cause: str
@@ -32,14 +32,14 @@ class Diagnosis(Answer):
     same_as: str | None = None
 
 
-class Diagnoses(Answer):
+class Diagnoses(ReplyShape):
     issues: list[Diagnosis]
 
 
 def diagnose(engine: Engine, models: Models, issues: list[Issue]) -> None:
     cases: dict[Model, list[Case]] = {}
     for issue in [issue for issue in issues if _needs_explaining(issue)][:MAX_ISSUES]:
-        model, incidents = models.best_for(engine.store.incidents(issue))
+        model, incidents = best_for(models, engine.store.incidents(issue))
         if model:
             cases.setdefault(model, []).append((issue, incidents))
     for model, own in cases.items():
@@ -54,7 +54,9 @@ def known_to(engine: Engine, models: Models, model: Model, issues: list[Issue]) 
     """Earlier issues, each by an excerpt that this model may read. Titles may come from another endpoint's text."""
     known = []
     for issue in issues[:KNOWN_ISSUES]:
-        readable = (each for each in engine.store.incidents(issue, 10) if models.that_saw(each.endpoint) is model)
+        readable = (
+            each for each in engine.store.incidents(issue, 10) if models.reader_of(each.profile, each.endpoint) is model
+        )
         if incident := next(readable, None):
             known.append((issue.id, incident.excerpt[:120]))
     return known
@@ -82,7 +84,7 @@ def _explain(engine: Engine, model: Model, cases: list[Case], known: list[tuple[
         others = [pair for pair in known if all(pair[0] != issue.id for issue, _ in cases)]
         return prompt("diagnose", cases=shown, known=others[: int(KNOWN_ISSUES * room)])
 
-    answer = model.ask(write, Diagnoses)
+    answer = ask(model, write, Diagnoses)
     cited = {issue.id: labels for issue, labels in shown}
     given = answer.issues if answer else []
     founded = [

@@ -5,15 +5,15 @@ from typing import Annotated, Literal
 
 from reflection.files import markdown
 from reflection.llm.client import Model
-from reflection.llm.replies import ANY_CASE, Answer
+from reflection.llm.replies import ANY_CASE, ReplyShape
 from reflection.records.incident import Incident
 from reflection.records.patch import Patch
-from reflection.study.prompting import prompt
+from reflection.study.prompting import ask, prompt
 
 SKILL_CHARS = 4000
 
 
-class Draft(Answer):
+class Draft(ReplyShape):
     skill: str | None  # None: there is nothing worth teaching
     old_text: str = ""
     new_text: str = ""
@@ -56,4 +56,4 @@ def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
             wish=brief.wish,
         )
 
-    return model.ask(write, Draft)
+    return ask(model, write, Draft)

@@ -13,13 +13,13 @@ from reflection.hermes.transcript import Call, Step, loaded_skill
 from reflection.issues import tracking
 from reflection.llm.client import Model
 from reflection.llm.models import Models
-from reflection.llm.replies import Answer
+from reflection.llm.replies import ReplyShape
 from reflection.records.incident import IncidentKind, Recovery
 from reflection.records.issue import Quote
 from reflection.records.report import Finding
 from reflection.scan import mark
 from reflection.study.diagnose import known_to, repeats
-from reflection.study.prompting import prompt
+from reflection.study.prompting import ask, prompt
 from reflection.window import Window
 from reflection.wording import say
 
@@ -31,7 +31,7 @@ PRINCIPLE_CHARS = 2500
 ENTRIES_PER_LIST = 3
 
 
-class Entry(Answer):
+class Entry(ReplyShape):
     title: str
     detail: str = ""
     cites: list[str] = []
@@ -41,7 +41,7 @@ class Entry(Answer):
     kept: bool | None = None
 
 
-class Observations(Answer):
+class Observations(ReplyShape):
     problems: list[Entry] = []
     optimizations: list[Entry] = []
     preferences: list[Entry] = []
@@ -75,7 +75,7 @@ def _batches(engine: Engine, models: Models, window: Window) -> Iterator[tuple[M
     souls = {profile.name: engine.redact.brief(profile.soul(), PRINCIPLE_CHARS) for profile in engine.profiles()}
     groups: dict[tuple[Model, str], list[Reading]] = {}
     for reading in reversed(window.to_review):
-        if model := models.that_saw(reading.endpoint):
+        if model := models.reader_of(reading.profile, reading.endpoint):
             principles = "\n".join([*map(engine.redact, engine.settings.principles), souls[reading.profile]]).strip()
             groups.setdefault((model, principles), []).append(reading)
     for start in range(0, len(window.to_review), EPISODES_PER_PROMPT):
@@ -93,7 +93,7 @@ class _Observation:
 
     def of(self, readings: list[Reading]) -> list[Finding] | None:
         """None if the model failed."""
-        if not (seen := self.model.ask(lambda room: self._prompt(readings, room), Observations)):
+        if not (seen := ask(self.model, lambda room: self._prompt(readings, room), Observations)):
             return None
         findings = [self._finding(entry) for entry in seen.optimizations[:ENTRIES_PER_LIST] if self._cited(entry)]
         findings += [

@@ -2,12 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from reflection.llm.client import Model, NoAnswer, Prompt
+from reflection.llm.models import Models
+from reflection.llm.replies import T
 from reflection.records.incident import Incident
 from reflection.wording import say
 
@@ -34,6 +37,22 @@ _templates.filters |= {"quote": _quote, "fence": _fence}
 
 def prompt(name: str, **values: Any) -> str:
     return _templates.get_template(f"{name}.md").render(language=say("language.for_model"), **values)
+
+
+def ask(model: Model, write: Callable[[float], str], shape: type[T], temperature: float = 0.2) -> T | None:
+    try:
+        return model.ask_to_fit(lambda room: Prompt("Reply in JSON.", write(room), temperature), shape)
+    except NoAnswer:
+        return None
+
+
+def best_for(models: Models, incidents: Iterable[Incident]) -> tuple[Model | None, list[Incident]]:
+    """The model that may read the most of these, and which they are."""
+    readable: dict[Model, list[Incident]] = {}
+    for incident in incidents:
+        if model := models.reader_of(incident.profile, incident.endpoint):
+            readable.setdefault(model, []).append(incident)
+    return max(readable.items(), key=lambda pair: len(pair[1])) if readable else (None, [])
 
 
 def examples(incidents: Iterable[Incident], count: int) -> list[Incident]:

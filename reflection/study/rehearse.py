@@ -10,10 +10,10 @@ from reflection.detect.moments import choice_signs
 from reflection.hermes.transcript import Call
 from reflection.llm.budget import estimate
 from reflection.llm.client import MIN_REPLY_TOKENS, Model
-from reflection.llm.replies import Answer
+from reflection.llm.replies import ReplyShape
 from reflection.records.incident import Incident, Moment
 from reflection.records.patch import Rehearsal
-from reflection.study.prompting import prompt
+from reflection.study.prompting import ask, prompt
 from reflection.wording import say
 
 TRIES = 6
@@ -22,7 +22,7 @@ HARM_TRIES = 3
 TELLING = ("program", "module", "tool", "flag", "host")  # the kinds of sign that can show a mistake, best first
 
 
-class NextCall(Answer):
+class NextCall(ReplyShape):
     tool: str | None
     arguments: dict[str, Any] | str = {}  # as in a log, it may be JSON in a string
 
@@ -108,7 +108,7 @@ def _derails(model: Model, texts: tuple[str, str], moment: Moment) -> bool:
 
 
 def _next_call(model: Model, skill: str, moment: Moment) -> set[str]:
-    answer = model.ask(_prompt(skill, moment), NextCall, temperature=1)
+    answer = ask(model, lambda _: _prompt(skill, moment), NextCall, temperature=1)
     if answer is None:
         raise _NoAnswer
     return choice_signs(Call(0, 0, "", answer.tool, answer.arguments, "")) if answer.tool else set()

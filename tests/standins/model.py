@@ -29,22 +29,31 @@ class ScriptedModel(Server):
         return {"base_url": f"{self.url}/v1", "api_key": "model-key-for-tests", "name": "scripted"}
 
     def prompts(self, kind=None):
-        every = [request.json["messages"][0]["content"] for request in self.requests]
+        every = [_prompt_in(request.json) for request in self.requests]
         return [prompt for prompt in every if kind in (None, _kind_of(prompt))]
 
     def respond(self, request):
         if response := self.intercept(request.json):
             return response
-        prompt = request.json["messages"][0]["content"]
+        prompt = _prompt_in(request.json)
         reply = self.script[_kind_of(prompt)]
         reply = reply(prompt) if callable(reply) else reply
         return completion(reply if isinstance(reply, str) else json.dumps(reply), tokens=len(prompt) // 4 + 50)
 
 
-def completion(content, finish_reason="stop", tokens=100):
+def completion(content, finish_reason="stop", tokens=100, **usage):
     choice = {"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}
-    return 200, {"choices": [choice], "usage": {"total_tokens": tokens}}
+    return 200, {"choices": [choice], "usage": {"total_tokens": tokens, **usage}}
+
+
+def refusal(message, status=400, **more):
+    return status, {"error": {"message": message, **more}}
+
+
+def _prompt_in(body):
+    """The instructions and the material as one text."""
+    return "\n\n".join(message["content"] for message in body["messages"])
 
 
 def _kind_of(prompt):
-    return next((kind for kind, opening in OPENINGS.items() if prompt.startswith(opening)), "other")
+    return next((kind for kind, opening in OPENINGS.items() if opening in prompt[:200]), "other")

@@ -60,14 +60,25 @@ todo:
   toolset: "For {tool}, turn the {toolset} toolset on (hermes tools), in: {profiles}."
 model:
   slow: "no reply within {seconds} s; raise budget.seconds_per_reply"
+  endless: its reply did not end
   unreachable: "it cannot be reached ({cause})"
   no_relay: "Hermes's Python could not call it ({cause}). Set model.base_url, model.api_key and model.name in dreambot's settings"
   unusable: "two replies in a row were unusable ({cause})"
+  only_thinks: "it thought for {n} tokens without answering. Turn its thinking down in request_fields, or name another model"
+  silently_cut: "it read only {n} tokens of the prompt. Give it a larger context; for Ollama, set OLLAMA_CONTEXT_LENGTH"
+  reply_cut: "it had room for only {n} tokens of reply"
   failed: "The model {name} failed: {cause}"
+  given_up: "The model {name} kept failing, and is not asked again this time."
+  too_long: "The context of model {name} is too small even for a shortened request: {cause}"
+  filtered: "The content filter of model {name} refused a request, so that one was skipped: {cause}"
   uncited: "The model {name} cited nothing that exists, so its explanations were dropped."
   over_budget: Some work was left for another night, because budget.tokens_per_dream ran out.
-  no_provider: "Profile {profile} names no model provider to borrow. Set model.base_url, model.api_key and model.name in dreambot's settings, or model: none."
-  no_python: "The model of profile {profile} can be called only through Hermes, whose Python was not found. Set hermes.python, or model.base_url, model.api_key and model.name."
+  not_borrowed: "The model of profile {profile} cannot be borrowed: {cause}. To use another, set model.base_url, model.api_key and model.name in dreambot's settings; for none, model: none."
+  unnamed: its config.yaml names no model
+  no_python: "only Hermes knows how to call it, and Hermes's Python was not found. Name it in hermes.python"
+  hermes_slow: Hermes did not say in time which model it uses
+  coding_plan: "its key belongs to a coding plan whose terms forbid unattended calls, and could be revoked. To use it even so, set hermes.borrow_coding_plan to true"
+  own_fields: "may not hold {names}, which dreambot sets itself"
 status:
   pending: waiting
   applied: applied

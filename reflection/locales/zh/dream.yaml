@@ -60,14 +60,25 @@ todo:
   toolset: "要使用 {tool}，请在这些 Profile 里开启 {toolset} 工具集（hermes tools）：{profiles}。"
 model:
   slow: "{seconds} 秒内没有回复，可调大 budget.seconds_per_reply"
+  endless: 回复一直没有结束
   unreachable: "连接不上（{cause}）"
   no_relay: "无法通过 Hermes 的 Python 调用（{cause}）。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name"
   unusable: "连续两次回复都无法使用（{cause}）"
+  only_thinks: "思考了 {n} 个 token 仍未作答。请在 request_fields 里调低思考强度，或换一个模型"
+  silently_cut: "它只读了提示词中的 {n} 个 token。请调大上下文；Ollama 可设置 OLLAMA_CONTEXT_LENGTH"
+  reply_cut: "留给回复的空间只有 {n} 个 token"
   failed: "模型 {name} 调用失败：{cause}"
+  given_up: "模型 {name} 接连失败，本次不再调用。"
+  too_long: "模型 {name} 的上下文太小，请求缩短后仍放不下：{cause}"
+  filtered: "模型 {name} 的内容审核拒绝了一个请求，已跳过该请求：{cause}"
   uncited: "模型 {name} 引用的内容并不存在，它的解释已被丢弃。"
   over_budget: budget.tokens_per_dream 已用完，部分工作留到下次。
-  no_provider: "Profile {profile} 没有指定可借用的模型服务商。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name，或写 model: none。"
-  no_python: "Profile {profile} 的模型只能通过 Hermes 调用，但没找到 Hermes 的 Python。请设置 hermes.python，或设置 model.base_url、model.api_key 和 model.name。"
+  not_borrowed: "无法借用 profile {profile} 的模型：{cause}。如需另选模型，请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name；不用模型则写 model: none。"
+  unnamed: 它的 config.yaml 没有指定模型
+  no_python: "只有 Hermes 知道如何调用它，但没找到 Hermes 的 Python，请在 hermes.python 里指明"
+  hermes_slow: Hermes 迟迟没有答复它用的是哪个模型
+  coding_plan: "它的密钥属于 Coding Plan，条款禁止无人值守的调用，违者可能被停用。如仍要使用，请把 hermes.borrow_coding_plan 设为 true"
+  own_fields: "不能包含 {names}，这些字段由 dreambot 自己设置"
 status:
   pending: 待批
   applied: 已应用

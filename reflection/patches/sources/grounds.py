@@ -14,7 +14,7 @@ from reflection.records.incident import Incident
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
 from reflection.study.draft import Brief
-from reflection.study.prompting import examples
+from reflection.study.prompting import best_for, examples
 
 EXAMPLES = 3
 ENOUGH_EPISODES = 3
@@ -39,12 +39,16 @@ class Grounds:
     @cached_property
     def model(self) -> Model | None:
         """A lesson needs a source, so this is the one that saw what worked, or what the user said."""
-        return self.models.best_for(incident for incident in self.incidents if incident.recovery or incident.said)[0]
+        return best_for(self.models, (each for each in self.incidents if each.recovery or each.said))[0]
 
     @cached_property
     def evidence(self) -> list[Incident]:
         """The incidents that the model may read."""
-        return [each for each in self.incidents if self.model and self.models.that_saw(each.endpoint) is self.model]
+        return [
+            each
+            for each in self.incidents
+            if self.model and self.models.reader_of(each.profile, each.endpoint) is self.model
+        ]
 
     @cached_property
     def examples(self) -> list[Incident]:
@@ -57,7 +61,7 @@ class Grounds:
     @cached_property
     def profiles(self) -> set[str]:
         """Those whose skills the model may read."""
-        return {profile.name for profile in self.engine.profiles() if self.models.of(profile) is self.model}
+        return {profile.name for profile in self.engine.profiles() if self.models.of(profile.name) is self.model}
 
     @property
     def is_enough(self) -> bool:

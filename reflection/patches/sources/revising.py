@@ -55,7 +55,7 @@ def _redrafted(grounds: Grounds, old: Patch, wish: str) -> Patch:
 def _reworded(engine: Engine, models: Models, old: Patch, wish: str) -> Patch:
     """For a patch with no evidence to show, such as an imported one: the model sees the skill and the patch alone."""
     copies = aiming.copies_of(engine, old.targets)
-    if not (model := copies and models.of(copies[0][0])):
+    if not (model := copies and models.of(copies[0][0].name)):
         raise Refused(say("revise.no_model"))
     skills = {old.skill: engine.redact(catalog.text_of(copies[0][1]))}
     brief = Brief([], skills, None, keywords=old.old_text_pattern.split("\n")[:1], earlier=old, wish=wish)

@@ -32,7 +32,7 @@ def try_out(grounds: Grounds, patch: Patch, good_moments: list[GoodMoment]) -> R
     went_well = (
         good.moment
         for good in reversed(good_moments)
-        if grounds.models.that_saw(good.endpoint) is model
+        if grounds.models.reader_of(good.profile, good.endpoint) is model
         and (patch.preamble or patch.skill in good.skills)
         and not mistake.is_in(good.moment.signs)
     )

@@ -1,99 +1,13 @@
 import json
 import sqlite3
-import sys
-import time
 from contextlib import closing
 
 import pytest
-from pydantic import BaseModel
 
 from bot.demo.home import shell, user
-from reflection.llm import client
-from reflection.llm.models import connect
-from reflection.llm.replies import Unusable, parse
 from reflection.patches import review
 from tests.dream.scenes import draft, explaining, missing
-from tests.standins.model import ScriptedModel, completion
-
-
-class Answer(BaseModel):
-    ok: bool
-
-
-def ask(world, prompt="Well?"):
-    models = connect(world.engine)
-    return models.chosen.ask(prompt, Answer), models
-
-
-def refusal(message, status=400):
-    return status, {"error": {"message": message}}
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        '{"ok": true}',
-        '```json\n{"ok": true}\n```',
-        '<think>Perhaps {"ok": false}? {no}</think>\n```json\n{"ok": true}\n```',
-        'so {"ok": false} it is... </think>{"ok": true}',
-        'The shape is {"ok": false}. My answer: {"ok": true} Hope that helps {smile}',
-        "{'ok': true,}",
-    ],
-)
-def test_the_answer_is_found_in_what_surrounds_it(content):
-    assert parse(content, Answer).ok
-
-
-@pytest.mark.parametrize(
-    "content",
-    ["", "<think>I wonder {}", "No.", '{"ok": tr', '{"other": 1}', '{"ok": "perhaps"}', "{" * 100_000, "[" * 100_000],
-    ids=lambda content: content[:20],
-)
-def test_nothing_is_guessed_from_a_reply_that_holds_no_answer(content):
-    with pytest.raises(Unusable):
-        parse(content, Answer)
-
-
-@pytest.mark.parametrize("option", ["response_format", "temperature", "max_tokens"])
-def test_an_option_that_the_provider_refuses_is_left_out_from_then_on(world, model, option):
-    model.intercept = lambda body: option in body and refusal(f"Unsupported parameter: {option}")
-    answer, models = ask(world)
-    assert answer.ok
-    assert models.chosen.ask("Again?", Answer).ok
-    assert [option in request.json for request in model.requests] == [True, False, False]
-
-
-def test_a_provider_that_does_not_say_what_it_minds_gets_a_plain_request(world, model):
-    model.intercept = lambda body: "temperature" in body and refusal("invalid request")
-    assert ask(world)[0].ok
-
-
-def test_a_bad_reply_is_asked_for_once_more_with_the_error(world, model):
-    model.script["other"] = lambda prompt: {"ok": True if "could not be used: ok" in prompt else "maybe"}
-    assert ask(world)[0].ok
-    assert len(model.requests) == 2
-
-
-def test_a_model_that_thought_its_allowance_away_gets_a_larger_one(world, model):
-    model.intercept = lambda body: body["max_tokens"] < 4000 and completion("", finish_reason="length")
-    assert ask(world)[0].ok
-
-
-def test_a_busy_provider_is_waited_for_as_long_as_it_asks(world, model, monkeypatch):
-    waits = []
-    monkeypatch.setattr(client.time, "sleep", waits.append)
-    model.intercept = lambda _: len(model.requests) < 3 and (429, {}, {"Retry-After": 7})
-    assert ask(world)[0].ok
-    assert waits == [7, 7]
-
-
-def test_a_slow_reply_is_given_up_and_names_the_setting(world, model):
-    world.configure(budget={"seconds_per_reply": 1})
-    model.intercept = lambda _: time.sleep(1.5)
-    answer, models = ask(world)
-    assert answer is None
-    assert "seconds_per_reply" in models.warnings[0]
-    assert models.budget.spent > 0
+from tests.standins.model import ScriptedModel, completion, refusal
 
 
 def test_a_small_context_gets_less_evidence(world, model):
@@ -199,40 +113,12 @@ def test_a_session_held_with_another_endpoint_is_counted_but_not_sent(world, mod
     assert world.dream().model_status == "partial"
 
 
-def test_a_login_that_only_hermes_can_use_goes_through_its_python(world, tmp_path):
-    """The stand-in for Hermes has the two modules that the relay imports."""
-    modules = tmp_path / "site"
-    for name, source in {
-        "hermes_cli/env_loader.py": "def load_hermes_dotenv(): print('noise')",
-        "agent/auxiliary_client.py": "import os\nfrom types import SimpleNamespace as N\n"
-        "def create(**request):\n"
-        "    content = '{\"ok\": %s}' % str(os.environ['HERMES_HOME'].endswith('hermes')).lower()\n"
-        "    return N(choices=[N(message=N(content=content), finish_reason='stop')], usage=N(total_tokens=9))\n"
-        "def resolve_provider_client(provider, model):\n"
-        "    return (N(chat=N(completions=N(create=create))), model) if provider == 'nous' else (None, None)",
-    }.items():
-        (modules / name).parent.mkdir(parents=True)
-        (modules / name).write_text(source)
-    python = tmp_path / "python"
-    python.write_text(f'#!/bin/sh\nshift\nPYTHONPATH={modules} exec {sys.executable} -P "$@"\n')
-    python.chmod(0o755)
-    world.configure(model=None, hermes={"home": str(world.home.path), "python": str(python)})
-
-    (world.home.path / "config.yaml").write_text("model: {provider: nous, default: m}")
-    [borrowed] = connect(world.engine)
-    assert borrowed.ask("Well?", Answer).ok
-
-    (world.home.path / "config.yaml").write_text("model: {provider: openai-codex, default: m}")
-    [borrowed] = connect(world.engine)
-    assert borrowed.ask("Well?", Answer) is None
-    assert "no credentials" in borrowed.problems[0]
-
-
 @pytest.mark.parametrize(("config", "advice"), [("", "model.base_url"), ("model: {provider: nous}", "hermes.python")])
 def test_a_model_that_cannot_be_borrowed_says_what_to_set(world, monkeypatch, config, advice):
     monkeypatch.setenv("PATH", "")
     world.configure(model=None)
     (world.home.path / "config.yaml").write_text(config)
+    world.trouble()
     report = world.dream()
     assert report.model_status == "none"
     assert advice in report.warnings[0]
