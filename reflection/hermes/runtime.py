@@ -84,7 +84,7 @@ def _json_from(command: list[str], home: Path, given: str, seconds: float) -> An
     env |= {"HERMES_HOME": str(home), "HERMES_DISABLE_LAZY_INSTALLS": "1"}
     with TemporaryFile() as output, TemporaryFile() as errors:  # a pipe stays open while any grandchild lives
         try:
-            options = _as_owner_of(home, env) | {"cwd": "/", "start_new_session": True}
+            options: dict[str, Any] = _as_owner_of(home, env) | {"cwd": "/", "start_new_session": True}
             process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors, **options)
         except OSError as error:
             raise HermesFailed(f"{command[0]}: {error.strerror}") from None
