@@ -1,0 +1,35 @@
+"""Creating files so that they survive a power cut, and so that Hermes can read them whoever it runs as."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def create(path: Path, raw: bytes, like: os.stat_result | None = None, *, private: bool = False) -> None:
+    """Never overwrites. The file gets the owner and mode of `like`, or else its folder's owner and the umask."""
+    for folder in reversed([folder for folder in path.parents if not folder.exists()]):
+        folder.mkdir()
+        hand_over(folder)
+    mode = 0o600 if like or private else 0o666
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(raw)
+        file.flush()
+        hand_over(path, like)
+        if like:
+            os.fchmod(file.fileno(), like.st_mode & 0o7777)
+        os.fsync(file.fileno())
+
+
+def hand_over(path: Path, like: os.stat_result | None = None) -> None:
+    """Gives a new file or folder the owner of `like`, or else of the folder that holds it."""
+    owner = like or path.parent.stat()
+    with suppress(PermissionError):  # only root can give a file away, and only root needs to
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
