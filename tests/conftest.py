@@ -30,6 +30,7 @@ def isolated(tmp_path, monkeypatch):
         return resolve(host, *rest, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+    monkeypatch.setattr("reflection.hermes.runtime.SYSTEM_FOLDER", str(tmp_path / "no-system-hermes"))
     speak("en")
 
 

@@ -5,6 +5,8 @@ No agent runs, no tool is offered and no session is written. It imports nothing 
 
 import json
 import resource
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,11 +18,12 @@ ARGUMENTS = ("model", "messages", "response_format", "temperature", "max_tokens"
 def main(given: dict[str, Any] | None) -> dict[str, Any]:
     from hermes_cli.auth import PROVIDER_REGISTRY
     from hermes_cli.model_normalize import normalize_model_for_provider
+    from hermes_cli.models import get_default_model_for_provider
     from hermes_cli.runtime_provider import _get_model_config, resolve_runtime_provider
 
     route = resolve_runtime_provider()
     provider, written = route["provider"], _get_model_config().get("default") or route.get("model") or ""
-    model = normalize_model_for_provider(written, provider)
+    model = normalize_model_for_provider(written or get_default_model_for_provider(provider), provider)
     if given:
         return _send(_client_for(route, model, given["base_url"]), route, given["request"])
     client = _client_for(route, model, route["base_url"])
@@ -40,19 +43,26 @@ def main(given: dict[str, Any] | None) -> dict[str, Any]:
 
 def _client_for(route: dict[str, Any], model: str, base_url: str) -> Any:
     """A client for that host. Left to itself, Hermes falls through to any provider that has a key."""
-    from agent.auxiliary_client import resolve_provider_client
-
-    key = route["api_key"] if isinstance(route["api_key"], str) else None
-    explicit = {"explicit_base_url": route["base_url"], "explicit_api_key": key, "api_mode": route["api_mode"]}
-    address = urlsplit(base_url)
     if not route["api_key"]:
-        raise LookupError(f"Hermes has no credentials for {route['provider']}")
-    if address.scheme in ("http", "https"):  # anything else is another agent, or a mixture of models
-        for provider in (route["provider"], "custom"):
-            client, _ = resolve_provider_client(provider, model=model, **explicit)
+        sys.exit("model.no_key")
+    if base_url.startswith(("http://", "https://")):  # anything else is another agent, or a mixture of models
+        for client in _clients(route, model):
             if _host(getattr(client, "base_url", "")) == _host(route["base_url"]) == _host(base_url):
                 return client
-    raise LookupError(f"Hermes has no plain client for {address.hostname}")
+    sys.exit("model.no_client")
+
+
+def _clients(route: dict[str, Any], model: str) -> Iterator[Any]:
+    from agent import auxiliary_client
+
+    url, key, mode = route["base_url"], route["api_key"], route["api_mode"]
+    if (route["provider"], mode) == ("custom", "anthropic_messages"):  # the usual way would drop /anthropic
+        from agent.anthropic_adapter import build_anthropic_client
+
+        yield auxiliary_client.AnthropicAuxiliaryClient(build_anthropic_client(key, url), model, key, url)
+    explicit = {"explicit_base_url": url, "explicit_api_key": key if isinstance(key, str) else None, "api_mode": mode}
+    for provider in (route["provider"], "custom"):
+        yield auxiliary_client.resolve_provider_client(provider, model=model, **explicit)[0]
 
 
 def _host(url: object) -> tuple[str | None, int]:

@@ -16,6 +16,7 @@ from typing import Any
 
 from reflection.hermes.profiles import Profile, all_profiles
 from reflection.settings import HermesSettings
+from reflection.wording import can_say, say
 
 SYSTEM_FOLDER = "/usr/local/bin"  # where an install by root puts `hermes`
 PRINT_COMMAND = "--print-runtime-command"
@@ -45,7 +46,8 @@ class Runtime:
     def run(self, script: ModuleType, profile: Profile, given: Any, seconds: float) -> Any:
         """Returns what the script's `main(given)` returns, once the profile's `.env` is loaded. Both are JSON values.
 
-        The script may import only Hermes and the standard library. Raises HermesFailed or TimeoutError.
+        The script may import only Hermes and the standard library. To refuse, it calls `sys.exit` with the key of a
+        sentence in locales/. Raises HermesFailed or TimeoutError.
         """
         source = Path(str(script.__file__)).read_text(encoding="utf-8")
         command = [str(self.python), "-EPB", "-c", self.bootstrap + RUN_SCRIPT]
@@ -102,7 +104,7 @@ def _json_from(command: list[str], home: Path, given: str, seconds: float) -> An
     if not process.returncode:
         with suppress(ValueError):
             return json.loads(last_line)
-    raise HermesFailed(last_line or f"exit {process.returncode}")
+    raise HermesFailed(say(last_line) if can_say(last_line) else last_line or f"exit {process.returncode}")
 
 
 def _as_owner_of(home: Path, env: dict[str, str]) -> dict[str, Any]:

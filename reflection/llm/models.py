@@ -53,12 +53,12 @@ class Models:
 
     def endpoint_that_saw(self, profile_name: str, routes: list[Route]) -> str:
         """A label to store with a conversation's text, for `reader_of`. Empty if the profile's model did not see it."""
-        if self._settings.model is None:
-            own = model.endpoint if (model := self.of(profile_name)) else None
-        else:  # the label matters only if the owner turns to borrowing later, so Hermes is not started for it
+        if self._settings.model is None and (model := self.of(profile_name)):
+            own = model.endpoint
+        else:  # nothing is borrowed now, but the text may be read once something is
             last = max(routes, key=lambda route: route.last_used, default=Route("", ""))
             own = plain_endpoint(self._profiles[profile_name]) or Endpoint(last.base_url, last.model)
-        return own.label if own and own.base_url and own.has_seen(routes) else ""
+        return own.label if own.base_url and own.has_seen(routes) else ""
 
     def reader_of(self, profile_name: str, endpoint: str) -> Model | None:
         """The model that may read text of this profile that was stored with that label."""

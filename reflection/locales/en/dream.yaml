@@ -76,6 +76,8 @@ model:
   not_borrowed: "The model of profile {profile} cannot be borrowed: {cause}. To use another, set model.base_url, model.api_key and model.name in dreambot's settings; for none, model: none."
   unnamed: its config.yaml names no model
   no_python: "only Hermes knows how to call it, and Hermes's Python was not found. Name it in hermes.python"
+  no_key: Hermes has no key or login for it
+  no_client: Hermes offers no plain chat call to the host that saw the conversations
   hermes_slow: Hermes did not say in time which model it uses
   coding_plan: "its key belongs to a coding plan whose terms forbid unattended calls, and could be revoked. To use it even so, set hermes.borrow_coding_plan to true"
   own_fields: "may not hold {names}, which dreambot sets itself"

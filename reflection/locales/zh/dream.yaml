@@ -76,6 +76,8 @@ model:
   not_borrowed: "无法借用 profile {profile} 的模型：{cause}。如需另选模型，请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name；不用模型则写 model: none。"
   unnamed: 它的 config.yaml 没有指定模型
   no_python: "只有 Hermes 知道如何调用它，但没找到 Hermes 的 Python，请在 hermes.python 里指明"
+  no_key: Hermes 没有它的密钥或登录信息
+  no_client: Hermes 无法向原先处理这些对话的主机发起普通的对话请求
   hermes_slow: Hermes 迟迟没有答复它用的是哪个模型
   coding_plan: "它的密钥属于 Coding Plan，条款禁止无人值守的调用，违者可能被停用。如仍要使用，请把 hermes.borrow_coding_plan 设为 true"
   own_fields: "不能包含 {names}，这些字段由 dreambot 自己设置"
