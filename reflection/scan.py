@@ -1,21 +1,19 @@
 """Reads Hermes's logs one episode at a time. It asks no model and stores nothing."""
 
+import math
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from reflection.detect.incidents import Reading
-from reflection.detect.turns import turns_of
-from reflection.engine import Engine
+from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.hermes.profiles import Profile
-from reflection.hermes.sessions import read_conversations
-from reflection.hermes.transcript import Call, Conversation, Step
-from reflection.llm.models import Models
+from reflection.hermes.sessions import Conversation, read_conversations
+from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
-from reflection.records.transcript import Route
+from reflection.records.incident import Cause
+from reflection.records.transcript import Call, Message, SkillLoad, Step, Transcript
 from reflection.wording import say
 
 REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first
@@ -24,50 +22,78 @@ MarksByDay = Mapping[str, set[int]]
 
 
 @dataclass
-class Scan:
-    engine: Engine
+class Scanner:
+    clock: Clock
+    redact: Redactor
+    # Given a profile, a session and its origin: the marks that were stored under any other origin.
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
-    models: Models | None = None  # to label each conversation with the model that saw it
     sessions: int = 0
     messages: int = 0
     warnings: list[str] = field(default_factory=list)
     broken: set[str] = field(default_factory=set)
-    held_elsewhere: int = 0  # sessions that their profile's own model has not seen
+    _day: tuple[str, float, float] = ("", 0, 0)  # the last one looked up, with its start and end
 
-    def readings(self, profile: Profile, since: float) -> Iterator[Reading]:
-        """The profile's episodes. A log that cannot be read becomes a warning, so that the others still are."""
+    def transcripts(
+        self, profile: Profile, since: float, until: float | None = None, sessions: set[str] | None = None
+    ) -> Iterator[tuple[Transcript, Redactor]]:
+        """The profile's episodes, each with a redactor that has heard the secrets named in its session so far.
+
+        A log that cannot be read becomes a warning, so that the other profiles still are.
+        """
+        if until is None:  # a row dated far ahead would be in every window until then, and be counted anew each day
+            until = self.clock.now() + DAY
         try:
-            yield from self._readings(profile, since)
+            profile.expect_readable()
+            for conversation in read_conversations(profile.home, since, until, sessions):
+                self.sessions += 1
+                self.messages += conversation.messages
+                yield from self._episodes(profile.name, conversation, since)
         except (sqlite3.Error, OSError, Refused) as error:
             self.broken.add(profile.name)
-            self.warnings.append(say("scan.broken", profile=profile.name, cause=self.engine.redact(str(error))))
+            self.warnings.append(say("scan.broken", profile=profile.name, cause=self.redact(str(error))))
 
-    def unsent(self) -> str | None:
-        """Says why a borrowed model is not asked about some sessions."""
-        if self.engine.settings.model is None and self.held_elsewhere:
-            return say("scan.held_elsewhere", n=self.held_elsewhere, total=self.sessions)
-        return None
+    def _episodes(self, profile: str, chat: Conversation, since: float) -> Iterator[tuple[Transcript, Redactor]]:
+        origin, first_row = max(chat.openings, default=0), min(chat.openings, default=0)
+        old_marks = self.marks_before_rewrite(profile, chat.session, origin)
+        redact = self.redact.having_heard(chat.said_before) if chat.said_before else self.redact
+        skills: dict[str, str] = {}
+        answer, denied = "", list[Call]()
+        for day, steps, loads in self._days(chat, since):
+            earlier = [SkillLoad(0, name, text) for name, text in skills.items()]
+            for load in loads:
+                load.text = skills[load.name] = load.text or skills.get(load.name, "")
+            if steps or loads:
+                said = [step.text for step in steps if isinstance(step, Message) and step.speaker != "agent"]
+                given = [(step.tool, step.arguments) for step in steps if isinstance(step, Call)]
+                redact = redact.having_heard(said + [load.text for load in loads], given)
+            if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
+                is_continued = first_row not in (steps[0].row, *(load.row for load in loads[:1]))
+                context = earlier + loads, chat.routes, answer, is_continued, denied, origin
+                yield Transcript(profile, chat.session, day, new, *context), redact
+            answers = (step.text for step in reversed(steps) if isinstance(step, Message) and step.speaker == "agent")
+            answer = next(answers, answer)
+            denied = denied + [step for step in steps if isinstance(step, Call) and step.result.cause is Cause.DENIED]
 
-    def _readings(self, profile: Profile, since: float) -> Iterator[Reading]:
-        profile.expect_readable()
-        calendar = _Calendar(self.engine)
-        # A row dated far ahead would be in every window until then, and be counted anew each day.
-        for conversation in read_conversations(profile.home, since, until=self.engine.clock.now() + DAY):
-            self.sessions += 1
-            self.messages += conversation.messages
-            session, origin = conversation.session, conversation.origin
-            routes = [Route(*each) for each in conversation.endpoints]
-            endpoint = self.models.endpoint_that_saw(profile.name, routes) if self.models else ""
-            self.held_elsewhere += bool(self.models and self.models.of(profile.name) and not endpoint)
-            old_marks = self.marks_before_rewrite(profile.name, session, origin)
-            redact = self.engine.redact
-            redact = redact.having_heard(conversation.said_before) if conversation.said_before else redact
-            reading = None
-            for day, group in calendar.days_of(conversation.steps):
-                if steps := _uncounted(list(group), day, conversation, old_marks):
-                    turns = turns_of(steps, agent_has_spoken=steps[0].row != min(conversation.openings, default=0))
-                    redactor = reading.redact if reading else redact  # with the secrets said so far
-                    yield (reading := Reading(profile.name, session, day, endpoint, origin, steps, turns, redactor))
+    def _days(self, chat: Conversation, since: float) -> Iterator[tuple[str, list[Step], list[SkillLoad]]]:
+        """First what came before the window, under no day. The day never goes back, whatever the clock did."""
+        day, ends = "", math.nextafter(since, math.inf)
+        steps: list[Step] = []
+        loads: list[SkillLoad] = []
+        for step in chat.steps:
+            if step.at >= ends:
+                yield day, steps, loads
+                (day, _, ends), steps, loads = self._day_of(step.at), [], []
+            if isinstance(step, SkillLoad):
+                loads.append(step)
+            else:
+                steps.append(step)
+        yield day, steps, loads
+
+    def _day_of(self, at: float) -> tuple[str, float, float]:
+        if not self._day[1] <= at < self._day[2]:
+            starts = self.clock.start_of_day(at)
+            self._day = self.clock.day(at), starts, self.clock.start_of_day(starts + 36 * HOUR)
+        return self._day
 
 
 def mark(step: Step) -> int:
@@ -75,39 +101,15 @@ def mark(step: Step) -> int:
     return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
 
 
-def _uncounted(steps: list[Step], day: str, conversation: Conversation, old_marks: MarksByDay) -> list[Step]:
+def _uncounted(steps: list[Step], day: str, chat: Conversation, old_marks: MarksByDay) -> list[Step]:
     """`/retry` can rewrite a whole session with today's time. What was counted on another day is not counted again."""
     if not old_marks:
         return steps
-    if steps[-1].row < conversation.origin and {*map(mark, steps)} < old_marks.get(day, set()):
+    if steps[-1].row < max(chat.openings, default=0) and {*map(mark, steps)} < old_marks.get(day, set()):
         return []  # the rewrite moved a part of this day away, so what is stored of it is the fuller record
     elsewhere = {known for other, marks in old_marks.items() if other != day for known in marks}
 
     def is_copy(step: Step) -> bool:
-        return mark(step) in elsewhere and any(
-            abs(step.at - at) < REWRITE_SECONDS for at in conversation.openings.values()
-        )
+        return mark(step) in elsewhere and any(abs(step.at - at) < REWRITE_SECONDS for at in chat.openings.values())
 
     return [step for step in steps if not is_copy(step)]
-
-
-@dataclass
-class _Calendar:
-    """The local day of each step. Within a conversation it never goes back, whatever the clock did."""
-
-    engine: Engine
-    day: str = ""
-    starts: float = 0
-    ends: float = 0
-    is_first_step: bool = True
-
-    def days_of(self, steps: Iterator[Step]) -> Iterator[tuple[str, Iterator[Step]]]:
-        self.is_first_step = True
-        return groupby(steps, self._day_of)
-
-    def _day_of(self, step: Step) -> str:
-        if step.at >= self.ends or (self.is_first_step and step.at < self.starts):
-            self.day, self.starts = self.engine.clock.day(step.at), self.engine.clock.start_of_day(step.at)
-            self.ends = self.engine.clock.start_of_day(self.starts + 36 * HOUR)
-        self.is_first_step = False
-        return self.day

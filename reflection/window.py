@@ -3,28 +3,27 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reflection.detect import attempts, moments
-from reflection.detect.incidents import Reading, incidents_in
+from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.llm.models import Models
+from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
-from reflection.records.incident import Episode, Incident, Moment
-from reflection.records.patch import Patch
+from reflection.records.incident import Episode, Incident
 from reflection.records.report import Metrics
-from reflection.scan import Scan, mark
+from reflection.records.transcript import Transcript
+from reflection.scan import Scanner, mark
+from reflection.wording import say
 
 FIRST_DREAM_DAYS = 30
 EPISODES_TO_REVIEW = 12
 MIN_CALLS_TO_REVIEW = 3
 
 
-class GoodMoment(NamedTuple):
-    """A call that worked, in a turn where nothing failed."""
-
-    profile: str
+class Reading(NamedTuple):
+    transcript: Transcript
+    redact: Redactor
     endpoint: str
-    skills: set[str]
-    moment: Moment
+    episode: Episode
 
 
 @dataclass
@@ -35,7 +34,6 @@ class Window:
     episodes: list[Episode] = field(default_factory=list)
     marks: list[tuple[Episode, int, list[int]]] = field(default_factory=list)
     incidents: list[Incident] = field(default_factory=list)
-    good_moments: list[GoodMoment] = field(default_factory=list)
     to_review: list[Reading] = field(default_factory=list)  # the episodes most worth a model's look
     messages: int = 0
     is_all_unsent: bool = False  # no borrowed model may read any of it
@@ -64,23 +62,33 @@ def read_window(engine: Engine, hours: int | None = None, models: Models | None 
     read_until = store.note("read_until", {})
     since = {each.name: min(wanted, read_until.get(each.name, now - FIRST_DREAM_DAYS * DAY)) for each in profiles}
     window = Window(now, since, store.note("reviewed_until", {}))
-    scan = Scan(engine, store.marks_before_rewrite, models, warnings=window.warnings, broken=window.broken)
+    scan = Scanner(
+        engine.clock, engine.redact, store.marks_before_rewrite, warnings=window.warnings, broken=window.broken
+    )
     applied, closed = store.patches("applied"), _read_in_another_zone(engine, read_until)
+    unsent = set()
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
         start = max(engine.clock.start_of_day(since[profile.name]) - 1e-6, closed.get(profile.name, 0))
         unreviewed = max(since[profile.name], window.reviewed_until.get(profile.name, 0))
-        for reading in scan.readings(profile, start):
-            window.episodes.append(episode := _episode(reading, applied))
-            window.marks.append((episode, reading.origin, [mark(step) for step in reading.steps]))
-            window.incidents += incidents_in(reading, with_moments=True)
-            window.good_moments += _good_moment(reading, episode)
+        for transcript, redact in scan.transcripts(profile, start):
+            episode, incidents = examine(transcript, redact)
+            episode.lessons = {patch.id for patch in applied for skill in transcript.skills if patch.is_in(skill.text)}
+            endpoint = models.endpoint_that_saw(profile.name, transcript.routes) if models else ""
+            if models and models.of(profile.name) and not endpoint:
+                unsent.add((profile.name, transcript.session))
+            for incident in incidents:
+                incident.endpoint = endpoint
+            window.episodes.append(episode)
+            window.marks.append((episode, transcript.origin, [mark(step) for step in transcript.steps]))
+            window.incidents += incidents
+            reading = Reading(transcript, redact, endpoint, episode)
             if episode.ended > unreviewed and _interest(reading):
                 window.to_review = sorted([reading, *window.to_review], key=_interest)[-EPISODES_TO_REVIEW:]
     window.messages = scan.messages
-    if unsent := scan.unsent():
-        window.warnings.append(unsent)
-        window.is_all_unsent = scan.held_elsewhere == scan.sessions
+    if unsent and engine.settings.model is None:
+        window.warnings.append(say("scan.held_elsewhere", n=len(unsent), total=scan.sessions))
+        window.is_all_unsent = len(unsent) == scan.sessions
     return window
 
 
@@ -92,37 +100,9 @@ def _read_in_another_zone(engine: Engine, read_until: dict[str, float]) -> dict[
     return closed
 
 
-def _episode(reading: Reading, applied: list[Patch]) -> Episode:
-    tries = [attempt for turn in reading.turns for attempt in turn.tries]
-    worked = {sign for attempt in tries if not attempt.error for sign in attempts.signs(attempt.call)}
-    return Episode(
-        profile=reading.profile,
-        session=reading.session,
-        day=reading.day,
-        started=reading.steps[0].at,
-        ended=max(step.at for step in reading.steps),
-        calls=len(tries),
-        failures=sum(bool(attempt.error) for attempt in tries),
-        worked=moments.safe_signs(worked, reading.redact),
-        skills={name for _, name, _ in reading.skills},
-        lessons={patch.id for patch in applied for _, _, text in reading.skills if patch.is_in(text)},
-    )
-
-
-def _good_moment(reading: Reading, episode: Episode) -> list[GoodMoment]:
-    for turn, following in zip(reading.turns, [*reading.turns[1:], None], strict=True):
-        went_well = not any(attempt.error or attempt.looped for attempt in turn.tries)
-        work = [index for index, attempt in enumerate(turn.tries) if attempt.call.tool != "skill_view"]
-        if went_well and work and turn.request and not (following and following.corrects):
-            moment = moments.moment_of(turn, work[0], reading.tools, reading.redact)
-            return [GoodMoment(reading.profile, reading.endpoint, episode.skills, moment)]
-    return []
-
-
 def _interest(reading: Reading) -> int:
     """Long work hides wasted steps, and a back-and-forth hides corrections. Code already saw the failed calls."""
-    calls = sum(not attempt.error for turn in reading.turns for attempt in turn.tries)
-    requests = sum(bool(turn.request) for turn in reading.turns)
-    if not requests or (calls < MIN_CALLS_TO_REVIEW and requests < 2):
+    calls, requests = reading.episode.calls - reading.episode.failures, max(reading.episode.requests, 1)
+    if calls < MIN_CALLS_TO_REVIEW and requests < 2:
         return 0
-    return min(calls, 20) + 3 * min(requests, 5) + 10 * any(turn.corrects for turn in reading.turns)
+    return min(calls, 20) + 3 * min(requests, 5) + 10 * bool(reading.episode.corrections)

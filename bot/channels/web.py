@@ -5,7 +5,7 @@ from typing import Any
 import httpx
 
 from bot.channels.base import HTTP_SECONDS, TryLater, Undeliverable
-from reflection.hermes.transcript import parse_json
+from reflection.json_text import parse_json
 from reflection.records.base import HOUR
 from reflection.wording import say
 

@@ -91,7 +91,7 @@ def what_worked(incidents: list[Incident]) -> Iterator[TextBlock]:
     if recovered and (recovery := recovered[0].recovery):
         worked = {incident.episode for incident in recovered}
         struck = {incident.episode for incident in incidents}
-        failed = " ".join(recovered[0].moment.call.split()) if recovered[0].moment else ""
+        failed = " ".join(recovered[0].call.split())
         *mends, retry = (" ".join(call.split()) for call in recovery.calls)
         failed, retry = _where_they_part(failed, retry)
         yield text(say("card.worked", worked=len(worked), struck=len(struck)))

@@ -11,7 +11,7 @@ from reflection.records.base import HOUR
 from reflection.records.report import Report
 from reflection.wording import say
 
-SCAN_FIELDS = {"profile", "session", "kind", "tool", "tool_call_id", "fingerprint", "excerpt"}
+SCAN_FIELDS = {"profile", "session", "kind", "tool", "tool_call_id", "fingerprint"}
 
 
 def scan(
@@ -19,19 +19,21 @@ def scan(
     as_json: AsJson = False,
     recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
 ) -> None:
-    from reflection.detect.incidents import incidents_in
-    from reflection.scan import Scan
+    from reflection.detect.incidents import IncidentFinder
+    from reflection.detect.summaries import evidence_line
+    from reflection.scan import Scanner
 
     engine = Engine(context.settings())
     since = engine.clock.now() - (hours or engine.settings.window_hours) * HOUR
-    reader = Scan(engine)
-    fields = SCAN_FIELDS | {"recovery"} if recoveries or not as_json else SCAN_FIELDS
+    reader = Scanner(engine.clock, engine.redact)
+    recoveries = recoveries or not as_json
+    fields = SCAN_FIELDS | {"recovery"} if recoveries else SCAN_FIELDS
     with terminal.progress(say("progress.reading")):
-        incidents: list[dict[str, Any]] = [
-            incident.model_dump(include=fields, exclude={"recovery": {"signs"}})
+        incidents = [
+            incident.model_dump(include=fields) | {"excerpt": evidence_line(incident)}
             for profile in engine.profiles()
-            for reading in reader.readings(profile, since)
-            for incident in incidents_in(reading, with_moments=False, with_recoveries="recovery" in fields)
+            for episode in reader.transcripts(profile, since)
+            for incident in IncidentFinder(*episode, with_context=False, with_recoveries=recoveries).incidents()
         ]
     counts = {"sessions": reader.sessions, "messages": reader.messages}
     if as_json:

@@ -18,10 +18,11 @@ from bot.setup.pairing import listening_channels
 from reflection.engine import Engine
 from reflection.errors import BadSettings
 from reflection.files import catalog, pitfalls
+from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
 from reflection.llm.client import NoAnswer, Prompt
 from reflection.llm.models import Models, connect
 from reflection.records.base import HOUR
-from reflection.scan import Scan
+from reflection.scan import Scanner
 from reflection.wording import say
 
 MIN_FREE_BYTES = 100_000_000
@@ -108,9 +109,9 @@ def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckRe
 
 def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     for profile in engine.profiles():
-        scan = Scan(engine, models=models)
-        for _ in scan.readings(profile, engine.clock.now() - engine.settings.window_hours * HOUR):
-            pass
+        scan = Scanner(engine.clock, engine.redact)
+        recent = scan.transcripts(profile, engine.clock.now() - engine.settings.window_hours * HOUR)
+        unsent = {each.session for each, _ in recent if not models.endpoint_that_saw(profile.name, each.routes)}
         skills = list(catalog.skills_of(profile))
         if scan.warnings:
             yield CheckResult("bad", say("doctor.log_broken", warning=scan.warnings[0]))
@@ -120,8 +121,10 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
             yield CheckResult(
                 "good", say("doctor.profile", profile=profile.name, sessions=scan.sessions, skills=len(skills))
             )
-        if unsent := scan.unsent():
-            yield CheckResult("note", unsent)
+        if version := newer_schema(profile.home):
+            yield CheckResult("note", say("scan.newer", profile=profile.name, found=version, known=KNOWN_SCHEMA))
+        if unsent and engine.settings.model is None and models.of(profile.name):
+            yield CheckResult("note", say("scan.held_elsewhere", n=len(unsent), total=scan.sessions))
         if profile.home.stat().st_uid != os.geteuid():
             yield CheckResult("note", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:

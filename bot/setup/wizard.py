@@ -18,12 +18,12 @@ from bot.settings import BotSettings
 from bot.setup import doctor, pairing, units
 from bot.setup.choices import APP, ROBOT, SECRETS, Chat, Choices
 from bot.tables import open_engine
-from reflection.detect.incidents import incidents_in
+from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.hermes.endpoints import plain_endpoint
 from reflection.records.base import DAY
-from reflection.scan import Scan
+from reflection.scan import Scanner
 from reflection.settings import HermesSettings
 from reflection.settings_file import read_settings, read_variables
 from reflection.window import FIRST_DREAM_DAYS
@@ -201,15 +201,12 @@ def _ask_for(name: str) -> str:
 
 
 def _show_the_logs(engine: Engine[BotSettings]) -> None:
-    scan, counts = Scan(engine), Counter[str]()
+    scan, counts = Scanner(engine.clock, engine.redact), Counter[str]()
     with terminal.progress(say("progress.reading")):
         for profile in engine.profiles():
-            for reading in scan.readings(profile, engine.clock.now() - FIRST_DREAM_DAYS * DAY):
-                faults = [
-                    each
-                    for each in incidents_in(reading, with_moments=False)
-                    if each.kind == "failure" and not each.probe
-                ]
+            for transcript, redact in scan.transcripts(profile, engine.clock.now() - FIRST_DREAM_DAYS * DAY):
+                _, incidents = examine(transcript, redact, with_context=False)
+                faults = [each for each in incidents if each.kind == "failure" and not each.probe]
                 counts.update(say(f"label.{each.cause}", name=each.name, tool=each.tool) for each in faults)
     terminal.print_line(say("init.logs", days=FIRST_DREAM_DAYS, sessions=scan.sessions, incidents=counts.total()))
     for label, times in counts.most_common(5):

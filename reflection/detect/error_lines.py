@@ -6,9 +6,11 @@ The patterns for lines begin with the line break, which lets the search skip fro
 import re
 from itertools import islice
 
-from reflection.detect import attempts
-from reflection.detect.causes import has_known_cause
-from reflection.hermes.transcript import Call
+from reflection.detect import calls
+from reflection.detect.shell import SHELLS, WRAPPERS
+from reflection.detect.signatures import known_cause
+from reflection.records.incident import Cause
+from reflection.records.transcript import Call
 
 MAX_LINE_CHARS = 2000
 MAX_LINES = 200  # suspicious lines looked at in one result
@@ -33,8 +35,8 @@ VERDICT = re.compile(
     r"|[^\s:]{1,200}+(?::\d{1,6}(?::\d{1,4})?)?(?::| -) (?:fatal )?error(?:[:\[]| TS\d)"  # compilers, argparse
     rf"|{EXCEPTION})[^\n]*)"
 )
-# How a Unix program speaks for itself.
-COMPLAINT = re.compile(r"\n(([A-Za-z./][\w./+-]{0,150}+): [^\n]*)", re.ASCII)
+# How a Unix program, or a subcommand of one, speaks for itself.
+COMPLAINT = re.compile(r"\n(([A-Za-z./][\w./+-]{0,150}+)( [a-z-]{1,20}+)?: [^\n]*)", re.ASCII)
 TROUBLE = re.compile(
     r"error|fail|fatal|not found|no such|no module|denied|cannot|can't|couldn't|could not|unable|invalid|refused"
     r"|unrecognized|unknown|unexpected|unmatched|unterminated|illegal|missing|not permitted|is a directory|not a "
@@ -46,8 +48,6 @@ HARMLESS = re.compile(
     r"|by signal 13|^debconf:|unable to resolve host|^\W*(?:errors?|failed|错误|失败)[:：] *(?:0|none|null|无)\b"
     r"|^\w*error: +-?\d*\.\d+(?:e-?\d+)?\b(?![.:])"  # a measured error
 )
-SHELLS = {"bash", "sh", "zsh", "dash"}
-LAUNCHERS = {"sudo", "env", "timeout", "nohup", "xargs"}
 
 
 def exception_in(output: str) -> str | None:
@@ -69,14 +69,15 @@ def verdict_in(output: str) -> str | None:
 
 def complaint_in(output: str, call: Call) -> str | None:
     """The first line in which the shell, or one of the command's programs, reports trouble."""
-    signed: list[tuple[str, str]] = COMPLAINT.findall(f"\n{output}")
+    signed: list[tuple[str, str, str]] = COMPLAINT.findall(f"\n{output}")
     if not signed:
         return None
-    command = attempts.command_of(call)
+    command = calls.command_line(call)
     suspects = (
         (line, speaker)
-        for line, path in signed
-        if (speaker := path.rpartition("/")[2]) in SHELLS or speaker == "fatal" or attempts.family(speaker) in command
+        for line, path, subcommand in signed
+        if not subcommand or f"{path}{subcommand}" in command
+        if (speaker := path.rpartition("/")[2]) in SHELLS or speaker == "fatal" or calls.family(speaker) in command
     )
     for line, speaker in islice(suspects, MAX_LINES):
         if _is_troubled(line) and _is_own_complaint(line[:MAX_LINE_CHARS], speaker, call):
@@ -84,20 +85,21 @@ def complaint_in(output: str, call: Call) -> str | None:
     return None
 
 
-def diagnosis(output: str, call: Call) -> str | None:
-    """The most telling line of a run that is known to have failed."""
+def diagnosis(output: str, call: Call) -> str:
+    """The most telling line of a run that is known to have failed. Empty if it printed nothing."""
     if raised := exception_in(output) or _first_harmful(RAISED, f"\n{output}"):
         return raised
     lines = output.rstrip().splitlines()[-LAST_LINES:]
     troubled = list(filter(_is_troubled, dict.fromkeys(lines)))
-    if telling := next(filter(has_known_cause, troubled), None) or complaint_in(output, call) or verdict_in(output):
+    known = next((line for line in troubled if known_cause(line)[0] is not Cause.OTHER), None)
+    if telling := known or complaint_in(output, call) or verdict_in(output):
         return telling
-    return statement(output[output.find(troubled[0]) :]) if troubled else next(reversed(lines), None)
+    return statement(output[output.find(troubled[0]) :]) if troubled else next(reversed(lines), "")
 
 
 def declared(error: str) -> str:
     """The line that matters in an error which a tool reports."""
-    return exception_in(error) or _first_harmful(RAISED, f"\n{error}") or statement(error) or "Error"
+    return exception_in(error) or _first_harmful(RAISED, f"\n{error}") or statement(error)
 
 
 def statement(text: str) -> str:
@@ -105,6 +107,16 @@ def statement(text: str) -> str:
     first, _, rest = text.strip().partition("\n")
     follows = rest.strip().partition("\n")[0] if first.rstrip().endswith(":") else ""
     return f"{first} {follows}".strip()
+
+
+def signer(call: Call, line: str) -> str | None:
+    """The one of the call's programs that the line names as its source or its subject."""
+    names = (part.rpartition("/")[2].partition(" ")[0] for part in line.split(": ", 3)[:-1])
+    return next((name for name in names if name in calls.programs(call)), None)
+
+
+def has_trouble(output: str) -> bool:
+    return any(map(_is_troubled, output.splitlines()))
 
 
 def _is_troubled(line: str) -> bool:
@@ -117,14 +129,14 @@ def _is_own_complaint(line: str, speaker: str, call: Call) -> bool:
         return False  # it went on to the folders that it may read
     if speaker in SHELLS:  # a log that the command shows may quote a shell too
         named = [part.rpartition("/")[2] for part in line.split(": ")[1:]]
-        words = {word.rpartition("/")[2] for each in attempts.simple_commands(call) for word in each} | LAUNCHERS
-        return not attempts.only_shows(call) or "syntax error" in line or not words.isdisjoint(named)
+        words = {word.rpartition("/")[2] for each in calls.commands(call) for word in (each.path, *each.arguments)}
+        return (
+            not calls.only_shows(call) or "syntax error" in line or not (words | calls.wrappers(call)).isdisjoint(named)
+        )
     if speaker == "fatal":
-        return "git" in attempts.programs(call)
-    is_script = speaker.endswith(".sh") and ": line " in line and not attempts.only_shows(call)
-    return (
-        is_script or speaker in LAUNCHERS or attempts.family(speaker) in map(attempts.family, attempts.programs(call))
-    )
+        return "git" in calls.programs(call)
+    is_script = speaker.endswith(".sh") and ": line " in line and not calls.only_shows(call)
+    return is_script or speaker in WRAPPERS or calls.family(speaker) in map(calls.family, calls.programs(call))
 
 
 def _first_harmful(pattern: re.Pattern[str], lines: str) -> str | None:

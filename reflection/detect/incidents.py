@@ -2,204 +2,216 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from reflection.detect import attempts, moments
-from reflection.detect.causes import Cause, cause_of, fingerprint, template
-from reflection.detect.loops import MIN_TRIES, loops_in
-from reflection.detect.recoveries import REACH, Found, find_recovery, follows_advice
-from reflection.detect.turns import Try, Turn
-from reflection.hermes.transcript import Call, Speech, Step, loaded_skill
+from reflection.detect import calls, work
+from reflection.detect.causes import Failure, fingerprint
+from reflection.detect.corrections import substance
+from reflection.detect.loops import loops_in
+from reflection.detect.recoveries import find_recovery, follows_advice, shares_a_target
+from reflection.detect.substitutions import substitution
+from reflection.detect.summaries import describe, summarize
+from reflection.detect.turns import EXCERPT_CHARS, Turn, turns_of
 from reflection.privacy.redact import Redactor
-from reflection.records.incident import Incident, IncidentKind, Moment, Recovery
+from reflection.records.incident import Cause, Episode, Incident, IncidentKind, Recovery
+from reflection.records.transcript import Call, Message, Step, Transcript
 
-EXCERPT_CHARS = 300
-ASKING_CAUSES = ("path_missing", "module_missing", "permission", "other")
+EARLIER_CALLS = 3
+REQUEST_CHARS = 500
+MAX_REFUSALS = 50  # the latest, which later calls are compared with
+ASKING_CAUSES = (Cause.PATH_MISSING, Cause.MODULE_MISSING, Cause.PERMISSION, Cause.OTHER)
 
 
-@dataclass
-class Reading:
-    """One episode as it was read, raw text and all."""
+def examine(transcript: Transcript, redact: Redactor, *, with_context: bool = True) -> tuple[Episode, list[Incident]]:
+    """The episode's counts and its incidents. Context is an incident's `request`, `earlier` and `call`."""
+    finder = IncidentFinder(transcript, redact, with_context=with_context)
+    incidents = finder.incidents()
+    turns, steps = finder.turns, transcript.steps
+    worked = {f"skill:{skill.name}" for skill in transcript.skills if skill.row}
+    for turn in turns:
+        if not turn.correction:
+            worked.update(
+                *(work.proven(call) for call in turn.calls if not (call in turn.failures or call in turn.looped))
+            )
+    episode = Episode(
+        profile=transcript.profile,
+        session=transcript.session,
+        day=transcript.day,
+        started=steps[0].at,
+        ended=max(step.at for step in steps),
+        calls=sum(len(turn.calls) for turn in turns),
+        failures=sum(len(turn.failures) for turn in turns),
+        requests=len(turns) - 1,
+        corrections=sum(bool(turn.correction) for turn in turns),
+        worked=set(filter(None, map(finder.safe_work, worked))),
+        skills={redact.name(skill.name) for skill in transcript.skills},
+    )
+    return episode, incidents
 
-    profile: str
-    session: str
-    day: str
-    endpoint: str
-    origin: int
-    steps: list[Step]
-    turns: list[Turn]
-    redactor: Redactor
 
-    @cached_property
-    def redact(self) -> Redactor:
-        said = (step.text for step in self.steps if isinstance(step, Speech) and step.speaker != "agent")
-        return self.redactor.having_heard(said)
+def new_incident(transcript: Transcript, redact: Redactor, kind: IncidentKind, step: Step, **fields: Any) -> Incident:
+    """An incident at that step, with the skills that were loaded by then."""
+    skills = dict.fromkeys(redact.name(skill.name) for skill in transcript.skills if skill.row <= step.row)
+    where = {"profile": transcript.profile, "session": transcript.session, "day": transcript.day, "at": step.at}
+    return Incident(kind=kind, skills=list(skills), **where, **fields)
 
-    @cached_property
-    def skills(self) -> list[tuple[int, str, str]]:
-        """The row, name and text of each skill that was loaded."""
-        return [
-            (step.row, self.redact.name(skill[0]), skill[1]) for step in self.steps if (skill := loaded_skill(step))
-        ]
 
-    @cached_property
-    def tools(self) -> dict[str, list[str]]:
-        return moments.tools_seen(self.turns, self.redact)
+def incident_key(transcript: Transcript, *parts: str) -> str:
+    return fingerprint(transcript.profile, transcript.session, transcript.day, *parts).partition(":")[2]
 
-    def incident(self, kind: IncidentKind, step: Step, **fields: Any) -> Incident:
-        return Incident(
-            profile=self.profile,
-            session=self.session,
-            day=self.day,
-            endpoint=self.endpoint,
-            at=step.at,
-            kind=kind,
-            skills=list(dict.fromkeys(name for row, name, _ in self.skills if row <= step.row)),
-            **fields,
+
+class IncidentFinder:
+    """Context and recoveries cost a lot of redacting and comparing, and only a dream always needs them."""
+
+    def __init__(
+        self, transcript: Transcript, redact: Redactor, *, with_context: bool, with_recoveries: bool = True
+    ) -> None:
+        self.transcript, self.redact = transcript, redact
+        self.with_context, self.with_recoveries = with_context, with_recoveries
+        self.turns = turns_of(transcript, redact)
+        failures = [pair for turn in self.turns for pair in turn.failures.items()]
+        self.refused = [(call, Cause.DENIED) for call in transcript.denied_earlier]
+        self.refused += [(call, failure.cause) for call, failure in failures if failure.cause.is_refusal]
+        empty = sum(failure.cause is Cause.EMPTY_SEARCH for _, failure in failures)
+        searches = sum(calls.is_web_search(call.tool) for turn in self.turns for call in turn.calls) if empty else 0
+        self.is_search_broken = empty >= 2 and empty > searches / 2
+
+    def incidents(self) -> list[Incident]:
+        loops = [list(loops_in(turn)) for turn in self.turns]
+        for turn, its_loops in zip(self.turns, loops, strict=True):
+            turn.looped.update(*its_loops)
+        found: list[Incident] = []
+        for number, turn in enumerate(self.turns):
+            if turn.failures:
+                found += self._failures(turn)
+            if loops[number]:
+                found += [self._loop(turn, loop) for loop in loops[number]]
+            if turn.correction:
+                found.append(self._correction(turn, turn.correction, self.turns[number + 1]))
+        repeats: Counter[str] = Counter()
+        for incident in found:
+            event = f"{incident.kind} {incident.tool_call_id or incident.said}"
+            repeats[event] += 1
+            incident.key = incident_key(self.transcript, event, str(repeats[event]))
+            incident.fingerprint = incident.fingerprint or fingerprint("correction", incident.key)
+        return found
+
+    def safe_work(self, name: str) -> str:
+        """Empty if it holds a secret, which can be typed where a program or a path belongs."""
+        return name if self.redact.name(name) == name else ""
+
+    def _failures(self, turn: Turn) -> Iterator[Incident]:
+        for index, call in enumerate(turn.calls):
+            if failure := turn.failures.get(call):
+                may_recover = self.with_recoveries and not turn.correction and not self._refusals(call)
+                cure = find_recovery(turn, index) if may_recover else []
+                between = turn.calls[index + 1 : turn.calls.index(cure[-1], index)] if cure else []
+                yield self._incident(
+                    "failure",
+                    turn,
+                    index,
+                    failure,
+                    probe=self._is_probe(call, failure, is_cured=bool(cure)),
+                    wasted=1 + sum(each not in turn.failures and each not in cure for each in between),
+                    recovery=self._recovery(call, cure, is_retry=True),
+                )
+
+    def _loop(self, turn: Turn, loop: list[Call]) -> Incident:
+        first = loop[0]
+        failure = turn.failures.get(first)
+        return self._incident(
+            "loop",
+            turn,
+            turn.calls.index(first),
+            failure or self._no_progress(first),
+            repeats=len(loop),
+            probe=bool(failure and failure.cause is Cause.EMPTY_SEARCH and not self.is_search_broken),
+            wasted=0 if failure else len(loop) - 1,  # a failed call is already counted
+            call=describe(first, self.redact),
         )
 
-
-def incidents_in(reading: Reading, *, with_moments: bool, with_recoveries: bool = True) -> list[Incident]:
-    """Both cost a lot of comparing and redacting, and only a dream always needs them."""
-    turns = reading.turns
-    loops = [_classify(turn, reading) for turn in turns]
-    was_corrected = [turn.corrects for turn in turns[1:]] + [False]
-    found: list[Incident] = []
-    for index, turn in enumerate(turns):
-        if not (turn.tries or was_corrected[index]):
-            continue
-        inspection = _Inspection(reading, turn, with_moments, with_recoveries)
-        found += inspection.failures(was_corrected[index])
-        found += map(inspection.loop, loops[index])
-        if was_corrected[index]:
-            found.append(inspection.correction(turns[index + 1], was_corrected[index + 1]))
-    repeats: Counter[str] = Counter()
-    for incident in found:
-        event = f"{incident.kind} {incident.tool_call_id or incident.said}"
-        repeats[event] += 1
-        incident.key = episode_key(reading, event, str(repeats[event]))
-    return found
-
-
-def episode_key(reading: Reading, *parts: str) -> str:
-    return fingerprint(reading.profile, reading.session, reading.day, *parts).partition(":")[2]
-
-
-def _only_asked(call: Call, cause: Cause) -> bool:
-    """`jq . a.json` only looks, but it does not ask whether jq is there."""
-    if cause.kind == "command_missing":
-        return not attempts.flags(call).isdisjoint({"--version", "--help", "-V", "-v"}) and attempts.only_looks(call)
-    return cause.kind in ASKING_CAUSES and attempts.only_looks(call)
-
-
-def _classify(turn: Turn, reading: Reading) -> list[list[Try]]:
-    """Gives each failed try its cause, and marks and returns the loops."""
-    errors = {attempt.error for attempt in turn.tries if attempt.error}
-    if not errors and len(turn.tries) < MIN_TRIES:
-        return []
-    excerpts = {error: reading.redact.brief(error, EXCERPT_CHARS) for error in errors}
-    for attempt in turn.tries:
-        if attempt.error:
-            attempt.excerpt = excerpts[attempt.error]
-            attempt.cause = cause_of(attempt.call, attempt.excerpt)
-    loops = list(loops_in(turn.tries))
-    for loop in loops:
-        for attempt in loop:
-            attempt.looped = True
-    return loops
-
-
-@dataclass
-class _Inspection:
-    reading: Reading
-    turn: Turn
-    with_moments: bool
-    with_recoveries: bool
-
-    def failures(self, was_corrected: bool) -> Iterator[Incident]:
-        tries = self.turn.tries
-        for index, attempt in enumerate(tries):
-            if attempt.error and (cause := attempt.cause):
-                may_recover = self.with_recoveries and not was_corrected
-                found = find_recovery(attempt, tries[index + 1 : index + 1 + REACH]) if may_recover else None
-                is_probe = not found and _only_asked(attempt.call, cause)
-                wasted = 1 + (found.detour if found else 0)
-                yield self._incident("failure", index, cause, attempt.excerpt, found, probe=is_probe, wasted=wasted)
-
-    def correction(self, following: Turn, corrected_again: bool) -> Incident:
-        """A correction joins the fault that it is about, and otherwise is an issue of its own."""
-        assert following.request
-        said = self.reading.redact.brief(following.request.text, EXCERPT_CHARS)
-        blamed = self._blamed(said)
-        cause = blamed.cause if blamed else None
-        cause = cause or Cause("correction", "", "", fingerprint("correction", template(said)))
-        tries = self.turn.tries
-        index = tries.index(blamed) if blamed else len(tries) - 1
-        return self.reading.incident(
+    def _correction(self, turn: Turn, message: Message, following: Turn) -> Incident:
+        """It joins the fault that it is about. Otherwise only the same words make the same issue."""
+        said = self.redact.brief(message.text, EXCERPT_CHARS)
+        blamed, failure = self._blamed(turn, said) or (None, None)
+        cure = [] if following.correction else follows_advice(said, turn, following)
+        call = blamed or (turn.calls[-1] if turn.calls else None)
+        refusals = {cause for each in (call, *cure) if each for cause in self._refusals(each)}
+        words = substance(said)
+        failure = failure or Failure("", Cause.CORRECTION, "", "", words and fingerprint("correction", words))
+        return new_incident(
+            self.transcript,
+            self.redact,
             "correction",
-            following.request,
-            tool=self.reading.redact.name(blamed.call.tool) if blamed else "",
-            excerpt=said,
+            message,
+            tool=self.redact.name(blamed.tool) if blamed else "",
             said=said,
-            recovery=None if corrected_again else self._recovery(follows_advice(said, tries, following.tries), cause),
-            moment=self._moment(index) if tries else None,
-            **self._cause_fields(cause),
+            denied=Cause.DENIED in refusals,
+            recovery=self._recovery(call, cure, is_retry=False) if not refusals else None,
+            **self._fields(failure._replace(excerpt=said)),
+            **self._context(turn, turn.calls.index(call) if call else None),
         )
 
-    def _blamed(self, said: str) -> Try | None:
-        words = attempts.words_in(said)
-        for attempt in reversed(self.turn.tries):
-            named = attempts.words_in(attempt.cause.name) if attempt.cause else frozenset()
-            if attempt.cause and (attempt is self.turn.tries[-1] or (named and named <= words)):
-                return attempt
+    def _blamed(self, turn: Turn, said: str) -> tuple[Call, Failure] | None:
+        """The failure or loop that the words name, or that came just before them."""
+        for call in reversed(turn.calls):
+            failure = turn.failures.get(call) or (self._no_progress(call) if call in turn.looped else None)
+            named = calls.words_in(failure.name) if failure else None
+            if failure and (call is turn.calls[-1] or (named and named <= calls.words_in(said))):
+                return call, failure
         return None
 
-    def loop(self, loop: list[Try]) -> Incident:
-        first, redact = loop[0], self.reading.redact
-        if first.cause:  # each try is already counted as a failure
-            cause, wasted = first.cause, 0
-        else:
-            name = attempts.main_program(first.call)
-            subject = f"program:{name}" if attempts.runs_code(first.call.tool) else f"tool:{name}"
-            cause, wasted = Cause("loop", name, subject, fingerprint("loop", name)), len(loop) - 1
-            loop[-1].cause = cause  # for a correction to join
-        excerpt = f"{len(loop)}× {moments.describe(first, redact, EXCERPT_CHARS // 2)}"
-        return self._incident("loop", self.turn.tries.index(first), cause, excerpt, None, wasted=wasted)
+    def _no_progress(self, call: Call) -> Failure:
+        name, answer = calls.main_program(call), summarize(call, self.redact).result
+        return Failure(answer, Cause.LOOP, name, work.attempted(call, ""), fingerprint(Cause.LOOP, name))
 
-    def _incident(
-        self, kind: IncidentKind, index: int, cause: Cause, excerpt: str, found: Found | None, **fields: Any
-    ) -> Incident:
-        call = self.turn.tries[index].call
-        return self.reading.incident(
+    def _is_probe(self, call: Call, failure: Failure, *, is_cured: bool) -> bool:
+        if failure.cause is Cause.EMPTY_SEARCH:
+            return not self.is_search_broken
+        if failure.cause is Cause.COMMAND_MISSING:  # `jq . a.json` only looks, but it does not ask whether jq is there
+            asks = not calls.flags(call).isdisjoint({"--version", "--help", "-V", "-v"})
+        else:
+            asks = failure.cause in ASKING_CAUSES
+        return asks and not is_cured and calls.only_looks(call)
+
+    def _refusals(self, call: Call) -> set[Cause]:
+        """Why this call, or an earlier one with the same goal, was refused."""
+        earlier = [pair for pair in self.refused if pair[0].row <= call.row][-MAX_REFUSALS:]
+        return {cause for refused, cause in earlier if refused is call or shares_a_target(refused, call)}
+
+    def _incident(self, kind: IncidentKind, turn: Turn, index: int, failure: Failure, /, **fields: Any) -> Incident:
+        call = turn.calls[index]
+        return new_incident(
+            self.transcript,
+            self.redact,
             kind,
             call,
-            tool=self.reading.redact.name(call.tool),
+            tool=self.redact.name(call.tool),
             tool_call_id=call.id,
-            excerpt=excerpt,
-            recovery=self._recovery(found, cause),
-            moment=self._moment(index),
-            **self._cause_fields(cause),
-            **fields,
+            exit_code=code if (code := call.result.exit_code) and abs(code) < 2**32 else None,
+            denied=Cause.DENIED in self._refusals(call),
+            **self._fields(failure) | self._context(turn, index) | fields,
         )
 
-    def _cause_fields(self, cause: Cause) -> dict[str, str]:
-        name, subject = self.reading.redact.name(cause.name), self.reading.redact.name(cause.subject)
-        return {"cause": cause.kind, "name": name, "subject": subject, "fingerprint": cause.fingerprint}
+    def _fields(self, failure: Failure) -> dict[str, Any]:
+        return failure._asdict() | {"name": self.redact.name(failure.name), "work": self.safe_work(failure.work)}
 
-    def _moment(self, index: int) -> Moment | None:
-        if not self.with_moments:
-            return None
-        return moments.moment_of(self.turn, index, self.reading.tools, self.reading.redact)
+    def _context(self, turn: Turn, index: int | None) -> dict[str, Any]:
+        if not self.with_context:
+            return {}
+        request = self.redact.brief(turn.request.text, REQUEST_CHARS) if turn.request else ""
+        if index is None:
+            return {"request": request}
+        earlier = [summarize(call, self.redact) for call in turn.calls[max(index - EARLIER_CALLS, 0) : index]]
+        return {"request": request, "earlier": earlier, "call": describe(turn.calls[index], self.redact)}
 
-    def _recovery(self, found: Found | None, cause: Cause) -> Recovery | None:
-        if not found or cause.kind == "denied":
+    def _recovery(self, failed: Call | None, cure: list[Call], *, is_retry: bool) -> Recovery | None:
+        if not cure or self._refusals(cure[-1]):
             return None
-        redact, retry, swap = self.reading.redact, found.calls[-1], found.substitution
+        swap = substitution(failed, cure[0]) if failed and is_retry and len(cure) == 1 else None
         return Recovery(
-            calls=[moments.describe_call(call, redact) for call in found.calls],
-            result=moments.describe_result(Try(retry, None), redact),
-            signs=moments.safe_signs(moments.choice_signs(retry), redact) if self.with_moments else set(),
-            substitution=None if swap and redact.finds_secret(f"{swap.old} {swap.new}") else swap,
+            calls=[describe(call, self.redact) for call in cure],
+            result=summarize(cure[-1], self.redact).result,
+            substitution=None if swap and self.redact.finds_secret(f"{swap.old} {swap.new}") else swap,
+            work=self.safe_work(work.brought_in(failed, cure[-1])) if failed else "",
         )

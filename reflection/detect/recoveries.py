@@ -1,20 +1,23 @@
 """A recovery retries the same goal and gets past the error. A wrong one becomes a wrong lesson, so doubt means none."""
 
 import re
-from typing import NamedTuple
+from typing import Any
 
-from reflection.detect import attempts
-from reflection.detect.causes import Cause
+from reflection.detect import calls
+from reflection.detect.causes import Failure
+from reflection.detect.shell import unquoted
 from reflection.detect.substitutions import substitution
-from reflection.detect.turns import Try
-from reflection.hermes.results import read_result
-from reflection.hermes.transcript import Call
-from reflection.records.incident import Substitution
+from reflection.detect.turns import Turn
+from reflection.records.incident import Cause
+from reflection.records.transcript import Call
 
 REACH = 8  # calls after the failure
 ADVICE_REACH = 3  # calls after a correction
 MIN_LIKENESS = 0.7
-TOOL_AT_FAULT = ("tool_missing", "not_configured", "antibot", "http")
+TOOL_AT_FAULT = {
+    *(Cause.TOOL_MISSING, Cause.NOT_CONFIGURED, Cause.MCP_DOWN, Cause.BROWSER_DOWN, Cause.EMPTY_SEARCH),
+    *(Cause.ANTIBOT, Cause.HTTP, Cause.RATE_LIMITED),
+}
 # Ways to hide an error, or to leave out the part that fails.
 MUFFLER = re.compile(
     r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?wc\b| -[oOIk] |--(?:dry-run|deselect|ignore)|::test"
@@ -25,171 +28,200 @@ FILE_NAME = re.compile(r"(?<![\w-])[\w-]++\.[A-Za-z]\w{0,4}\b")
 WRITTEN_FILE = re.compile(r"(?:> ?|sed -i.* )(\S+)")
 FOLDERS = re.compile(r"(?<![\w.~/-])(?:[\w.~-]*+/)++(?=[\w-]++\.\w)")
 ADDRESS = re.compile(r"https?://[^\s'\"]+")
+PATH_PART = re.compile(r"[\w@*-]+(?:\.[\w*-]+)*")
+STRING_IN_CODE = re.compile(r"""(?<=['"])[^'"\n]{2,200}(?=['"][,)\]])""")
+INSTALLABLE = (
+    Cause.COMMAND_MISSING,
+    Cause.MODULE_MISSING,
+    Cause.BROKEN_PROGRAM,
+    Cause.NOT_CONFIGURED,
+    Cause.BROWSER_DOWN,
+)
 REMEDIES = {
-    **dict.fromkeys(
-        ("command_missing", "module_missing", "broken_program", "not_configured"), re.compile(r" install ")
-    ),
-    "permission": re.compile(r"\bch(?:mod|own) "),
-    "path_missing": re.compile(r"\b(?:mkdir|ln -s) "),
+    **dict.fromkeys(INSTALLABLE, re.compile(r" install\b")),
+    Cause.PERMISSION: re.compile(r"\bch(?:mod|own) "),
+    Cause.PATH_MISSING: re.compile(r"\b(?:mkdir|ln -s) "),
 }
 
 
-class Found(NamedTuple):
-    calls: list[Call]  # any that mended the cause, then the retry
-    detour: int  # other calls made on the way
-    substitution: Substitution | None = None
-
-
-def find_recovery(failed: Try, later: list[Try]) -> Found | None:
-    """`later` are the tries that follow in the same turn."""
-    assert failed.cause
-    call, cause = failed.call, failed.cause
-    mends: list[Call] = []
-    for index, attempt in enumerate(later):
-        if "denied" in (cause.kind, attempt.cause and attempt.cause.kind):
-            return None  # what follows a refusal may be a way round it
-        if attempt.error:
-            if attempt.call.tool == call.tool and _same_goal(failed, cause, attempt.call):
-                return None  # whatever works next is the cure of that failure, not of this one
-        elif attempt.looped:
+def find_recovery(turn: Turn, index: int) -> list[Call]:
+    """For the failed call at `index`: the calls that mended the cause, if any, then the retry. Empty if none worked."""
+    call, mends = turn.calls[index], list[Call]()
+    failure = turn.failures[call]
+    for later in turn.calls[index + 1 : index + 1 + REACH]:
+        if other := turn.failures.get(later):
+            if other.cause.is_refusal and other.cause is not Cause.FAKE_IP:
+                break  # what follows a refusal may be a way round it
+            if later.tool == call.tool and _same_goal(call, failure, later):
+                break  # whatever works next is the cure of that failure, not of this one
+        elif later in turn.looped or not _ran_to_its_end(later):
             continue
-        elif _same_goal(failed, cause, attempt.call) and _ran_to_its_end(attempt):
-            if not (mends or _is_changed(call, cause, attempt.call)) or _muffles(call, attempt.call):
-                return None
-            detour = sum(not each.error for each in later[:index]) - len(mends)
-            return Found([*mends[-2:], attempt.call], detour, None if mends else substitution(call, attempt.call))
-        elif _mends(failed, cause, attempt.call) and _ran_to_its_end(attempt):
-            mends.append(attempt.call)
-    return None
+        elif _same_goal(call, failure, later):
+            is_cured = mends or _is_changed(call, failure, later)
+            is_dodged = _muffles(call, later) or _leaves_out(call, failure, later)
+            return [*mends[-2:], later] if is_cured and not is_dodged else []
+        elif _mends(call, failure, later):
+            mends.append(later)
+    return []
 
 
-def follows_advice(advice: str, corrected: list[Try], later: list[Try]) -> Found | None:
+def follows_advice(advice: str, corrected: Turn, following: Turn) -> list[Call]:
     """The call that worked after a correction, if it uses a new tool, program, flag or page that the user named."""
     named = {*re.findall(r"[a-z0-9-]{3,}", advice.lower()), *FILE_NAME.findall(advice)}
-    named -= {means for attempt in corrected for means in _means(attempt.call)}
-    for attempt in later[:ADVICE_REACH]:
-        worked = not (attempt.error or attempt.looped or attempts.only_looks(attempt.call)) and _ran_to_its_end(attempt)
-        if worked and named & _means(attempt.call):
-            return Found([attempt.call], 0)
-    return None
+    named -= {means for call in corrected.calls for means in _means(call)}
+    for call in following.calls[:ADVICE_REACH]:
+        went_wrong = call in following.failures or call in following.looped or not _ran_to_its_end(call)
+        if not went_wrong and not calls.only_looks(call) and named & _means(call):
+            return [call]
+    return []
+
+
+def shares_a_target(refused: Call, call: Call) -> bool:
+    """Whether a call names a file, host, service or other thing that the refused call was aimed at."""
+    workers = [each for each in calls.commands(refused) if each.program != "cd"]
+    words = [unquoted(word) for each in workers for word in each.arguments if word[0] != "-" and ">&" not in word]
+    if not workers or not calls.flags(refused).isdisjoint({"-c", "-e"}):
+        words = STRING_IN_CODE.findall(calls.text_of(refused)) or words or calls.text_of(refused).split()
+    names = ([part for part in PATH_PART.findall(word) if part != "*"] for word in words)
+    targets = {parts[-1] for parts in names if parts} or {calls.main_program(refused)}
+    return not {*targets, *calls.hosts(refused)}.isdisjoint(PATH_PART.findall(calls.text_of(call)))
 
 
 def _means(call: Call) -> set[str]:
-    pages = set(FILE_NAME.findall(" ".join(_addresses(call)))) if attempts.fetches(call) else set()
-    if attempts.is_shell(call.tool):
-        return {*filter(attempts.is_worker, attempts.programs(call)), *attempts.flags(call), *pages}
+    pages = set(FILE_NAME.findall(" ".join(_addresses(call)))) if calls.fetches(call) else set()
+    if calls.is_shell(call.tool):
+        return {*filter(calls.is_worker, calls.programs(call)), *calls.flags(call), *pages}
     return pages | (set(call.tool.lower().split("_")) - EVERYDAY_WORDS)
 
 
-def _ran_to_its_end(attempt: Try) -> bool:
-    result = read_result(attempt.call.content)
-    return not (result.excused or result.exit_code or result.output.startswith("Background process started"))
+def _ran_to_its_end(call: Call) -> bool:
+    return not (call.result.unfinished or call.result.exit_code)
 
 
-def _same_goal(failed: Try, cause: Cause, retry: Call) -> bool:
-    call = failed.call
-    if call.tool == retry.tool and attempts.text_of(call) == attempts.text_of(retry):
+def _same_goal(call: Call, failure: Failure, retry: Call) -> bool:
+    if call.tool == retry.tool and calls.text_of(call) == calls.text_of(retry):
         return True
-    both_run_code = attempts.runs_code(call.tool) and attempts.runs_code(retry.tool)
+    both_run_code = calls.runs_code(call.tool) and calls.runs_code(retry.tool)
     if call.tool != retry.tool and not both_run_code:
-        return cause.kind in TOOL_AT_FAULT and _passes_on_the_input(call, retry)
-    if not attempts.only_looks(call) and attempts.only_looks(retry):
+        return failure.cause in TOOL_AT_FAULT and _passes_on_the_input(call, retry)
+    if not calls.only_looks(call) and calls.only_looks(retry):
         return False
-    if cause.kind in ("http", "antibot") and (addresses := _addresses(call)):
+    if failure.cause in (Cause.HTTP, Cause.ANTIBOT, Cause.RATE_LIMITED) and (addresses := _addresses(call)):
         return addresses == _addresses(retry)  # another page is another goal
-    if cause.kind == "path_missing" and not _stems(failed.excerpt) & _goal(call) <= _goal(retry):
+    if failure.cause is Cause.PATH_MISSING and not _stems(failure.excerpt) & _goal(call) <= _goal(retry):
         return False  # and so is another file
-    return _same_run(call, cause, retry) if both_run_code else _same_request(call, cause, retry)
+    return _same_run(call, failure, retry) if both_run_code else _same_request(call, failure, retry)
 
 
-def _same_request(call: Call, cause: Cause, retry: Call) -> bool:
+def _same_request(call: Call, failure: Failure, retry: Call) -> bool:
     if _file_of(call) and _file_of(retry) and _stems(_file_of(call)) != _stems(_file_of(retry)):
         return False
-    return _are_alike(call, retry) or (cause.kind == "bad_arguments" and _goal(call) <= _goal(retry))
+    return _are_alike(call, retry) or (failure.cause is Cause.BAD_ARGUMENTS and _goal(call) <= _goal(retry))
 
 
-def _same_run(call: Call, cause: Cause, retry: Call) -> bool:
+def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
     same_program = _workers(call) <= _workers(retry)  # a retry that leaves one out may leave out the one that failed
-    if cause.kind == "package_missing":  # leaving the package out gets past the error, but not to the goal
-        names_it = any(cause.name.lower() in word for word in attempts.command_of(retry).lower().split())
-        return same_program and names_it and "install" in attempts.words_of(retry)
-    if cause.kind == "module_missing" and attempts.only_looks(call) and cause.name not in attempts.text_of(retry):
+    if failure.cause is Cause.PACKAGE_MISSING:  # leaving the package out gets past the error, but not to the goal
+        names_it = any(failure.name.lower() in word for word in calls.command_line(retry).lower().split())
+        return same_program and names_it and "install" in calls.words_of(retry)
+    if failure.cause is Cause.MODULE_MISSING and calls.only_looks(call) and failure.name not in calls.text_of(retry):
         return False
     if same_program and (_reruns(call, retry) or _are_alike(call, retry)):
         return True
-    if not (swap := substitution(call, retry)):
-        return False
-    if swap.kind == "flag":  # a short command is no longer alike once a long flag is added
-        return same_program
-    return swap.kind == "program" and swap.old == cause.name and cause.kind in ("command_missing", "broken_program")
+    changed = {*calls.command_line(call).split()} ^ {*calls.command_line(retry).split()}
+    if 0 < len(changed) <= 2 and all(word.startswith("-") for word in changed):
+        return same_program  # a short command is no longer alike once a long flag is added
+    swap = substitution(call, retry) if failure.cause in (Cause.COMMAND_MISSING, Cause.BROKEN_PROGRAM) else None
+    return bool(swap and swap.kind == "program" and swap.old == failure.name)
 
 
-@attempts.for_recent_calls
+@calls.cache_recent
 def _workers(call: Call) -> set[str]:
-    programs = [attempts.main_program(call), *filter(attempts.is_worker, attempts.programs(call))]
-    return set(map(attempts.family, programs))
+    programs = [calls.main_program(call), *filter(calls.is_worker, calls.programs(call))]
+    return set(map(calls.family, programs))
 
 
 def _are_alike(call: Call, retry: Call) -> bool:
-    return attempts.likeness(_goal(call), _goal(retry)) >= MIN_LIKENESS
+    return calls.likeness(_goal(call), _goal(retry)) >= MIN_LIKENESS
 
 
-@attempts.for_recent_calls
+@calls.cache_recent
 def _goal(call: Call) -> frozenset[str]:
     """The words of a call without its folders, since a long path makes any two calls look alike."""
-    text = attempts.text_of(call)
-    return attempts.words_in(FOLDERS.sub("", text)) if "/" in text and "://" not in text else attempts.words_of(call)
+    text = calls.text_of(call)
+    return calls.words_in(FOLDERS.sub("", text)) if "/" in text and "://" not in text else calls.words_of(call)
 
 
 def _passes_on_the_input(call: Call, retry: Call) -> bool:
     given = max((value for value in call.arguments.values() if isinstance(value, str)), key=len, default="")
-    if attempts.runs_code(call.tool):
+    if calls.runs_code(call.tool):
         given = " ".join(_addresses(call))
-    wanted = attempts.words_in(given[: attempts.MAX_ARGUMENT_CHARS])
-    is_same_work = attempts.fetches(retry) or not attempts.fetches(call)
-    is_look_up = attempts.only_looks(retry) and not attempts.only_looks(call)
-    return bool(wanted) and is_same_work and not is_look_up and wanted <= attempts.words_of(retry)
+    wanted = calls.words_in(given[: calls.MAX_ARGUMENT_CHARS])
+    is_same_work = calls.fetches(retry) or not calls.fetches(call)
+    is_look_up = calls.only_looks(retry) and not calls.only_looks(call)
+    return bool(wanted) and is_same_work and not is_look_up and wanted <= calls.words_of(retry)
 
 
 def _reruns(call: Call, retry: Call) -> bool:
     """Whether the retry runs the very script that failed, whatever it does first."""
-    program = attempts.main_program(call)
-    scripts = [words for words in attempts.simple_commands(call) if words[0] == program and len(words) > 1]
-    return any(FILE_NAME.search(words[1]) and words in attempts.simple_commands(retry) for words in scripts[-3:])
+    program = calls.main_program(call)
+    first, second = (
+        [each.arguments for each in calls.commands(one) if each.program == program] for one in (call, retry)
+    )
+    return any(words and FILE_NAME.search(words[0]) and words in second for words in first[-3:])
 
 
-def _mends(failed: Try, cause: Cause, call: Call) -> bool:
+def _mends(failed: Call, failure: Failure, call: Call) -> bool:
     """Whether a call between the failure and the retry supplied what was missing, or edited a file that failed."""
-    if attempts.runs_code(call.tool) and cause.kind in REMEDIES and REMEDIES[cause.kind].search(attempts.text_of(call)):
-        return not attempts.only_looks(call)
-    if not attempts.runs_code(failed.call.tool) or attempts.main_program(failed.call) == "sed":
+    if calls.runs_code(call.tool) and failure.cause in REMEDIES and REMEDIES[failure.cause].search(calls.text_of(call)):
+        return not calls.only_looks(call)
+    if not calls.runs_code(failed.tool) or calls.main_program(failed) == "sed":
         return False  # only a program that reads the file can be mended by editing it
-    if attempts.is_shell(call.tool):
-        written = " ".join(WRITTEN_FILE.findall(attempts.command_of(call).partition("\n")[0][:500]))
+    if calls.is_shell(call.tool):
+        written = " ".join(WRITTEN_FILE.findall(calls.command_line(call).partition("\n")[0][:500]))
     else:
         written = _file_of(call) if EDITOR.search(call.tool) else ""
-    return any(name in attempts.text_of(failed.call) or name in failed.excerpt for name in FILE_NAME.findall(written))
+    return any(name in calls.text_of(failed) or name in failure.excerpt for name in FILE_NAME.findall(written))
 
 
-def _is_changed(call: Call, cause: Cause, retry: Call) -> bool:
+def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
     if call.tool != retry.tool:
         return True
-    if attempts.runs_code(call.tool) and cause.kind != "timeout":  # only then do a run's options matter
-        return attempts.text_of(call).split() != attempts.text_of(retry).split()
-    return call.arguments.keys() != retry.arguments.keys() or attempts.text_of(call) != attempts.text_of(retry)
+    if calls.runs_code(call.tool) and failure.cause is not Cause.TIMEOUT:  # only then do a run's options matter
+        return calls.text_of(call).split() != calls.text_of(retry).split()
+    return call.arguments.keys() != retry.arguments.keys() or calls.text_of(call) != calls.text_of(retry)
 
 
 def _muffles(call: Call, retry: Call) -> bool:
-    before, after = attempts.text_of(call), attempts.text_of(retry)
+    before, after = calls.text_of(call), calls.text_of(retry)
     return (
-        attempts.runs_code(retry.tool)
-        and before != after
-        and len(MUFFLER.findall(after)) > len(MUFFLER.findall(before))
+        calls.runs_code(retry.tool) and before != after and len(MUFFLER.findall(after)) > len(MUFFLER.findall(before))
     )
 
 
+def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:
+    """Whether the retry got past the error by dropping one of the things that were asked for."""
+    if calls.is_shell(call.tool):
+        before, after = ({word for each in calls.commands(one) for word in each.arguments} for one in (call, retry))
+        return after < before and not any(word.startswith("-") for word in before - after)
+    dropped = (str(value) for name, value in call.arguments.items() if name not in retry.arguments)
+    is_named = any(
+        len(value) > 2 and value in failure.excerpt and value not in calls.text_of(retry) for value in dropped
+    )
+    return call.tool == retry.tool and (is_named or _has_fewer_items(call.arguments, retry.arguments))
+
+
+def _has_fewer_items(before: Any, after: Any) -> bool:
+    if isinstance(before, dict) and isinstance(after, dict):
+        is_renamed = not after.keys() <= before.keys()
+        return any(_has_fewer_items(item, after.get(name, item if is_renamed else [])) for name, item in before.items())
+    if isinstance(before, list) and isinstance(after, list):
+        return len(after) < len(before) or any(map(_has_fewer_items, before, after))
+    return False
+
+
 def _addresses(call: Call) -> set[str]:
-    return set(ADDRESS.findall(attempts.text_of(call)))
+    return set(ADDRESS.findall(calls.text_of(call)))
 
 
 def _file_of(call: Call) -> str:
@@ -201,4 +233,4 @@ def _stems(text: str) -> frozenset[str]:
     """The words of the file name in a text, without its folder or extension."""
     paths = [path for path in re.findall(r"[\w./*-]+", text) if "/" in path or "." in path.strip(".")]
     name = max(paths, key=len, default="").rstrip("/").rpartition("/")[2]
-    return attempts.words_in(name.lstrip(".").partition(".")[0])
+    return calls.words_in(name.lstrip(".").partition(".")[0])

@@ -1,26 +1,28 @@
 """The one thing that a retry changed, if code can name it: a tool, a program, a flag or an argument."""
 
 import re
+from difflib import SequenceMatcher
 from typing import Literal
 
-from reflection.detect import attempts
-from reflection.hermes.transcript import Call
+from reflection.detect import calls
 from reflection.records.incident import Substitution
+from reflection.records.transcript import Call
 
 NAME = re.compile(r"-{0,2}[A-Za-z][\w.+-]{0,39}")
+MIN_SAME_SPELLING = 0.85
 
 
 def substitution(call: Call, retry: Call) -> Substitution | None:
     if call.tool != retry.tool:
         return _other_tool(call, retry)
-    return _other_word(call, retry) if attempts.is_shell(call.tool) else _other_argument(call, retry)
+    return _other_word(call, retry) if calls.is_shell(call.tool) else _other_argument(call, retry)
 
 
 def _other_tool(call: Call, retry: Call) -> Substitution | None:
-    changed_code = attempts.runs_code(call.tool) and attempts.text_of(call) != attempts.text_of(retry)
-    if changed_code and not attempts.fetches(call):
+    changed_code = calls.runs_code(call.tool) and calls.text_of(call) != calls.text_of(retry)
+    if changed_code and not calls.fetches(call):
         return None
-    old, new = (attempts.main_program(each) if attempts.is_shell(each.tool) else each.tool for each in (call, retry))
+    old, new = (calls.main_program(each) if calls.is_shell(each.tool) else each.tool for each in (call, retry))
     return _named("tool", old, new)
 
 
@@ -29,21 +31,31 @@ def _other_argument(call: Call, retry: Call) -> Substitution | None:
     kept = call.arguments.keys() - removed
     if len(added) != 1 or len(removed) > 1 or any(call.arguments[name] != retry.arguments[name] for name in kept):
         return None
-    return _named("argument", "".join(removed), added.pop())
+    old, new = "".join(removed), added.pop()
+    return _named("argument", old, new) if not old or call.arguments[old] == retry.arguments[new] else None
 
 
 def _other_word(call: Call, retry: Call) -> Substitution | None:
-    before, after = attempts.command_of(call).split(), attempts.command_of(retry).split()
+    before, after = calls.command_line(call).split(), calls.command_line(retry).split()
     removed, added = sorted({*before} - {*after}), sorted({*after} - {*before})
     match removed, added:
-        case [old], [new] if old in attempts.programs(call):
+        case [old], [new] if old in calls.programs(call):
             return _named("program", old, new)
         case [], ["-m", python] if after[-1] != "-m":  # `pip` becomes `python3 -m pip`
             program = after[after.index("-m") + 1]
             return _named("program", program, f"{python} -m {program}")
-        case [] | [_], [new] if all(word.startswith("-") for word in [*removed, new]):
-            return _named("flag", "".join(removed), new)
+        case [], [new] if new.startswith("-"):
+            return _named("flag", "", new)
+        case [old], [new] if old.startswith("-") and new.startswith("-") and _is_respelt(old, new):
+            return _named("flag", old, new)
     return None
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """Only the spelling shows that two flags do the same job: `--colour` and `--color`, but not `--stat`."""
+    old, new = (re.sub("[-_]", "", flag) for flag in (old, new))
+    is_opposite = old.removeprefix("no") == new.removeprefix("no") and old != new
+    return not is_opposite and SequenceMatcher(None, old, new).ratio() >= MIN_SAME_SPELLING
 
 
 def _named(kind: Literal["tool", "program", "flag", "argument"], old: str, new: str) -> Substitution | None:

@@ -1,41 +1,41 @@
-"""An episode cut into turns, each call with its verdict."""
+"""Cuts an episode into turns, and finds the calls that failed in each."""
 
 from dataclasses import dataclass, field
 
-from reflection.detect.causes import Cause
+from reflection.detect.causes import Failure, classify
 from reflection.detect.corrections import is_correction
-from reflection.detect.failures import failure_of
-from reflection.hermes.transcript import Call, Speech, Step
+from reflection.detect.failures import error_of
+from reflection.privacy.redact import Redactor
+from reflection.records.transcript import Call, Message, Transcript
 
-
-@dataclass(slots=True, eq=False)
-class Try:
-    call: Call
-    error: str | None
-    excerpt: str = ""  # the error, redacted
-    cause: Cause | None = None
-    looped: bool = False
+EXCERPT_CHARS = 300
 
 
 @dataclass(slots=True)
 class Turn:
     """A request and what the agent did about it."""
 
-    request: Speech | None = None
-    corrects: bool = False  # the request corrects the turn before
-    tries: list[Try] = field(default_factory=list)
+    request: Message | None = None
+    correction: Message | None = None  # the next request, if it corrects this turn
+    calls: list[Call] = field(default_factory=list)
+    failures: dict[Call, Failure] = field(default_factory=dict)
+    looped: set[Call] = field(default_factory=set)
 
 
-def turns_of(steps: list[Step], *, agent_has_spoken: bool) -> list[Turn]:
-    turns = [Turn()]
-    for step in steps:
+def turns_of(transcript: Transcript, redact: Redactor) -> list[Turn]:
+    turns = [turn := Turn()]
+    agent_has_spoken = transcript.is_continued
+    for step in transcript.steps:
         if isinstance(step, Call):
-            turns[-1].tries.append(Try(step, failure_of(step)))
+            turn.calls.append(step)
             agent_has_spoken = True
+            if error := error_of(step):
+                turn.failures[step] = classify(step, redact.brief(error[0], EXCERPT_CHARS), error[1])
         elif step.speaker == "agent":
             agent_has_spoken = True
         elif step.speaker == "person":
-            turns.append(Turn(step, agent_has_spoken and is_correction(step.text)))
-        elif turns[-1].request is None:  # a scheduled job's or a subagent's task
-            turns[-1].request = step
+            turn.correction = step if agent_has_spoken and is_correction(step.text) else None
+            turns.append(turn := Turn(step))
+        elif turn.request is None:  # a scheduled job's or a subagent's task
+            turn.request = step
     return turns

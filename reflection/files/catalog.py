@@ -10,7 +10,7 @@ from typing import Literal
 from reflection.errors import Refused
 from reflection.files.markdown import front_matter
 from reflection.hermes.profiles import Profile
-from reflection.hermes.transcript import parse_json
+from reflection.json_text import parse_json
 from reflection.wording import say
 
 MAX_SKILL_BYTES = 1_000_000

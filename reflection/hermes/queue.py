@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reflection.hermes.profiles import Profile
-from reflection.hermes.transcript import parse_json
+from reflection.json_text import parse_json
 
 MAX_RECORD_BYTES = 1_000_000
 

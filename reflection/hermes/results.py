@@ -2,22 +2,30 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
-from reflection.hermes.transcript import parse_logged
+from reflection.json_text import declared_error, first_text, parse_logged
+from reflection.records.incident import Cause
+from reflection.records.transcript import Result
 
 NEVER_RAN = (
-    "[Tool execution cancelled",
-    "[Tool execution skipped",
-    "Skipped:",
-    "Skipped due to",
-    "[Request interrupted",
-    "The user doesn't want to",
-    "<tool_use_error>Cancelled",
-    "<tool_use_error>Sibling tool call",
+    *("[Tool execution cancelled", "[Tool execution skipped", "Skipped:", "Skipped due to", "[Orphan recovery"),
+    *("[Request interrupted", "The user doesn't want to", "<tool_use_error>Cancelled", "<tool_use_error>Sibling tool"),
 )
+IN_BACKGROUND = ("Background process started", "Command running in background", "Command still running")
 UNFINISHED = ("pending_approval", "approval_required", "approval-pending", "interrupted", "cancelled", "killed")
+# What an agent's own machinery says when it cannot run a call, whatever the tool.
+NOT_RUN = re.compile(
+    r"<tool_use_error>|\[hermes-agent:|Error executing tool|Error: Invalid JSON|Validation failed for tool"
+    r"|Tool '?[\w.:-]{1,99}'? (?:does not exist|not found)|Unknown tool|Permission to use \w+ (?:\S+ ){0,99}denied"
+    r"|(?P<killed>The last command [\s\S]{0,20000}? timed out)"
+)
+FRAMING = re.compile(r"</?tool_use_error>|^\[hermes-agent:.*")
+# A request for approval that nobody answered counts too. Any other "BLOCKED" is a safety rule's.
+DENIAL = re.compile(
+    r"(?i)user (?:denied|rejected)|denied by (?:the )?user|user-defined deny|without user response"
+    r"|^blocked: command timed out|^permission to use"
+)
 WRAPPER = re.compile(
     r"<untrusted_tool_result[^>]{0,300}>.{0,1000}?\n\n|<persisted-output>.{0,1000}?Preview[^\n]{0,99}\n", re.S
 )
@@ -31,27 +39,15 @@ CODE_FIRST = re.compile(
 CODE_LAST = re.compile(r"(?:exited with (?:code|status)|\n[Ee]xit code:?) (-?\d{1,5})[)\].]?\s*$")
 OUTPUT_TAG = re.compile(r"</?output(?:_head|_tail)?>|<(warning|elided_chars)>[^<]*</\1>")
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
-BAD_STATUSES = ("error", "failed", "failure", "timeout", "timed_out", "blocked", "denied", "forbidden")
-NO_ERROR = ("", "none", "null", "false", "ok", "success", "0", "成功")
 ENVELOPE = {"error", "status", "success", "tool"}  # an object with no other fields is a verdict, not data
-VERDICT_FIELDS = set("error errors success ok isError is_error status status_code statusCode errcode code".split())
 MAX_NESTED_CHARS = 4000
 
 _decode = json.JSONDecoder().raw_decode
 
 
-@dataclass(slots=True)
-class Result:
-    output: str = ""
-    exit_code: int | None = None
-    error: str = ""  # what the result itself declares to have gone wrong
-    is_data: bool = False  # a structured answer, whose strings are content and not verdicts
-    excused: bool = False  # it never ran, was interrupted, or is still running
-
-
 def read_result(content: str) -> Result:
     if content.startswith(NEVER_RAN):
-        return Result(excused=True)
+        return Result(unfinished=True)
     if content.startswith("<") and (wrapper := WRAPPER.match(content)):
         content = content[wrapper.end() :]
     if content.startswith("{") and (split := _leading_json(content)):
@@ -76,34 +72,6 @@ def interjection(content: str) -> str:
     return match[1].strip() if match else ""
 
 
-def declared_error(fields: dict[str, Any]) -> str:
-    """The error that a JSON object reports about the request that it answers, or nothing."""
-    if VERDICT_FIELDS.isdisjoint(fields) or fields.get("success") is True:
-        return ""
-    error = _words(fields.get("error") or (not fields.get("data") and fields.get("errors")))
-    if error.lower() not in NO_ERROR:
-        return error
-    message = _words(fields.get("message") or fields.get("errmsg") or fields.get("msg") or fields.get("detail"))
-    for name in ("status_code", "statusCode", "status"):
-        if isinstance(status := fields.get(name), int | str) and re.fullmatch(r"[45]\d\d", str(status)):
-            return f"HTTP {status} {message}"
-    if _says_it_failed(fields, message):
-        return message or _words(fields.get("content") or fields.get("result") or fields.get("status")) or "failed"
-    return ""
-
-
-def _says_it_failed(fields: dict[str, Any], message: str) -> bool:
-    if fields.get("success") is False or fields.get("ok") is False:
-        return True
-    if fields.get("isError") or fields.get("is_error") or fields.get("error") is True:
-        return True
-    if fields.get("status") in BAD_STATUSES:  # unless it is the status of a job or an order that was asked about
-        return not any(name.endswith("id") for name in fields if name != "request_id")
-    # Many Chinese services answer 200 and put a code of their own beside the message.
-    code = fields.get("errcode", fields.get("code") if message and not fields.get("data") else 0)
-    return isinstance(code, int) and code not in (0, 200) and message.lower() not in NO_ERROR[1:]
-
-
 def _leading_json(content: str) -> tuple[dict[str, Any], int] | None:
     """The object that the text begins with, and where it ends."""
     if content.endswith("}") and isinstance(whole := parse_logged(content), dict):
@@ -123,6 +91,8 @@ def _from_text(text: str) -> Result:
         return _ran(OUTPUT_TAG.sub("", output).strip(), int(first["tagged"]), first["raised"] or "")
     if "xit" in text[-50:] and (last := CODE_LAST.search(text[-50:])):
         return _ran(text.rstrip().rpartition("\n")[0].strip(), int(last[1]))
+    if not_run := NOT_RUN.match(text):
+        return Result(cause=Cause.TIMEOUT) if not_run["killed"] else _ran("", None, FRAMING.sub("", text))
     return _ran(text, None)
 
 
@@ -133,28 +103,34 @@ def _ran(output: str, code: int | None, error: str = "") -> Result:
         before, _, last = output.rpartition("\n")
         if re.fullmatch(rf"\w+Error: {code}", last) and "Traceback" not in before[-200:]:
             output = before  # a sandbox that raises the exit code as an exception says nothing new
-    return Result(output, code, error, excused=bool(code) and "[Command interrupted" in output[-60:])
+    unfinished = "[Command interrupted" in output[-60:] if code else output.startswith(IN_BACKGROUND)
+    return Result(output, code, error, _denial(error) if error else None, False, unfinished)
 
 
 def _from_fields(fields: dict[str, Any], content: str) -> Result:
     status = fields.get("status")
     is_about_a_call = "error" in fields or "output" in fields or len(fields) <= 3
-    is_still_running = status == "timeout" and "timeout_note" in fields  # only the wait for it ran out
+    is_still_running = fields.get("mode") == "background" if status == "dispatched" else "timeout_note" in fields
     if is_still_running or (is_about_a_call and status in UNFINISHED):
-        return Result(excused=True)
+        return Result(unfinished=True)
     error = declared_error(fields)
     code = fields.get("exit_code", fields.get("returncode", fields.get("exitCode")))
     if isinstance(code, int) or isinstance(fields.get("output"), str):
         streams = (fields.get(name) for name in ("output", "output_preview", "stdout", "stderr"))
         output = "\n".join(stream for stream in streams if isinstance(stream, str))
-        return _ran(output, code if isinstance(code, int) else None, error or _words(fields.get("exception_info")))
-    if warning := _words(fields.get("bot_detection_warning")):
-        error = f"Bot detection: {warning}"
+        return _ran(output, code if isinstance(code, int) else None, error or first_text(fields.get("exception_info")))
+    if "bot_detection_warning" in fields and (warning := first_text(fields["bot_detection_warning"])):
+        return Result(content, error=warning, cause=Cause.ANTIBOT)
     error = error or _error_of_all(fields.get("results"))
     inner = fields.get("result")  # how Hermes passes on an MCP server's answer
     if not error and isinstance(inner, str) and len(fields) <= 2 and len(inner) < MAX_NESTED_CHARS:
         return read_result(inner)
-    return Result(content, error=error, is_data=not fields.keys() <= ENVELOPE)
+    is_data = not fields.keys() <= ENVELOPE
+    return Result(content, None, error, _denial(error) if error else None, is_data)
+
+
+def _denial(error: str) -> Cause | None:
+    return Cause.DENIED if DENIAL.search(error, 0, 200) else None
 
 
 def _error_of_all(parts: Any) -> str:
@@ -163,12 +139,3 @@ def _error_of_all(parts: Any) -> str:
         return ""
     errors = [declared_error(part) if isinstance(part, dict) else "" for part in parts]
     return errors[0] if errors and all(errors) else ""
-
-
-def _words(value: Any, depth: int = 0) -> str:
-    if isinstance(value, list) and value and depth < 4:
-        return _words(value[0], depth + 1)
-    if isinstance(value, dict) and value and depth < 4:
-        texts = [item for item in value.values() if isinstance(item, str | dict | list)]
-        return _words(value.get("message") or value.get("text") or texts, depth + 1)
-    return value if isinstance(value, str) else ""

@@ -1,32 +1,35 @@
 """Reads `state.db` while Hermes writes it: read-only, in short queries, at a cost that follows the window."""
 
+import itertools
+import json
 import math
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reflection.hermes.results import interjection
-from reflection.hermes.transcript import Call, Conversation, Speech, Step, parse_logged, user_speech
+from reflection.hermes.steps import Row, read_steps
+from reflection.json_text import parse_logged
+from reflection.records.transcript import Route, SkillLoad, Step
 
-MAX_MESSAGE_BYTES = 1_000_000  # of a longer one, the two ends are read
-MAX_NAME_CHARS = 1000
+KNOWN_SCHEMA = 33
+EARLIER_ROWS = 5000  # before the window, searched for skills that were loaded
+LAST_ROWS = 200  # of those, read whole: the last answer, calls still open, calls that the user refused
 EARLIER_MESSAGES, EARLIER_BYTES = 5000, 2000  # of what the user said before the window
-ROWS_PER_QUERY = 200
+ROWS_PER_QUERY = 50
 SUMMARY_PREFIXES = (b"[CONTEXT COMPACTION", b"[CONTEXT SUMMARY")
-
-Row = tuple[int, float, bytes, bytes | None, str | None, bytes | None, str | None, int]  # as SELECT_ROWS lists them
-Request = tuple[Any, str, Any]  # a call's id, tool and arguments
-
+UNATTENDED = ("cron", "subagent", "webhook", "msgraph_webhook", "homeassistant", "kanban")  # sources with no person
+# Hermes adds columns without raising its version. One that a log lacks is read as NULL.
+OPTIONAL_COLUMNS = "billing_provider billing_base_url model active compacted observed display_kind message_uid".split()
 
 # SQLite lets a value of any type into any column, hence the casts.
 SELECT_SESSIONS = """
 SELECT CAST(id AS TEXT), source, parent_session_id, CAST(ifnull(model_config, '') AS TEXT),
-    ifnull(started_at + 0, 0), ifnull(ended_at + 0, 0), end_reason,
-    CAST(ifnull({billing_provider}, '') AS TEXT), CAST(ifnull({billing_base_url}, '') AS TEXT),
+    ifnull(started_at + 0, 0), ifnull(ended_at + 0, 0), end_reason, CAST(ifnull({billing_provider}, '') AS TEXT),
+    CAST(ifnull({billing_base_url}, '') AS TEXT), CAST(ifnull({model}, '') AS TEXT),
     (SELECT json_group_array(id) FROM messages WHERE {in_window}),
     (SELECT json_array(id, timestamp, {compacted} IS 1) FROM messages
         WHERE session_id = sessions.id AND timestamp BETWEEN 0 AND :until
@@ -34,14 +37,37 @@ SELECT CAST(id AS TEXT), source, parent_session_id, CAST(ifnull(model_config, ''
 FROM sessions"""
 SELECT_ROWS = """
 SELECT id, timestamp, CAST(role AS BLOB), CAST(content AS BLOB), CAST(tool_call_id AS TEXT), CAST(tool_calls AS BLOB),
-    CAST(tool_name AS TEXT), {compacted}
+    CAST(tool_name AS TEXT), iif({observed}, 'observed', {display_kind}), {message_uid}, {compacted}
 FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND {not_rewound} ORDER BY id"""
+SELECT_ROUTES = """
+SELECT CAST(ifnull(billing_provider, '') AS TEXT), CAST(ifnull(billing_base_url, '') AS TEXT),
+    CAST(ifnull(model, '') AS TEXT), ifnull({last_seen} + 0, 0)
+FROM session_model_usage WHERE session_id = ? AND ifnull({task}, '') = ''"""
+SELECT_SKILL_ROWS = """
+SELECT id FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND CASE role
+    WHEN 'assistant' THEN instr(tool_calls, 'skill_view') WHEN 'user' THEN instr(content, '" skill')
+    OR instr(content, 'skill bundle') ELSE instr(substr(content, 1, 200), '"name"') END"""
 IN_WINDOW = "session_id = sessions.id AND timestamp > :since AND timestamp < :until"
+AMONG_DESCENDANTS = """id IN (WITH RECURSIVE family(name) AS (SELECT value FROM json_each(:name)
+    UNION SELECT child.id FROM sessions AS child JOIN family ON child.parent_session_id = name) SELECT * FROM family)"""
+# Newer Hermes retires a row when it copies it. The original is read, since it stands where the message was said.
+HAS_LIVE_COPY = """ OR EXISTS (SELECT 1 FROM messages AS copy WHERE copy.session_id = messages.session_id
+    AND copy.timestamp = messages.timestamp AND copy.message_uid = messages.message_uid
+    AND ({active} IS NOT 0 OR {compacted}))"""
 
 
-class Opening(NamedTuple):
-    """A session's first row."""
+class Conversation(NamedTuple):
+    """A session together with those that continue it after compression."""
 
+    session: str
+    openings: dict[int, float]  # the row and time with which each of its sessions begins
+    routes: list[Route]
+    messages: int
+    steps: Iterator[Step | SkillLoad]  # a few from before the window, then all that are in it
+    said_before: list[str]  # the user's words before the window, which may have named a secret
+
+
+class FirstRow(NamedTuple):
     row: int
     at: float
     compacted: bool
@@ -57,16 +83,27 @@ class Session(NamedTuple):
     end_reason: str | None
     provider: str
     base_url: str
+    model: str
     rows: list[int]  # those in the window
-    opening: Opening | None
+    first_row: FirstRow | None
 
 
-def read_conversations(home: Path, since: float, until: float = math.inf) -> Iterator[Conversation]:
+def read_conversations(
+    home: Path, since: float, until: float = math.inf, sessions: set[str] | None = None
+) -> Iterator[Conversation]:
     """Every conversation with a message between the two times. Raises sqlite3.Error or OSError if the log is broken."""
     path = home / "state.db"
     if path.exists():
         with closing(_connect(path)) as db:
-            yield from _Log(db, since, until).conversations()
+            yield from _Log(db, since, until).conversations(sessions)
+
+
+def newer_schema(home: Path) -> int | None:
+    """The version of the log's format, if it is newer than any that this reader was written for."""
+    with suppress(sqlite3.Error, OSError), closing(_connect(home / "state.db")) as db:
+        version: int | None = db.execute("SELECT max(CAST(version AS INTEGER)) FROM schema_version").fetchone()[0]
+        return version if version and version > KNOWN_SCHEMA else None
+    return None
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -81,45 +118,60 @@ def _connect(path: Path) -> sqlite3.Connection:
 class _Log:
     def __init__(self, db: sqlite3.Connection, since: float, until: float) -> None:
         self.db, self.since, self.until = db, since, until
-        # Hermes adds columns without raising its version, so ask.
-        have = {row[1] for table in ("sessions", "messages") for row in db.execute(f"PRAGMA table_info({table})")}
-        self.compacted = "compacted" if "compacted" in have else "0"
-        self.not_rewound = f"(active IS NOT 0 OR {self.compacted})" if "active" in have else "1"
-        parts = {name: name if name in have else "NULL" for name in ("billing_provider", "billing_base_url")}
-        parts |= {"compacted": self.compacted, "not_rewound": self.not_rewound, "in_window": IN_WINDOW}
+        have, usage = self._columns("sessions") | self._columns("messages"), self._columns("session_model_usage")
+        parts = {name: name if name in have else "NULL" for name in OPTIONAL_COLUMNS}
+        parts |= {name: name if name in usage else "NULL" for name in ("task", "last_seen")}
+        self.compacted, self.uid = parts["compacted"], parts["message_uid"]
+        has_live_copy = HAS_LIVE_COPY.format(**parts) if "message_uid" in have else ""
+        self.not_rewound = f"({parts['active']} IS NOT 0 OR {self.compacted}{has_live_copy})"
+        parts |= {"not_rewound": self.not_rewound, "in_window": IN_WINDOW}
         self.select_sessions, self.select_rows = SELECT_SESSIONS.format(**parts), SELECT_ROWS.format(**parts)
+        self.select_routes = SELECT_ROUTES.format(**parts) if usage else None
 
-    def conversations(self) -> Iterator[Conversation]:
+    def conversations(self, wanted: set[str] | None) -> Iterator[Conversation]:
+        condition = (
+            f"{'1' if wanted is None else AMONG_DESCENDANTS} AND EXISTS (SELECT 1 FROM messages WHERE {IN_WINDOW})"
+        )
         chains: dict[str, dict[str, Session]] = {}
-        for recent in self._sessions(f"EXISTS (SELECT 1 FROM messages WHERE {IN_WINDOW})"):
+        for recent in self._sessions(condition, json.dumps(list(wanted or ()))):
             lineage = self._lineage(recent)
             chains.setdefault(lineage[0].id, {}).update({session.id: session for session in lineage})
-        for members in chains.values():
-            yield self._conversation(list(members.values()))
+        for root, members in chains.items():
+            if wanted is None or root in wanted:
+                yield self._conversation(list(members.values()))
 
-    def _sessions(self, condition: str, name: str = "") -> list[Session]:
+    def _columns(self, table: str) -> set[str]:
+        return {row[1] for row in self.db.execute(f"PRAGMA table_info({table})")}
+
+    def _sessions(self, condition: str, name: str) -> list[Session]:
         query = f"{self.select_sessions} WHERE {condition} ORDER BY started_at"
         found = self.db.execute(query, {"since": self.since, "until": self.until, "name": name})
         return [
-            Session._make([*columns, sorted(parse_logged(rows)), opening and Opening(*parse_logged(opening))])
-            for *columns, rows, opening in found
+            Session._make([*columns, sorted(parse_logged(rows)), first and FirstRow(*parse_logged(first))])
+            for *columns, rows, first in found
         ]
 
     def _conversation(self, chain: list[Session]) -> Conversation:
         root = chain[0]
-        openings = [session.opening for session in chain if session.opening]
-        has_copies = len(chain) > 1 or any(opening.compacted for opening in openings)
-        rows = self._originals(chain) if has_copies else self._rows(root.rows)
-        is_cut = any(opening.at <= self.since for opening in openings)
-        asked = self._asked_before_the_window(chain) if is_cut else []
+        firsts = [session.first_row for session in chain if session.first_row]
+        may_have_copies = len(chain) > 1 or self.uid != "NULL" or any(first.compacted for first in firsts)
+        rows = self._originals(chain) if may_have_copies else self._rows(root.rows)
+        if is_cut := any(first.at <= self.since for first in firsts):
+            rows = itertools.chain(self._rows(self._rows_before(chain)), rows)
         return Conversation(
             session=root.id,
-            openings={opening.row: opening.at for opening in openings},
-            endpoints={(session.provider, session.base_url) for session in chain},
+            openings={first.row: first.at for first in firsts},
+            routes=list(dict.fromkeys(route for session in chain for route in self._routes(session))),
             messages=sum(len(session.rows) for session in chain),
-            steps=_steps(rows, asked, attended=_is_attended(root)),
+            steps=read_steps(rows, attended=_is_attended(root)),
             said_before=[words for session in chain for words in self._said_before(session)] if is_cut else [],
         )
+
+    def _routes(self, session: Session) -> list[Route]:
+        """The session's own columns keep only its first route."""
+        used = self.db.execute(self.select_routes, (session.id,)).fetchall() if self.select_routes else []
+        first = Route(session.provider, session.base_url, session.model)
+        return [Route(*row) for row in used] or ([first] if any(first) else [])
 
     def _lineage(self, session: Session) -> list[Session]:
         """The session, after those whose messages it began with copies of."""
@@ -146,44 +198,42 @@ class _Log:
 
     def _starts_with_copies(self, session: Session, root: Session) -> bool:
         """Whether a compression happened since the last row before the window."""
-        last = self._last_before_the_window(session, self.compacted, self.not_rewound)
-        return bool(last[0]) if last else session.id != root.id
+        last = self._before(session, self.compacted, 1, self.not_rewound)
+        return bool(last[0][0]) if last else session.id != root.id
 
-    def _asked_before_the_window(self, chain: list[Session]) -> list[Request]:
-        """The window may begin between a call and its result."""
-        rows = (
-            self._last_before_the_window(session, "CAST(tool_calls AS BLOB)", "role = 'assistant'") for session in chain
-        )
-        return [request for row in rows if row and row[0] for request in _requested(row[0])]
+    def _rows_before(self, chain: list[Session]) -> list[int]:
+        """The ids of the rows before the window that bear on it."""
+        ids = sorted(row for session in chain for (row,) in self._before(session, "id", EARLIER_ROWS))[-EARLIER_ROWS:]
+        skill_rows = self.db.execute(SELECT_SKILL_ROWS, (str(ids[:-LAST_ROWS]),))
+        return sorted(row for (row,) in skill_rows) + ids[-LAST_ROWS:]
 
     def _said_before(self, session: Session) -> list[str]:
-        query = (
-            "SELECT substr(CAST(content AS BLOB), 1, ?) FROM messages WHERE session_id = ? AND timestamp <= ?"
-            " AND role = 'user' AND content NOTNULL ORDER BY timestamp DESC LIMIT ?"
-        )
-        rows = self.db.execute(query, (EARLIER_BYTES, session.id, self.since, EARLIER_MESSAGES))
-        return [(words or b"").decode(errors="replace") for (words,) in rows]
+        start = f"substr(CAST(content AS BLOB), 1, {EARLIER_BYTES})"
+        rows = self._before(session, start, EARLIER_MESSAGES, "role = 'user'")
+        return [words.decode(errors="replace") for (words,) in rows if words]
 
-    def _last_before_the_window(self, session: Session, column: str, condition: str) -> Any:
+    def _before(self, session: Session, columns: str, limit: int, condition: str = "1") -> list[Any]:
+        """The last rows before the window, the latest first."""
         query = (
-            f"SELECT {column} FROM messages WHERE session_id = ? AND timestamp <= ? AND {condition}"
-            " ORDER BY timestamp DESC, id DESC LIMIT 1"
+            f"SELECT {columns} FROM messages WHERE session_id = ? AND timestamp <= ? AND {condition}"
+            " ORDER BY timestamp DESC, id DESC LIMIT ?"
         )
-        return self.db.execute(query, (session.id, self.since)).fetchone()
+        return self.db.execute(query, (session.id, self.since, limit)).fetchall()
 
     def _older(self, chain: list[Session]) -> set[int]:
         query = (
-            "SELECT CAST(tool_call_id AS TEXT), CAST(iif(role = 'tool', NULL, content) AS BLOB) FROM messages"
-            " WHERE session_id = ? AND timestamp <= ?"
+            f"SELECT {self.uid}, CAST(tool_call_id AS TEXT), CAST(iif(role = 'tool', NULL, content) AS BLOB)"
+            " FROM messages WHERE session_id = ? AND timestamp <= ?"
         )
         rows = (row for session in chain for row in self.db.execute(query, (session.id, self.since)))
-        return {hash(call_id or content) for call_id, content in rows}
+        return {hash(uid or call_id or content) for uid, call_id, content in rows}
 
 
 class _Copies:
     """Tells a compression's copies, which get new ids and times, from real repeats.
 
-    Calls can share an id, so a repeat is a copy only from a compression to the first new call or request.
+    Newer rows have a `message_uid`, which settles it. Among older ones calls can share an id, so a repeat is a copy
+    only from a compression to the first new call or request.
     """
 
     def __init__(self, seen: set[int]) -> None:
@@ -195,8 +245,12 @@ class _Copies:
         self.copying, self.has_copied = copying, False
 
     def holds(self, row: Row) -> bool:
-        _, _, role, content, call_id, tool_calls, _, compacted = row
+        _, _, role, content, call_id, tool_calls, _, _, uid, compacted = row
         is_summary = role != b"tool" and (content or b"").startswith(SUMMARY_PREFIXES)
+        if uid:
+            is_copy = hash(uid) in self.seen
+            self.seen.add(hash(uid))
+            return is_copy or (is_summary and role != b"user")
         if is_summary or (self.compacted and not compacted):
             self.begin(copying=True)
         self.compacted = bool(compacted)
@@ -216,26 +270,9 @@ class _Copies:
         return is_copy or (is_summary and role != b"user")
 
 
-def _steps(rows: Iterable[Row], asked: list[Request], *, attended: bool) -> Iterator[Step]:
-    for row, at, role, content, call_id, tool_calls, tool_name, _ in rows:
-        text = _text(content) if content else ""
-        if role == b"tool":
-            tool, arguments = _take(asked, call_id) or (tool_name or "unknown", {})
-            yield Call(row, at, (call_id or str(row))[:MAX_NAME_CHARS], tool[:MAX_NAME_CHARS], arguments, text)
-            if words := interjection(text):
-                yield Speech(row, at, "person", words)
-        elif role == b"assistant":
-            if tool_calls:
-                asked = _requested(tool_calls)
-            if text:
-                yield Speech(row, at, "agent", text)
-        elif role == b"user" and text:
-            yield from user_speech(row, at, text, attended=attended)
-
-
 def _is_attended(root: Session) -> bool:
     """Whether a person writes the user rows. Hermes 0.13 gives a subagent its parent's source."""
-    return root.source not in ("cron", "subagent") and (not root.parent or "_reset_from" in root.config)
+    return root.source not in UNATTENDED and (not root.parent or "_reset_from" in root.config)
 
 
 def _continues(child: Session, parent: Session) -> bool:
@@ -244,47 +281,3 @@ def _continues(child: Session, parent: Session) -> bool:
     # Hermes 0.13 marks a subagent only by starting it while its parent is still open.
     is_subagent = child.source != parent.source or child.started < parent.ended - 5
     return parent.end_reason == "compression" and not is_subagent
-
-
-def _text(content: bytes) -> str:
-    if content.startswith(b"\x00json:"):
-        content = "\n".join(_text_parts(parse_logged(content[6:]))).encode(errors="replace")
-    if len(content) > MAX_MESSAGE_BYTES:
-        # Neither cut may fall inside an escape, or a result in JSON would no longer parse.
-        head, tail = content[: MAX_MESSAGE_BYTES // 2], content[-MAX_MESSAGE_BYTES // 2 :]
-        head = head[:-6] + head[-6:].partition(b"\\")[0]
-        content = head.rstrip(b"\\") + b" " + tail.lstrip(b'\\"')
-    return content.decode("utf-8", "replace")
-
-
-def _text_parts(parts: Any) -> list[str]:
-    """The text of a message that also holds images."""
-    if isinstance(parts, dict):
-        parts = parts.get("content", [parts])
-    if not isinstance(parts, list):
-        return [parts] if isinstance(parts, str) else []
-    return [part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str)]
-
-
-def _requested(tool_calls: bytes) -> list[Request]:
-    requested = []
-    items = parse_logged(tool_calls)
-    for item in items if isinstance(items, list) else []:
-        function = item.get("function", item) if isinstance(item, dict) else None
-        if not isinstance(function, dict):
-            continue
-        if function.get("name") == "tool_call":  # tool search hides the real call inside a bridge
-            inner = parse_logged(function.get("arguments"))
-            function = inner if isinstance(inner, dict) and "name" in inner else function
-        name = function.get("name")
-        requested.append(
-            (item.get("id"), name if name and isinstance(name, str) else "unknown", function.get("arguments"))
-        )
-    return requested
-
-
-def _take(asked: list[Request], call_id: str | None) -> tuple[str, Any] | None:
-    for index, request in enumerate(asked):
-        if request[0] in (call_id, None):
-            return asked.pop(index)[1:]
-    return None

@@ -1,6 +1,7 @@
 """Faults in Hermes's set-up, which a person should mend rather than the agent work around."""
 
 from reflection.hermes.profiles import Profile
+from reflection.records.incident import Cause
 from reflection.records.issue import Issue
 from reflection.wording import say
 
@@ -16,6 +17,10 @@ TOOLSETS = {  # by the start of a tool's name
     "cronjob": "cronjob",
     "terminal": "terminal",
 }
+ONE_LINE_TODOS = (
+    *(Cause.COMMAND_MISSING, Cause.MODULE_MISSING, Cause.DISK_FULL, Cause.MEMORY_FULL, Cause.MCP_DOWN),
+    *(Cause.BROWSER_DOWN, Cause.FAKE_IP, Cause.LOGIN_EXPIRED, Cause.CRON_SKILL_MISSING, Cause.EMPTY_SEARCH),
+)
 
 
 def todo_for(issue: Issue, profiles: list[Profile]) -> str | None:
@@ -23,7 +28,7 @@ def todo_for(issue: Issue, profiles: list[Profile]) -> str | None:
     names = issue.profiles
     if issue.cause in ("tool_missing", "not_configured"):
         return _enable(issue, [profile for profile in profiles if profile.name in names])
-    if issue.cause in ("command_missing", "module_missing", "disk_full"):
+    if issue.cause in ONE_LINE_TODOS:
         return say(f"todo.{issue.cause}", name=issue.name, profiles=names)
     if issue.cause == "http" and issue.name == "401":
         return say("todo.credentials", profiles=names)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from statistics import fmean
 
-from reflection.detect.attempts import is_shell, is_worker
+from reflection.detect.summaries import evidence_line
 from reflection.engine import Engine
 from reflection.hermes.profiles import Profile
 from reflection.hermes.todos import todo_for
@@ -146,27 +146,17 @@ def _describe(issue: Issue, incidents: list[Incident], profiles: list[Profile]) 
     telling = sorted(incidents, key=lambda incident: incident.kind != issue.kind)
     one_an_episode = {incident.episode: incident for incident in reversed(telling)}
     quoted = [incident for incident in telling if one_an_episode[incident.episode] is incident][:QUOTES]
-    issue.evidence = [Quote(profile=each.profile, session=each.session, excerpt=each.excerpt) for each in quoted]
+    issue.evidence = [Quote(profile=each.profile, session=each.session, excerpt=evidence_line(each)) for each in quoted]
     if not issue.explained_at:
         issue.root_cause = say(f"cause.{issue.cause}", name=issue.name, tool=issue.tool)
-    issue.subjects |= {incident.subject for incident in incidents if incident.subject}
+    issue.subjects |= {incident.work for incident in incidents if incident.work}
     issue.signs |= issue.subjects | _signs_of_recovery(incidents)
 
 
 def _signs_of_recovery(incidents: list[Incident]) -> set[str]:
     """What the usual recovery uses and the failing call did not: an episode that goes straight there is a chance."""
-    brought = Counter(
-        sign
-        for incident in incidents
-        if incident.recovery and incident.moment
-        for sign in _workers(incident.recovery.signs - incident.moment.signs)
-    )
+    brought = Counter(each.recovery.work for each in incidents if each.recovery and each.recovery.work)
     return {sign for sign, _ in brought.most_common(1)}
-
-
-def _workers(signs: set[str]) -> list[str]:
-    programs = sorted(sign for sign in signs if sign.startswith("program:") and is_worker(sign.partition(":")[2]))
-    return programs or [sign for sign in signs if sign.startswith("tool:") and not is_shell(sign.partition(":")[2])]
 
 
 def _measure_lesson(

@@ -1,5 +1,10 @@
-"""What was found in a transcript."""
+"""What was found in a transcript. All text here is redacted.
 
+`work` names what a call set out to do: `tool:patch`, `program:jq`, `module:yaml`, `host:example.org`, `skill:notes`
+or `run:git push`. It is empty where code cannot name it.
+"""
+
+from enum import StrEnum, auto
 from typing import Literal
 
 from pydantic import ConfigDict
@@ -8,6 +13,59 @@ from reflection.records.base import Record
 
 IncidentKind = Literal["failure", "loop", "correction", "finding", "optimization", "preference"]
 FOUND_BY_CODE = ("failure", "loop", "correction")  # the model finds the other kinds
+
+
+class Cause(StrEnum):
+    """Each has a `label` and a `cause` sentence in the locales."""
+
+    TOOL_MISSING = auto()
+    COMMAND_MISSING = auto()
+    MODULE_MISSING = auto()
+    BROKEN_PROGRAM = auto()
+    NOT_CONFIGURED = auto()
+    MCP_DOWN = auto()
+    BROWSER_DOWN = auto()
+    FAKE_IP = auto()
+    LOGIN_EXPIRED = auto()
+    CRON_SKILL_MISSING = auto()
+    EMPTY_SEARCH = auto()
+    MEMORY_FULL = auto()
+    DISK_FULL = auto()
+    DENIED = auto()  # by the user
+    BLOCKED = auto()  # by a safety rule
+    ANTIBOT = auto()
+    HTTP = auto()
+    RATE_LIMITED = auto()
+    UNREACHABLE = auto()
+    TIMEOUT = auto()
+    PACKAGE_MISSING = auto()
+    PATH_MISSING = auto()
+    PERMISSION = auto()
+    BAD_ARGUMENTS = auto()
+    EXCEPTION = auto()
+    OTHER = auto()
+    LOOP = auto()
+    CORRECTION = auto()
+    FINDING = auto()
+    OPTIMIZATION = auto()
+    PREFERENCE = auto()
+
+    @property
+    def is_missing_thing(self) -> bool:
+        """A tool, program, module or set-up is not there. To work round it is not to fix it."""
+        return self in _MISSING_THINGS
+
+    @property
+    def is_refusal(self) -> bool:
+        """The user or a safety rule stopped the call. A way round it must never become a lesson."""
+        return self in (Cause.DENIED, Cause.BLOCKED, Cause.FAKE_IP)
+
+
+_MISSING_THINGS = {
+    *(Cause.TOOL_MISSING, Cause.COMMAND_MISSING, Cause.MODULE_MISSING, Cause.BROKEN_PROGRAM, Cause.NOT_CONFIGURED),
+    *(Cause.MCP_DOWN, Cause.BROWSER_DOWN, Cause.FAKE_IP, Cause.LOGIN_EXPIRED, Cause.CRON_SKILL_MISSING),
+    Cause.EMPTY_SEARCH,
+}
 
 
 class Episode(Record):
@@ -20,13 +78,22 @@ class Episode(Record):
     ended: float
     calls: int = 0
     failures: int = 0
-    worked: set[str] = set()  # signs of the calls that succeeded: `tool:patch`, `program:git`, `host:example.org`
+    requests: int = 0  # the person's messages
+    corrections: int = 0
+    worked: set[str] = set()  # the work that was seen to succeed
     skills: set[str] = set()
     lessons: set[str] = set()  # the patches whose text was in a skill as the episode loaded it
 
     @property
     def key(self) -> tuple[str, str, str]:
         return self.profile, self.session, self.day
+
+
+class CallSummary(Record):
+    tool: str
+    call: str  # the tool's name and its input
+    result: str  # the start of its output, or its error line
+    failed: bool
 
 
 class Substitution(Record):
@@ -42,19 +109,8 @@ class Substitution(Record):
 class Recovery(Record):
     calls: list[str]  # any that mended the cause, then the retry
     result: str
-    signs: set[str] = set()
     substitution: Substitution | None = None
-
-
-class Moment(Record):
-    """What the agent had before it when it chose a call, and the call it chose."""
-
-    request: str = ""
-    earlier: list[str] = []
-    tools: dict[str, list[str]] = {}  # the tools seen in the log, with their arguments' names
-    call: str = ""
-    result: str = ""
-    signs: set[str] = set()
+    work: str = ""  # the tool or program that the retry used and the failing call did not
 
 
 class Incident(Record):
@@ -67,17 +123,22 @@ class Incident(Record):
     tool: str
     tool_call_id: str | None = None
     fingerprint: str
-    excerpt: str
-    cause: str = "other"  # the kind of fault; see evidence/causes.py
+    excerpt: str  # text from the log, and empty if a call failed without a word
+    exit_code: int | None = None
+    repeats: int = 0  # the calls in a loop
+    cause: Cause = Cause.OTHER
     name: str = ""  # what is missing or failing: a command, a module, an HTTP status
-    subject: str = ""  # the sign that makes another episode a chance for this fault
+    work: str = ""  # another episode is a chance for this fault if its `worked` holds this
     probe: bool = False  # a look-up whose answer was "no"
+    denied: bool = False  # the user refused this call, or an earlier one with the same goal
     wasted: int = 0  # calls lost to it, the detour to the recovery included
     said: str = ""  # the user's words about it
+    request: str = ""  # what the agent had been asked
+    earlier: list[CallSummary] = []  # the calls just before, in the same turn
+    call: str = ""
     recovery: Recovery | None = None
     skills: list[str] = []
     endpoint: str = ""  # the model endpoint that has already seen this text
-    moment: Moment | None = None
 
     @property
     def episode(self) -> tuple[str, str, str]:

@@ -1,6 +1,9 @@
 """A conversation as plain steps. The text is raw: nothing here may be stored or sent unredacted."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from reflection.records.incident import Cause
 
 
 class Route(NamedTuple):
@@ -10,3 +13,60 @@ class Route(NamedTuple):
     base_url: str
     model: str = ""
     last_used: float = 0
+
+
+@dataclass(slots=True)
+class Message:
+    """A person's message holds only their own words. What they quoted or attached is a machine's, just before it."""
+
+    row: int
+    at: float
+    speaker: Literal["person", "machine", "agent"]
+    text: str
+
+
+@dataclass(slots=True)
+class Result:
+    output: str = ""
+    exit_code: int | None = None
+    error: str = ""  # what the result itself declares to have gone wrong
+    cause: Cause | None = None  # where the result's shape tells it
+    is_data: bool = False  # a structured answer, whose strings are content and not verdicts
+    unfinished: bool = False  # it never ran, was interrupted, or is still running
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    row: int
+    at: float
+    id: str
+    tool: str
+    arguments: dict[str, Any]
+    result: Result
+
+
+@dataclass(slots=True)
+class SkillLoad:
+    row: int  # 0 if it was loaded on an earlier day
+    name: str
+    text: str  # as it was then
+    at: float = 0
+
+
+Step = Message | Call
+
+
+@dataclass(slots=True)
+class Transcript:
+    """One episode: a session's steps on one local day. There is at least one."""
+
+    profile: str
+    session: str
+    day: str
+    steps: list[Step]
+    skills: list[SkillLoad] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)
+    previous_answer: str = ""  # the agent's last words before this episode
+    is_continued: bool = False  # the session began on an earlier day
+    denied_earlier: list[Call] = field(default_factory=list)  # the calls that the user refused on earlier days
+    origin: int = 0  # changes when the agent writes the session's rows anew

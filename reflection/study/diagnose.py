@@ -95,7 +95,7 @@ def _explain(engine: Engine, model: Model, cases: list[Case], known: list[tuple[
     for diagnosis in founded:
         with engine.store.editing(diagnosis.id) as issue:
             title = " ".join(engine.redact.brief(diagnosis.title, 80).split())
-            spoken = (f"{each.said} {each.moment and each.moment.request}" for each in cited[diagnosis.id].values())
+            spoken = (f"{each.said} {each.request}" for each in cited[diagnosis.id].values())
             copies_the_heading = "incidents in" in title  # as a weak model does
             issue.title = "" if copies_the_heading or repeats(title, spoken) else title
             issue.root_cause = engine.redact.brief(diagnosis.root_cause, 400)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from reflection.detect import moments
-from reflection.detect.attempts import words_in
-from reflection.detect.causes import fingerprint, template
-from reflection.detect.incidents import Reading, episode_key
+from reflection.detect.calls import words_in
+from reflection.detect.causes import fingerprint
+from reflection.detect.corrections import is_correction
+from reflection.detect.incidents import incident_key, new_incident
+from reflection.detect.signatures import template
+from reflection.detect.summaries import summarize
 from reflection.engine import Engine
-from reflection.hermes.transcript import Call, Step, loaded_skill
 from reflection.issues import tracking
 from reflection.llm.client import Model
 from reflection.llm.models import Models
@@ -17,10 +18,11 @@ from reflection.llm.replies import ReplyShape
 from reflection.records.incident import IncidentKind, Recovery
 from reflection.records.issue import Quote
 from reflection.records.report import Finding
+from reflection.records.transcript import Call, Step
 from reflection.scan import mark
 from reflection.study.diagnose import known_to, repeats
 from reflection.study.prompting import ask, prompt
-from reflection.window import Window
+from reflection.window import Reading, Window
 from reflection.wording import say
 
 BUDGET_SHARE = 0.3
@@ -65,7 +67,7 @@ def observe(engine: Engine, models: Models, window: Window) -> list[Finding]:
                 break  # the episodes come best first, and leaving the rest unread is no fault
             if (found := _Observation(engine, models, model, window, principles).of(readings)) is None:
                 for reading in readings:  # the next dream looks again
-                    reviewed.pop(reading.profile, None)
+                    reviewed.pop(reading.transcript.profile, None)
             findings += found or []
     engine.store.set_note("reviewed_until", window.reviewed_until | reviewed)
     return findings
@@ -75,8 +77,10 @@ def _batches(engine: Engine, models: Models, window: Window) -> Iterator[tuple[M
     souls = {profile.name: engine.redact.brief(profile.soul(), PRINCIPLE_CHARS) for profile in engine.profiles()}
     groups: dict[tuple[Model, str], list[Reading]] = {}
     for reading in reversed(window.to_review):
-        if model := models.reader_of(reading.profile, reading.endpoint):
-            principles = "\n".join([*map(engine.redact, engine.settings.principles), souls[reading.profile]]).strip()
+        if model := models.reader_of(reading.transcript.profile, reading.endpoint):
+            principles = "\n".join(
+                [*map(engine.redact, engine.settings.principles), souls[reading.transcript.profile]]
+            ).strip()
             groups.setdefault((model, principles), []).append(reading)
     for start in range(0, len(window.to_review), EPISODES_PER_PROMPT):
         for (model, principles), readings in groups.items():
@@ -118,7 +122,7 @@ class _Observation:
         labels = (f"m{number}" for number in count(1))
         self.messages, conversations = {}, []
         for reading in readings[: max(int(2 * EPISODES_PER_PROMPT * room), 1)]:
-            lines, after = [], self.window.reviewed_until.get(reading.profile, 0)
+            lines, after = [], self.window.reviewed_until.get(reading.transcript.profile, 0)
             for message in _digest(reading, after, max(int(LINES_PER_EPISODE * room), 6)):
                 if message:
                     self.messages[label := next(labels)] = message
@@ -145,7 +149,12 @@ class _Observation:
             kept=kept,
             at=max(message.step.at for message in cited),
             evidence=[
-                Quote(profile=reading.profile, session=reading.session, excerpt=text, message=step.row)
+                Quote(
+                    profile=reading.transcript.profile,
+                    session=reading.transcript.session,
+                    excerpt=text,
+                    message=step.row,
+                )
                 for reading, step, _, text in cited[:5]
             ],
         )
@@ -155,13 +164,16 @@ class _Observation:
         store, title = self.engine.store, self._clean(entry.title, 80)
         cited = [message for message in self._cited(entry) if (message.speaker == "user") != (kind == "optimization")]
         for reading, step, _, text in {id(message.reading): message for message in cited}.values():
-            if any(turn.request is step and turn.corrects for turn in reading.turns) and kind != "optimization":
+            if reading.episode.corrections and is_correction(text) and kind != "optimization":
                 continue  # code has already counted that correction
             calls = [each.text for each in cited if each.reading is reading and each.speaker == "call"]
-            incident = reading.incident(
+            incident = new_incident(
+                reading.transcript,
+                reading.redact,
                 kind,
                 step,
-                key=episode_key(reading, kind, str(mark(step)), template(title)),
+                endpoint=reading.endpoint,
+                key=incident_key(reading.transcript, kind, str(mark(step)), template(title)),
                 tool="",
                 cause=kind,
                 fingerprint=fingerprint(kind, template(title)),
@@ -201,22 +213,15 @@ def _to_the_point(said: str, quoted: str | None) -> str:
 
 def _digest(reading: Reading, after: float, limit: int) -> list[Message | None]:
     """The episode in short lines. Of a long one, its start and its end, with None for the gap."""
-    tries = {id(attempt.call): attempt for turn in reading.turns for attempt in turn.tries}
-    requests = {id(turn.request) for turn in reading.turns}
 
     def message(step: Step) -> Message:
         if isinstance(step, Call):
-            return Message(reading, step, "call", moments.describe(tries[id(step)], reading.redact, 150))
-        if skill := loaded_skill(step):
-            return Message(reading, step, "task", reading.redact.brief(f"(follow the skill {skill[0]})", 300))
+            each = summarize(step, reading.redact, 150)
+            return Message(reading, step, "call", f"{each.call} -> {'FAILED: ' * each.failed}{each.result[:100]}")
         speaker = {"person": "user", "machine": "task", "agent": "agent"}[step.speaker]
         return Message(reading, step, speaker, reading.redact.brief(step.text, 200 if speaker == "agent" else 300))
 
-    steps = [
-        step
-        for step in reading.steps
-        if step.at > after and (isinstance(step, Call) or step.speaker == "agent" or id(step) in requests)
-    ]
+    steps = [step for step in reading.transcript.steps if step.at > after]
     if len(steps) <= limit:
         return [*map(message, steps)]
     return [*map(message, steps[: limit // 2]), None, *map(message, steps[-limit // 2 :])]

@@ -143,7 +143,7 @@ def test_no_secret_reaches_a_prompt_or_the_state(world, model):
     model.script |= {"draft": draft(), "diagnose": explaining(root_cause=f"It is {secrets[1]}.")}
     world.dream()
 
-    assert model.prompts("rehearse")
+    assert model.prompts("draft")
     stored = b"".join(path.read_bytes() for path in world.state.rglob("*") if path.is_file()).decode(errors="replace")
     assert not [secret for secret in secrets if secret in stored + "".join(model.prompts())]
 

@@ -79,7 +79,7 @@ def test_a_borrowed_endpoint_gets_only_what_it_has_seen(world, model):
     assert not [word for word in ("alpha", "magick", model.url) if word in heard_by_other]
 
 
-def test_drafts_and_rehearsals_show_an_endpoint_no_other_profiles_skills_or_reasons(world, model):
+def test_drafts_show_an_endpoint_no_other_profiles_skills_or_reasons(world, model):
     world.configure(model=None)
     work = world.profile("work")
     own_model(work, model)
@@ -90,7 +90,7 @@ def test_drafts_and_rehearsals_show_an_endpoint_no_other_profiles_skills_or_reas
     world.say(*[failing + shell("python3 a.py", "done")] * 3, home=work)
     model.script["draft"] = draft("When running Python, use `python3`.", old="", skill="local-pitfalls")
     world.dream()
-    assert model.prompts("rehearse")
+    assert model.prompts("draft")
     assert "private" not in "".join(model.prompts())
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.demo.home import agent, user
-from tests.evidence.reading import scanned
+from tests.detect.reading import scanned
 from tests.hermes.log import describe, missing, sql, upgrade
 
 SUMMARY = user("[CONTEXT COMPACTION] Earlier turns were summarised.")

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from tests.evidence.reading import scanned
+from tests.detect.reading import scanned
 from tests.hermes.log import describe, missing, sql
 
 DEEP = "[" * 5000 + "]" * 5000

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from reflection.scan import Scan
-from tests.evidence.reading import incidents, scanned
+from reflection.scan import Scanner
+from tests.detect.reading import incidents, scanned
 from tests.hermes.log import describe, missing, sql, upgrade
 
 
@@ -33,7 +33,7 @@ def test_results_find_their_calls_in_any_order(world):
     (ask_jq, no_jq), (ask_grep, no_match) = missing("jq"), shell("grep a b", "", 1)
     both = {"role": "assistant", "tool_calls": ask_jq["tool_calls"] + ask_grep["tool_calls"]}
     [failure] = incidents(world, [both, no_match, no_jq])
-    assert failure.moment.call == "terminal: jq"
+    assert failure.call == "terminal: jq"
 
 
 def test_a_result_finds_its_call_from_before_the_window(world):
@@ -101,7 +101,7 @@ def test_rows_still_in_the_wal_are_read_while_hermes_is_writing(world):
 def test_hermes_can_write_between_episodes_even_without_a_wal(world):
     sql(world, "PRAGMA journal_mode = DELETE")
     world.say(missing("a"), missing("b"))
-    readings = Scan(world.engine).readings(world.engine.profiles()[0], 0)
+    readings = Scanner(world.engine.clock, world.engine.redact).transcripts(world.engine.profiles()[0], 0)
     next(readings)
     with closing(sqlite3.connect(world.home.log, timeout=0)) as hermes, hermes:
         hermes.execute("UPDATE sessions SET ended_at = 1")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.demo.home import call, shell, user
 from reflection.privacy.redact import MASK, Redactor
-from tests.evidence.reading import incidents, scanned
+from tests.detect.reading import incidents, scanned
 
 redact = Redactor()
 

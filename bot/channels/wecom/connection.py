@@ -14,7 +14,7 @@ from websockets.exceptions import WebSocketException
 from bot.channels.base import Evicted, TryLater, Undeliverable
 from bot.channels.wecom.errors import SUBSCRIPTION_LOST, Body, succeeded
 from bot.settings import RobotSettings
-from reflection.hermes.transcript import parse_json
+from reflection.json_text import parse_json
 from reflection.wording import say
 
 ACK_SECONDS = 10

@@ -3,7 +3,16 @@ progress:
   reflecting: Looking for causes
   drafting: Drafting and rehearsing patches
 label:
-  denied: "{name} was blocked or refused"
+  denied: "{name} was not approved"
+  blocked: "{name} is stopped by a safety rule"
+  memory_full: "the agent's memory is full"
+  mcp_down: "MCP server {name} is down"
+  browser_down: the browser cannot start
+  fake_ip: public sites are blocked as private addresses
+  login_expired: "the login for {name} has expired"
+  cron_skill_missing: "a scheduled job lacks the skill {name}"
+  empty_search: "{name} finds nothing"
+  rate_limited: "{name} hits a rate limit"
   tool_missing: "{name} is not enabled"
   antibot: "{name} gets anti-bot pages"
   command_missing: "{name} is not installed"
@@ -26,6 +35,15 @@ label:
   optimization: steps are wasted
   preference: a preference of yours
 cause:
+  blocked: One of Hermes's own safety rules refused the call.
+  memory_full: "{name} is at its size limit, so new entries are refused."
+  mcp_down: "Hermes has no working connection to the MCP server {name}."
+  browser_down: The browser, or something that it needs, is missing or fails to launch.
+  fake_ip: Hermes takes public sites for private addresses. A proxy's fake-IP mode or a failing DNS does that.
+  login_expired: "The saved login or token for {name} is no longer accepted."
+  cron_skill_missing: "A job lists the skill {name}, which Hermes cannot find, so it runs without it."
+  empty_search: The search answers, but with no results.
+  rate_limited: The service refuses calls that come this often.
   denied: The command needed an approval that was not given.
   tool_missing: "The agent calls {name}, which this profile does not offer it."
   antibot: The site answers a plain fetch with a bot check in place of the page.
@@ -48,7 +66,21 @@ cause:
   finding: The model saw you correct an answer.
   optimization: The model saw steps that were not needed.
   preference: You said how you want this done.
+incident:
+  antibot: "Anti-bot page instead of the content: {excerpt}"
+  empty_search: "The search found nothing: {excerpt}"
+  timeout: Command timed out
+  exit_code: "Exit code {code}"
+  no_output: (no output)
+  loop: "{n}× {call} → {line}"
 todo:
+  memory_full: "Shorten memories/{name}, or raise its limit under memory in config.yaml (profiles: {profiles})."
+  mcp_down: "Check that the MCP server {name} is in mcp_servers and starts (profiles: {profiles})."
+  browser_down: "Install the browser where Hermes runs: npx agent-browser install --with-deps (profiles: {profiles})."
+  fake_ip: "Check that DNS gives Hermes real addresses; in a proxy such as Clash, turn fake-ip off (profiles: {profiles})."
+  login_expired: "Log in to {name} again, or renew its token (profiles: {profiles})."
+  cron_skill_missing: "Restore the skill {name}, or take it out of the cron job (profiles: {profiles})."
+  empty_search: "Check that the backend of {name} can reach its search engines (profiles: {profiles})."
   command_missing: "Install {name} where Hermes runs its commands (profiles: {profiles})."
   module_missing: "Install the module {name} for the interpreter that Hermes runs code with (profiles: {profiles})."
   disk_full: "Free some disk space where Hermes works (profiles: {profiles})."
@@ -121,12 +153,6 @@ rule:
   cue_summary: Say in its description when to load it.
 draft:
   refused: "A patch for {id} was refused. {reason}"
-unrehearsed:
-  no_model: there is no model to ask
-  not_in_call: this mistake does not show until the call is run
-  not_today: rehearsals are limited to a few cards a day
-  budget: the token budget would not cover it
-  no_answer: the model gave no usable answer
 revise:
   too_long: "Say it in at most {limit} characters."
   no_model: Revising needs a model. Set one under model in the settings.

@@ -43,6 +43,7 @@ hermes:
   no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
   no_profile: "Hermes has no profile named {unknown}. It has: {known}."
 scan:
+  newer: "The log of profile {profile} has format {found}, and this dreambot knows up to {known}. It is still read, but something may be missed. Upgrade dreambot."
   held_elsewhere: "{n} of {total:session|sessions} were held with another endpoint than their profile's present one, so they are counted but no model reads them. Set model in dreambot's settings to include them."
   broken: "The log of profile {profile} could not be read: {cause}."
 store:

@@ -3,7 +3,16 @@ progress:
   reflecting: 正在分析原因
   drafting: 正在起草和演练补丁
 label:
-  denied: "{name} 被拦截或拒绝"
+  denied: "{name} 未获批准"
+  blocked: "{name} 被安全规则拦截"
+  memory_full: Agent 的记忆满了
+  mcp_down: "MCP 服务 {name} 连不上"
+  browser_down: 浏览器启动不了
+  fake_ip: 公网站点被当成内网地址拦截
+  login_expired: "{name} 的登录已过期"
+  cron_skill_missing: "定时任务缺少技能 {name}"
+  empty_search: "{name} 搜不到结果"
+  rate_limited: "{name} 触发限流"
   tool_missing: "{name} 没启用"
   antibot: "{name} 遇到反爬"
   command_missing: "{name} 没安装"
@@ -26,6 +35,15 @@ label:
   optimization: 有多余的步骤
   preference: 你的一项偏好
 cause:
+  blocked: 这次调用被 Hermes 自带的安全规则拒绝了。
+  memory_full: "{name} 已到容量上限，新内容写不进去。"
+  mcp_down: "Hermes 与 MCP 服务 {name} 之间没有可用的连接。"
+  browser_down: 浏览器或它的依赖缺失，或者启动失败。
+  fake_ip: Hermes 把公网站点当成了内网地址，通常是代理的 fake-ip 模式或 DNS 故障所致。
+  login_expired: "{name} 已保存的登录状态或令牌失效了。"
+  cron_skill_missing: "任务指定了技能 {name}，但 Hermes 找不到它，只能不带它运行。"
+  empty_search: 搜索有响应，但没有任何结果。
+  rate_limited: 调用太频繁，被服务方拒绝。
   denied: 这条命令需要批准，但没有获批。
   tool_missing: "Agent 调用了 {name}，但这个 Profile 并没有提供该工具。"
   antibot: 网站对直接抓取返回的是反爬验证，而不是正文。
@@ -48,7 +66,21 @@ cause:
   finding: 模型发现你纠正过一个回答。
   optimization: 模型发现了不必要的步骤。
   preference: 你说过希望这件事怎么做。
+incident:
+  antibot: "返回的是反爬页面，不是正文：{excerpt}"
+  empty_search: "搜索没有结果：{excerpt}"
+  timeout: 命令超时
+  exit_code: "退出码 {code}"
+  no_output: （没有输出）
+  loop: "{n} 次 {call} → {line}"
 todo:
+  memory_full: "请精简 memories/{name}，或在 config.yaml 的 memory 下调高上限（Profile：{profiles}）。"
+  mcp_down: "请确认 MCP 服务 {name} 已写入 mcp_servers 且能启动（Profile：{profiles}）。"
+  browser_down: "请在 Hermes 所在的机器上安装浏览器：npx agent-browser install --with-deps（Profile：{profiles}）。"
+  fake_ip: "请确认 DNS 给 Hermes 返回的是真实地址；若用了 Clash 等代理，请关闭 fake-ip（Profile：{profiles}）。"
+  login_expired: "请重新登录 {name}，或更新它的令牌（Profile：{profiles}）。"
+  cron_skill_missing: "请恢复技能 {name}，或把它从定时任务里去掉（Profile：{profiles}）。"
+  empty_search: "请确认 {name} 的后端能连上它所用的搜索引擎（Profile：{profiles}）。"
   command_missing: "请在 Hermes 执行命令的环境里安装 {name}（Profile：{profiles}）。"
   module_missing: "请为 Hermes 运行代码所用的解释器安装 {name} 模块（Profile：{profiles}）。"
   disk_full: "请清理 Hermes 所在的磁盘（Profile：{profiles}）。"
@@ -121,12 +153,6 @@ rule:
   cue_summary: 在描述里写明何时该加载它。
 draft:
   refused: "{id} 的补丁被拦下了。{reason}"
-unrehearsed:
-  no_model: "没有可用的模型"
-  not_in_call: 这类错误要实际运行才看得出来
-  not_today: "每天只演练少数几张卡片"
-  budget: token 预算不够
-  no_answer: 模型没有给出可用的回答
 revise:
   too_long: "修改意见请控制在 {limit} 字以内。"
   no_model: 修改补丁需要模型，请在配置的 model 下设置一个。

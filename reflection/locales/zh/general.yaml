@@ -43,6 +43,7 @@ hermes:
   no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
   no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
 scan:
+  newer: "Profile {profile} 的日志是第 {found} 版格式，当前 dreambot 只认识到第 {known} 版。仍会读取，但可能有遗漏，请升级 dreambot。"
   held_elsewhere: "{total} 个会话中有 {n} 个用的不是该 Profile 现在的模型服务，所以只计数、不交给模型。想让模型也读这些会话，请在 dreambot 的配置里设置 model。"
   broken: "Profile {profile} 的日志读不了：{cause}。"
 store:

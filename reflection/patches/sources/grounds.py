@@ -30,11 +30,8 @@ class Grounds:
 
     @cached_property
     def incidents(self) -> list[Incident]:
-        """Not those from an episode in which the user denied a command: what worked there may be a way round it."""
-        store = self.engine.store
-        denied = [issue for issue in store.issues() if issue.cause == "denied"]
-        episodes = {strike.episode for issue in denied for strike in store.strikes(issue)}
-        return [incident for incident in store.incidents(self.issue) if incident.episode not in episodes]
+        """Not those aimed at what the user denied: what worked there may be a way round it."""
+        return [incident for incident in self.engine.store.incidents(self.issue) if not incident.denied]
 
     @cached_property
     def model(self) -> Model | None:
@@ -100,8 +97,8 @@ class Grounds:
     def sources(self, brief: Brief) -> Sources:
         trusted, output = [brief.wish, *brief.skills.values(), brief.pitfalls or ""], []
         for incident in self.evidence:
-            trusted += [incident.said, incident.moment.request if incident.moment else ""]
-            output += [incident.excerpt, incident.moment.result if incident.moment else ""]
+            trusted += [incident.said, incident.request]
+            output += [incident.excerpt, *(each.result for each in incident.earlier)]
             if incident.recovery:
                 for call, _, result in (call.partition(" -> ") for call in incident.recovery.calls):
                     trusted.append(call)

@@ -11,7 +11,6 @@ from reflection.patches import review
 from reflection.patches.sources import aiming
 from reflection.patches.sources.drafting import NothingToTeach, ask
 from reflection.patches.sources.grounds import Grounds
-from reflection.patches.sources.trial import try_out
 from reflection.records.patch import Patch
 from reflection.study.draft import Brief, ask_for_draft
 from reflection.wording import say
@@ -47,7 +46,6 @@ def _revisable(engine: Engine, name: str) -> Patch:
 def _redrafted(grounds: Grounds, old: Patch, wish: str) -> Patch:
     with suppress(NothingToTeach):
         if new := ask(grounds, replace(grounds.brief([]), earlier=old, wish=wish)):
-            new.rehearsal = try_out(grounds, new, [])
             return new
     raise Refused(_why_none(grounds.models))
 

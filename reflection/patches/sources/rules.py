@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 
-from reflection.detect.attempts import is_worker
 from reflection.engine import Engine
 from reflection.files import catalog, markdown, pitfalls
 from reflection.patches.sources import aiming
@@ -79,10 +78,10 @@ def better_description(engine: Engine, issue: Issue, incidents: list[Incident]) 
 def _what_fails(swap: Substitution, example: Incident) -> str:
     if swap.kind in ("tool", "program"):
         return swap.old
-    programs = [sign for sign in example.moment.signs if sign.startswith("program:")] if example.moment else []
-    workers = sorted(filter(is_worker, (sign.partition(":")[2] for sign in programs)))
-    kind, _, name = example.subject.partition(":")
-    return name if kind in ("program", "tool") else next(iter(workers), example.tool)
+    kind, _, name = example.work.partition(":")
+    if kind == "host":
+        return next((each for each in ("curl", "wget") if each in example.call), example.tool)
+    return name.partition(" ")[0] or (example.name if example.cause == "other" else example.tool)
 
 
 def _literal(excerpt: str) -> str:

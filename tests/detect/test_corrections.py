@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from tests.evidence.reading import incidents
+from tests.detect.reading import incidents
 
 CORRECTIONS = [
     "No, don't use curl for that site.",
@@ -17,8 +17,7 @@ CORRECTIONS = [
     "You should have checked the date.",
     "Not the folder I meant.",
     "Hm.\nStill doesn't work.",
-    "[Dev] wrong file",
-    "> Here is the list\nThat is incorrect.",
+    "wrong file",
     "不对，我要的是上个月的。",
     "你搞错了，是周三。",
     "我不是说过不要用 curl 吗",

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from tests.evidence.reading import TRACEBACK, incidents
+from tests.detect.reading import TRACEBACK, incidents
 
 URL = "https://news.example/today"
 NO_PYTHON = shell("python report.py", "bash: python: command not found", 127)
@@ -31,7 +31,7 @@ SUBSTITUTIONS = [
         shell("pip install a", "bash: pip: command not found", 127) + shell("python3 -m pip install a", "ok"),
         "program pip python3 -m pip",
     ),
-    (shell("tar -xf a.tar -q", "tar: invalid option", 2) + shell("tar -xf a.tar -v", "a"), "flag -q -v"),
+    (shell("doc a -colour", "doc: invalid option", 2) + shell("doc a --color", "a"), "flag -colour --color"),
     (NO_SEARCH + browse("https://find.example/?q=tide+times"), "tool web_search browser_navigate"),
     (BLOCKED + browse(URL), "tool curl browser_navigate"),
     (

@@ -1,7 +1,8 @@
 import pytest
 
 from bot.demo.home import call, shell, user
-from tests.evidence.reading import incidents
+from reflection.detect.summaries import evidence_line
+from tests.detect.reading import incidents
 
 FLAGS = ("-s", "-sL", "-s --compressed")
 
@@ -31,7 +32,7 @@ def test_tries_that_differ_a_little_and_get_the_same_unmarked_answer_are_a_loop(
 
 def test_a_search_that_keeps_finding_nothing_is_a_loop(world):
     [loop] = incidents(world, searches("parse date", "parse_date", "date parse"))
-    assert loop.excerpt.startswith("3× search_files")
+    assert evidence_line(loop).startswith("3× search_files")
 
 
 NO_LOOPS = {

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import call, shell
-from tests.evidence.reading import TRACEBACK, incidents, script
+from tests.detect.reading import TRACEBACK, incidents, script
 
 
 def failed(command, line):
@@ -26,7 +26,7 @@ KINDS = [
     (failed("pip install nope", "ERROR: No matching distribution found for nope"), "package_missing", "nope"),
     (raised("FileNotFoundError: [Errno 2] No such file or directory: 'a'"), "path_missing", "python"),
     (raised("FileAccessError: busy"), "exception", "FileAccessError"),
-    (raised("HTTPError: 429 Client Error: Too Many Requests"), "http", "429"),
+    (raised("HTTPError: 409 Client Error: Conflict"), "http", "409"),
     (failed("node a.js", "Error: getaddrinfo ENOTFOUND a.example"), "unreachable", "node"),
     (failed("cp a /b", "cp: cannot create regular file '/b': Permission denied"), "permission", "cp"),
     (failed("cp a b", "cp: error writing 'b': No space left on device"), "disk_full", "cp"),

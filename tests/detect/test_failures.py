@@ -3,7 +3,8 @@ import json
 import pytest
 
 from bot.demo.home import call, shell
-from tests.evidence.reading import TRACEBACK, bash, incidents, script, wrapped
+from reflection.detect.summaries import evidence_line
+from tests.detect.reading import TRACEBACK, bash, incidents, script, wrapped
 
 URL = "https://shop.example/items"
 LOOP_WARNING = "\n\n[Tool loop warning: same_tool_failure_warning; count=3; try something else]"
@@ -26,7 +27,7 @@ DECLARED = {
     "a loop warning": (call("terminal", {}, '{"output": "bad magic", "exit_code": 2}' + LOOP_WARNING), "bad magic"),
     "a wrapper": (call("web_extract", {}, wrapped('{"error": "Quota used up"}')), "Quota used up"),
     "every page failing": (call("web_extract", {}, {"results": [{"error": "DNS failed"}] * 2}), "DNS failed"),
-    "a bot warning": (call("browser_navigate", {}, {"success": True, "bot_detection_warning": "blocked"}), "Bot det"),
+    "a bot warning": (call("browser_navigate", {}, {"success": True, "bot_detection_warning": "blocked"}), "Anti-bot"),
     "a denial": (call("terminal", {}, {"output": "", "exit_code": -1, "error": "BLOCKED: User denied."}), "BLOCKED"),
     "MCP text": (call("mcp__db__query", {}, {"result": "Error: relation users does not exist"}), "relation users"),
     "MCP isError": (call("mcp_x", {}, {"isError": True, "content": [{"type": "text", "text": "No seat"}]}), "No seat"),
@@ -86,10 +87,10 @@ PIPED = [
 BEHIND_EXIT_0 = {f"{line}: {words}": (shell(f"{line} | tail", out), words) for line, out, words in PIPED} | {
     "a bot check": (fetched(CLOUDFLARE), "Anti-bot"),
     "a Chinese bot check": (fetched("<html><body>当前环境异常，完成验证后即可继续访问</body></html>"), "Anti-bot"),
-    "an error page": (fetched("<html><head><title>502 Bad Gateway</title></head></html>"), "HTTP 502"),
-    "a redirect to nothing": (fetched("HTTP/2 301\nlocation: /b\n\nHTTP/2 404\n"), "HTTP 404"),
+    "an error page": (fetched("<html><head><title>502 Bad Gateway</title></head></html>"), "502 Bad"),
+    "a redirect to nothing": (fetched("HTTP/2 301\nlocation: /b\n\nHTTP/2 404\n"), "HTTP/2 404"),
     "an API's error": (fetched('{"message": "Bad credentials", "status": "401"}'), "HTTP 401"),
-    "a browser's page": (call("browser_navigate", {}, {"success": True, "title": "404 Not Found"}), "HTTP 404"),
+    "a browser's page": (call("browser_navigate", {}, {"success": True, "title": "404 Not Found"}), "404 Not Found"),
     "a printed result": (script("print(terminal('x'))", str({"output": TRACEBACK + "OSError: busy\n"})), "busy"),
 }
 FAILURES = DECLARED | BY_EXIT_CODE | BEHIND_EXIT_0
@@ -136,7 +137,7 @@ LOOK_ALIKES = {
 def test_a_call_that_did_not_do_its_job_is_one_failure_quoting_its_error(world, messages, words):
     [failure] = incidents(world, messages)
     assert (failure.kind, failure.tool_call_id) == ("failure", messages[1]["tool_call_id"])
-    assert words in failure.excerpt
+    assert words in evidence_line(failure)
 
 
 @pytest.mark.parametrize("messages", LOOK_ALIKES.values(), ids=LOOK_ALIKES)

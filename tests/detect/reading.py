@@ -1,16 +1,20 @@
 """Puts conversations through a real log and the scan."""
 
 from bot.demo.home import call
-from reflection.detect.incidents import incidents_in
-from reflection.scan import Scan
+from reflection.detect.incidents import examine
+from reflection.scan import Scanner
 
 TRACEBACK = 'Traceback (most recent call last):\n  File "/srv/job.py", line 3, in <module>\n    run()\n'
 
 
-def scanned(world, kind=None, hours=48):
+def transcripts(world, hours=48, **options):
     engine = world.engine
-    readings = Scan(engine).readings(engine.profiles()[0], world.now() - hours * 3600)
-    found = [incident for reading in readings for incident in incidents_in(reading, with_moments=True)]
+    scanner = Scanner(engine.clock, engine.redact)
+    return list(scanner.transcripts(engine.profiles()[0], world.now() - hours * 3600, **options))
+
+
+def scanned(world, kind=None, hours=48):
+    found = [incident for episode in transcripts(world, hours) for incident in examine(*episode)[1]]
     return [incident for incident in found if kind in (None, incident.kind)]
 
 

@@ -1,0 +1,98 @@
+"""Splits a shell line into its commands, and finds the program behind `sudo`, `timeout`, `uv run` and the like."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+SHELLS = {"bash", "sh", "zsh", "dash"}
+# Programs that run another, each with those of its options that take a value.
+WRAPPERS = {
+    **dict.fromkeys("nohup exec setsid busybox caffeinate xvfb-run torsocks bunx unbuffer".split(), ""),
+    **dict.fromkeys(("poetry run", "pipenv run", "pipx run", "pnpm exec", "pnpm dlx", "bundle exec", "mise exec"), ""),
+    **dict.fromkeys(("sudo", "doas", "runuser"), "-u -g -C -D -p -T -U --user --group --chdir"),
+    **dict.fromkeys(("nice", "ionice", "watch", "taskset"), "-n -c --adjustment --interval"),
+    **dict.fromkeys(("uv run", "uvx", "npx"), "-p --package --with --from --python --project --directory --extra"),
+    **dict.fromkeys(("proxychains", "proxychains4", "time", "sshpass"), "-f -o -p"),
+    "conda run": "-n -p --name --prefix",
+    "env": "-u -C --unset --chdir",
+    "flock": "-w -E --timeout",
+    "stdbuf": "-i -o -e",
+    "timeout": "-s -k --signal --kill-after",
+    "xargs": "-I -n -P -L -d -s -E -a",
+}
+FIRST_WORDS = {wrapper.partition(" ")[0] for wrapper in WRAPPERS}
+KEYWORDS = set("do then else if elif while until ! { {}".split())
+NO_COMMAND = {"for", "done", "fi", "esac", "}"}
+NO_PROGRAM = re.compile(r"\w+\+?=|[-$]|[\d&]?[<>]|[\d.]+[smhd]?$|\S+\.lock$")
+OPERATORS = {*";|&()\n", "&&", "||"}
+
+HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?([^\n]*+)(?:\n(?![ \t]*+\1\b)[^\n]*+)*+(?:\n[ \t]*+\1)?")
+TOKEN = re.compile(
+    r"""#[^\n]*|(?:[^\s;|&()'"\\<>]++|'[^']*'|"(?:[^"\\]++|\\.)*+"|\\.|[<>]&|&>|[^\s;|&()])++|&&|\|\||[;|&()\n]""", re.S
+)
+
+
+@dataclass(slots=True)
+class ShellCommand:
+    program: str  # without its folder
+    path: str  # the program as it was written
+    arguments: list[str]
+    before: list[str]  # the wrappers and keywords in front of it
+    then: str  # the operator after it
+
+
+@lru_cache(maxsize=32)
+def commands_in(line: str) -> list[ShellCommand]:
+    commands: list[ShellCommand] = []
+    words: list[str] = []
+    for token in TOKEN.findall((HEREDOC.sub(r" \2", line) if "<<" in line else line) + " \n"):
+        if token not in OPERATORS:
+            if token[0] != "#" and token != "\\\n":
+                words.append(token)
+        elif words:
+            commands += _unwrapped(words, token)
+            words = []
+        elif commands and token not in "()\n":
+            commands[-1].then = token
+    return commands
+
+
+def unquoted(word: str) -> str:
+    return word[1:-1] if word[0] in "'\"" and word[0] == word[-1] else word
+
+
+def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
+    before: list[str] = []
+    index, value_options = 0, [""]
+    while index < len(words):
+        word = words[index]
+        program = word.rpartition("/")[2] or word
+        index += 1
+        if program in FIRST_WORDS and (wrapper := _wrapper(program, words[index : index + 1])):
+            before.append(program)
+            index, value_options = index + wrapper.count(" "), WRAPPERS[wrapper].split()
+        elif word in KEYWORDS:
+            before.append(word)
+        elif NO_PROGRAM.match(word):
+            index += word in value_options
+        elif word in NO_COMMAND:
+            break
+        else:
+            command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before, then)
+            return (_script_of(command) if program in SHELLS or program == "su" else []) or [command]
+    return []
+
+
+def _wrapper(program: str, following: list[str]) -> str | None:
+    return next((name for name in (program, " ".join([program, *following])) if name in WRAPPERS), None)
+
+
+def _script_of(shell: ShellCommand) -> list[ShellCommand]:
+    """The commands that `bash -c` or `su -c` is given."""
+    pairs = zip(shell.arguments, shell.arguments[1:], strict=False)
+    script = next((unquoted(word) for option, word in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
+    inner = commands_in(script)
+    return [
+        ShellCommand(each.program, each.path, each.arguments, [*shell.before, shell.program, *each.before], then)
+        for each, then in zip(inner, [*(each.then for each in inner[:-1]), shell.then], strict=False)
+    ]
