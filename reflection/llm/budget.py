@@ -8,8 +8,9 @@ from threading import Condition
 
 
 def estimate(text: str) -> int:
-    """Tokens, on the high side: three bytes each, and one for every digit, as some tokenizers count."""
-    return (len(text.encode(errors="replace")) + 2 * len(re.findall("[0-9]", text))) // 3 + 1
+    """Tokens, on the high side: a quarter for each ASCII letter or space, and one for any other character."""
+    others = len(re.sub("[A-Za-z ]+", "", text))
+    return (len(text) - others) // 4 + others + 1
 
 
 @dataclass

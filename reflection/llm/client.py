@@ -3,12 +3,13 @@
 import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from threading import Lock
 from typing import Any, NamedTuple
 
 from reflection.hermes.endpoints import Endpoint
 from reflection.llm.budget import Budget, estimate
-from reflection.llm.options import THINKING, RequestOptions
+from reflection.llm.options import THINKING, TOKENS_WITH_THINKING, RequestOptions
 from reflection.llm.replies import T, Unusable, parse
 from reflection.llm.responses import ERROR_IN_200, FILTERED, TOO_SLOW, Completion, completion_in
 from reflection.llm.transport import Transport
@@ -17,8 +18,6 @@ from reflection.settings import OWN_REQUEST_FIELDS
 from reflection.wording import say
 
 MIN_REPLY_TOKENS = 500  # less than this is not worth a request
-REPLY_TOKENS = 4000
-TOKENS_WITH_THINKING = 32_000
 FRAMING_TOKENS = 100  # what a provider adds around the messages
 MIN_ROOM = 1 / 8
 FAILURES_TO_GIVE_UP = 3
@@ -67,8 +66,7 @@ class Model:
         self.room: float = 1  # the part of the usual material that its context holds
         self.has_given_up = False
         self._failures_in_a_row = 0
-        self._reply_tokens = REPLY_TOKENS
-        self._thinking_tokens = 0  # in the latest reply
+        self._thinking_tokens = 0  # what the latest reply cost beyond its answer
         self._options = RequestOptions()
         if any(map(THINKING.search, endpoint.fields)):  # the owner has chosen how much it thinks
             self._options = self._options.without_thinking_switches()
@@ -124,81 +122,82 @@ class Model:
             raise NoAnswer(self._words("model.failed", say("model.unusable", cause=error))) from None
 
     def _complete(self, prompt: Prompt) -> str:
-        """Sends the prompt until it is answered, waiting out a busy provider and leaving out what it refuses."""
-        waits, first_options, usual_limit = iter(WAITS), self._options, self._reply_tokens
-        options, limit = first_options, usual_limit
+        """The answer's text, if the model read all of the prompt and finished its reply."""
+        usual = self._options
+        completion, options, allowed = self._send_until_taken(prompt, usual)
+        if completion.missed_part_of(prompt.material, _tokens_in(prompt)):
+            raise TooLong(self._words("model.too_long", say("model.silently_cut", n=completion.prompt_tokens)))
+        spent = allowed if completion.was_cut_off else completion.reply_tokens
+        self._thinking_tokens = thinking = max(spent - estimate(completion.text), 0)
+        thinks = thinking > max(spent // 2, 2 * MIN_REPLY_TOKENS)
+        # Options are kept only now, when it is known that they were refused and not the prompt.
+        learnt = replace(options, reply_tokens=usual.reply_tokens)
+        if thinks or completion.was_cut_off:
+            learnt = learnt.after_thinking() if thinks else learnt.with_longer_reply()
+        if learnt != usual:
+            self._options = learnt
+        if not completion.was_cut_off:
+            return completion.text
+        if allowed < options.reply_tokens:
+            raise OverBudget(say("model.over_budget"))
+        if thinks and usual.reply_tokens == TOKENS_WITH_THINKING:
+            self.has_given_up = True  # each further try would cost as much
+            raise NoAnswer(self._words("model.failed", say("model.only_thinks", n=allowed)))
+        if allowed < usual.reply_tokens:
+            raise TooLong(self._words("model.too_long", say("model.reply_cut", n=allowed)))
+        raise Unusable("it was cut off")
+
+    def _send_until_taken(self, prompt: Prompt, options: RequestOptions) -> tuple[Completion, RequestOptions, int]:
+        """Waits out a busy provider and leaves out what it refuses. Returns as `_send`, with the options taken."""
+        waits = iter(WAITS)
         while True:
-            completion, allowed, retry_after = self._send(prompt, options, limit)
+            completion, allowed = self._send(prompt, options)
             status, error = completion.status, completion.details
             if status == 200:
-                break
+                return completion, options, allowed
             if status == FILTERED or (status not in (401, 402, 429) and CONTENT_FILTER.search(error)):
                 raise Filtered(self._words("model.filtered", completion.text))
             if status in BUSY and (wait := next(waits, None)):
-                time.sleep(min(wait if retry_after is None else retry_after, MAX_WAIT))
+                time.sleep(min(wait if completion.retry_after is None else completion.retry_after, MAX_WAIT))
             elif status not in BAD_REQUEST or "Arrearage" in error:  # DashScope's word for an unpaid bill
                 self.has_given_up |= status in (400, 401, 402, 404, 429)
                 raise NoAnswer(self._words("model.failed", completion.text, status))
             elif fewer := options.without_field_named_in(error):
                 options = fewer
             elif REPLY_LIMIT.search(error) and allowed >= 4 * MIN_REPLY_TOKENS:
-                limit = allowed // 2
+                options = replace(options, reply_tokens=allowed // 2)
             elif status == 413 or TOO_LONG.search(error):
                 raise TooLong(self._words("model.too_long", completion.text, status))
             elif status != ERROR_IN_200 and (fewer := options.plainer()):
                 options = fewer
             else:
                 raise NoAnswer(self._words("model.failed", completion.text, status))
-        if options != first_options:  # only now is it known that they, and not the prompt, were refused
-            self._options = options
-        if completion.missed_part_of(prompt.material, _tokens_in(prompt)):
-            raise TooLong(self._words("model.too_long", say("model.silently_cut", n=completion.prompt_tokens)))
-        thinks = self._note_thinking(completion, options, allowed)
-        if not completion.was_cut_off:
-            return completion.text
-        if allowed < limit:
-            raise OverBudget(say("model.over_budget"))
-        if thinks and usual_limit == TOKENS_WITH_THINKING:
-            self.has_given_up = True  # each further try would cost as much
-            raise NoAnswer(self._words("model.failed", say("model.only_thinks", n=allowed)))
-        if limit < usual_limit:
-            raise TooLong(self._words("model.too_long", say("model.reply_cut", n=allowed)))
-        self._reply_tokens = max(self._reply_tokens, 2 * REPLY_TOKENS)
-        raise Unusable("it was cut off")
 
-    def _send(self, prompt: Prompt, options: RequestOptions, limit: int) -> tuple[Completion, int, float | None]:
-        """One paid request. Also returns the tokens that its reply was allowed, and how long to wait before another."""
+    def _send(self, prompt: Prompt, options: RequestOptions) -> tuple[Completion, int]:
+        """One request, paid for from the budget. Also returns how many tokens the budget allowed its reply."""
         cost = used = _tokens_in(prompt)
-        granted = self.budget.reserve(cost + min(self._thinking_tokens + MIN_REPLY_TOKENS, limit), cost + limit)
-        if not granted:
+        least = min(self._thinking_tokens + MIN_REPLY_TOKENS, options.reply_tokens)
+        if not (granted := self.budget.reserve(cost + least, cost + options.reply_tokens)):
             raise OverBudget(say("model.over_budget"))
         try:
-            response = self.transport(self._request(prompt, options, granted - cost))
+            response = self.transport(self._request(prompt, replace(options, reply_tokens=granted - cost)))
             completion = completion_in(response)
             if completion.status == 200:
                 completion.reply_tokens = completion.reply_tokens or estimate(response.body)
-                used = min(cost + completion.reply_tokens, granted)
-            elif completion.status not in (TOO_SLOW, ERROR_IN_200, 504):  # a provider may charge for those all the same
+                used = granted if completion.was_cut_off else min(cost + completion.reply_tokens, granted)
+            elif completion.status not in (TOO_SLOW, ERROR_IN_200, 504):  # a provider may charge for those
                 used = 0
             used = completion.total_tokens or used
         finally:
             self.budget.settle(granted, used)
-        return completion, granted - cost, response.retry_after
+        return completion, granted - cost
 
-    def _request(self, prompt: Prompt, options: RequestOptions, reply_tokens: int) -> dict[str, Any]:
+    def _request(self, prompt: Prompt, options: RequestOptions) -> dict[str, Any]:
         texts = {"system": prompt.instructions, "user": prompt.material}
         messages = [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in texts.items()]
         extra = {name: value for name, value in self.endpoint.fields.items() if name not in OWN_REQUEST_FIELDS}
-        request = {"model": self.name, "messages": messages} | options.fields(prompt.temperature, reply_tokens) | extra
+        request = {"model": self.name, "messages": messages} | options.fields(prompt.temperature) | extra
         return {name: value for name, value in request.items() if value is not None}
-
-    def _note_thinking(self, completion: Completion, options: RequestOptions, allowed: int) -> bool:
-        """Thinking is what a reply cost beyond its answer. If there was much, the next request makes room for it."""
-        spent = allowed if completion.was_cut_off else completion.reply_tokens
-        self._thinking_tokens = thinking = max(spent - estimate(completion.text), 0)
-        if thinks := thinking > max(spent // 2, 2 * MIN_REPLY_TOKENS):
-            self._options, self._reply_tokens = options.after_thinking(), TOKENS_WITH_THINKING
-        return thinks
 
     def _words(self, key: str, cause: str, status: int = 0) -> str:
         if len(api_key := self.endpoint.api_key) >= 8:  # it may come from a file that the redactor has not read

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+REPLY_TOKENS = 4000
+TOKENS_WITH_THINKING = 32_000
 # Tried in turn, each until it is refused or seen to do nothing. Some providers refuse two at once.
 LESS_THINKING: tuple[dict[str, Any], ...] = (
     {"thinking": {"type": "disabled"}},
@@ -21,18 +23,23 @@ class RequestOptions:
     refused: frozenset[str] = frozenset()
     switch: int = 0  # in LESS_THINKING
     limit_name: str = "max_tokens"
+    reply_tokens: int = REPLY_TOKENS
 
-    def fields(self, temperature: float, reply_tokens: int) -> dict[str, Any]:
+    def fields(self, temperature: float) -> dict[str, Any]:
         wanted = {"response_format": {"type": "json_object"}, "temperature": temperature, "enable_thinking": False}
         taken = {name: value for name, value in wanted.items() if name not in self.refused}
-        return taken | LESS_THINKING[self.switch] | {self.limit_name: reply_tokens}
+        return taken | LESS_THINKING[self.switch] | {self.limit_name: self.reply_tokens}
 
     def without_thinking_switches(self) -> Self:
         return replace(self, refused=self.refused | {"enable_thinking"}, switch=NO_SWITCH)
 
     def after_thinking(self) -> Self:
-        """The next switch, but for the last: low effort is still some thinking."""
-        return replace(self, switch=self.switch + 1) if self.switch + 1 < NO_SWITCH else self
+        """Room to think, and the next switch. The last switch is kept, since low effort is still some thinking."""
+        switch = self.switch + 1 if self.switch + 1 < NO_SWITCH else self.switch
+        return replace(self, switch=switch, reply_tokens=TOKENS_WITH_THINKING)
+
+    def with_longer_reply(self) -> Self:
+        return replace(self, reply_tokens=max(self.reply_tokens, 2 * REPLY_TOKENS))
 
     def without_field_named_in(self, error: str) -> Self | None:
         if named := set(re.findall("response_format|temperature|enable_thinking", error)) - self.refused:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 NOT_REACHED, TOO_SLOW, ERROR_IN_200 = 0, 1, 2  # in place of an HTTP status
 FILTERED = 451
-# No tokenizer in use makes fewer tokens of a text than it has of these: words, numbers and runs of other letters.
-TOKEN_AT_LEAST = re.compile(r"[A-Za-z]+|[0-9]+|[^\W\x00-\x7f]{1,6}")
+# Each takes a token or more: a word, a few digits, a few letters of another script, a run of punctuation.
+TOKEN_AT_LEAST = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\W\x00-\x7f]{1,4}|[^\w\s]{2,}")
 
 
 class Response(NamedTuple):
@@ -22,6 +22,7 @@ class Completion:
     status: int  # 200 only if it holds an answer, whatever the HTTP status was
     text: str  # the answer without the thinking, or else the error's message
     details: str = ""  # all of the error, codes included
+    retry_after: float | None = None
     was_cut_off: bool = False
     prompt_tokens: int = 0  # each count is 0 if the provider gives none
     cached_tokens: int = 0
@@ -34,7 +35,8 @@ class Completion:
         if stops_at_a_context_size and self.prompt_tokens < most_tokens:
             return True
         # The instructions are left out of this, and so is a tiny count: some providers omit what they had cached.
-        return 200 < self.prompt_tokens < len(TOKEN_AT_LEAST.findall(material)) - self.cached_tokens
+        least = min(len(TOKEN_AT_LEAST.findall(material)), len(material) // 5)
+        return 200 < self.prompt_tokens < least - self.cached_tokens
 
 
 def completion_in(response: Response) -> Completion:
@@ -49,10 +51,11 @@ def completion_in(response: Response) -> Completion:
     if isinstance(content, list):
         content = "".join(str(_at(part, "text") or "") for part in content)
     answer = str(content or "").rpartition("</think>")[2].partition("<think>")[0].encode(errors="replace").decode()
-    found = Completion(response.status, answer, "", finish == "length", prompt, _cached(usage), reply, total)
-    found.total_tokens = total or prompt + reply
-    if prompt:  # some providers count thinking in the total alone
-        found.reply_tokens = max(reply, total - prompt - found.cached_tokens)
+    found = Completion(response.status, answer, retry_after=response.retry_after, was_cut_off=finish == "length")
+    found.prompt_tokens, found.cached_tokens, found.total_tokens = prompt, _cached(usage), total or prompt + reply
+    found.reply_tokens = max(
+        reply, prompt and total - prompt - found.cached_tokens
+    )  # thinking may be in no other count
     error = _at(fields, "error") or _at(choice, "error")
     if finish in ("content_filter", "sensitive", "refusal") or _at(choice, "message", "refusal"):
         found.status, found.text = FILTERED, str(_at(choice, "message", "refusal") or finish)

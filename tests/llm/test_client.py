@@ -287,8 +287,9 @@ def test_requests_that_are_too_long_together_halve_the_room_once(reader, model):
         (about(ENGLISH), {"prompt_tokens": 12}),
         (Prompt(ENGLISH, ENGLISH[:2000]), {"prompt_tokens": 450}),
         (about("=" * 30_000), {"prompt_tokens": 500}),
+        (about("Помощник открыл страницу и прочитал её. " * 600), {"prompt_tokens": 5400}),
     ],
-    ids=["Chinese", "cached apart", "cached in details", "all cached", "instructions cached", "repeats"],
+    ids=["Chinese", "cached apart", "cached in details", "all cached", "instructions cached", "repeats", "Russian"],
 )
 def test_a_low_count_with_an_innocent_cause_is_no_cut_context(reader, model, prompt, usage):
     model.intercept = lambda _: completion(YES, **usage)
