@@ -1,0 +1,18 @@
+plugin_state:
+  absent: 插件还没有安装，运行 `dreambot connect` 即可安装。
+  not_enabled: 插件已安装，但没有在 Hermes 里启用，运行 `dreambot connect` 即可启用。
+  needs_restart: 插件已安装，重启 Hermes 后生效。
+  live: 插件已生效。
+  failing: "插件运行出错：{error}。运行 `dreambot connect` 可以重装插件文件。"
+  damaged: "{name} 已损坏"
+connect:
+  failed: "无法修改 {path}：{cause}"
+  not_utf8: 文件不是 UTF-8 文本。
+  raced: 刚好有别的程序同时在改这个文件，请再试一次。
+yaml:
+  broken: 文件不是有效的 YAML。
+  broken_at: "第 {line} 行不是有效的 YAML。"
+  not_mapping: "`{key}` 的上一级不是键值结构，无法设置。"
+  not_list: "`{key}` 不是列表。"
+  not_scalar: "`{key}` 是列表或一组设置，不是单个值。"
+  not_editable: "`{key}` 的写法（例如锚点或别名）无法安全地自动修改，请手动编辑。"
