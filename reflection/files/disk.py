@@ -1,6 +1,7 @@
 """Creating files so that they survive a power cut, and so that Hermes can read them whoever it runs as."""
 
 import os
+import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,17 @@ def create(path: Path, raw: bytes, like: os.stat_result | None = None, *, privat
         if like:
             os.fchmod(file.fileno(), like.st_mode & 0o7777)
         os.fsync(file.fileno())
+
+
+def replace_file(path: Path, raw: bytes) -> None:
+    """Atomically, keeping the owner and mode of a file that exists."""
+    temporary = path.with_name(f".dreambot-{uuid.uuid4().hex}.tmp")
+    try:
+        create(temporary, raw, path.stat() if path.exists() else None)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+    sync(path.parent)
 
 
 def hand_over(path: Path, like: os.stat_result | None = None) -> None:

@@ -1,0 +1,107 @@
+"""Puts the plugin into a profile, and takes it out again. Both are safe to repeat."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reflection.errors import Refused
+from reflection.files import disk, yaml_edit
+from reflection.hermes import plugin
+from reflection.hermes.profiles import Profile
+from reflection.reach import deliveries
+from reflection.wording import say
+
+BACKUP = "config.yaml.before-dreambot-"  # and a number; it stays in the home, because the config may hold keys
+
+
+def connect(profile: Profile) -> Path | None:
+    """Returns the config's backup, if an existing config had to change. Publish the lessons next."""
+    with _explained(profile) as config:
+        before = _read(config)
+        after = _enabled(before or "")
+        if after != before:
+            _expect_writable(config)
+        deliveries.install(profile)
+        folder = deliveries.folder_of(profile)
+        (folder / plugin.ERROR_FILE).unlink(missing_ok=True)
+        if after == before:
+            return None
+        (folder / plugin.LOADED_FILE).unlink(missing_ok=True)
+        (folder / deliveries.MANIFEST).touch()  # a gateway that started before this moment has not loaded it
+        return _change(profile, config, before, after)
+
+
+def disconnect(profile: Profile) -> None:
+    """Gives the config its old bytes back if nothing else has changed in it, and otherwise removes only our entry."""
+    with _explained(profile) as config:
+        now = _read(config) or ""
+        without = yaml_edit.remove_item(now, "plugins.enabled", plugin.NAME)
+        if deliveries.is_enabled(profile):
+            _expect_writable(config)
+            original = _read(_backup(profile, _last_backup(profile)), errors="replace")
+            if not _was_connected_from(original or "", now):
+                _change(profile, config, now, without)
+            elif original is None:
+                config.unlink()
+            else:
+                disk.replace_file(config, original.encode())
+        with suppress(FileNotFoundError):
+            shutil.rmtree(deliveries.folder_of(profile))
+
+
+def _enabled(config: str) -> str:
+    allowed = yaml_edit.remove_item(config, "plugins.disabled", plugin.NAME)
+    return yaml_edit.add_item(allowed, "plugins.enabled", plugin.NAME)
+
+
+def _was_connected_from(original: str, now: str) -> bool:
+    with suppress(Refused):
+        return original != now == _enabled(original)
+    return False
+
+
+def _change(profile: Profile, config: Path, before: str | None, after: str) -> Path | None:
+    backup = None
+    if before is not None:
+        last = _last_backup(profile)
+        if _read(backup := _backup(profile, last), errors="replace") != before:
+            disk.create(backup := _backup(profile, last + 1), before.encode(), private=True)
+    if _read(config) != before:  # Hermes takes no lock
+        raise Refused(say("connect.raced"))
+    disk.replace_file(config, after.encode())
+    return backup
+
+
+def _backup(profile: Profile, number: int) -> Path:
+    return profile.home / f"{BACKUP}{number}"
+
+
+def _last_backup(profile: Profile) -> int:
+    numbers = (path.name.removeprefix(BACKUP) for path in profile.home.glob(f"{BACKUP}*"))
+    return max((int(number) for number in numbers if number.isdecimal()), default=0)
+
+
+def _read(path: Path, errors: str = "strict") -> str | None:
+    return path.read_bytes().decode(errors=errors) if path.exists() else None
+
+
+def _expect_writable(config: Path) -> None:
+    if config.exists() and not config.stat().st_mode & 0o200:  # a rename would not notice
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(config))
+
+
+@contextmanager
+def _explained(profile: Profile) -> Iterator[Path]:
+    """Yields the real path of the config, and turns whatever goes wrong into a sentence that names the file."""
+    config = profile.home / "config.yaml"
+    try:
+        yield Path(os.path.realpath(config))
+    except OSError as error:
+        raise Refused(say("connect.failed", path=error.filename or config, cause=error.strerror or error)) from None
+    except UnicodeDecodeError:
+        raise Refused(say("connect.failed", path=config, cause=say("connect.not_utf8"))) from None
+    except Refused as refusal:
+        raise Refused(say("connect.failed", path=config, cause=refusal)) from None

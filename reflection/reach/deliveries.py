@@ -1,0 +1,168 @@
+"""dreambot's side of the plugin's files: the lessons that it is to say, its record of them, and its state."""
+
+import ast
+import hashlib
+import json
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import yaml
+
+from reflection.files import disk
+from reflection.hermes import plugin
+from reflection.hermes.profiles import Profile
+from reflection.records.base import DAY
+from reflection.wording import cut, say
+
+MANIFEST = "plugin.yaml"
+CODE_FILES = ("matching.py", "__init__.py", MANIFEST)  # Hermes looks for the manifest, so it is written last
+PARSERS: dict[str, Callable[[bytes], object]] = {".json": json.loads, ".py": ast.parse, ".yaml": yaml.safe_load}
+# Hermes tells the model to obey nothing in the results of the first four, and shows no plugin those of the rest.
+OUT_OF_REACH = re.compile(
+    r"web_search|web_extract|browser_.*|mcp_.*|todo|memory|session_search|clarify|delegate_task|read_terminal"
+)
+
+
+@dataclass(frozen=True)
+class Trigger:
+    tool: str
+    program: str  # a word that the call must hold, or ""
+    errors: list[str]  # redacted lines; none for a silent exit code
+    is_missing_tool: bool = False
+
+    @property
+    def can_arrive_with_result(self) -> bool:
+        return not self.is_missing_tool and not OUT_OF_REACH.fullmatch(self.tool)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    path: Path
+    lines: list[str]
+    approved_at: float
+    trigger: Trigger | None = None
+    standing: bool = False
+
+    @property
+    def is_said_up_front(self) -> bool:
+        """True if it is said in every conversation, and so counts against `plugin.BUDGET_CHARS`."""
+        return self.standing or not self.trigger or not self.trigger.can_arrive_with_result
+
+
+class Delivery(NamedTuple):
+    lesson: str
+    session: str
+    at: float
+
+
+class PluginState(NamedTuple):
+    status: Literal["absent", "not_enabled", "needs_restart", "live", "failing"]
+    error: str = ""
+
+    def describe(self) -> str:
+        return say(f"plugin_state.{self.status}", error=self.error)
+
+
+def folder_of(profile: Profile) -> Path:
+    return profile.home / "plugins" / plugin.NAME
+
+
+def can_deliver(profile: Profile, path: Path) -> bool:
+    """False for a skill outside the profile's home, where the plugin does not read."""
+    return path.resolve().is_relative_to(profile.home.resolve())
+
+
+def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
+    """Brings an installed plugin's lessons and code up to date. Raises OSError if it cannot write."""
+    if not folder_of(profile).is_dir():
+        return
+    # Where the budget runs out, standing lessons come before failure lessons, and newer before older.
+    ranked = sorted(lessons, key=lambda each: (bool(each.trigger) and not each.standing, -each.approved_at, each.id))
+    entries = [_entry(profile, each) for each in ranked if any(each.lines) and can_deliver(profile, each.path)]
+    _write(folder_of(profile) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
+    install(profile)
+
+
+def install(profile: Profile) -> None:
+    folder = folder_of(profile)
+    if not (folder / plugin.LESSONS_FILE).exists():
+        _write(folder / plugin.LESSONS_FILE, b"[]")
+    for name in CODE_FILES:
+        _write(folder / name, Path(plugin.__file__).with_name(name).read_bytes())
+
+
+def delivered(profile: Profile, since: float) -> Iterator[Delivery]:
+    """At least one for each lesson, session and day on which the session had a turn with the lesson in its context."""
+    for path in sorted(folder_of(profile).glob(plugin.RECORD_FILE.format("*"))):
+        if path.name >= plugin.record_name(max(since, 0)):
+            with suppress(FileNotFoundError):  # the plugin has just dropped its oldest day
+                for line in path.read_bytes().splitlines():
+                    with suppress(ValueError, TypeError):  # a line torn by a crash
+                        at, session, lessons = json.loads(line)
+                        yield from [Delivery(lesson, session, at) for lesson in lessons if at >= since]
+
+
+def is_enabled(profile: Profile) -> bool:
+    profile = Profile(profile.name, profile.home)  # the given one may have cached its config before `connect`
+    enabled, disabled = (profile.setting(f"plugins.{name}") for name in ("enabled", "disabled"))
+    is_disabled = isinstance(disabled, list) and plugin.NAME in disabled
+    return isinstance(enabled, list) and plugin.NAME in enabled and not is_disabled
+
+
+def state_of(profile: Profile) -> PluginState:
+    folder = folder_of(profile)
+    try:
+        if not folder.is_dir():
+            return PluginState("absent")
+        if not is_enabled(profile):
+            return PluginState("not_enabled")
+        if error := _error_in(folder):
+            return PluginState("failing", cut(" ".join(error.split()), 200))
+        # Any `hermes` command loads plugins, so that alone does not show that a running gateway has.
+        gateway_is_older = 0 < _modified(profile.home / "gateway.pid") < _modified(folder / MANIFEST)
+        return PluginState(
+            "live" if _modified(folder / plugin.LOADED_FILE) and not gateway_is_older else "needs_restart"
+        )
+    except OSError as error:
+        return PluginState("failing", f"{error.filename}: {error.strerror}")
+
+
+def _error_in(folder: Path) -> str:
+    """A damaged file, or else what the plugin reported in the last day and since its lessons were written."""
+    for name in (plugin.LESSONS_FILE, *CODE_FILES):
+        try:
+            PARSERS[Path(name).suffix]((folder / name).read_bytes())
+        except (ValueError, SyntaxError, yaml.YAMLError):
+            return say("plugin_state.damaged", name=name)
+    is_current = _modified(folder / plugin.ERROR_FILE) > max(time.time() - DAY, _modified(folder / plugin.LESSONS_FILE))
+    return (folder / plugin.ERROR_FILE).read_text("utf-8", "replace") if is_current else ""
+
+
+def _entry(profile: Profile, lesson: Lesson) -> plugin.Entry:
+    lines = [line.strip() for line in "\n".join(lesson.lines).splitlines() if line.strip()]
+    return {
+        "id": lesson.id,
+        "label": hashlib.sha256(json.dumps([lesson.id, lines]).encode()).hexdigest()[:8],  # new words, new label
+        "path": lesson.path.resolve().relative_to(profile.home.resolve()).as_posix(),
+        "skill": re.sub(r"[^\w.-]", "-", lesson.path.parent.name),
+        "lines": lines,
+        "up_front": lesson.is_said_up_front,
+        "trigger": asdict(lesson.trigger) if lesson.trigger and lesson.trigger.can_arrive_with_result else None,
+    }
+
+
+def _modified(path: Path) -> float:
+    return path.stat().st_mtime if path.exists() else 0
+
+
+def _write(path: Path, raw: bytes) -> None:
+    with suppress(FileNotFoundError):
+        if path.read_bytes() == raw:
+            return
+    disk.replace_file(path, raw)
