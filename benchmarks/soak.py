@@ -21,6 +21,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 from bot.channels.base import Channel
 from bot.delivery.outbox import Outbox
@@ -30,6 +31,7 @@ from bot.demo import conversations
 from bot.demo.home import Home, Messages, agent, shell, user
 from bot.posts import Post
 from bot.settings import BotSettings
+from bot.setup.pairing import people_of
 from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.errors import Refused
@@ -171,13 +173,17 @@ class Soak:
 
     def deliver(self) -> None:
         async def drain() -> None:
-            outbox = Outbox(self.engine)
-            Router(outbox).collect()
-            sender = Sender(outbox, FileChat(self.chat))
+            outbox, people = Outbox(self.engine.store, self.engine.clock), people_of(self.engine)
+            Router(self.engine.store, outbox, people, self.engine.settings).route_events()
+            sender = Sender(self.engine, outbox, people, FileChat(self.chat))
             while await sender.round():
                 pass
 
-        asyncio.run(drain())
+        async def in_this_thread(function: Callable[..., object], *args: object, **kwargs: object) -> object:
+            return function(*args, **kwargs)
+
+        with mock.patch("bot.delivery.sender.in_worker", in_this_thread):  # a worker thread would not survive a fork
+            asyncio.run(drain())
 
     def kill_during(self, kind: str, work: Callable[[], object]) -> None:
         """A child that ends before its kill is not counted, and the next kill comes sooner."""

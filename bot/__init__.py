@@ -1,7 +1,9 @@
-"""The process and its faces: terminal, service, chat, page and MCP."""
+"""Everything that a user touches: terminal, service, chat, page and MCP."""
 
 from pathlib import Path
 
 from reflection import wording
 
-wording.add_locales(Path(__file__).parent / "locales")
+_here = Path(__file__).parent
+for _folder in (_here / "locales", *_here.glob("channels/*/locales")):
+    wording.add_locales(_folder)

@@ -2,7 +2,6 @@
 
 import datetime
 import hmac
-import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -16,7 +15,8 @@ from pydantic import PositiveInt
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.settings import Address, BotSettings
+from bot.address import Address
+from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.records.base import DAY, Record
@@ -90,16 +90,12 @@ def serve_http(engine: Engine[BotSettings], listen: Address) -> None:
     any_host = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     app = build(engine).streamable_http_app(stateless_http=True, json_response=True, transport_security=any_host)
     config = uvicorn.Config(_requiring(token, app), log_level="warning", ws="none")
-    with _listening_at(listen) as listener:
-        uvicorn.Server(config).run([listener])
-
-
-def _listening_at(address: Address) -> socket.socket:
-    """Bound here because uvicorn, if it cannot bind, logs an errno and exits."""
     try:
-        return socket.create_server(address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET)
+        listener = listen.bind()
     except OSError as error:
-        raise Refused(say("mcp.cannot_listen", host=address.host, port=address.port, cause=error.strerror)) from None
+        raise Refused(say("mcp.cannot_listen", host=listen.host, port=listen.port, cause=error.strerror)) from None
+    with listener:
+        uvicorn.Server(config).run([listener])
 
 
 def _requiring(token: str, app: ASGIApp) -> ASGIApp:

@@ -18,7 +18,7 @@ class TextBlock(NamedTuple):
 
 class Button(NamedTuple):
     label: str
-    command: str  # its typed twin, which is also what a press sends
+    command: str  # what a press sends; it can also be typed
     style: Literal["success", "danger"] | None = None
 
 
@@ -51,7 +51,7 @@ def note(words: str, quoted: str = "") -> Post:
 
 
 def pages(blocks: list[TextBlock], limit: int, size: Callable[[str], int]) -> list[list[TextBlock]]:
-    """Splits at line ends where it can, and never drops a character."""
+    """Splits blocks into messages of at most `limit`, at line ends where it can. No character is dropped."""
     done: list[list[TextBlock]] = []
     room = 0
     for kind, whole in blocks:

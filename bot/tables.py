@@ -27,7 +27,7 @@ MIGRATIONS = [
 
 
 def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Engine[BotSettings]:
-    """With the database up to date, and any write that a crash left open settled."""
+    """Returns the engine, after migrating the database and settling any write that a crash left open."""
     engine = Engine(settings, clock)
     engine.store.migrate("bot", MIGRATIONS)
     journal.settle(engine)

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from bot.chat import digests
-from bot.chat.people import People
 from bot.delivery.outbox import Chat, Outbox
 from bot.delivery.router import Router
 from bot.page import render
+from bot.setup.pairing import people_of
 from reflection.patches import review
 from tests.world import RESEARCH
 
@@ -43,9 +43,9 @@ def test_every_record_is_there(stored):
 
 
 def test_approvers_cards_and_waiting_posts_are_there(stored):
-    outbox = Outbox(stored.engine)
-    Router(outbox).collect()
-    assert People(stored.engine).is_approver("telegram", "7")
+    outbox = Outbox(stored.store, stored.engine.clock)
+    Router(stored.store, outbox, people_of(stored.engine), stored.engine.settings).route_events()
+    assert people_of(stored.engine).is_approver("telegram", "7")
     assert outbox.messages_showing(CHAT, "patch-001") == ["5"]
     assert outbox.waiting_summary(CHAT) == stored.store.report().summary
 

@@ -42,7 +42,7 @@ def test_every_sentence_that_the_code_names_exists_and_is_given_its_blanks():
 def test_no_sentence_is_written_twice(language):
     keys = Counter(
         f"{section.value}.{name.value}"
-        for path in ROOT.glob(f"*/locales/{language}/*.yaml")
+        for path in (*ROOT.glob(f"bot/**/{language}/*.yaml"), *ROOT.glob(f"reflection/**/{language}/*.yaml"))
         for section, sentences in yaml.compose(path.read_bytes()).value
         for name, _ in sentences.value
     )

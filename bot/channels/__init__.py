@@ -1,63 +1,60 @@
-"""Transport and markup, and nothing else. Only the channels in the settings are imported."""
+"""The registry of chat platforms. A new one is a folder here, with its import and its field below."""
 
-from pkgutil import resolve_name
-from typing import Any
+from collections.abc import Iterator
+from functools import reduce
+from typing import Annotated, Any, get_args
+
+from pydantic import Field
 
 from bot.channels.base import Channel
-from bot.settings import BotSettings
-from reflection.engine import Engine
+from bot.channels.n8n.settings import N8nSettings
+from bot.channels.settings import ChannelSettings, off_if_blank
+from bot.channels.telegram.settings import TelegramSettings
+from bot.channels.wecom.settings import WeComSettings
 from reflection.errors import BadSettings
-from reflection.hermes.profiles import all_profiles
-from reflection.settings import Section
+from reflection.hermes.profiles import Profile
+from reflection.settings import Section, unset
+from reflection.store.database import Database
 from reflection.wording import say
 
-CLASSES = {
-    "telegram": "telegram.channel.Telegram",
-    "wecom_robot": "wecom.robot.Robot",
-    "wecom_app": "wecom.app.App",
-    "wecom_webhook": "wecom.webhook.Webhook",
-    "n8n": "n8n.channel.N8n",
-}
+
+class Platforms(Section):
+    telegram: Annotated[TelegramSettings | None, off_if_blank("token")] = None
+    wecom: WeComSettings = Field(default_factory=unset)
+    n8n: N8nSettings = Field(default_factory=unset)
+
+    @property
+    def channels(self) -> dict[str, ChannelSettings]:
+        """The settings of each channel that is switched on, by its name."""
+        sections: list[Any] = [reduce(getattr, keys, self) for keys in CHANNEL_KEYS.values()]
+        return {section.name: section for section in sections if section and section.is_on()}
 
 
-def configured(settings: BotSettings) -> dict[str, Section]:
-    sections = {
-        "telegram": settings.telegram,
-        "wecom_robot": settings.wecom.robot,
-        "wecom_app": settings.wecom.app,
-        "wecom_webhook": settings.wecom.webhook,
-        "n8n": settings.n8n if settings.n8n.webhook_url else None,
-    }
-    return {name: section for name, section in sections.items() if section}
+def _channels_in(section: type[Section], *keys: str) -> Iterator[tuple[type[ChannelSettings], tuple[str, ...]]]:
+    if issubclass(section, ChannelSettings):
+        yield section, keys
+        return
+    for key, field in section.model_fields.items():
+        kind: Any = field.annotation
+        yield from _channels_in(next(iter(get_args(kind)), kind), *keys, key)  # X, also of `X | None`
 
 
-def connect_all(engine: Engine[BotSettings]) -> list[Channel[Any]]:
-    """Nothing touches the network until a channel is used."""
-    channels = []
-    for name, section in configured(engine.settings).items():
-        channel_class = resolve_name(f"bot.channels.{CLASSES[name]}")
-        try:
-            channels.append(channel_class(section, engine.store))
-        except ValueError:  # httpx's own words would show the proxy's password
-            raise BadSettings(say("service.bad_proxy")) from None
-    return channels
+# Every kind of channel, with where its section is in the settings file, such as ("wecom", "robot").
+CHANNEL_KEYS = dict(_channels_in(Platforms))
 
 
-def refuse_shared_credentials(settings: BotSettings) -> None:
-    """Both platforms allow one connection a bot, so using Hermes's would knock Hermes offline."""
-    telegram, robot = settings.telegram, settings.wecom.robot
-    for profile in all_profiles(settings.hermes.home):
-        for name, written in profile.values():
-            if name.startswith("DREAMBOT"):  # our own, kept in Hermes's .env
-                continue
-            value = profile.expand(written).strip()
-            if telegram and _is_same_bot(value, telegram.token):
-                raise BadSettings(say("service.shared_telegram", profile=profile.name))
-            if robot and value in (robot.bot_id, robot.secret):
-                raise BadSettings(say("service.shared_robot", profile=profile.name))
+def connect_all(platforms: Platforms, notes: Database) -> list[Channel[Any]]:
+    try:
+        return [section.connect(notes) for section in platforms.channels.values()]
+    except ValueError:  # httpx's own words would show the proxy's password
+        raise BadSettings(say("service.bad_proxy")) from None
 
 
-def _is_same_bot(value: str, token: str) -> bool:
-    """A token begins with its bot's id, also after it has been renewed."""
-    bot_id = token.partition(":")[0]
-    return value.startswith(f"{bot_id}:")
+def refuse_shared_credentials(platforms: Platforms, profiles: list[Profile]) -> None:
+    """A platform allows one connection for each bot, so using Hermes's bot would knock Hermes offline."""
+    for profile in profiles:
+        # A name that begins with DREAMBOT is ours, kept in Hermes's .env.
+        values = [profile.expand(value).strip() for name, value in profile.values() if not name.startswith("DREAMBOT")]
+        for name, section in platforms.channels.items():
+            if any(map(section.is_same_bot, values)):
+                raise BadSettings(say(f"shared_bot.{name}", profile=profile.name))

@@ -13,22 +13,28 @@ Part = TypeVar("Part")
 
 
 class TryLater(Exception):
-    """An outage or a limit. The post stays in the outbox."""
+    """An outage or a limit, which every post would meet. The post stays in the outbox."""
 
     def __init__(self, reason: str, seconds: float | None = None) -> None:
         super().__init__(reason)
         self.seconds = seconds
 
 
+class UnclearFailure(TryLater):
+    """An outage, or else a refusal of this one post, such as HTTP 500. Only sending another post can tell."""
+
+
 class Undeliverable(Exception):
-    """The platform will never take this post, so it must not block the others."""
+    """The platform will never take this post, so it is dropped."""
 
 
 class Evicted(Exception):
-    """Another program has taken the connection, and taking it back would start a fight."""
+    """Another program has taken the connection. Reconnecting would make the two evict each other for ever."""
 
 
 class Incoming(NamedTuple):
+    """A message, or the press of a button."""
+
     channel: str
     chat: str  # equal to `user` in a direct chat
     user: str
@@ -38,20 +44,26 @@ class Incoming(NamedTuple):
     has_toast: bool = False  # the platform shows a press's answer by itself
     message: str | None = None  # the pressed card, in the form that `edit` takes
     replying_to: str = ""  # the text of our own message that this one quotes
+    addressed: bool = True  # False for a group's message that neither mentions the bot nor replies to it
     age: float = 0
 
 
-class Answer(NamedTuple):
+class PressResponse(NamedTuple):
+    """What a channel shows at once for a press. Every other answer goes through the outbox."""
+
     toast: str = ""
     card: Post | None = None  # what the pressed card should now be
-    send_card: Callable[[], None] = lambda: None  # for a channel that finds it cannot change that card
-    ignored: bool = False  # part of a stranger's flood, which is not worth even a toast
+    send_card: Callable[[], None] = lambda: None  # queues that card, if the old one cannot be changed; blocks
+    ignored: bool = False  # a stranger is over the rate limit, and gets no toast
 
 
-Handler = Callable[[Incoming], Awaitable[Answer]]
+Handler = Callable[[Incoming], Awaitable[PressResponse]]
+OnConnected = Callable[[], Awaitable[None]]
 
 
 class Channel(ABC, Generic[Part]):
+    """Its plain methods run in the worker thread. Its coroutines reach the database and files through `in_worker`."""
+
     name: str
 
     @abstractmethod
@@ -66,7 +78,7 @@ class Channel(ABC, Generic[Part]):
         """Returns whether the message can be changed again."""
         return False
 
-    async def listen(self, handle: Handler, connected: Callable[[], None]) -> None:
+    async def listen(self, handle: Handler, connected: OnConnected) -> None:
         """Runs for as long as the connection does. A channel that only sends returns at once."""
         return
 
@@ -79,7 +91,7 @@ class Channel(ABC, Generic[Part]):
 
 
 def group_of(chat: str) -> str:
-    """A topic of a Telegram group is written `GROUP:TOPIC`."""
+    """The chat without its topic: a topic of a group is written `GROUP:TOPIC`."""
     return chat.partition(":")[0]
 
 

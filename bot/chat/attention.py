@@ -5,14 +5,15 @@ from reflection.engine import Engine
 from reflection.patches import review
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
+from reflection.store.tables import Store
 
 PATCHES_WHEN_ASKED = 10
 TODOS_AT_A_TIME = 2
 
 
-def cards_due(outbox: Outbox, chat: Chat, *, asked: bool) -> list[str]:
+def cards_due(engine: Engine, outbox: Outbox, chat: Chat, *, asked: bool) -> list[str]:
     """The best cards that the chat has not had, as far as today's limit goes."""
-    engine, had = outbox.engine, outbox.cards_had(chat)
+    had = outbox.cards_had(chat)
 
     def best(subjects: list[str], prefix: str, limit: int) -> list[str]:
         used = 0 if asked else sum(counts for subject, counts in had.items() if subject.startswith(prefix))
@@ -20,18 +21,18 @@ def cards_due(outbox: Outbox, chat: Chat, *, asked: bool) -> list[str]:
 
     limit = PATCHES_WHEN_ASKED if asked else engine.settings.patches.cards_per_day
     patches = best([patch.id for patch in review.waiting(engine)], "patch", limit)
-    return patches + best(open_todos(engine), "issue", min(limit, TODOS_AT_A_TIME))
+    return patches + best(open_todos(engine.store), "issue", min(limit, TODOS_AT_A_TIME))
 
 
-def open_todos(engine: Engine) -> list[str]:
-    return [issue.id for issue in engine.store.issues() if _needs_mending(issue)]
+def open_todos(store: Store) -> list[str]:
+    return [issue.id for issue in store.issues() if _needs_mending(issue)]
 
 
-def is_still_news(engine: Engine, subject: str) -> bool:
-    """A card that nobody asked for is pointless once its matter is settled."""
+def needs_attention(store: Store, subject: str) -> bool:
+    """False once the patch or to-do is settled, when a card that nobody asked for is pointless."""
     if subject.startswith("issue"):
-        return _needs_mending(engine.store.issue(subject))
-    patch = engine.store.patch(subject)
+        return _needs_mending(store.issue(subject))
+    patch = store.patch(subject)
     return patch.status == "pending" or is_automatic(patch)
 
 

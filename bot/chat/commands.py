@@ -1,26 +1,26 @@
-"""What each chat command and button does, once for every platform. A button simply sends its typed twin."""
+"""What each chat command does, once for every platform. A button sends a command, just as if it were typed."""
 
-import asyncio
 import logging
 import re
 import sqlite3
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Callable
 from functools import partial
 
-from bot.channels.base import Answer, Incoming
-from bot.chat import attention, cards, digests
-from bot.chat.parsing import parse
+from bot.channels.base import Incoming, PressResponse
+from bot.chat import attention, cards, decisions, digests
+from bot.chat.ids import narrow, parse_ids, starts_with_number
+from bot.chat.parsing import VERBS_WITH_TEXT, parse
 from bot.delivery.outbox import Chat
-from bot.delivery.rate import Rate
+from bot.delivery.rate import RateLimit
 from bot.delivery.router import Router
 from bot.posts import Post, note
 from bot.service.jobs import Jobs
+from bot.settings import BotSettings
+from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.issues import tracking
 from reflection.patches import review
-from reflection.records.base import HOUR
-from reflection.records.issue import Issue
-from reflection.records.patch import Patch
+from reflection.records.base import HOUR, number_in
 from reflection.report.summary import plain
 from reflection.settings import MAX_HOURS
 from reflection.wording import say
@@ -29,222 +29,228 @@ log = logging.getLogger(__name__)
 
 MAX_MESSAGE_CHARS = 4000
 MAX_AGE_SECONDS = 15 * 60  # of a command that waited for the service to come back
+WISH_MINUTES = 10  # after Revise is pressed
 COMMANDS_PER_MINUTE = 60  # from each approver
 ANSWERS_PER_MINUTE = 10  # to all strangers together
 WRONG_CODES_PER_HOUR = 5
 OPEN_TO_ALL = ("pair", "help", "start")
+FAILURES = (Refused, BadSettings, OSError, sqlite3.Error)
 
 
 class CommandHandler:
-    """Takes in every message and press, and holds what outlasts a `Request`."""
+    """Handles every message and press, in the worker thread. It holds the state that outlasts one command."""
 
-    def __init__(self, router: Router, jobs: Jobs) -> None:
-        self.router, self.jobs = router, jobs
-        self.commands, self.warnings, self.strangers, self.wrong_codes = Rate(), Rate(), Rate(), Rate(HOUR)
+    def __init__(self, engine: Engine[BotSettings], router: Router, jobs: Jobs) -> None:
+        self.engine, self.router, self.jobs = engine, router, jobs
+        self.commands, self.warnings, self.strangers = RateLimit(), RateLimit(), RateLimit()
+        self.wrong_codes = RateLimit(HOUR)
+        self.revising: dict[tuple[Chat, str], tuple[str, float]] = {}  # whose wish is awaited: the patch, until when
 
-    async def handle(self, incoming: Incoming) -> Answer:
-        request = Request(self, incoming)
+    def handle(self, incoming: Incoming) -> PressResponse:
+        context = CommandContext(self, incoming)
         try:
-            await request.carry_out()
-        except (Refused, BadSettings) as refusal:
-            request.tell(str(refusal))
-        except (OSError, sqlite3.Error) as error:
-            log.exception("/%s failed", request.command.verb)
-            request.tell(say("chat.failed", cause=plain(str(error))))
-        return request.answer
+            context.run()
+        except FAILURES as failure:
+            context.tell(_explained(failure))
+        return context.response
 
 
-class Request:
-    """One command. `/name` is carried out by the method `do_name`."""
+class CommandContext:
+    """One command, with who sent it and where. `/name` is carried out by the method `do_name`."""
 
     def __init__(self, handler: CommandHandler, incoming: Incoming) -> None:
-        self.handler, self.incoming, self.outbox, self.engine = (
-            handler,
-            incoming,
-            handler.router.outbox,
-            handler.router.engine,
-        )
-        self.chat, self.sender = Chat(incoming.channel, incoming.chat), (incoming.channel, incoming.user)
-        self.is_approver = self.outbox.people.is_approver(*self.sender)
-        self.command = parse(incoming.text[: MAX_MESSAGE_CHARS + 1], incoming.replying_to)
-        self.answer = Answer()
+        self.handler, self.incoming, self.engine = handler, incoming, handler.engine
+        self.outbox, self.people = handler.router.outbox, handler.router.people
+        self.chat, self.user = Chat(incoming.channel, incoming.chat), (incoming.channel, incoming.user)
+        self.is_approver = self.people.is_approver(*self.user)
+        patch, until = handler.revising.get((self.chat, incoming.user), ("", 0))
+        revising = patch if time.monotonic() < until else ""
+        words = incoming.text[: MAX_MESSAGE_CHARS + 1]
+        self.command = parse(words, incoming.replying_to, addressed=incoming.addressed, revising=revising)
+        self.response = PressResponse()
 
-    async def carry_out(self) -> None:
-        action: Callable[[], Awaitable[None]] | None = getattr(self, f"do_{self.command.verb}", None)
-        if not action and self.incoming.chat != self.incoming.user:
+    def run(self) -> None:
+        action: Callable[[], None] | None = getattr(self, f"do_{self.command.verb}", None)
+        is_direct = self.incoming.chat == self.incoming.user
+        if not (action or is_direct or (self.incoming.addressed and self.is_approver)):
             return  # in a group, it is meant for someone else
-        if self.is_approver and not self.handler.commands.allows(self.sender, COMMANDS_PER_MINUTE):
-            if self.incoming.has_toast or self.handler.warnings.allows(self.sender, 1):
+        if self.is_approver and not self.handler.commands.allows(self.user, COMMANDS_PER_MINUTE):
+            if self.incoming.has_toast or self.handler.warnings.allows(self.user, 1):
                 self.tell(say("chat.too_fast"))
             return
         if not action:
             raise Refused(say("chat.hint"))
         if self.command.verb not in OPEN_TO_ALL:
-            self._check_it_may_be_done()
-        await action()
+            self._check_permission()
+        action()
 
     def tell(self, words: str) -> None:
-        """In a pop-up where a press has one, and otherwise in the chat."""
+        """Answers in a pop-up where a press has one, and otherwise in the chat."""
         if not (self.is_approver or self.handler.strangers.allows("anyone", ANSWERS_PER_MINUTE)):
-            self.answer = Answer(ignored=True)
+            self.response = PressResponse(ignored=True)
         elif self.incoming.has_toast:
-            self._toast(words)
+            self.response = self.response._replace(toast=words)
         elif self.is_approver:
             self._post(note(words))
         else:
-            self.outbox.aside(self.chat, note(words))
+            self.outbox.post_to_stranger(self.chat, note(words))
 
     # For anyone
 
-    async def do_help(self) -> None:
+    def do_help(self) -> None:
         self.tell(say("chat.help" if self.is_approver else "chat.help_for_strangers"))
 
     do_start = do_help
 
-    async def do_pair(self) -> None:
-        if self.handler.wrong_codes.count(self.sender) >= WRONG_CODES_PER_HOUR:
+    def do_pair(self) -> None:
+        if self.handler.wrong_codes.count(self.user) >= WRONG_CODES_PER_HOUR:
             raise Refused(say("chat.too_many_codes"))
-        role = self.outbox.people.pair(self.incoming, self.command.argument)
+        self.handler.router.route_events()  # or a dream that has just ended would be told twice
+        role = self.people.pair(self.incoming, narrow(self.command.argument))
         if not role:
-            self.handler.wrong_codes.add(self.sender)
+            self.handler.wrong_codes.add(self.user)
             raise Refused(say("chat.wrong_code"))
         log.info("%s: %s paired as %s", self.incoming.channel, self.incoming.user, role)
         self._post(note(say(f"chat.paired_{role}")))
         if role == "chat":
-            if report := self.engine.store.report():
-                self._post(note(report.summary))
-            await self.do_pending()
+            waiting, report = self._waiting_patches(), self.engine.store.report()
+            if report and report.metrics.patches_waiting == len(waiting):  # otherwise that summary is no longer true
+                self.outbox.summary(self.chat, note(report.summary), asked=True)
+            self._send_cards(waiting)
 
-    # Patches
+    # Deciding
 
-    async def do_dream(self) -> None:
-        started = self.handler.jobs.dream(self.chat, _hours(self.command.argument))
+    def do_dream(self) -> None:
+        started = self.handler.jobs.dream(self.chat, _hours(narrow(self.command.argument)))
         self._post(note(say("chat.dreaming" if started else "chat.joining")))
 
-    async def do_pending(self) -> None:
-        await asyncio.to_thread(review.tidy, self.engine)
-        waiting = [patch.id for patch in review.waiting(self.engine)]
-        first, behind = waiting[: attention.PATCHES_WHEN_ASKED], waiting[attention.PATCHES_WHEN_ASKED :]
-        if not waiting:
-            self._post(note(say("chat.none_waiting")))
-        for subject in first + attention.open_todos(self.engine)[: attention.TODOS_AT_A_TIME]:
-            self.outbox.card(self.chat, subject, asked=True)
-        if behind:
-            self._post(note(say("chat.more_waiting", n=len(behind))))
+    def do_pending(self) -> None:
+        self._send_cards(self._waiting_patches())
 
-    async def do_approve(self) -> None:
-        await self._decide(self._only_subject(), partial(review.approve, by=self.incoming.name))
+    def _decide(self) -> None:
+        """Checks every id before it touches one. If a write then fails, it stops and says how far it got."""
+        names, reason = self._checked_ids()
+        lines, has_problem = [], False
+        for position, name in enumerate(names):
+            try:
+                decided = decisions.decide(self.engine, self.command.verb, name, self.incoming.name, reason)
+            except FAILURES as failure:
+                cause, untried = _explained(failure), names[position + 1 :]
+                lines.append(say("ids.stopped", id=name, cause=cause) if len(names) > 1 else cause)
+                lines += [say("ids.untried", ids=untried)] if untried else []
+                has_problem = True
+                break
+            lines.append(decided.line)
+            has_problem |= decided.has_problem
+        if has_problem or self.incoming.has_toast or not self.incoming.pressed:  # otherwise the card says it all
+            self.tell("\n".join(lines))
+        if self.incoming.pressed:  # other cards follow from the decision's event
+            self._refresh_pressed_card(names[0])
 
-    async def do_reject(self) -> None:
-        reject = partial(review.reject, by=self.incoming.name, reason=self.command.rest)
-        await self._decide(self.command.subject, reject)
+    do_approve = do_reject = do_undo = do_reopen = do_done = do_mute = do_unmute = _decide
 
-    async def do_undo(self) -> None:
-        await self._decide(self._only_subject(), partial(review.undo, by=self.incoming.name))
-
-    async def do_reopen(self) -> None:
-        await self._decide(self._only_subject(), review.reopen)
-
-    async def do_revise(self) -> None:
-        patch = self.engine.store.patch(self.command.subject)
-        if patch.status not in ("pending", *review.REOPENABLE):
-            self._show(patch.id)
-            raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
-        if self.command.rest:
-            self.handler.jobs.revise(self.chat, patch.id, self.command.rest)
-            self._post(note(say("chat.revising", id=patch.id)))
+    def do_revise(self) -> None:
+        (name, *others), wish = self._checked_ids()
+        if others:
+            raise Refused(say("chat.one_at_a_time"))
+        if wish:
+            self.handler.jobs.revise(self.chat, name, wish)
+            self._post(note(say("chat.revising", id=name)))
         else:
-            self._post(note(say("chat.how_to_revise", id=patch.id, number=patch.number)))
+            self.handler.revising[self.chat, self.incoming.user] = name, time.monotonic() + 60 * WISH_MINUTES
+            wording = "chat.ask_wish" if self.incoming.chat == self.incoming.user else "chat.ask_wish_in_group"
+            self._post(note(say(wording, id=name, number=number_in(name, "patch"), minutes=WISH_MINUTES)))
 
-    # To-dos
-
-    async def do_done(self) -> None:
-        self._noted(tracking.mark_done(self.engine, self._only_subject()))
-
-    async def do_mute(self) -> None:
-        self._noted(tracking.set_muted(self.engine, self._only_subject(), muted=True))
-
-    async def do_unmute(self) -> None:
-        self._noted(tracking.set_muted(self.engine, self._only_subject(), muted=False))
+    def do_cancel(self) -> None:
+        self._stop_awaiting_wish()
+        self.tell(say("chat.cancelled"))
 
     # Looking back
 
-    async def do_why(self) -> None:
-        self._post(digests.why(self.engine, self.command.subject))
+    def do_why(self) -> None:
+        self._post(digests.why(self.engine, narrow(self.command.argument) or self.command.patch))
 
-    async def do_issues(self) -> None:
+    def do_issues(self) -> None:
         self._post(digests.issues(self.engine))
 
-    async def do_history(self) -> None:
-        self._post(digests.history(self.engine, self.command.argument))
+    def do_history(self) -> None:
+        self._post(digests.history(self.engine, narrow(self.command.argument)))
 
-    async def do_report(self) -> None:
+    def do_report(self) -> None:
         self.handler.jobs.report(self.chat)
 
-    async def do_status(self) -> None:
+    def do_status(self) -> None:
         self._post(digests.status(self.engine))
 
-    def _check_it_may_be_done(self) -> None:
+    def _check_permission(self) -> None:
         if not self.is_approver:
             raise Refused(say("chat.not_approver"))
-        if self.command.verb != "dream" and self.outbox.people.is_summary_only(*self.chat):
+        if self.command.verb != "dream" and self.people.is_summary_only(*self.chat):
             raise Refused(say("chat.summary_only"))
         if len(self.incoming.text) > MAX_MESSAGE_CHARS:
             raise Refused(say("chat.too_long", limit=MAX_MESSAGE_CHARS))
         if self.incoming.age > MAX_AGE_SECONDS:
             raise Refused(say("chat.too_old"))
 
-    def _only_subject(self) -> str:
-        """`/approve 41 42` must not look as if both were done."""
-        if re.search(r"\d", self.command.rest):
-            raise Refused(say("chat.one_at_a_time"))
-        return self.command.subject
-
-    async def _decide(self, subject: str, decision: Callable[..., Patch]) -> None:
-        """Whether it worked or not, the card then shows how the patch stands."""
-        name = self.engine.store.patch(subject).id
+    def _checked_ids(self) -> tuple[list[str], str]:
+        """The ids that the command names, or that of the card that it quotes, and its reason or wish."""
+        verb, words, quoted, is_wish = self.command
+        kind, with_text = self.command.id_kind, verb in VERBS_WITH_TEXT
+        self._stop_awaiting_wish()
+        if quoted and kind == "patch" and (is_wish or not words or (with_text and not starts_with_number(words))):
+            names, text = [quoted], words
+        else:
+            names, text = parse_ids(words, kind, with_text=with_text)
+        if text and quoted and quoted not in names:  # in `/reject 2 steps are wrong`, 2 may be no id
+            raise Refused(say("ids.not_the_quoted", id=quoted))
         try:
-            patch = await asyncio.to_thread(decision, self.engine, name)
-        finally:
-            self._show(name)
-        outcome = f"{name} {cards.outcome(self.engine, patch) or say('outcome.pending')}"
-        has_problem = any(target.problem for target in patch.targets)
-        if self.incoming.pressed and not has_problem:
-            self._toast(outcome)
-        elif self.incoming.pressed or self.outbox.messages_showing(self.chat, name):
-            self.tell(outcome)
-        else:
-            self.answer.send_card()
+            return decisions.checked(self.engine, verb, names, text), text
+        except Refused:
+            if self.incoming.pressed:  # the pressed card is out of date
+                self._refresh_pressed_card(names[0])
+            raise
 
-    def _noted(self, issue: Issue) -> None:
-        self._show(issue.id)
-        words = say(f"issue.{self.command.verb}", id=issue.id)
-        if self.incoming.pressed:
-            self._toast(words)
-        else:
-            self.tell(words)
+    def _stop_awaiting_wish(self) -> None:
+        self.handler.revising.pop((self.chat, self.incoming.user), None)
 
-    def _show(self, subject: str) -> None:
-        """Brings the pressed card, and every other card of this subject, up to date."""
-        with self.engine.store.transaction():
+    def _waiting_patches(self) -> list[str]:
+        review.tidy(self.engine)
+        return [patch.id for patch in review.waiting(self.engine)]
+
+    def _send_cards(self, waiting: list[str]) -> None:
+        first, behind = waiting[: attention.PATCHES_WHEN_ASKED], waiting[attention.PATCHES_WHEN_ASKED :]
+        if not waiting:
+            self._post(note(say("chat.none_waiting")))
+        for subject in first + attention.open_todos(self.engine.store)[: attention.TODOS_AT_A_TIME]:
+            self.outbox.card(self.chat, subject, asked=True)
+        if behind:
+            self._post(note(say("chat.more_waiting", n=len(behind))))
+
+    def _refresh_pressed_card(self, subject: str) -> None:
+        card = cards.card_for(self.engine, subject)
+        with self.outbox.store.transaction():
             if self.incoming.message:
                 self.outbox.remember(self.chat, self.incoming.message, subject)
-            self.handler.router.collect()
-            self.outbox.refresh(subject, pressed_in=self.chat if self.incoming.pressed else None)
+            self.handler.router.route_events()
+            self.outbox.refresh(subject, pressed_in=self.chat)
         send_card = partial(self.outbox.card, self.chat, subject, asked=True)
-        self.answer = Answer(card=cards.card_for(self.engine, subject), send_card=send_card)
-
-    def _toast(self, words: str) -> None:
-        self.answer = self.answer._replace(toast=words)
+        self.response = self.response._replace(card=card, send_card=send_card)
 
     def _post(self, post: Post) -> None:
         self.outbox.post(self.chat, post, asked=True)
 
 
+def _explained(failure: Exception) -> str:
+    if isinstance(failure, Refused | BadSettings):
+        return str(failure)
+    log.error("a command failed", exc_info=failure)
+    return say("chat.failed", cause=plain(str(failure)))
+
+
 def _hours(argument: str) -> int | None:
     if not argument:
         return None
-    given = re.fullmatch(r"([0-9]{1,5}) ?(?:h|hours?|小时)?", argument.lower())
+    given = re.fullmatch(r"([0-9]{1,5})\s?(?:h|hours?|小时)?", argument.lower())
     if not (given and 0 < int(given[1]) <= MAX_HOURS):
         raise Refused(say("chat.bad_hours", limit=MAX_HOURS))
     return int(given[1])

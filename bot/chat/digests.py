@@ -62,15 +62,15 @@ def status_of(engine: Engine[BotSettings]) -> dict[str, Any]:
     nights = engine.store.nights()
     last = nights[-1] if nights else None
     return {
-        "running": health.is_running(engine),
+        "running": health.is_running(engine.store),
         "last_dream": engine.clock.local(last.at).isoformat(timespec="seconds") if last else None,
         "model_status": last.model_status if last else None,
         "next_dream": engine.clock.local(max(schedule.next_dream(engine), engine.clock.now())).isoformat(
             timespec="seconds"
         ),
-        "channels": health.of_channels(engine),
+        "channels": health.of_channels(engine.store, engine.settings.channels),
         "patches_waiting": len(review.waiting(engine)),
-        "posts_waiting": health.posts_waiting(engine),
+        "posts_waiting": health.posts_waiting(engine.store),
         "tokens_last_dream": last.metrics.tokens if last else 0,
         "tokens_30_days": engine.store.tokens_since(engine.clock.now() - 30 * DAY),
         "warnings": report.warnings if (report := engine.store.report()) else [],

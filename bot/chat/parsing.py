@@ -1,33 +1,73 @@
-"""Reads a chat message as a command, however it was typed: `/reject 41 too long`, `／reject ＃４１太长`."""
+"""Reads a chat message as a command: `/reject 41 too long`, `／reject ＃４１太长`, `拒绝 41 太长`, or a wish."""
 
 import re
-import unicodedata
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, get_args
 
-VERB = re.compile(r"[/／]([A-Za-zＡ-Ｚａ-ｚ]+)(?![A-Za-z/])(?:@\w+)?\s*(.*)", re.S)
-SUBJECT = re.compile(r"([#＃]?\s?[^\s,，:：\u4e00-\u9fff]*)[\s,，:：]*(.*)", re.S)  # Chinese needs no space after it
+from bot.chat.ids import IdKind, leading_ids, narrow
+from reflection.wording import Language, catalogue
+
+SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
+FIRST_WORD = re.compile(r"/?([a-z]+|[\u4e00-\u9fff]+)[\s:]*", re.IGNORECASE)
 PATCH_ID = re.compile(r"patch-\d+")
+ISSUE_VERBS = ("done", "mute", "unmute")
+VERBS_WITH_TEXT = ("reject", "revise")
 
 
 class Command(NamedTuple):
     verb: str = ""
-    argument: str = ""  # all that follows the verb
-    subject: str = ""  # its first word, for the commands that begin with an id...
-    rest: str = ""  # ...and what follows that, exactly as it was typed
+    argument: str = ""  # exactly as it was typed
+    patch: str = ""  # the one whose card the message replies to, or that a wish is for
+    is_wish: bool = False  # the whole message is the argument, so it names no id
+
+    @property
+    def id_kind(self) -> IdKind:
+        return "issue" if self.verb in ISSUE_VERBS else "patch"
 
 
-def parse(words: str, replying_to: str = "") -> Command:
-    """A reply to a card is about that card, and with no verb it is a wish to revise it."""
-    words = words.strip()
-    quoted = PATCH_ID.search(replying_to.partition("\n")[0])
-    card = quoted[0] if quoted else ""
-    if (typed := VERB.fullmatch(words)) and (split := SUBJECT.fullmatch(typed[2])):
-        subject = _narrow(split[1]).replace(" ", "")
-        return Command(_narrow(typed[1]).lower(), _narrow(typed[2]), subject or card, split[2])
-    if card and words:
-        return Command("revise", subject=card, rest=words)
-    return Command()
+def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising: str = "") -> Command:
+    """The command in a message, or one with no verb.
+
+    Without a slash, a message must be `addressed` to the bot. It is then a command in plain words, or else a wish for
+    the patch that it quotes or that the sender is `revising`.
+    """
+    words, quoted = words.strip(), _patch_shown_in(replying_to)
+    if typed := SLASH_COMMAND.match(narrow(words)):
+        return Command(typed[1].lower(), words[typed.end() :].strip(), quoted)
+    if not (addressed and words):
+        return Command()
+    patch = quoted or revising
+    if (first := FIRST_WORD.match(narrow(words))) and (verb := _plain_verbs().get(first[1].lower())):
+        command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
+        if _is_unmistakable(command, patch):
+            return command
+    return Command("revise", words, patch, is_wish=True) if patch else Command()
 
 
-def _narrow(words: str) -> str:
-    return unicodedata.normalize("NFKC", words)
+def _is_unmistakable(command: Command, patch: str) -> bool:
+    """True for a verb and ids alone, or with a reason that is set apart, is no question, and cannot be a wish."""
+    ids, rest = leading_ids(command.argument, command.id_kind)
+    rest = narrow(rest)
+    if not rest:
+        return True
+    is_reason = re.match(r"[\s,:;。]", rest) and not rest.endswith(("?", "吗"))
+    return bool(ids and is_reason and command.verb in VERBS_WITH_TEXT and (not patch or ids == [patch]))
+
+
+def _patch_shown_in(message: str) -> str:
+    """The patch in the message's first line, unless the message lists several."""
+    first_line, *others = message.split("\n")
+    found = PATCH_ID.search(first_line)
+    return found[0] if found and not any(map(PATCH_ID.match, others)) else ""
+
+
+@cache
+def _plain_verbs() -> dict[str, str]:
+    """The verb that each word stands for, in every language, since people mix them."""
+    return {
+        word: key.removeprefix("plain_words.")
+        for language in get_args(Language)
+        for key, words in catalogue(language).items()
+        if key.startswith("plain_words.")
+        for word in words.split()
+    }

@@ -4,20 +4,18 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from bot.channels import configured
 from bot.channels.base import Incoming, group_of
-from bot.settings import AppSettings, BotSettings, RobotSettings, TelegramSettings, WebhookSettings
-from reflection.engine import Engine
+from bot.channels.settings import ChannelSettings, Role
+from reflection.clock import Clock
 from reflection.errors import Refused
+from reflection.store.database import Database
 from reflection.wording import say
 
 CODE_MINUTES = 30
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
 CODE_LENGTH = 12  # 59 bits
-
-Role = Literal["approver", "chat", "summary_chat"]
 
 
 class Member(NamedTuple):
@@ -30,13 +28,19 @@ class Member(NamedTuple):
 
 @dataclass
 class People:
-    engine: Engine[BotSettings]
+    store: Database
+    clock: Clock
+    channels: dict[str, ChannelSettings]
 
     def members(self) -> list[Member]:
-        sections = configured(self.engine.settings)
-        paired = [Member(*row) for row in self.engine.store.run("SELECT * FROM members")]
-        named = [member for name, section in sections.items() for member in _named_in(name, section)]
-        return [*named, *(member for member in paired if member.channel in sections)]
+        named = [
+            Member(name, role, member)
+            for name, section in self.channels.items()
+            for role, members in section.members().items()
+            for member in members
+        ]
+        paired = [Member(*row) for row in self.store.run("SELECT * FROM members")]
+        return [*named, *(member for member in paired if member.channel in self.channels)]
 
     def is_approver(self, channel: str, user: str) -> bool:
         return user in self._ids(channel, "approver")
@@ -45,28 +49,29 @@ class People:
         return chat in self._ids(channel, "chat") + self.summary_chats(channel)
 
     def card_chats(self, channel: str) -> list[str]:
-        """A chat that is listed both ways gets the less."""
+        """The chats that get cards. One that is also listed as a summary chat does not."""
         return [chat for chat in self._ids(channel, "chat") if chat not in self.summary_chats(channel)]
 
     def summary_chats(self, channel: str) -> list[str]:
         return self._ids(channel, "summary_chat")
 
     def is_summary_only(self, channel: str, chat: str) -> bool:
-        """So is every other topic of the same Telegram group, since the same people read it."""
+        """True for a summary chat, and for the other topics of its group, since the same people read them."""
         groups = {group_of(each) for each in self.summary_chats(channel)}
         return group_of(chat) in groups and chat not in self.card_chats(channel)
 
     def new_code(self, *, summary_only: bool) -> str:
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        expires = self.engine.clock.now() + 60 * CODE_MINUTES
-        self.engine.store.run("INSERT INTO pairing_codes VALUES (?, ?, ?)", _digest(code), summary_only, expires)
+        expires = self.clock.now() + 60 * CODE_MINUTES
+        self.store.run("INSERT INTO pairing_codes VALUES (?, ?, ?)", _digest(code), summary_only, expires)
         return code
 
     def pair(self, sender: Incoming, code: str) -> Role | None:
         """What was paired, or None if the code is wrong, used or out of date."""
-        store = self.engine.store
+        store, now = self.store, self.clock.now()
         with store.transaction():
-            store.run("DELETE FROM pairing_codes WHERE expires < ?", self.engine.clock.now())
+            # One that expires far later than a new code would was made while the clock ran ahead.
+            store.run("DELETE FROM pairing_codes WHERE expires NOT BETWEEN ? AND ?", now, now + 2 * 60 * CODE_MINUTES)
             summary_only = store.value("SELECT summary_only FROM pairing_codes WHERE digest = ?", _digest(code))
             if summary_only is None:
                 return None
@@ -82,7 +87,7 @@ class People:
             return "chat"
 
     def remove(self, member_id: str) -> list[Member]:
-        """An approver goes together with the chats that they paired for cards."""
+        """Removes a paired chat, or an approver with the chats that they paired for cards. Returns who was removed."""
         members = self.members()
         if any(member.id == member_id and not member.paired_by for member in members):
             raise Refused(say("people.in_settings", id=member_id))
@@ -91,7 +96,7 @@ class People:
         ]
         if not leaving:
             raise Refused(say("people.unknown", id=member_id))
-        store = self.engine.store
+        store = self.store
         with store.transaction():
             for channel, role, member, *_ in leaving:
                 store.run("DELETE FROM members WHERE (channel, role, id) = (?, ?, ?)", channel, role, member)
@@ -101,23 +106,10 @@ class People:
 
     def _enrol(self, sender: Incoming, role: Role, member_id: str) -> None:
         member = Member(sender.channel, role, member_id, sender.name, paired_by=sender.user)
-        self.engine.store.run("REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *member)
+        self.store.run("REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *member)
 
     def _ids(self, channel: str, role: Role) -> list[str]:
         return list(dict.fromkeys(each.id for each in self.members() if (each.channel, each.role) == (channel, role)))
-
-
-def _named_in(channel: str, section: object) -> list[Member]:
-    ids: dict[Role, list[str]] = {}
-    match section:
-        case TelegramSettings() | RobotSettings():
-            chats = section.approvers if section.chats is None else section.chats
-            ids = {"approver": section.approvers, "chat": chats, "summary_chat": section.summary_chats}
-        case AppSettings():
-            ids = {"approver": section.approvers, "chat": section.approvers}
-        case WebhookSettings():
-            ids = {"summary_chat": ["group"]}
-    return [Member(channel, role, member) for role, members in ids.items() for member in members]
 
 
 def _digest(code: str) -> str:

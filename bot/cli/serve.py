@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from bot.address import parse_address
 from bot.cli import context
-from bot.settings import address
 from reflection.errors import BadSettings
 from reflection.wording import say
 
@@ -18,7 +18,7 @@ def run() -> None:
 
 def mcp(http: Annotated[str | None, typer.Option(metavar="HOST:PORT", help=say("option.http"))] = None) -> None:
     try:
-        listen = None if http is None else address(http)
+        listen = None if http is None else parse_address(http)
     except ValueError as error:
         raise BadSettings(f"--http: {error}") from None
 

@@ -1,25 +1,33 @@
 """Commands for the first five minutes."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from bot.channels import CHANNEL_KEYS
 from bot.cli import context, terminal
 from bot.cli.options import AsJson
 from reflection.wording import Language, say, speak
 
 
-def _credential(name: str) -> Any:
-    """Also read from the environment, which keeps it out of the shell's history."""
-    return typer.Option(
-        envvar=f"DREAMBOT_{name.upper()}",
-        metavar="TEXT",
-        help=say(f"option.{name}"),
-        show_default=False,
-        show_envvar=False,
-        rich_help_panel=say("help.group_chat"),
-    )
+def _with_channel_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives typer a flag for each channel's options, in place of `**answers`."""
+    *parameters, _ = signature(command).parameters.values()
+    for option in (option for kind in CHANNEL_KEYS for option in kind.init_options):
+        flag = typer.Option(
+            envvar=option.variable,  # which keeps a secret out of the shell's history
+            metavar="TEXT",
+            help=say(f"option.{option.flag}"),
+            show_default=False,
+            show_envvar=False,
+            rich_help_panel=say("help.group_chat"),
+        )
+        parameters.append(Parameter(option.flag, Parameter.KEYWORD_ONLY, default="", annotation=Annotated[str, flag]))
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return command
 
 
 Speak = Annotated[Language | None, typer.Option(help=say("option.language"))]
@@ -33,35 +41,25 @@ def demo(language: Speak = None) -> None:
     tell()
 
 
+@_with_channel_flags
 def init(
     language: Speak = None,
     hermes_home: Annotated[Path | None, typer.Option(help=say("option.hermes_home"))] = None,
     timezone: Annotated[str, typer.Option(help=say("option.timezone"), show_default=False)] = "",
-    telegram_token: Annotated[str, _credential("telegram_token")] = "",
-    telegram_proxy: Annotated[str, _credential("telegram_proxy")] = "",
-    wecom_bot_id: Annotated[str, _credential("wecom_bot_id")] = "",
-    wecom_secret: Annotated[str, _credential("wecom_secret")] = "",
-    wecom_webhook: Annotated[str, _credential("wecom_webhook")] = "",
-    wecom_corp_id: Annotated[str, _credential("wecom_corp_id")] = "",
-    wecom_agent_id: Annotated[str, _credential("wecom_agent_id")] = "",
-    wecom_app_secret: Annotated[str, _credential("wecom_app_secret")] = "",
-    wecom_app_token: Annotated[str, _credential("wecom_app_token")] = "",
-    wecom_aes_key: Annotated[str, _credential("wecom_aes_key")] = "",
     chat_url: Annotated[str, typer.Option(help=say("option.chat_url"), show_default=False)] = "",
     no_model: Annotated[bool, typer.Option("--no-model", help=say("option.no_model"))] = False,
     service: Annotated[bool | None, typer.Option(help=say("option.service"), show_default=False)] = None,
     check: Annotated[bool, typer.Option(help=say("option.check"))] = True,
     force: Annotated[bool, typer.Option("--force", help=say("option.force"))] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help=say("option.yes"))] = False,
+    **answers: str,
 ) -> None:
-    from bot.setup.choices import Chat, Choices
+    from bot.setup.choices import Choices
     from bot.setup.wizard import SetupWizard
 
-    robot = (wecom_bot_id, wecom_secret)
-    app = (wecom_corp_id, wecom_agent_id, wecom_app_secret, wecom_app_token, wecom_aes_key)
-    chat = Chat(telegram_token, telegram_proxy, *robot, wecom_webhook, *app)
+    given = {flag: value.strip() for flag, value in answers.items() if value.strip()}
     home = context.expanded(hermes_home) if hermes_home else None
-    choices = Choices(chat, chat_url, language, home, timezone, no_model, service)
+    choices = Choices(given, chat_url, language, home, timezone, no_model, service)
     SetupWizard(context.file(), choices, asks=terminal.is_attended() and not yes).run(check=check, force=force)
 
 
@@ -83,16 +81,16 @@ def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.sum
     pairing.print_code(engine, summary_only=summary)
     if not pairing.listening_channels(engine.settings):
         terminal.warn(say("cli.pair_no_chat"))
-    elif not is_running(engine):
+    elif not is_running(engine.store):
         terminal.warn(say("cli.pair_not_running"))
 
 
 def approvers(
     remove: Annotated[str | None, typer.Option(metavar="ID", help=say("option.remove"))] = None, as_json: AsJson = False
 ) -> None:
-    from bot.chat.people import People
+    from bot.setup.pairing import people_of
 
-    people = People(context.engine())
+    people = people_of(context.engine())
     if remove:
         removed = {member.id for member in people.remove(remove)}
         terminal.warn(say("people.removed", ids=sorted(removed)))

@@ -1,36 +1,40 @@
 """Keeps each delivery until its chat has it, and remembers which message shows which card."""
 
-import asyncio
-from collections import defaultdict
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final, Literal, NamedTuple
 
-from bot.chat.people import People
 from bot.posts import Post
-from bot.settings import BotSettings
-from reflection.engine import Engine
+from reflection.clock import Clock
 from reflection.records.base import DAY
+from reflection.store.database import Database
 
 KEEP_DAYS = 90
-ASIDE_SECONDS = 60
+KEEP_PER_CHAT = 500
+STRANGER_SECONDS = 60
 
+TO_STRANGER: Final = "aside"  # a post that goes last, is tried once, and is soon dropped
 Kind = Literal[
     "post",
     "summary",  # a post that the next summary replaces, if it still waits
-    "aside",  # a post to a stranger: it goes last, is tried once, and is soon dropped
+    "aside",  # see TO_STRANGER
     "card",  # holds only an id, and is rendered when it is sent
     "refresh",  # likewise, for the messages that already show that card
     "offer",  # becomes the cards that the chat is due
 ]
 
-# Each chat's next delivery. In quiet hours, only what was asked for, is half sent, or makes no sound.
-HEADS = """
-    SELECT id, chat, kind, content, asked, parts_sent, rendered FROM (
-        SELECT *, row_number() OVER (
-            PARTITION BY chat
-            ORDER BY parts_sent = 0, kind != 'refresh', kind = 'aside', NOT asked, kind = 'card' AND NOT asked, id
-        ) AS place
-        FROM deliveries WHERE channel = ? AND (NOT ? OR asked OR parts_sent OR kind = 'refresh'))
-    WHERE place = 1
+# In the order of sending. In quiet hours, only what was asked for, is half sent, or makes no sound.
+WAITING = f"""
+    SELECT id, chat, kind, CASE WHEN kind IN ('card', 'refresh') THEN content ELSE '' END, asked, parts_sent, tries
+    FROM deliveries WHERE channel = ? AND (NOT ? OR asked OR parts_sent OR kind = 'refresh')
+    ORDER BY parts_sent = 0, kind != 'refresh', kind = '{TO_STRANGER}', NOT asked, kind = 'card' AND NOT asked, id
+"""
+# By age alone, a clock that jumps ahead would empty the outbox.
+PRUNE = f"""
+    DELETE FROM deliveries WHERE at < ? AND id IN (
+        SELECT id FROM (
+            SELECT id, row_number() OVER (PARTITION BY channel, chat ORDER BY id DESC) AS place FROM deliveries)
+        WHERE place > {KEEP_PER_CHAT})
 """
 
 
@@ -43,16 +47,17 @@ class Delivery(NamedTuple):
     id: int
     chat: Chat
     kind: Kind
-    content: str
+    subject: str  # the patch or issue that a card or a refresh shows
     asked: bool  # so neither quiet hours nor the daily limit hold it back
     parts_sent: int
-    rendered: str | None  # the post that those parts belong to
+    tries: int  # how often its next part has failed for no clear reason
 
 
+@dataclass
 class Outbox:
-    def __init__(self, engine: Engine[BotSettings]) -> None:
-        self.engine, self.store, self.people = engine, engine.store, People(engine)
-        self.stirred: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)  # wakes a channel's sender
+    store: Database
+    clock: Clock
+    on_queued: Callable[[Chat], object] = lambda chat: None
 
     # Queueing
 
@@ -68,17 +73,17 @@ class Outbox:
         )
         return Post.model_validate_json(stored).title if stored else ""
 
-    def aside(self, chat: Chat, post: Post) -> None:
+    def post_to_stranger(self, chat: Chat, post: Post) -> None:
         with self.store.transaction():
-            oldest = self.engine.clock.now() - ASIDE_SECONDS
-            self.store.run("DELETE FROM deliveries WHERE kind = 'aside' AND at < ?", oldest)
-            self._add(chat, "aside", _stored(post), asked=True)
+            oldest = self.clock.now() - STRANGER_SECONDS
+            self.store.run("DELETE FROM deliveries WHERE kind = ? AND at < ?", TO_STRANGER, oldest)
+            self._add(chat, TO_STRANGER, _stored(post), asked=True)
 
     def offer(self, chat: Chat, *, asked: bool = False) -> None:
         self._replace(chat, "offer", "", asked)
 
     def card(self, chat: Chat, subject: str, *, asked: bool = False) -> None:
-        """One that waits already is kept, since it may be on its way at this moment."""
+        """Queues a card. If the same one waits already it is kept, since it may be on its way at this moment."""
         sql = "UPDATE deliveries SET asked = max(asked, ?) WHERE (channel, chat, kind, content) = (?, ?, 'card', ?)"
         if not self.store.run(sql, asked, *chat, subject).rowcount:
             self._add(chat, "card", subject, asked)
@@ -89,22 +94,34 @@ class Outbox:
             self._replace(chat, "refresh", subject, asked=chat == pressed_in)
 
     def prune(self) -> None:
-        self.store.run("DELETE FROM deliveries WHERE at < ?", self.engine.clock.now() - KEEP_DAYS * DAY)
+        """Drops what is both old and far behind its chat's newest delivery."""
+        self.store.run(PRUNE, self.clock.now() - KEEP_DAYS * DAY)
 
     # Sending
 
-    def heads(self, channel: str) -> list[Delivery]:
-        hours = self.engine.settings.schedule.quiet_hours
-        is_quiet = bool(hours and hours.hold(self.engine.clock.local().time()))
-        rows = self.store.run(HEADS, channel, is_quiet)
-        return [Delivery(number, Chat(channel, chat), *rest) for number, chat, *rest in rows]
+    def waiting(self, channel: str, *, is_quiet: bool) -> dict[str, list[Delivery]]:
+        """Each chat's queue."""
+        queues: dict[str, list[Delivery]] = {}
+        for number, chat, *rest in self.store.run(WAITING, channel, is_quiet):
+            queues.setdefault(chat, []).append(Delivery(number, Chat(channel, chat), *rest))
+        return queues
+
+    def post_of(self, delivery: Delivery) -> Post | None:
+        """The post as it was queued or, once half sent, as it was begun. None if it has since been replaced."""
+        column = "rendered" if delivery.parts_sent else "content"
+        stored = self.store.value(f"SELECT {column} FROM deliveries WHERE id = ?", delivery.id)
+        return Post.model_validate_json(stored) if stored else None
 
     def begin(self, delivery: Delivery, post: Post) -> None:
-        """On a full disk this fails before the sending, which could not be recorded and so would be repeated."""
-        self.store.run("UPDATE deliveries SET tries = tries + 1, rendered = ? WHERE id = ?", _stored(post), delivery.id)
+        """Stores the post before it is sent. So a full disk stops a sending that it could not record afterwards."""
+        sql = "UPDATE deliveries SET rendered = ?, at = ? WHERE id = ?"  # SQLite skips a write that changes nothing
+        self.store.run(sql, _stored(post), self.clock.now(), delivery.id)
+
+    def count_try(self, delivery: Delivery) -> None:
+        self.store.run("UPDATE deliveries SET tries = tries + 1 WHERE id = ?", delivery.id)
 
     def part_sent(self, delivery: Delivery) -> None:
-        self.store.run("UPDATE deliveries SET parts_sent = parts_sent + 1 WHERE id = ?", delivery.id)
+        self.store.run("UPDATE deliveries SET parts_sent = parts_sent + 1, tries = 0 WHERE id = ?", delivery.id)
 
     def finish(self, delivery: Delivery) -> None:
         self.store.run("DELETE FROM deliveries WHERE id = ?", delivery.id)
@@ -112,15 +129,13 @@ class Outbox:
     # What each chat has had
 
     def offered(self, chat: Chat, subject: str, *, asked: bool) -> None:
-        self.store.run(
-            "INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *chat, subject, self.engine.clock.day(), asked
-        )
+        self.store.run("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *chat, subject, self.clock.day(), asked)
 
     def cards_had(self, chat: Chat) -> dict[str, bool]:
         """Each card that was sent to the chat or waits to be, and whether it counts toward today's limit."""
         sent = "SELECT subject, day = ? AND NOT asked FROM offers WHERE (channel, chat) = (?, ?)"
         waiting = "SELECT content, NOT asked FROM deliveries WHERE (channel, chat, kind) = (?, ?, 'card')"
-        return dict(self.store.run(sent, self.engine.clock.day(), *chat)) | dict(self.store.run(waiting, *chat))
+        return dict(self.store.run(sent, self.clock.day(), *chat)) | dict(self.store.run(waiting, *chat))
 
     def chats_offered(self, subject: str) -> list[Chat]:
         return self._chats("SELECT channel, chat FROM offers WHERE subject = ?", subject)
@@ -136,11 +151,11 @@ class Outbox:
 
     def _add(self, chat: Chat, kind: Kind, content: str, asked: bool) -> None:
         sql = "INSERT INTO deliveries (channel, chat, kind, content, asked, at) VALUES (?, ?, ?, ?, ?, ?)"
-        self.store.run(sql, *chat, kind, content, asked, self.engine.clock.now())
-        self.stirred[chat.channel].set()
+        self.store.run(sql, *chat, kind, content, asked, self.clock.now())
+        self.on_queued(chat)
 
     def _replace(self, chat: Chat, kind: Kind, content: str, asked: bool) -> None:
-        """Takes the place of its like. If that was asked for, so is this."""
+        """Queues a delivery in place of a waiting one of the same kind and subject, and keeps that one's `asked`."""
         alike = "(channel, chat, kind) = (?, ?, ?) AND (kind = 'summary' OR content = ?)"
         with self.store.transaction():
             was_asked = self.store.value(f"SELECT max(asked) FROM deliveries WHERE {alike}", *chat, kind, content)

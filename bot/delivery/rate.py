@@ -7,7 +7,7 @@ from collections.abc import Hashable
 MAX_REMEMBERED = 1000  # so that a flood cannot fill the memory
 
 
-class Rate:
+class RateLimit:
     def __init__(self, seconds: float = 60) -> None:
         self.seconds = seconds
         self.recent: deque[tuple[float, Hashable]] = deque(maxlen=MAX_REMEMBERED)
@@ -21,7 +21,7 @@ class Rate:
         self.recent.append((time.monotonic(), key))
 
     def allows(self, key: Hashable, limit: int) -> bool:
-        """Counts it, if so."""
+        """Counts one more and returns True, unless the key has reached the limit."""
         if is_allowed := self.count(key) < limit:
             self.add(key)
         return is_allowed

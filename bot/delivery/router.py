@@ -1,28 +1,30 @@
 """Decides which chat hears what: turns the engine's events into deliveries."""
 
-from bot.channels import configured
 from bot.chat.attention import is_automatic
+from bot.chat.people import People
 from bot.delivery.outbox import Chat, Outbox
 from bot.posts import Post, note
+from bot.settings import BotSettings
 from reflection.records.patch import Patch
 from reflection.records.report import Event, Report
 from reflection.report.summary import verdicts_in
+from reflection.store.tables import Store
 
-N8N = Chat("n8n", "webhook")
+WEBHOOK = "webhook"  # the one chat of a channel that takes events
 
 
 class Router:
-    def __init__(self, outbox: Outbox) -> None:
-        self.outbox, self.engine, self.store, self.people = outbox, outbox.engine, outbox.store, outbox.people
-        self.channels = list(configured(self.engine.settings))
+    def __init__(self, store: Store, outbox: Outbox, people: People, settings: BotSettings) -> None:
+        self.store, self.outbox, self.people, self.settings = store, outbox, people, settings
+        self.channels = settings.channels
 
-    def collect(self) -> None:
-        """An event leaves the engine's table in the same transaction that queues its deliveries."""
+    def route_events(self) -> None:
+        """Takes the engine's events and queues their deliveries, in one transaction."""
         if not self.store.value("SELECT 1 FROM events LIMIT 1"):
             return
         with self.store.transaction():
             for event in self.store.take_events():
-                self._announce(event)
+                self._route(event)
             self.outbox.prune()
 
     def askers(self) -> list[Chat]:
@@ -30,30 +32,30 @@ class Router:
         return [Chat(*pair) for pair in self.store.note("dream askers", [])]
 
     def add_asker(self, chat: Chat) -> None:
-        self.collect()  # an earlier dream's summary is not the answer
+        self.route_events()  # an earlier dream's summary is not the answer
         self.store.set_note("dream askers", list({*self.askers(), chat}))
 
     def tell_other_channels(self, post: Post, silenced: str) -> None:
-        """Approvers, if any can still be reached. Otherwise the groups, or nobody would know."""
+        """Posts to the card chats of every other channel or, if there are none, to their summary chats."""
         approvers = [chat for chat in self._card_chats() if chat.channel != silenced]
         for chat in approvers or [chat for chat in self._audience([]) if chat.channel != silenced]:
             self.outbox.post(chat, post)
 
     def tell_of_failure(self, words: str, cause: str, *, everyone: bool) -> None:
-        """A chat that expected a summary hears that none comes; only approvers hear why."""
+        """Tells the chats that await a summary that none comes. A summary-only chat is not told the cause."""
         askers = self._take_askers()
         for chat in self._audience(askers) if everyone else askers:
             told = note(words) if self.people.is_summary_only(*chat) else note(words, cause)
             self.outbox.post(chat, told, asked=chat in askers)
 
-    def _announce(self, event: Event) -> None:
+    def _route(self, event: Event) -> None:
         match event:
             case Event(report=Report() as report):
                 self._dreamed(report, event)
-                self._tell_n8n(event, "dream", report=report)
+                self._tell_programs(event, "dream", report=report)
             case Event(kind="decision", patch=Patch() as patch):
                 self._decided(patch)
-                self._tell_n8n(event, "patch", patch=patch)
+                self._tell_programs(event, "patch", patch=patch)
             case Event(patch=Patch() as patch):
                 self.outbox.refresh(patch.id)
             case Event(issue=str(issue)):
@@ -69,7 +71,7 @@ class Router:
         askers = self._take_askers()
         for chat in self._audience(askers):
             asked, is_shared = chat in askers, self.people.is_summary_only(*chat)
-            hears_of_every_profile = not is_shared or self.engine.settings.summary_profiles == ["all"]
+            hears_of_every_profile = not is_shared or self.settings.summary_profiles == ["all"]
             missed = verdicts_in(self.outbox.waiting_summary(chat))
             self.outbox.summary(chat, note(event.text if is_shared else report.summary), asked=asked)
             if missed:  # a verdict is told only once, so it must outlive a summary that is replaced
@@ -87,10 +89,13 @@ class Router:
             elif patch.replaced_by and chat in self.outbox.chats_offered(patch.id):
                 self.outbox.card(chat, patch.replaced_by)
 
-    def _tell_n8n(self, event: Event, kind: str, **records: Report | Patch) -> None:
-        if N8N.channel in self.channels:
-            dumped = {key: record.model_dump(mode="json") for key, record in records.items()}
-            self.outbox.post(N8N, Post(payload={"id": event.id, "event": kind, **dumped}), asked=True)
+    def _tell_programs(self, event: Event, kind: str, **records: Report | Patch) -> None:
+        for name, channel in self.channels.items():
+            if channel.takes_events:
+                dumped = {key: record.model_dump(mode="json") for key, record in records.items()}
+                self.outbox.post(
+                    Chat(name, WEBHOOK), Post(payload={"id": event.id, "event": kind, **dumped}), asked=True
+                )
 
     def _take_askers(self) -> list[Chat]:
         askers = self.askers()

@@ -1,179 +1,187 @@
-"""Takes one channel's deliveries out of the outbox, at a pace that the platform accepts."""
+"""Sends one channel's deliveries, at a pace that the platform accepts."""
 
 import asyncio
 import logging
 import sqlite3
-import time
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from bot.channels.base import Channel, TryLater, Undeliverable, group_of
+from bot.channels.base import Channel, TryLater, UnclearFailure, Undeliverable, group_of
 from bot.chat import attention, cards
-from bot.delivery.outbox import Delivery, Outbox
-from bot.delivery.rate import Rate
+from bot.chat.people import People
+from bot.delivery.outbox import TO_STRANGER, Delivery, Outbox
+from bot.delivery.rate import RateLimit
+from bot.delivery.retries import Retries
 from bot.posts import Post
 from bot.service import health
+from bot.settings import BotSettings
+from bot.worker import in_worker
+from reflection.engine import Engine
 from reflection.patches import review
 from reflection.wording import say
 
 log = logging.getLogger(__name__)
 
-FIRST_WAIT = 1
-LONGEST_WAIT = 300
 IDLE_SECONDS = 1
 
 
-class Hold(NamedTuple):
-    until: float = 0
-    seconds: float = 0
-    is_imposed: bool = False  # the platform named the time
-
-
 class Sender:
-    def __init__(self, outbox: Outbox, channel: Channel[Any]) -> None:
-        self.outbox, self.engine, self.channel = outbox, outbox.engine, channel
-        self.holds: dict[str, Hold] = {}
+    def __init__(self, engine: Engine[BotSettings], outbox: Outbox, people: People, channel: Channel[Any]) -> None:
+        self.engine, self.outbox, self.people, self.channel = engine, outbox, people, channel
+        self.retries: dict[str, Retries] = {}
         self.problems: dict[str, str] = {}  # by chat, so that one chat's success does not hide another's trouble
-        self.sent = Rate()
+        self.sent = RateLimit()
+        self.woken = asyncio.Event()
         self.busy = asyncio.Lock()  # held from the sending of a message to its record
 
     async def run(self) -> None:
-        stirred = self.outbox.stirred[self.channel.name]
         while True:
-            stirred.clear()
+            self.woken.clear()
             if not await self.round():
                 with suppress(TimeoutError):
                     async with asyncio.timeout(IDLE_SECONDS):
-                        await stirred.wait()
+                        await self.woken.wait()
 
     async def round(self) -> bool:
-        """Sends one message to each chat that has one due, so that a chat in trouble holds up no other."""
-        due = [delivery for delivery in self.outbox.heads(self.channel.name) if self._may_send(delivery.chat.id)]
-        for delivery in due:
-            async with self.busy:
-                await self._attempt(delivery)
-            health.report(self.engine, self.channel.name, "sending", next(iter(self.problems.values()), None))
-        return bool(due)
+        """Tries one message for each chat, so that a chat in trouble holds up no other. False if none was due."""
+        queues, limits = await in_worker(self.waiting)
+        self.retries = {chat: self.retries.get(chat) or Retries() for chat in queues}
+        was_due = False
+        for chat, queue in queues.items():
+            if self.sent.count(group_of(chat)) < limits[chat] and (delivery := self.retries[chat].choose(queue)):
+                was_due = True
+                async with self.busy:
+                    await self._attempt(delivery, self.retries[chat])
+                    await self.report("sending", next(iter(self.problems.values()), None))
+        return was_due
 
-    def release(self, chat: str | None = None) -> None:
-        """Tries again at once: the connection is back, or the chat has just spoken."""
-        if chat is None:
-            self.holds.clear()
-        elif chat in self.holds and not self.holds[chat].is_imposed:
-            del self.holds[chat]
-        self.outbox.stirred[self.channel.name].set()
+    def wake(self, chat: str | None = None) -> None:
+        """Tries again at once: the connection is back, or this chat has spoken or has a new post."""
+        for name, retries in self.retries.items():
+            if chat in (None, name):
+                retries.end_wait()
+        self.woken.set()
 
-    def _may_send(self, chat: str) -> bool:
-        is_held = self.holds.get(chat, Hold()).until > time.monotonic()
-        return not is_held and self.sent.count(group_of(chat)) < self.channel.per_minute(chat)
+    async def report(self, aspect: health.Aspect, problem: str | None) -> None:
+        await in_worker(health.report, self.engine.store, self.engine.redact, self.channel.name, aspect, problem)
 
-    async def _attempt(self, delivery: Delivery) -> None:
+    async def _attempt(self, delivery: Delivery, retries: Retries) -> None:
         try:
-            await self._deliver(delivery)
-        except TryLater as outage:
-            self._put_off(delivery, outage)
+            has_reached_the_chat = await self._deliver(delivery)
+        except TryLater as failure:
+            await self._put_off(delivery, retries, failure)
         except Undeliverable as refusal:
-            self._give_up(delivery, str(refusal))
+            await self._give_up(delivery, str(refusal))
         except (sqlite3.Error, OSError):  # the machine's trouble, and not this post's
             raise
         except Exception as error:  # a fault of ours that this post would meet every time
             log.exception("%s: a %s could not be sent", self.channel.name, delivery.kind)
-            self._give_up(delivery, say("service.dropped", cause=type(error).__name__))
+            await self._give_up(delivery, say("service.dropped", cause=type(error).__name__))
+        else:
+            if has_reached_the_chat:
+                retries.succeeded(delivery)
+                if not retries.set_aside:
+                    self.problems.pop(delivery.chat.id, None)
 
-    def _put_off(self, delivery: Delivery, outage: TryLater) -> None:
-        chat = delivery.chat.id
-        if delivery.kind == "aside":
-            self.outbox.finish(delivery)
+    async def _put_off(self, delivery: Delivery, retries: Retries, failure: TryLater) -> None:
+        if delivery.kind == TO_STRANGER:
+            await in_worker(self.outbox.finish, delivery)
             return
-        doubled = 2 * self.holds.get(chat, Hold()).seconds
-        wait = outage.seconds or min(max(doubled, FIRST_WAIT), LONGEST_WAIT)
-        self.holds[chat] = Hold(time.monotonic() + wait, wait, is_imposed=bool(outage.seconds))
-        self.problems[chat] = str(outage)
+        retries.failed(delivery, failure)
+        self.problems[delivery.chat.id] = str(failure)
+        if isinstance(failure, UnclearFailure):
+            await in_worker(self.outbox.count_try, delivery)
 
-    def _give_up(self, delivery: Delivery, reason: str) -> None:
-        self.outbox.finish(delivery)
-        if delivery.kind != "aside":
+    async def _give_up(self, delivery: Delivery, reason: str) -> None:
+        await in_worker(self.outbox.finish, delivery)
+        if delivery.kind != TO_STRANGER:
             log.error("%s: gave up a %s: %s", self.channel.name, delivery.kind, reason)
             self.problems[delivery.chat.id] = reason
 
-    async def _deliver(self, delivery: Delivery) -> None:
-        if not self._is_still_wanted(delivery):
-            self.outbox.finish(delivery)
-        elif delivery.kind == "offer":
-            with self.engine.store.transaction():
-                for subject in attention.cards_due(self.outbox, delivery.chat, asked=delivery.asked):
-                    self.outbox.card(delivery.chat, subject, asked=delivery.asked)
-                self.outbox.finish(delivery)
-        else:
-            await (self._refresh(delivery) if delivery.kind == "refresh" else self._send(delivery))
-            self.holds.pop(delivery.chat.id, None)
-            self.problems.pop(delivery.chat.id, None)
-
-    def _is_still_wanted(self, delivery: Delivery) -> bool:
-        """The settings, and the patch, may have changed while it waited."""
-        people = self.outbox.people
-        if delivery.kind in ("card", "refresh", "offer") and people.is_summary_only(*delivery.chat):
+    async def _deliver(self, delivery: Delivery) -> bool:
+        """Returns False if it was settled without a request to the platform."""
+        if not (post := await in_worker(self._prepare, delivery)):
+            await in_worker(self.outbox.finish, delivery)
             return False
-        if delivery.asked or delivery.kind == "refresh":
-            return True
-        if not people.is_destination(*delivery.chat):
-            return False
-        is_new_card = delivery.kind == "card" and not delivery.parts_sent
-        return not is_new_card or attention.is_still_news(self.engine, delivery.content)
-
-    async def _send(self, delivery: Delivery) -> None:
-        post = self._render(delivery)
-        part, *later_parts = self.channel.parts(post)[delivery.parts_sent :]
-        self.outbox.begin(delivery, post)
+        if delivery.kind == "refresh":
+            return await self._refresh(delivery, post)
+        part, *later_parts = (await in_worker(self.channel.parts, post))[delivery.parts_sent :]
         self.sent.add(group_of(delivery.chat.id))
         message = await self.channel.send(delivery.chat.id, part)
         if later_parts:
-            self.outbox.part_sent(delivery)
-        elif delivery.kind == "card":
-            self._record_card(delivery, post, message)
-            await self._start_expiry(delivery.content)
+            await in_worker(self.outbox.part_sent, delivery)
         else:
-            self.outbox.finish(delivery)
+            await in_worker(self._record_sent, delivery, post, message)
+        return True
 
-    def _render(self, delivery: Delivery) -> Post:
-        """A half-sent card goes on as it began, or a line of its diff could fall between two parts."""
-        if delivery.parts_sent and delivery.rendered:
-            return Post.model_validate_json(delivery.rendered)
-        if delivery.kind == "card":
-            return cards.card_for(self.engine, delivery.content)
-        return Post.model_validate_json(delivery.content)
-
-    def _record_card(self, delivery: Delivery, card: Post, message: str | None) -> None:
-        chat, subject = delivery.chat, delivery.content
-        with self.engine.store.transaction():
-            self.outbox.finish(delivery)
-            self.outbox.offered(chat, subject, asked=delivery.asked)
-            if message:
-                self.outbox.remember(chat, message, subject)
-            if cards.card_for(self.engine, subject) != card:  # decided while it was on its way
-                self.outbox.refresh(subject)
-
-    async def _refresh(self, delivery: Delivery) -> None:
-        chat, subject = delivery.chat, delivery.content
-        changed = [await self._edit(delivery, message) for message in self.outbox.messages_showing(chat, subject)]
+    async def _refresh(self, delivery: Delivery, card: Post) -> bool:
+        messages = await in_worker(self.outbox.messages_showing, delivery.chat, delivery.subject)
+        changed = [await self._edit(delivery, message, card) for message in messages]
         if delivery.asked and changed and not any(changed):  # whoever pressed must see the outcome
-            self.outbox.card(chat, subject, asked=True)
-        self.outbox.finish(delivery)
-        await self._start_expiry(subject)  # anew, if it was reopened
+            await in_worker(self.outbox.card, delivery.chat, delivery.subject, asked=True)
+        await in_worker(self._record_sent, delivery, card)
+        return any(changed)
 
-    async def _edit(self, delivery: Delivery, message: str) -> bool:
-        chat, card = delivery.chat, cards.card_for(self.engine, delivery.content)
+    async def _edit(self, delivery: Delivery, message: str, card: Post) -> bool:
+        """Returns whether the message now shows the card."""
+        chat = delivery.chat
         self.sent.add(group_of(chat.id))
         try:
             can_change_again = await self.channel.edit(chat.id, message, card)
         except Undeliverable as refusal:  # deleted, or too old to change
-            log.info("%s: a card for %s stays as it is: %s", chat.channel, delivery.content, refusal)
-            self.outbox.forget(chat, message)
+            log.info("%s: a card for %s stays as it is: %s", chat.channel, delivery.subject, refusal)
+            await in_worker(self.outbox.forget, chat, message)
             return False
         if not can_change_again:
-            self.outbox.forget(chat, message)
+            await in_worker(self.outbox.forget, chat, message)
         return True
 
-    async def _start_expiry(self, subject: str) -> None:
-        if subject.startswith("patch"):
-            await asyncio.to_thread(review.mark_shown, self.engine, subject)
+    # These run in the worker thread.
+
+    def waiting(self) -> tuple[dict[str, list[Delivery]], dict[str, int]]:
+        """Each chat's queue, and how many messages a minute it may be sent."""
+        hours = self.engine.settings.schedule.quiet_hours
+        is_quiet = bool(hours and hours.include(self.engine.clock.local().time()))
+        queues = self.outbox.waiting(self.channel.name, is_quiet=is_quiet)
+        return queues, {chat: self.channel.per_minute(chat) for chat in queues}
+
+    def _prepare(self, delivery: Delivery) -> Post | None:
+        """The post to send, or None if the delivery needs no message of its own."""
+        if not self._is_still_wanted(delivery):
+            return None
+        if delivery.kind == "offer":
+            with self.outbox.store.transaction():
+                for subject in attention.cards_due(self.engine, self.outbox, delivery.chat, asked=delivery.asked):
+                    self.outbox.card(delivery.chat, subject, asked=delivery.asked)
+                self.outbox.finish(delivery)
+            return None
+        # A half-sent card goes on as it began, or a line of its diff could fall between two parts.
+        is_fresh_card = delivery.subject and not delivery.parts_sent
+        post = cards.card_for(self.engine, delivery.subject) if is_fresh_card else self.outbox.post_of(delivery)
+        if post and delivery.kind != "refresh":
+            self.outbox.begin(delivery, post)
+        return post
+
+    def _is_still_wanted(self, delivery: Delivery) -> bool:
+        """The settings, and the patch, may have changed while it waited."""
+        if delivery.kind in ("card", "refresh", "offer") and self.people.is_summary_only(*delivery.chat):
+            return False
+        if delivery.asked or delivery.kind == "refresh":
+            return True
+        if not self.people.is_destination(*delivery.chat):
+            return False
+        is_new_card = delivery.kind == "card" and not delivery.parts_sent
+        return not is_new_card or attention.needs_attention(self.engine.store, delivery.subject)
+
+    def _record_sent(self, delivery: Delivery, post: Post, message: str | None = None) -> None:
+        chat, subject = delivery.chat, delivery.subject
+        with self.outbox.store.transaction():
+            self.outbox.finish(delivery)
+            if delivery.kind == "card":
+                self.outbox.offered(chat, subject, asked=delivery.asked)
+                if message:
+                    self.outbox.remember(chat, message, subject)
+                if cards.card_for(self.engine, subject) != post:  # decided while it was on its way
+                    self.outbox.refresh(subject)
+        if subject.startswith("patch"):  # its expiry starts now; also after a refresh, if it was reopened
+            review.mark_shown(self.engine, subject)

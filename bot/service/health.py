@@ -1,46 +1,46 @@
-"""How the service is doing, kept where `status` and `doctor` can read it without disturbing it."""
+"""How the service is doing, stored where `status` and `doctor` can read it without disturbing it."""
 
 import logging
+from collections.abc import Iterable
+from typing import Literal
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from bot.channels import configured
-from bot.settings import BotSettings
-from reflection.engine import Engine
+from reflection.privacy.redact import Redactor
+from reflection.store.database import Database
 
 log = logging.getLogger(__name__)
 
-
-def service_lock(engine: Engine) -> BaseFileLock:
-    return FileLock(engine.store.path.with_name("service.lock"))
+Aspect = Literal["listening", "sending"]
 
 
-def is_running(engine: Engine) -> bool:
+def service_lock(store: Database) -> BaseFileLock:
+    return FileLock(store.path.with_name("service.lock"))
+
+
+def is_running(store: Database) -> bool:
     try:
-        with service_lock(engine).acquire(blocking=False):
+        with service_lock(store).acquire(blocking=False):
             return False
     except Timeout:
         return True
 
 
-def report(engine: Engine, channel: str, aspect: str, problem: str | None) -> None:
-    """Logs and stores a change, and not each repeat of the same trouble."""
-    problem = problem and engine.redact.brief(problem, 400)
-    if problem != engine.store.note(f"health {channel} {aspect}"):
+def report(store: Database, redact: Redactor, channel: str, aspect: Aspect, problem: str | None) -> None:
+    """Logs and stores a channel's problem, or its end. A repeat of the same problem is ignored."""
+    problem = problem and redact.brief(problem, 400)
+    if problem != store.note(f"health {channel} {aspect}"):
         log.log(logging.WARNING if problem else logging.INFO, "%s, %s: %s", channel, aspect, problem or "ok")
-        engine.store.set_note(f"health {channel} {aspect}", problem)
+        store.set_note(f"health {channel} {aspect}", problem)
 
 
-def of_channels(engine: Engine[BotSettings]) -> dict[str, str | None]:
-    """Each channel's trouble, or None."""
-    note = engine.store.note
-    return {
-        name: note(f"health {name} listening") or note(f"health {name} sending") for name in configured(engine.settings)
-    }
+def of_channels(store: Database, channels: Iterable[str]) -> dict[str, str | None]:
+    """Each channel's problem, or None."""
+    return {name: store.note(f"health {name} listening") or store.note(f"health {name} sending") for name in channels}
 
 
-def posts_waiting(engine: Engine) -> int:
-    """Those in the outbox, and the summaries that the service has yet to put there."""
-    queued = engine.store.value("SELECT count(*) FROM deliveries WHERE kind IN ('post', 'summary', 'card')")
-    summaries = engine.store.value("SELECT count(*) FROM events WHERE json_extract(record, '$.kind') = 'dream'")
+def posts_waiting(store: Database) -> int:
+    """Counts the posts in the outbox, and the summaries that the service has yet to put there."""
+    queued = store.value("SELECT count(*) FROM deliveries WHERE kind IN ('post', 'summary', 'card')")
+    summaries = store.value("SELECT count(*) FROM events WHERE json_extract(record, '$.kind') = 'dream'")
     return int(queued + summaries)

@@ -5,17 +5,21 @@ import json
 import logging
 import os
 import sys
+import time
 from asyncio.subprocess import PIPE
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from bot.chat import digests
 from bot.delivery.outbox import Chat
 from bot.delivery.router import Router
 from bot.posts import Post, note
 from bot.service import schedule
+from bot.settings import BotSettings
+from bot.worker import in_worker
+from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records.base import HOUR
 from reflection.wording import say
@@ -25,96 +29,112 @@ log = logging.getLogger(__name__)
 MAX_SECONDS = 6 * HOUR
 MAX_JOBS = 4
 MAX_CAUSE_CHARS = 500
+REST_SECONDS = HOUR
+
+Job = Callable[[], Awaitable[None]]
 
 
 class Jobs:
-    def __init__(self, router: Router, config: Path | None) -> None:
-        self.router, self.outbox, self.engine, self.config = router, router.outbox, router.engine, config
-        self.running: dict[str, asyncio.Task[None]] = {}
-        self.resting_until = 0.0
+    """The plain methods are called in the worker thread, and hand their job to `run` on the loop."""
+
+    def __init__(
+        self, engine: Engine[BotSettings], router: Router, config: Path | None, loop: asyncio.AbstractEventLoop
+    ) -> None:
+        self.engine, self.router, self.outbox, self.config, self.loop = engine, router, router.outbox, config, loop
+        self.running: set[str] = set()
+        self.to_start: asyncio.Queue[tuple[str, Job]] = asyncio.Queue()
+        self.resting_until = 0.0  # by the monotonic clock
+
+    async def run(self) -> None:
+        """Cancelling this kills the children."""
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                tasks.create_task(self._run_job(*await self.to_start.get()))
 
     def dream_if_due(self) -> None:
-        """By the schedule, or for a /dream that a restart cut short."""
-        if "dream" in self.running or self.engine.clock.now() < self.resting_until:
+        """Starts a dream if the schedule calls for one, or if a restart cut a /dream short."""
+        if "dream" in self.running or time.monotonic() < self.resting_until:
             return
-        self.router.collect()
-        if self.router.askers():
-            self._start("dream", self._dream())
+        if self._has_askers():
+            self._start("dream", self._dream)
         elif schedule.is_due(self.engine):
-            self._start("dream", self._dream("--if-due"))
+            self._start("dream", partial(self._dream, "--if-due"))
 
     def dream(self, asker: Chat, hours: int | None) -> bool:
         """Starts a dream, or joins the one under way. Returns whether it started one."""
         self.router.add_asker(asker)
         if "dream" in self.running:
             return False
-        self._start("dream", self._dream(f"--hours={hours}") if hours else self._dream())
+        self._start("dream", partial(self._dream, f"--hours={hours}") if hours else self._dream)
         return True
 
     def revise(self, chat: Chat, patch: str, wish: str) -> None:
-        async def work() -> None:
-            revised = json.loads(await self._run("revise", "--json", patch, "-", given=wish))["id"]
-            self.router.collect()
+        def send_card(output: bytes) -> None:
+            revised = json.loads(output)["id"]
+            self.router.route_events()
             if chat not in self.outbox.chats_offered(revised):  # the event may have been quicker than the child's exit
                 self.outbox.card(chat, revised, asked=True)
 
-        self._start_for(chat, patch, work)
+        self._start_for(chat, patch, partial(self._run, "revise", "--json", patch, "-", given=wish), send_card)
 
     def report(self, chat: Chat) -> None:
-        async def work() -> None:
-            page = self.engine.settings.state_dir / "report.html"
-            await self._run("report", f"--out={page}")
+        def send_page(_: bytes) -> None:
             self.outbox.post(chat, digests.week(self.engine), asked=True)
             self.outbox.post(chat, Post(file=page), asked=True)
 
-        self._start_for(chat, "report", work)
+        page = self.engine.settings.state_dir / "report.html"
+        self._start_for(chat, "report", partial(self._run, "report", f"--out={page}"), send_page)
 
-    async def stop(self) -> None:
-        for task in (tasks := list(self.running.values())):
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    def _has_askers(self) -> bool:
+        self.router.route_events()
+        return bool(self.router.askers())
 
     async def _dream(self, *options: str) -> None:
         try:
             await self._run("dream", *options)
-            self.router.collect()
-            while self.router.askers():  # someone joined just as it ended
+            while await in_worker(self._has_askers):  # someone joined just as it ended
                 await self._run("dream")
-                self.router.collect()
             log.info("dreamed")
         except Refused as failure:
-            self._dream_failed(str(failure))
+            await in_worker(self._dream_failed, str(failure))
 
     def _dream_failed(self, cause: str) -> None:
         log.error("the dream failed: %s", cause)
-        self.resting_until = self.engine.clock.now() + HOUR  # or, on a full disk, every tick would pay the model again
+        self.resting_until = time.monotonic() + REST_SECONDS  # or a full disk costs a dream at each tick
         with self.engine.store.transaction():
             self.router.tell_of_failure(say("chat.dream_failed"), cause, everyone=schedule.is_due(self.engine))
             self.engine.store.set_note("dream_failed_at", self.engine.clock.now())
         self.resting_until = 0  # the schedule now knows of the failure
 
-    def _start_for(self, chat: Chat, name: str, work: Callable[[], Awaitable[None]]) -> None:
-        async def reporting_failure() -> None:
+    def _start_for(
+        self, chat: Chat, name: str, command: Callable[[], Awaitable[bytes]], answer: Callable[[bytes], None]
+    ) -> None:
+        """Runs the command and gives its output to `answer`, or tells the chat why it failed."""
+
+        async def job() -> None:
             try:
-                await work()
+                await in_worker(answer, await command())
             except Refused as failure:
-                self.outbox.post(chat, note(say("chat.job_failed"), str(failure)), asked=True)
+                await in_worker(self.outbox.post, chat, note(say("chat.job_failed"), str(failure)), asked=True)
 
         if name in self.running or len(self.running) >= MAX_JOBS:
             raise Refused(say("chat.busy"))
-        self._start(name, reporting_failure())
+        self._start(name, job)
 
-    def _start(self, name: str, work: Coroutine[Any, Any, None]) -> None:
-        def ended(task: asyncio.Task[None]) -> None:
-            del self.running[name]
-            if not task.cancelled() and task.exception():
-                log.error("%s failed", name, exc_info=task.exception())
+    def _start(self, name: str, job: Job) -> None:
+        self.running.add(name)
+        self.loop.call_soon_threadsafe(self.to_start.put_nowait, (name, job))
 
-        self.running[name] = asyncio.create_task(work)
-        self.running[name].add_done_callback(ended)
+    async def _run_job(self, name: str, job: Job) -> None:
+        try:
+            await job()
+        except Exception:
+            log.exception("%s failed", name)
+        finally:
+            self.running.discard(name)
 
     async def _run(self, *words: str, given: str = "") -> bytes:
-        """Runs a command of our own and returns its output. Raises Refused with its last words if it fails."""
+        """Runs a command of our own and returns its output. If it fails, raises Refused with its last error line."""
         child = await self._spawn(words)
         try:
             async with asyncio.timeout(MAX_SECONDS):

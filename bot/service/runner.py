@@ -1,9 +1,8 @@
-"""`dreambot run`: starts the parts, and starts again any that fails."""
+"""Starts the parts of the service, and restarts any that fails."""
 
 import asyncio
 import logging
 import signal
-import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,9 +14,10 @@ from filelock import Timeout
 from sdnotify import SystemdNotifier
 
 from bot.channels import connect_all, refuse_shared_credentials
-from bot.channels.base import Answer, Evicted, Incoming, TryLater, Undeliverable
+from bot.channels.base import Evicted, Incoming, PressResponse, TryLater, Undeliverable
 from bot.chat.commands import CommandHandler
-from bot.delivery.outbox import Outbox
+from bot.chat.people import People
+from bot.delivery.outbox import Chat, Outbox
 from bot.delivery.router import Router
 from bot.delivery.sender import Sender
 from bot.posts import note
@@ -25,8 +25,10 @@ from bot.service import health
 from bot.service.jobs import Jobs
 from bot.service.logs import start_logging
 from bot.settings import BotSettings
+from bot.worker import in_worker
 from reflection.engine import Engine
 from reflection.errors import Refused
+from reflection.hermes.profiles import all_profiles
 from reflection.wording import say
 
 log = logging.getLogger(__name__)
@@ -40,99 +42,112 @@ GRACE_SECONDS = 3
 
 
 def run(engine: Engine[BotSettings], config: Path | None) -> None:
-    refuse_shared_credentials(engine.settings)
+    refuse_shared_credentials(engine.settings, all_profiles(engine.settings.hermes.home))
     engine.profiles()  # a misnamed one is refused now, and not at three in the morning
     start_logging(engine.redact)
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]  # httpx's optional command line: 5 MB, never used
-    asyncio.run(Service(engine, config).run())
+    with asyncio.Runner() as runner:
+        service = Service(engine, config, runner.get_loop())
+        for number in (signal.SIGTERM, signal.SIGINT):
+            service.loop.add_signal_handler(number, service.stopping.set)
+        runner.run(service.serve())
 
 
 class Service:
-    def __init__(self, engine: Engine[BotSettings], config: Path | None) -> None:
-        self.engine, self.systemd = engine, SystemdNotifier()
-        self.outbox = Outbox(engine)
-        self.router = Router(self.outbox)
-        self.jobs = Jobs(self.router, config)
-        self.handler = CommandHandler(self.router, self.jobs)
-        self.senders = [Sender(self.outbox, channel) for channel in connect_all(engine)]
+    def __init__(self, engine: Engine[BotSettings], config: Path | None, loop: asyncio.AbstractEventLoop) -> None:
+        store, settings = engine.store, engine.settings
+        self.loop, self.stopping, self.systemd = loop, asyncio.Event(), SystemdNotifier()
+        self.lock = health.service_lock(store)
+        people = People(store, engine.clock, settings.channels)
+        outbox = Outbox(store, engine.clock, on_queued=self._wake_sender)
+        self.router = Router(store, outbox, people, settings)
+        self.jobs = Jobs(engine, self.router, config, loop)
+        self.commands = CommandHandler(engine, self.router, self.jobs)
+        self.senders = {each.name: Sender(engine, outbox, people, each) for each in connect_all(settings, store)}
 
-    async def run(self) -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await self.serve(until=stop)
-
-    async def serve(self, until: asyncio.Event) -> None:
+    async def serve(self) -> None:
+        """Runs until `stopping` is set."""
         try:
-            lock = health.service_lock(self.engine).acquire(timeout=1)  # `status` holds it for an instant
+            lock = self.lock.acquire(timeout=1)  # `status` holds it for an instant
         except Timeout:
             raise Refused(say("service.already_running")) from None
         with lock:
-            await self._work(until)
+            await self._work()
 
-    async def _work(self, until: asyncio.Event) -> None:
-        tasks = self._start_parts()
-        names = [sender.channel.name for sender in self.senders]
-        log.info(say("service.started", channels=names) if names else say("service.no_channel"))
+    async def _work(self) -> None:
+        tasks = await self._start_parts()
+        log.info(say("service.started", channels=list(self.senders)) if self.senders else say("service.no_channel"))
         self.systemd.notify("READY=1")
-        await until.wait()
+        await self.stopping.wait()
         self.systemd.notify("STOPPING=1")
         await self._finish_sending()
         for task in tasks:
             task.cancel()
-        await asyncio.gather(self.jobs.stop(), *tasks, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await in_worker(log.info, say("service.stopped"))  # in its turn, so after any write under way
 
-    def _start_parts(self) -> list[asyncio.Task[Any]]:
+    async def _start_parts(self) -> list[asyncio.Task[Any]]:
         parts = [
-            supervise(partial(repeat, partial(self.systemd.notify, "WATCHDOG=1"), TICK_SECONDS)),
+            self._keep_watchdog_alive(),
+            self.jobs.run(),
             supervise(partial(repeat, self.jobs.dream_if_due, TICK_SECONDS)),
-            supervise(partial(repeat, self.router.collect, EVENT_POLL_SECONDS)),
+            supervise(partial(repeat, self.router.route_events, EVENT_POLL_SECONDS)),
         ]
-        for sender in self.senders:
-            for aspect, work in (("sending", sender.run), ("listening", partial(self._listen, sender))):
-                report = partial(health.report, self.engine, sender.channel.name, aspect)
-                report(None)
-                parts.append(supervise(work, report))
+        for sender in self.senders.values():
+            await sender.report("sending", None)
+            await sender.report("listening", None)
+            parts.append(supervise(sender.run, partial(sender.report, "sending")))
+            parts.append(supervise(partial(self._listen, sender), partial(sender.report, "listening")))
         return [asyncio.create_task(part) for part in parts]
 
+    async def _keep_watchdog_alive(self) -> None:
+        while True:
+            self.systemd.notify("WATCHDOG=1")
+            await asyncio.sleep(TICK_SECONDS)
+
+    def _wake_sender(self, chat: Chat) -> None:
+        if sender := self.senders.get(chat.channel):
+            self.loop.call_soon_threadsafe(sender.wake, chat.id)
+
     async def _finish_sending(self) -> None:
-        """A message that is cut off on its way would be sent again at the next start."""
+        """Waits briefly for messages on their way. One that is cut off would be sent again at the next start."""
         with suppress(TimeoutError):
             async with asyncio.timeout(GRACE_SECONDS):
-                await asyncio.gather(*(sender.busy.acquire() for sender in self.senders))
+                await asyncio.gather(*(sender.busy.acquire() for sender in self.senders.values()))
 
     async def _listen(self, sender: Sender) -> None:
         channel, is_up = sender.channel, False
 
-        def connected() -> None:
+        async def connected() -> None:
             nonlocal is_up
             if not is_up:
-                health.report(self.engine, channel.name, "listening", None)
-                sender.release()
-            is_up = True
+                is_up = True
+                sender.wake()
+                await sender.report("listening", None)
 
-        async def handle(incoming: Incoming) -> Answer:
-            sender.release(incoming.chat)
+        async def handle(incoming: Incoming) -> PressResponse:
+            sender.wake(incoming.chat)
             try:
-                return await self.handler.handle(incoming)
+                return await in_worker(self.commands.handle, incoming)
             except Exception:  # or the platform would deliver the same message for ever
                 log.exception("%s: a command failed", channel.name)
-                return Answer(say("chat.job_failed"))
+                return PressResponse(say("chat.job_failed"))
 
         try:
             await channel.listen(handle, connected)
         except Evicted as eviction:
-            health.report(self.engine, channel.name, "listening", str(eviction))
-            self.router.tell_other_channels(note(str(eviction)), silenced=channel.name)
+            await sender.report("listening", str(eviction))
+            await in_worker(self.router.tell_other_channels, note(str(eviction)), silenced=channel.name)
 
 
 async def repeat(action: Callable[[], object], seconds: float) -> None:
     while True:
-        action()
+        await in_worker(action)
         await asyncio.sleep(seconds)
 
 
-async def supervise(work: Callable[[], Awaitable[None]], report: Callable[[str], None] = log.error) -> None:
+async def supervise(
+    work: Callable[[], Awaitable[None]], report: Callable[[str], Awaitable[None]] | None = None
+) -> None:
     """Runs `work` until it returns, waiting longer after each failure in a row."""
     wait = FIRST_WAIT
     while True:
@@ -143,7 +158,8 @@ async def supervise(work: Callable[[], Awaitable[None]], report: Callable[[str],
             if not isinstance(error, TryLater | Undeliverable):
                 log.exception("a part of the service failed, and will start again")
             try:
-                report(str(error) or type(error).__name__)
+                if report:
+                    await report(str(error) or type(error).__name__)
             except Exception:  # the disk may be full; the part must still come back
                 log.exception("could not record the failure")
         if time.monotonic() - started > STEADY_SECONDS:

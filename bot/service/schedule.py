@@ -26,7 +26,7 @@ SHORTHANDS = {
 
 
 def trigger_for(cron: str) -> BaseTrigger:
-    """As crontab means it. APScheduler counts weekdays from Monday, and wants both day and weekday to match."""
+    """A trigger with crontab's meaning. APScheduler's own counts weekdays from Monday, and needs day and weekday."""
     try:
         minute, hour, day, month, weekday = SHORTHANDS.get(cron, cron).lower().split()
         times = {"minute": _spelled(minute, 0, 59), "hour": _spelled(hour, 0, 23)}
@@ -44,7 +44,7 @@ def trigger_for(cron: str) -> BaseTrigger:
 
 
 def next_after(cron: str, zone: tzinfo, at: float) -> float:
-    """The trigger runs on the wall clock, so a repeated hour fires once, and a skipped time just after the jump."""
+    """The first firing after `at`. A repeated hour fires once, and a time that the clocks skip fires an hour late."""
     trigger, wall = trigger_for(cron), datetime.fromtimestamp(at, zone).replace(tzinfo=UTC, fold=0)
     while True:
         wall = trigger.get_next_fire_time(None, wall + timedelta(microseconds=1))
@@ -53,7 +53,7 @@ def next_after(cron: str, zone: tzinfo, at: float) -> float:
 
 
 def next_dream(engine: Engine[BotSettings]) -> float:
-    """In the past if one is due. A dream that failed counts as tried; one dated by a clock that ran ahead does not."""
+    """When the next dream is due, which may be past. A failed dream counts; one dated in the future does not."""
     latest = engine.clock.now() + HOUR
     dreamed = engine.store.value("SELECT max(at) FROM dreams WHERE at < ?", latest) or 0
     failed = engine.store.note("dream_failed_at", 0)

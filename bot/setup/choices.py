@@ -1,54 +1,24 @@
 """What `dreambot init` was told, and the two files that say the same."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
+import yaml
 from dotenv import set_key
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from bot.channels import CHANNEL_KEYS
+from bot.channels.settings import ChannelSettings
+from reflection.errors import BadSettings
 from reflection.wording import Language, say
-
-SECRETS = (
-    *("telegram_token", "telegram_proxy", "wecom_secret", "wecom_webhook"),
-    *("wecom_app_secret", "wecom_app_token", "wecom_aes_key"),
-)
-ROBOT = ("wecom_bot_id", "wecom_secret")
-APP = ("wecom_corp_id", "wecom_agent_id", "wecom_app_secret", "wecom_app_token", "wecom_aes_key")
-
-
-@dataclass(repr=False)
-class Chat:
-    telegram_token: str = ""
-    telegram_proxy: str = ""
-    wecom_bot_id: str = ""
-    wecom_secret: str = ""
-    wecom_webhook: str = ""
-    wecom_corp_id: str = ""
-    wecom_agent_id: str = ""
-    wecom_app_secret: str = ""
-    wecom_app_token: str = ""
-    wecom_aes_key: str = ""
-
-    def __bool__(self) -> bool:
-        return any(astuple(self))
-
-    @property
-    def has_robot(self) -> bool:
-        return any(getattr(self, name) for name in ROBOT)
-
-    @property
-    def has_app(self) -> bool:
-        return any(getattr(self, name) for name in APP)
-
-    def variables(self) -> dict[str, str]:
-        """The secrets, under the names that they have in `.env`."""
-        return {_variable(name): getattr(self, name).strip() for name in SECRETS if getattr(self, name)}
 
 
 @dataclass
 class Choices:
-    chat: Chat
+    answers: dict[str, str] = field(repr=False)  # the channels' options that were given, by flag
     chat_url: str
     language: Language | None
     hermes_home: Path | None
@@ -65,16 +35,43 @@ class Choices:
             lstrip_blocks=True,
         )
         templates.filters["quoted"] = lambda value: json.dumps(str(value), ensure_ascii=False)
-        references = {name: "${" + _variable(name) + "}" if getattr(self.chat, name) else "" for name in SECRETS}
-        return templates.get_template("config.yaml.j2").render(vars(self), secrets=references, say=say)
+        template = templates.get_template("config.yaml.j2")
+        return template.render(vars(self), channel_sections=self._channel_sections(), say=say)
+
+    def secrets(self) -> dict[str, str]:
+        """The secrets, under the names that they have in `.env`."""
+        return {
+            option.variable: values[option.key]
+            for kind, values in self._channels().items()
+            for option in kind.init_options
+            if option.is_secret and option.key in values
+        }
 
     def write_secrets(self, env_file: Path) -> None:
-        """Every other line of the file stays."""
+        """Sets the secrets in the file, and leaves its other lines."""
         env_file.touch(mode=0o600)
         env_file.chmod(0o600)
-        for name, value in self.chat.variables().items():
+        for name, value in self.secrets().items():
             set_key(env_file.resolve(), name, value)
 
+    def _channels(self) -> dict[type[ChannelSettings], dict[str, str]]:
+        """The settings of each channel that was given an option."""
+        chosen = {}
+        for kind in CHANNEL_KEYS:
+            if given := {each.key: self.answers[each.flag] for each in kind.init_options if each.flag in self.answers}:
+                chosen[kind] = given
+        if self.chat_url and chosen:
+            takers = [kind for kind in chosen if kind.chat_url_key]
+            if len(takers) != 1:  # or one platform's credentials would go to another's address
+                raise BadSettings(say("init.one_chat_url"))
+            chosen[takers[0]][takers[0].chat_url_key] = self.chat_url
+        return {kind: given | (kind.init_defaults(given) | given) for kind, given in chosen.items()}
 
-def _variable(name: str) -> str:
-    return f"DREAMBOT_{name.upper()}"
+    def _channel_sections(self) -> str:
+        """Their YAML, with a reference to `.env` in place of each secret."""
+        sections: dict[str, Any] = {}
+        for kind, values in self._channels().items():
+            references = {each.key: f"${{{each.variable}}}" for each in kind.init_options if each.is_secret}
+            section = reduce(lambda parent, key: parent.setdefault(key, {}), CHANNEL_KEYS[kind], sections)
+            section.update({key: references.get(key, value) for key, value in values.items()})
+        return yaml.safe_dump(sections, allow_unicode=True, sort_keys=False) if sections else ""

@@ -5,22 +5,23 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from bot.channels import configured, connect_all, refuse_shared_credentials
-from bot.channels.base import Evicted, TryLater, Undeliverable
-from bot.chat.people import People
+from bot.channels import connect_all, refuse_shared_credentials
+from bot.channels.base import Channel, Evicted, TryLater, Undeliverable
 from bot.service import health, schedule
 from bot.settings import BotSettings
-from bot.setup.pairing import listening_channels
+from bot.setup.pairing import listening_channels, people_of
 from reflection.engine import Engine
 from reflection.errors import BadSettings
 from reflection.files import catalog, pitfalls
+from reflection.hermes.profiles import all_profiles
 from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
 from reflection.llm.client import NoAnswer, Prompt
 from reflection.llm.models import Models, connect
+from reflection.privacy.redact import Redactor
 from reflection.records.base import HOUR
 from reflection.scan import Scanner
 from reflection.wording import say
@@ -51,7 +52,7 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
     except BadSettings as error:
         yield CheckResult("bad", str(error))
     yield from _approvers(engine)
-    if health.is_running(engine):
+    if health.is_running(engine.store):
         upcoming = engine.clock.local(max(schedule.next_dream(engine), engine.clock.now()))
         yield CheckResult("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.clock.zone))
     else:
@@ -59,25 +60,28 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
 
 
 def channels(engine: Engine[BotSettings]) -> list[CheckResult]:
-    """While the service runs, it is asked how they are: a second connection would evict its own."""
-    refuse_shared_credentials(engine.settings)
-    if not configured(engine.settings):
+    """Tries each channel. While the service runs, returns its view instead: a second connection would evict it."""
+    settings = engine.settings
+    refuse_shared_credentials(settings, all_profiles(settings.hermes.home))
+    if not settings.channels:
         return [CheckResult("note", say("doctor.no_channel"))]
-    if health.is_running(engine):
-        return [_channel(name, problem) for name, problem in health.of_channels(engine).items()]
-    return asyncio.run(_try_channels(engine))
+    if health.is_running(engine.store):
+        return [
+            _channel(name, problem) for name, problem in health.of_channels(engine.store, settings.channels).items()
+        ]
+    return asyncio.run(_try_channels(connect_all(settings, engine.store), engine.redact))
 
 
-async def _try_channels(engine: Engine[BotSettings]) -> list[CheckResult]:
+async def _try_channels(channels: list[Channel[Any]], redact: Redactor) -> list[CheckResult]:
     results = []
-    for channel in connect_all(engine):
+    for channel in channels:
         try:
             if await channel.check():
                 results.append(_channel(channel.name, None))
             else:
                 results.append(CheckResult("note", say("doctor.untried", channel=say(f"channel.{channel.name}"))))
         except (TryLater, Undeliverable, Evicted) as error:
-            results.append(_channel(channel.name, engine.redact(str(error))))
+            results.append(_channel(channel.name, redact(str(error))))
     return results
 
 
@@ -148,7 +152,7 @@ def _models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
 
 
 def _approvers(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
-    approved = {member.channel for member in People(engine).members() if member.role == "approver"}
+    approved = {member.channel for member in people_of(engine).members() if member.role == "approver"}
     for name in listening_channels(engine.settings):
         if name not in approved:
             yield CheckResult("note", say("doctor.no_approver", channel=say(f"channel.{name}")))

@@ -15,10 +15,14 @@ USER_UNIT, SYSTEM_UNIT = "dreambot.service", "dreambot-system.service"
 START = ("systemctl --user daemon-reload", "systemctl --user enable dreambot", "systemctl --user restart dreambot")
 
 
+def service_command(config: Path) -> list[str]:
+    return [sys.executable, "-P", "-m", "bot", f"--config={config}", "run"]
+
+
 def filled_in(name: str, config: Path) -> str:
-    arguments = ("-P", "-m", "bot", f"--config={config}", "run")
+    program, *arguments = service_command(config)
     # systemd expands $NAME in a command's arguments, but not in its program.
-    command = " ".join([_quoted(sys.executable), *(_quoted(word).replace("$", "$$") for word in arguments)])
+    command = " ".join([_quoted(program), *(_quoted(word).replace("$", "$$") for word in arguments)])
     search_path = _quoted(f"PATH={os.environ.get('PATH', os.defpath)}")  # by which Hermes's own Python is found
     unit = (SHIPPED / name).read_text(encoding="utf-8")
     unit = re.sub(r"(?m)^ExecStart=.*", lambda _: f"ExecStart={command}\nEnvironment={search_path}", unit)
@@ -37,22 +41,23 @@ def user_unit_path() -> Path:
 
 
 def start() -> None:
-    """Raises Refused, naming the step, where systemd is absent or will not run user units."""
+    """Enables and restarts the user unit. Raises Refused where systemd is absent or will not run user units."""
     for command in START:
-        _run(command)
+        run(*command.split())
 
 
 def linger() -> None:
     """Keeps the service running after logout."""
-    _run("loginctl --no-ask-password enable-linger")
+    run("loginctl", "--no-ask-password", "enable-linger")
 
 
-def _run(command: str) -> None:
+def run(*command: str) -> None:
+    """Raises Refused, naming the command and its complaint, if it fails."""
     try:
-        subprocess.run(command.split(), check=True, capture_output=True, errors="replace", timeout=120)
+        subprocess.run(command, check=True, capture_output=True, errors="replace", timeout=120)
     except (OSError, subprocess.SubprocessError) as error:
         cause = str(getattr(error, "stderr", "") or error).strip()
-        raise Refused(say("init.service_failed", command=command, cause=cause)) from None
+        raise Refused(say("init.service_failed", command=" ".join(command), cause=cause)) from None
 
 
 def _quoted(word: str) -> str:

@@ -1,6 +1,7 @@
 """`dreambot init`. Nothing is written until the settings have been read back and the credentials have worked."""
 
 import os
+import platform
 import shutil
 from collections import Counter
 from contextlib import suppress
@@ -8,20 +9,21 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.request import getproxies
 from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
-from bot.channels import refuse_shared_credentials
+from bot.channels import CHANNEL_KEYS, refuse_shared_credentials
+from bot.channels.settings import InitOption
 from bot.cli import context, terminal
 from bot.service import health
 from bot.settings import BotSettings
-from bot.setup import doctor, pairing, units
-from bot.setup.choices import APP, ROBOT, SECRETS, Chat, Choices
+from bot.setup import doctor, launchd, pairing, units
+from bot.setup.choices import Choices
 from bot.tables import open_engine
 from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.hermes.endpoints import plain_endpoint
+from reflection.hermes.profiles import all_profiles
 from reflection.records.base import DAY
 from reflection.scan import Scanner
 from reflection.settings import HermesSettings
@@ -29,7 +31,7 @@ from reflection.settings_file import read_settings, read_variables
 from reflection.window import FIRST_DREAM_DAYS
 from reflection.wording import say, speak, system_language
 
-QUESTIONS = {"1": ROBOT, "2": ("telegram_token", "telegram_proxy"), "3": ("wecom_webhook",), "4": APP, "5": ()}
+MENU = sorted((kind for kind in CHANNEL_KEYS if kind.init_options), key=lambda kind: kind.init_position)
 
 
 @dataclass
@@ -41,13 +43,13 @@ class SetupWizard:
     def run(self, *, check: bool, force: bool) -> None:
         if self.config.exists() and not force:
             asked = self.choices
-            would_change_them = any((asked.chat, asked.language, asked.hermes_home, asked.timezone, asked.no_model))
+            would_change_them = any((asked.answers, asked.language, asked.hermes_home, asked.timezone, asked.no_model))
             if would_change_them or not asked.service:
                 raise Refused(say("init.exists", path=self.config))
             read_settings(BotSettings, self.config)
             self._offer_service()
             return
-        self._keep_the_state()
+        self._keep_state_dir()
         self._choose_language()
         self._choose_zone(self._find_hermes())
         self._choose_chat(check=check)
@@ -60,8 +62,8 @@ class SetupWizard:
             if pairing.listening_channels(engine.settings):
                 pairing.print_code(engine)
 
-    def _keep_the_state(self) -> None:
-        """New settings go on with the history, backups and approvers of those that they replace."""
+    def _keep_state_dir(self) -> None:
+        """Carries `state_dir` over from the settings being replaced, so that history and approvers stay."""
         with suppress(BadSettings):
             earlier = read_settings(BotSettings, self.config)
             if "state_dir" in earlier.model_fields_set:
@@ -108,13 +110,12 @@ class SetupWizard:
             raise BadSettings(say("init.no_zone"))
 
     def _choose_chat(self, *, check: bool) -> None:
-        """A person who mistypes a credential is asked again."""
-        if self.choices.chat or not self.asks:
+        """Asks which channel to use, and asks again if its credentials fail."""
+        if self.choices.answers or not self.asks:
             self._try_out(check=check)
             return
         while True:
-            names = QUESTIONS[terminal.choose(say("init.which_chat"), list(QUESTIONS), default="1")]
-            self.choices.chat = Chat(**{name: _ask_for(name) for name in names})
+            self.choices.answers = _ask_for_a_channel()
             try:
                 self._try_out(check=check)
                 return
@@ -122,13 +123,12 @@ class SetupWizard:
                 terminal.warn(str(problem))
 
     def _try_out(self, *, check: bool) -> None:
-        self._settle_the_route()
         with TemporaryDirectory() as folder:
             settings = self._read_back(Path(folder, "config.yaml"))
-            refuse_shared_credentials(settings)
+            refuse_shared_credentials(settings, all_profiles(settings.hermes.home))
             if not check:
                 return
-            if settings.state_dir.exists() and health.is_running(Engine(settings)):
+            if settings.state_dir.exists() and health.is_running(Engine(settings).store):
                 terminal.print_line(say("init.unchecked"))
                 return
             scratch = open_engine(settings.model_copy(update={"state_dir": Path(folder, "state")}))
@@ -137,22 +137,10 @@ class SetupWizard:
                     raise Refused(say("init.check_failed", problem=result.words))
                 terminal.print_line(str(result))
 
-    def _settle_the_route(self) -> None:
-        """Credentials go to the one address meant for them, by a way that the service has too."""
-        chat, chat_url = self.choices.chat, self.choices.chat_url
-        if chat_url and chat and [bool(chat.telegram_token), chat.has_robot, chat.has_app].count(True) != 1:
-            raise BadSettings(say("init.one_chat_url"))
-        if chat.telegram_proxy and not chat.telegram_token:
-            raise BadSettings(say("init.proxy_alone"))
-        shell_proxy = getproxies().get("https") or getproxies().get("all")
-        if shell_proxy and chat.telegram_token and not (chat.telegram_proxy or chat_url):
-            chat.telegram_proxy = shell_proxy
-            terminal.print_line(say("init.shell_proxy"))
-
     def _read_back(self, trial: Path) -> BotSettings:
         trial.write_text(self.choices.config_text(), encoding="utf-8")
         self.choices.write_secrets(trial.with_name(".env"))
-        for name in self.choices.chat.variables():
+        for name in self.choices.secrets():
             os.environ.pop(name, None)  # an older value there would hide this one
         try:
             return read_settings(BotSettings, trial)
@@ -160,43 +148,63 @@ class SetupWizard:
             raise BadSettings(str(error).removeprefix(f"{trial}: ")) from None
 
     def _write(self) -> None:
-        env_file, secrets = self.config.with_name(".env"), self.choices.chat.variables()
+        env_file, secrets = self.config.with_name(".env"), self.choices.secrets()
         earlier = read_variables(env_file)
         self.config.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if any(name in earlier and earlier[name] != value for name, value in secrets.items()):
             _keep_a_copy(env_file)
         if secrets:
             self.choices.write_secrets(env_file)
-            terminal.print_line(say("init.secrets_written", path=env_file))
+            terminal.print_line(say("init.secrets_written", names=list(secrets), path=env_file))
         _replace(self.config, self.choices.config_text())
         terminal.print_line(say("init.written", path=self.config))
 
     def _offer_service(self) -> None:
-        system_unit = self.config.with_name(units.SYSTEM_UNIT)
-        _replace(system_unit, units.filled_in(units.SYSTEM_UNIT, self.config))
-        by_hand = say("init.start_by_hand", unit=system_unit)
+        is_mac, by_hand = platform.system() == "Darwin", say("init.start_by_hand")
+        if not is_mac:
+            system_unit = self.config.with_name(units.SYSTEM_UNIT)
+            _replace(system_unit, units.filled_in(units.SYSTEM_UNIT, self.config))
+            by_hand += "\n" + say("init.system_unit", unit=system_unit)
         wanted = self.choices.service
         if wanted is None:
             wanted = self.asks and terminal.confirm(say("init.install_service"))
         if not wanted:
             terminal.print_line(by_hand)
             return
-        _replace(units.user_unit_path(), units.filled_in(units.USER_UNIT, self.config))
         try:
-            units.start()
+            (_start_launchd_job if is_mac else _start_user_unit)(self.config)
         except Refused as refusal:
             raise Refused(f"{refusal}\n{by_hand}") from None
         terminal.print_line(say("init.service_started"))
-        try:
-            units.linger()
-        except Refused:
-            terminal.warn(say("init.no_linger", user=units.user_name()))
 
 
-def _ask_for(name: str) -> str:
+def _start_launchd_job(config: Path) -> None:
+    _replace(launchd.job_path(), launchd.job_text(config))
+    launchd.start()
+
+
+def _start_user_unit(config: Path) -> None:
+    _replace(units.user_unit_path(), units.filled_in(units.USER_UNIT, config))
+    units.start()
+    try:
+        units.linger()
+    except Refused:
+        terminal.warn(say("init.no_linger", user=units.user_name()))
+
+
+def _ask_for_a_channel() -> dict[str, str]:
+    kinds = {str(number): kind for number, kind in enumerate([*MENU, None], 1)}
+    lines = [
+        f"  {number} {say(f'init_menu.{kind.name}' if kind else 'init.no_chat')}" for number, kind in kinds.items()
+    ]
+    kind = kinds[terminal.choose(say("init.which_chat", menu="\n".join(lines)), list(kinds), default="1")]
+    return {option.flag: answer for option in (kind.init_options if kind else ()) if (answer := _ask_for(option))}
+
+
+def _ask_for(option: InitOption) -> str:
     while True:
-        answer = terminal.ask(say(f"init.{name}"), hidden=name in SECRETS)
-        if answer or name == "telegram_proxy":
+        answer = terminal.ask(say(f"init.{option.flag}"), hidden=option.is_secret)
+        if answer or option.is_optional:
             return answer
 
 
@@ -216,7 +224,7 @@ def _show_the_logs(engine: Engine[BotSettings]) -> None:
 
 
 def _replace(path: Path, text: str) -> None:
-    """What a person may have edited is never lost."""
+    """Writes the file, after keeping a copy of one that differs."""
     if path.exists() and path.read_bytes() != text.encode():
         _keep_a_copy(path)
     path.parent.mkdir(parents=True, exist_ok=True)

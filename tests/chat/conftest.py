@@ -1,12 +1,12 @@
 import asyncio
-import threading
 
 import pytest
 
-from bot.delivery import sender
+from bot.delivery import retries, sender
 from bot.service import runner
-from bot.service.runner import Service
+from bot.worker import in_worker
 from reflection.records.report import Event
+from tests.running import RunningService
 from tests.standins.telegram import OWNER, Telegram
 from tests.world import STEPS, eventually
 
@@ -27,45 +27,30 @@ def bot(world, telegram, monkeypatch):
     monkeypatch.setattr(runner, "EVENT_POLL_SECONDS", 0.01)
     monkeypatch.setattr(runner, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(runner, "LONGEST_WAIT", 0.05)
-    monkeypatch.setattr(sender, "FIRST_WAIT", 0.01)
-    monkeypatch.setattr(sender, "LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(retries, "LONGEST_WAIT", 0.05)
     monkeypatch.setattr(sender, "IDLE_SECONDS", 0.01)
-    bot = Bot(world, telegram)
+    bot = Bot(world, telegram, monkeypatch)
     yield bot
     bot.stop()
 
 
-class Bot:
-    """The real service on a thread of its own, and a person with a phone."""
+class Bot(RunningService):
+    """The service, and a person with a phone."""
 
-    def __init__(self, world, telegram):
-        self.world, self.telegram, self.thread = world, telegram, None
+    def __init__(self, world, telegram, monkeypatch):
+        super().__init__(world, monkeypatch)
+        self.telegram = telegram
 
     def start(self, *, dreams_at_once=False, **telegram_settings):
         self.world.configure(telegram=self.world.given["telegram"] | telegram_settings)
         if not (dreams_at_once or self.world.store.nights()):
             self.world.store.set_note("dream_failed_at", self.world.now())  # the schedule counts that as a try
-        self.service, self.stopping = Service(self.world.engine, self.world.config), asyncio.Event()
-        loop_runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self.loop = loop_runner.get_loop()
-
-        def serve():
-            with loop_runner:
-                loop_runner.run(self.service.serve(until=self.stopping))
-
-        self.thread = threading.Thread(target=serve)
-        self.thread.start()
-        return self
-
-    def stop(self):
-        if self.thread:
-            self.loop.call_soon_threadsafe(self.stopping.set)
-            self.thread.join()
-            self.thread = None
+        return super().start()
 
     def settle(self):
         """Waits until there is nothing left to hear, do or send, so that a test can also say what did not happen."""
-        eventually(lambda: asyncio.run_coroutine_threadsafe(self._is_idle(), self.loop).result())
+        eventually(lambda: asyncio.run_coroutine_threadsafe(self._is_idle(), self.service.loop).result())
 
     def say(self, words, user=OWNER, chat=None, **options):
         """Returns the messages that come of it."""
@@ -105,11 +90,16 @@ class Bot:
         return card
 
     async def _is_idle(self):
-        senders, outbox = self.service.senders, self.service.outbox
-        return not (
+        return not (await in_worker(self._has_work) or self._is_at_work() or await in_worker(self._has_work))
+
+    def _is_at_work(self):
+        senders = self.service.senders
+        return senders["telegram"].channel.toasts or any(each.busy.locked() for each in senders.values())
+
+    def _has_work(self):
+        return (
             self.telegram.updates
             or self.service.jobs.running
-            or senders[0].channel.toasts
-            or outbox.store.value("SELECT 1 FROM events")
-            or any(each.busy.locked() or outbox.heads(each.channel.name) for each in senders)
+            or self.world.store.value("SELECT 1 FROM events")
+            or any(each.waiting()[0] for each in self.service.senders.values())
         )

@@ -95,7 +95,9 @@ def test_a_card_whose_matter_was_settled_while_it_waited_is_not_sent(world, bot,
 
 
 def test_thirty_nights_without_a_tap_stay_calm(world, bot, telegram):
-    bot.start(summary_chats=[TEAM]).service.senders[0].sent.seconds = 0  # a month does not fit a minute's allowance
+    bot.start(summary_chats=[TEAM]).service.senders[
+        "telegram"
+    ].sent.seconds = 0  # a month does not fit a minute's allowance
     for number in range(12):
         world.propose(world.home.skill(f"skill{number}", STEPS))
     for _ in range(30):

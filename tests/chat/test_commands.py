@@ -1,35 +1,10 @@
 import threading
 
-import pytest
-
-from bot.chat.commands import Request
-from bot.chat.parsing import parse
+from bot.chat.commands import CommandContext
 from reflection.patches import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, STRANGER
 from tests.world import eventually
-
-
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [
-        ("/APPROVE@our_dream_bot #41", ("approve", "#41", "")),
-        ("/approve41", ("approve", "41", "")),
-        ("／ｒｅｊｅｃｔ　＃ ４１，太长了，删掉", ("reject", "#41", "太长了，删掉")),
-        ("/reject 41太长了", ("reject", "41", "太长了")),
-        ("/revise patch-041: one\ntwo", ("revise", "patch-041", "one\ntwo")),
-        ("approve 41", ("", "", "")),
-        ("/usr/bin/env", ("", "", "")),
-    ],
-)
-def test_a_command_is_read_however_it_was_typed(words, expected):
-    command = parse(words)
-    assert (command.verb, command.subject, command.rest) == expected
-
-
-def test_a_reply_is_a_wish_only_if_the_message_is_about_one_patch():
-    assert parse("/etc/hosts is wrong", "patch-041 · notes\n+ x") == ("revise", "", "patch-041", "/etc/hosts is wrong")
-    assert not parse("thanks", "notes (default)\n12/31 patch-041 applied").verb
 
 
 def test_bad_input_is_named_and_changes_nothing(world, bot):
@@ -39,7 +14,8 @@ def test_bad_input_is_named_and_changes_nothing(world, bot):
         "/approve": "by its number",
         "/approve 1.5": "by its number",
         "/approve 9": "no patch-009",
-        "/approve 1 2": "One at a time",
+        "/approve 1 2": "no patch-002",
+        "/approve 1 but later": "only ids",
         "/undo 1": "is waiting",
         "/mute 9": "no issue-009",
         "/dream 0": "from 1 to",
@@ -68,7 +44,7 @@ def test_what_was_not_said_to_us_just_now_by_a_person_is_not_acted_on(world, bot
 
 
 def test_help_names_every_command_and_tells_a_stranger_how_to_pair(bot):
-    verbs = {name.removeprefix("do_") for name in vars(Request) if name.startswith("do_")} - {"help", "start"}
+    verbs = {name.removeprefix("do_") for name in vars(CommandContext) if name.startswith("do_")} - {"help", "start"}
     [message] = bot.start().say("/help")
     assert {f"/{verb}" for verb in verbs} == set(message.live)
     assert "dreambot pair" in bot.reply_to("/start", user=STRANGER)
@@ -99,6 +75,7 @@ def test_report_sends_a_digest_and_then_the_page(world, bot):
     digest, page = bot.start().say("/report", chat=GROUP, topic=7)
     assert "issue-001" in digest.text
     assert b"web_search" in page.file
+    assert page.file == (world.state / "report.html").read_bytes()
     assert page.topic == 7
 
 
@@ -159,7 +136,7 @@ def test_a_strangers_flood_leaves_little_behind_and_locks_nobody_out(world, bot,
     assert card.button("Undo")
     assert len(telegram.messages) + len(telegram.toasts) <= 25  # ten a minute, and our own two
     assert world.store.value("SELECT seq FROM sqlite_sequence WHERE name = 'deliveries'") <= 30
-    code = bot.service.outbox.people.new_code(summary_only=False)
+    code = bot.service.router.people.new_code(summary_only=False)
     assert "Paired" in bot.say(f"/pair {code}", user=1002)[0].text
 
 

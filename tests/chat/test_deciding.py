@@ -77,11 +77,13 @@ def test_a_typed_decision_is_answered_and_shown_on_the_card(bot):
     assert "Undone" in bot.reply_to("/undo", reply_to=card)
 
 
-def test_a_typed_decision_on_a_patch_never_shown_brings_its_card(world, bot):
+@pytest.mark.parametrize("words", ["/approve patch-001", "/reject 1 too wordy"])
+def test_a_typed_decision_gets_one_line_also_where_no_card_was_shown(world, bot, words):
     world.propose(world.home.skill("notes", STEPS))
-    [card] = bot.start().say("/approve patch-001")
-    assert LESSON in card.text
-    assert card.button("Undo")
+    [answer] = bot.start().say(words)
+    assert answer.text.startswith("patch-001 ")
+    assert ("\n" not in answer.text, answer.buttons) == (True, {})
+    assert world.store.patch("1").status != "pending"
 
 
 def test_a_decision_in_the_terminal_shows_on_every_card(world, bot, telegram):

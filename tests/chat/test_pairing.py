@@ -1,8 +1,9 @@
 import pytest
 
-from bot.chat.people import People
 from bot.demo.home import shell, user
+from bot.setup.pairing import people_of
 from reflection.errors import Refused
+from reflection.patches import review
 from tests.chat.conftest import GROUP, TEAM
 from tests.standins.telegram import OWNER, STRANGER
 
@@ -10,7 +11,7 @@ NEWCOMER = 1002
 
 
 def code(world, *, summary_only=False):
-    return People(world.engine).new_code(summary_only=summary_only)
+    return people_of(world.engine).new_code(summary_only=summary_only)
 
 
 def test_the_printed_line_makes_an_approver_once_and_shows_what_waits(world, bot):
@@ -77,7 +78,7 @@ def test_a_summary_chat_hears_only_of_its_profiles(world, bot, telegram):
 def test_a_removed_approver_neither_decides_nor_hears(world, bot, telegram):
     bot.offer()
     card = bot.start().say(f"/pair {code(world)}", NEWCOMER, GROUP)[-1]
-    People(world.engine).remove(str(NEWCOMER))
+    people_of(world.engine).remove(str(NEWCOMER))
     assert "Only an approver" in bot.tap(card, "Approve", user=NEWCOMER)
     world.dream()
     bot.settle()
@@ -87,4 +88,21 @@ def test_a_removed_approver_neither_decides_nor_hears(world, bot, telegram):
 @pytest.mark.parametrize(("member", "complaint"), [(OWNER, "settings file"), (STRANGER, "no paired")])
 def test_only_who_paired_can_be_removed(world, telegram, member, complaint):
     with pytest.raises(Refused, match=complaint):
-        People(world.engine).remove(str(member))
+        people_of(world.engine).remove(str(member))
+
+
+def test_a_summary_that_is_no_longer_true_is_not_told_to_a_new_chat(world, bot):
+    world.trouble()
+    assert "1 patch" in world.dream().summary
+    review.approve(world.engine, "1", "root")
+    said = bot.start(approvers=[]).say(f"/pair {code(world)}", NEWCOMER)
+    assert "No patch is waiting" in said[1].text
+    assert not [message for message in said if "1 patch" in message.text]
+
+
+def test_a_code_made_while_the_clock_ran_ahead_does_not_last_until_then(world, bot):
+    world.wait(days=365)
+    early = code(world)
+    world.wait(days=-365)
+    assert "out of date" in bot.start().reply_to(f"/pair {early}", user=NEWCOMER)
+    assert "Paired" in bot.say(f"/pair {code(world)}", NEWCOMER)[0].text

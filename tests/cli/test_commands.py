@@ -220,3 +220,12 @@ def test_scan_and_a_dry_run_store_and_send_nothing(cli, world, model):
 def test_if_due_dreams_once(cli):
     assert json.loads(cli("dream", "--if-due", "--json").stdout)["summary"]
     assert json.loads(cli("dream", "--if-due", "--json").stdout) is None
+
+
+@pytest.mark.parametrize("command", ["scan", "pending", "status", "approvers"])
+def test_a_command_that_does_not_chat_imports_no_chat_library(world, monkeypatch, command):
+    world.configure(telegram={"token": "1:a"}, wecom={"robot": {"bot_id": "b", "secret": "s"}})
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = {line.rpartition("|")[2].strip() for line in world.run(command).stderr.splitlines()}
+    assert "bot.channels.wecom.settings" in imported
+    assert not imported & {"telegram", "websockets", "wechatpy", "uvicorn", "starlette", "mcp"}

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import threading
+import time
 import uuid
 
 import pytest
@@ -138,7 +139,9 @@ def test_a_failure_that_cannot_be_recorded_is_not_retried_at_every_tick(world, b
     monkeypatch.setattr(Jobs, "_run", fail)
     refuse = "BEGIN SELECT raise(FAIL, 'database or disk is full'); END"
     world.store.run(f"CREATE TRIGGER full BEFORE INSERT ON notes WHEN new.name = 'dream_failed_at' {refuse}")
+    world.wait(days=365)
     bot.start(dreams_at_once=True).say("/help")
     assert len(tries) == 1
-    world.wait(hours=1.1)
+    assert 3000 < bot.service.jobs.resting_until - time.monotonic() <= 3600, "whatever the wall clock says"
+    bot.service.jobs.resting_until = 0
     eventually(lambda: len(tries) == 2)

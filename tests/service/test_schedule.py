@@ -133,4 +133,4 @@ def test_a_clock_that_once_ran_ahead_does_not_stop_the_dreams(wake):
 )
 def test_quiet_hours_include_their_start_and_not_their_end(written, quiet, loud):
     hours = BotScheduleSettings(quiet_hours=written).quiet_hours
-    assert [each for each in quiet + loud if hours.hold(each)] == quiet
+    assert [each for each in quiet + loud if hours.include(each)] == quiet

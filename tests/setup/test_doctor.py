@@ -44,8 +44,8 @@ def test_a_bot_that_hermes_uses_is_not_connected_to(cli, world, api):
 
 def test_a_running_service_is_asked_and_no_connection_is_opened(cli, world, robot):
     world.configure(wecom={"robot": {"bot_id": "b", "secret": ROBOT_SECRET, "url": robot.url}})
-    health.report(world.engine, "wecom_robot", "listening", "the line is down")
-    with health.service_lock(world.engine):
+    health.report(world.store, world.engine.redact, "wecom_robot", "listening", "the line is down")
+    with health.service_lock(world.store):
         result = cli("doctor", status=1)
     assert "the line is down" in faults(result)[0]
     assert "Next dream" in result.stdout

@@ -1,7 +1,9 @@
+import plistlib
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ from bot.settings import BotSettings
 from bot.setup import units
 from reflection.settings_file import read_settings
 from tests.setup.chats import APP_SECRET, ROBOT_SECRET, TOKEN
+from tests.world import eventually
 
 AES_KEY = "k" * 43
 
@@ -124,7 +127,7 @@ def test_existing_files_are_never_lost(init, config, flags):
 
 
 def test_a_running_service_keeps_its_connection(cli, world, flags, robot):
-    with health.service_lock(world.engine):
+    with health.service_lock(world.store):
         shown = cli("init", f"--hermes-home={world.home.path}", "--timezone=UTC", "--force", *flags["robot"]()).stdout
     assert "were not tried" in shown
     assert robot.commands == []
@@ -198,3 +201,48 @@ def test_systemd_accepts_a_filled_in_unit(tmp_path, monkeypatch, name, folder):
     verdict = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
     assert verdict.returncode == 0
     assert name not in verdict.stderr
+
+
+@pytest.fixture
+def mac(systemd, monkeypatch):
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    return systemd
+
+
+def test_on_macos_the_service_is_a_launchd_job_whose_command_works(cli, world, mac):
+    (config := world.folder / "我的 <a&b>" / "config.yaml").parent.mkdir()
+    shutil.copy(world.config, config)
+    for _ in range(2):  # the second time, the job is loaded already
+        assert "service is running" in cli("init", "--service", config=config).stdout
+    job = plistlib.loads((mac / "loaded").read_bytes())
+    assert (mac / "loaded").read_bytes() == (world.folder / f"Library/LaunchAgents/{job['Label']}.plist").read_bytes()
+    assert (job["RunAtLoad"], job["KeepAlive"], job["Umask"]) == (True, {"SuccessfulExit": False}, 0o077)
+    assert "systemctl" not in (mac / "calls").read_text()
+    assert list(config.parent.iterdir()) == [config]
+
+    with (log := Path(job["StandardErrorPath"])).open("w") as file:
+        environment = job["EnvironmentVariables"] | {"HOME": str(world.folder)}
+        with subprocess.Popen(job["ProgramArguments"], env=environment, cwd="/", stderr=file) as service:
+            try:
+                eventually(lambda: "started" in log.read_text())
+            finally:
+                service.terminate()
+    assert service.returncode == 0
+
+
+def test_a_launchd_job_that_cannot_be_loaded_is_named(cli, mac):
+    (mac / "launchctl.fails").touch()
+    said = cli("init", "--service", status=1).stderr
+    assert all(words in said for words in ("launchctl bootstrap", "error 5", "dreambot run"))
+
+
+def test_several_channels_are_set_up_at_once_from_the_environment(init, config, monkeypatch):
+    hook = "http://127.0.0.1:9/send?key=hook-key"
+    given = {"TELEGRAM_TOKEN": TOKEN, "WECOM_BOT_ID": "007", "WECOM_SECRET": ROBOT_SECRET, "WECOM_WEBHOOK": hook}
+    for name, value in given.items():
+        monkeypatch.setenv(f"DREAMBOT_{name}", value)
+    init("--no-check")
+    settings = read_settings(BotSettings, config)
+    assert list(settings.channels) == ["telegram", "wecom_robot", "wecom_webhook"]
+    assert (settings.wecom.robot.bot_id, settings.wecom.webhook.url) == ("007", hook)
+    assert "hook-key" not in config.read_text()

@@ -107,15 +107,15 @@ class RobotServer(Chats):
                     reply = {"errcode": 0, "errmsg": "ok", **(self._obey(socket, frame) or {})}
                 except Refusal as refusal:
                     reply = failure(refusal)
-                socket.send(json.dumps({"headers": frame["headers"], **reply}))
                 if frame["cmd"] == "aibot_subscribe" and not reply["errcode"]:
                     self.socket, self.is_silent = socket, False
                     self.subscriptions += 1
+                socket.send(json.dumps({"headers": frame["headers"], **reply}))
 
     def _obey(self, socket, frame):
         command, req_id, body = frame["cmd"], frame["headers"]["req_id"], frame.get("body")
         if command == "aibot_subscribe":
-            if body != {"bot_id": BOT_ID, "secret": SECRET}:
+            if (body["bot_id"], body["secret"]) != (BOT_ID, SECRET):
                 raise Refusal(853000, "invalid bot_id or secret")
             return None
         if command == "ping":

@@ -1,19 +1,16 @@
-"""A webhook that gets each dream and each decision as JSON."""
-
 from typing import Any
 
 from bot.channels.base import Channel
-from bot.channels.web import Web
+from bot.channels.n8n.settings import N8nSettings
+from bot.channels.web import WebClient
 from bot.posts import Post
-from bot.settings import N8nSettings
-from reflection.store.database import Database
 
 
 class N8n(Channel[dict[str, Any]]):
-    name = "n8n"
+    name = N8nSettings.name
 
-    def __init__(self, settings: N8nSettings, notes: Database) -> None:
-        self.settings, self.web = settings, Web()
+    def __init__(self, settings: N8nSettings) -> None:
+        self.settings, self.web = settings, WebClient()
 
     def per_minute(self, chat: str) -> int:
         return 120

@@ -2,18 +2,32 @@
 
 import asyncio
 import logging
+import re
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 from telegram import Bot, CallbackQuery, LinkPreviewOptions, MaybeInaccessibleMessage, Message, Update, error
 from telegram.request import HTTPXRequest
 
-from bot.channels.base import HTTP_SECONDS, Channel, Handler, Incoming, TryLater, Undeliverable, content_of, group_of
-from bot.channels.telegram.markup import Part, cut, parts_of
+from bot.channels.base import (
+    HTTP_SECONDS,
+    Channel,
+    Handler,
+    Incoming,
+    OnConnected,
+    TryLater,
+    UnclearFailure,
+    Undeliverable,
+    content_of,
+    group_of,
+)
+from bot.channels.telegram.markup import TelegramPart, cut, parts_of
+from bot.channels.telegram.settings import TelegramSettings
+from bot.channels.web import NOT_CONNECTED
 from bot.posts import Post
-from bot.settings import TelegramSettings
+from bot.worker import in_worker
 from reflection.store.database import Database
 from reflection.wording import say
 
@@ -23,13 +37,14 @@ POLL_SECONDS = 25
 TOAST_UNITS = 200
 GLANCE_CHARS = 60  # a longer toast stays until it is dismissed
 GENERAL_TOPIC = "1"  # Telegram refuses its id on a send
+MOVES_NOTE = "telegram moves"  # the new id of each group that became a supergroup
 MENU = ("dream", "pending", "issues", "history", "report", "status", "help")
 UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # or the list of the token's last user would hold
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a link, and so carry out what is in it
 
 
-class Telegram(Channel[Part]):
-    name = "telegram"
+class Telegram(Channel[TelegramPart]):
+    name = TelegramSettings.name
 
     def __init__(self, settings: TelegramSettings, notes: Database) -> None:
         connection = HTTPXRequest(
@@ -42,19 +57,20 @@ class Telegram(Channel[Part]):
         self.bot = Bot(settings.token, base_url, request=connection, get_updates_request=connection)
         self.named = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
         self.notes, self.offset = notes, 0
+        self.moves: dict[str, int] = notes.note(MOVES_NOTE, {})
         self.toasts: set[asyncio.Task[None]] = set()
 
     def per_minute(self, chat: str) -> int:
         return 20 if chat.startswith("-") else 60
 
-    def parts(self, post: Post) -> list[Part]:
+    def parts(self, post: Post) -> list[TelegramPart]:
         return parts_of(post)
 
-    async def send(self, chat: str, part: Part) -> str | None:
+    async def send(self, chat: str, part: TelegramPart) -> str | None:
         group, topic = self._where(chat)
-        with self._explained(chat):
+        async with self._errors_translated(chat):
             if part.file:
-                content = content_of(part.file)
+                content = await in_worker(content_of, part.file)
                 await self.bot.send_document(group, content, filename=part.file.name, message_thread_id=topic)
                 return None
             message = await self.bot.send_message(
@@ -72,19 +88,19 @@ class Telegram(Channel[Part]):
         if group != self._where(chat)[0]:  # in the supergroup, that number is another message
             raise Undeliverable(say("telegram.moved"))
         part = parts_of(post)[-1]
-        with self._explained(chat):
+        async with self._errors_translated(chat):
             await self.bot.edit_message_text(
                 part.html, group, number, parse_mode="HTML", reply_markup=part.keyboard, link_preview_options=NO_PREVIEW
             )
         return True
 
     async def check(self) -> bool:
-        with self._explained():
+        async with self._errors_translated():
             await self.bot.get_me()
         return True
 
-    async def listen(self, handle: Handler, connected: Callable[[], None]) -> None:
-        with self._explained():
+    async def listen(self, handle: Handler, connected: OnConnected) -> None:
+        async with self._errors_translated():
             await self.bot.get_me()
             await self.bot.delete_webhook()
             with suppress(error.BadRequest, error.RetryAfter):  # the menu is a nicety
@@ -92,18 +108,18 @@ class Telegram(Channel[Part]):
             wait = 0  # the first poll returns at once, and so proves the connection
             while True:
                 updates = await self.bot.get_updates(self.offset, timeout=wait, allowed_updates=UPDATE_KINDS)
-                connected()
-                await self._work_through(updates, handle)
+                await connected()
+                await self._handle_updates(updates, handle)
                 wait = POLL_SECONDS
 
-    async def _work_through(self, updates: Sequence[Update], handle: Handler) -> None:
+    async def _handle_updates(self, updates: Sequence[Update], handle: Handler) -> None:
         """The offset confirms updates, so it moves only past those that are handled."""
         self.offset = 0  # after a quiet week, ids begin afresh and may be lower
         for update in updates:
             if update.callback_query:
                 await self._pressed(update.callback_query, handle)
             elif update.message:
-                self._notice_move(update.message)
+                await self._notice_move(update.message)
                 if incoming := self._typed(update.message):
                     await handle(incoming)
             self.offset = update.update_id + 1
@@ -120,14 +136,14 @@ class Telegram(Channel[Part]):
             has_toast=True,
             message=_handle_of(card) if card else None,
         )
-        answer = await handle(incoming)
-        if not answer.ignored:
-            toast = asyncio.create_task(_show_toast(press, answer.toast))  # a slow one must not delay the next press
+        response = await handle(incoming)
+        if not response.ignored:
+            toast = asyncio.create_task(_show_toast(press, response.toast))  # a slow one must not delay the next press
             self.toasts.add(toast)
             toast.add_done_callback(self.toasts.discard)
 
     def _typed(self, message: Message) -> Incoming | None:
-        """None for what no person said to us: an anonymous admin's words, a forward, another bot's command."""
+        """Returns None for an anonymous admin's message, a forwarded one, or a command for another bot."""
         sender, words = message.from_user, message.text
         if not (sender and words) or message.sender_chat or message.forward_origin:
             return None
@@ -136,13 +152,15 @@ class Telegram(Channel[Part]):
             return None
         quoted = message.reply_to_message
         is_ours = quoted and quoted.from_user and quoted.from_user.id == self.bot.id
+        unmentioned, mentions = re.subn(rf"(?ai)(?<!\w)@{self.bot.username}\b", "", words)
         return Incoming(
             self.name,
             chat=self._chat_of(message),
             user=str(sender.id),
             name=sender.full_name,
-            text=words,
+            text=unmentioned,
             replying_to=quoted.text if quoted and quoted.text and is_ours else "",
+            addressed=bool(message.chat.id == sender.id or is_ours or mentions),
             age=time.time() - message.date.timestamp(),
         )
 
@@ -151,33 +169,31 @@ class Telegram(Channel[Part]):
     def _chat_of(self, message: MaybeInaccessibleMessage) -> str:
         group = str(message.chat.id)
         if group not in self.named:
-            group = {str(new): old for old, new in self._moves().items()}.get(group, group)
+            group = {str(new): old for old, new in self.moves.items()}.get(group, group)
         if isinstance(message, Message) and message.is_topic_message:
             return f"{group}:{message.message_thread_id}"
         return group
 
     def _where(self, chat: str) -> tuple[int, int | None]:
         group, _, topic = chat.partition(":")
-        return self._moves().get(group, int(group)), None if topic in ("", GENERAL_TOPIC) else int(topic)
+        return self.moves.get(group, int(group)), None if topic in ("", GENERAL_TOPIC) else int(topic)
 
-    def _notice_move(self, message: Message) -> None:
+    async def _notice_move(self, message: Message) -> None:
         if message.migrate_to_chat_id:
-            self._moved(str(message.chat.id), message.migrate_to_chat_id)
+            await self._moved(str(message.chat.id), message.migrate_to_chat_id)
         elif message.migrate_from_chat_id:
-            self._moved(str(message.migrate_from_chat_id), message.chat.id)
+            await self._moved(str(message.migrate_from_chat_id), message.chat.id)
 
-    def _moved(self, group: str, new_id: int) -> None:
-        self.notes.set_note("telegram moves", self._moves() | {group: new_id})
+    async def _moved(self, group: str, new_id: int) -> None:
+        self.moves = self.moves | {group: new_id}
+        await in_worker(self.notes.set_note, MOVES_NOTE, self.moves)
 
-    def _moves(self) -> dict[str, int]:
-        return dict(self.notes.note("telegram moves", {}))
-
-    @contextmanager
-    def _explained(self, chat: str = "") -> Iterator[None]:
+    @asynccontextmanager
+    async def _errors_translated(self, chat: str = "") -> AsyncIterator[None]:
         try:
             yield
         except error.ChatMigrated as move:
-            self._moved(group_of(chat), move.new_chat_id)
+            await self._moved(group_of(chat), move.new_chat_id)
             raise TryLater(say("telegram.moved"), 0.1) from None
         except error.TelegramError as failure:
             if "not modified" not in failure.message.lower():
@@ -196,7 +212,8 @@ def _meaning_of(failure: error.TelegramError, chat: str) -> TryLater | Undeliver
     is_refusal = isinstance(failure, error.BadRequest | error.Forbidden) and not is_foreign
     if is_refusal or "too large" in cause.lower():
         return Undeliverable(say("telegram.refused", chat=chat, cause=cause))
-    return TryLater(say("telegram.unreachable", cause=cause))
+    kind = TryLater if isinstance(failure.__cause__, NOT_CONNECTED) else UnclearFailure
+    return kind(say("telegram.unreachable", cause=cause))
 
 
 async def _show_toast(press: CallbackQuery, words: str) -> None:

@@ -22,25 +22,25 @@ MARKUP = {
 AS_CODE = re.compile(r"(`[^`\n]+`|(?<![\w.-])[\w.-]+(?:://\S+|\.[^\W\d]{2}[\w/-]*)|@\w+)")
 
 
-class Part(NamedTuple):
+class TelegramPart(NamedTuple):
     html: str
     keyboard: InlineKeyboardMarkup | None = None
     file: Path | None = None
 
 
-def parts_of(post: Post) -> list[Part]:
+def parts_of(post: Post) -> list[TelegramPart]:
     """Only a card's last message is edited later, so that one holds the title and as much of the end as fits."""
     if post.file:
-        return [Part("", file=post.file)]
+        return [TelegramPart("", file=post.file)]
     if not post.buttons:
-        return [Part(_html(page)) for page in pages(post.blocks, MAX_UNITS, units)]
+        return [TelegramPart(_html(page)) for page in pages(post.blocks, MAX_UNITS, units)]
     title, *rest = post.blocks
     earlier: list[TextBlock] = []
     while sum(units(block.text) + 1 for block in (title, *rest)) > BODY_UNITS:
         earlier.append(rest.pop(0))
     first_pages = pages([title, *earlier], MAX_UNITS, units) if earlier else []
-    last = Part(_html([title, *rest, text(cut(post.footer, FOOTER_UNITS))]), _keyboard(post.buttons))
-    return [*(Part(_html(page)) for page in first_pages), last]
+    last = TelegramPart(_html([title, *rest, text(cut(post.footer, FOOTER_UNITS))]), _keyboard(post.buttons))
+    return [*(TelegramPart(_html(page)) for page in first_pages), last]
 
 
 def units(words: str) -> int:

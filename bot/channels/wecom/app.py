@@ -1,30 +1,31 @@
-"""WeCom's self-built app: it posts through the API, and hears through a callback on a public address."""
+"""WeCom's self-built app: it posts through the API, and receives through a callback on a public address."""
 
 import asyncio
 import time
-from collections.abc import Callable
 from typing import Any
 
-from bot.channels.base import Handler, Incoming, TryLater, Undeliverable
-from bot.channels.web import Web
-from bot.channels.wecom.callback import Fields, Listener
+from bot.channels.base import Handler, Incoming, OnConnected, TryLater, Undeliverable
+from bot.channels.web import WebClient
+from bot.channels.wecom.callback import CallbackServer, Fields
 from bot.channels.wecom.card_channel import CardChannel
-from bot.channels.wecom.errors import NO_RECIPIENT, TOKEN_REFUSED, Body, Unclear, succeeded
+from bot.channels.wecom.errors import NO_RECIPIENT, TOKEN_REFUSED, Body, UnclearErrcode, succeeded
 from bot.channels.wecom.markup import card, text_messages
+from bot.channels.wecom.settings import AppSettings
 from bot.posts import Post, TextBlock
-from bot.settings import AppSettings
+from bot.worker import in_worker
 from reflection.store.database import Database
 from reflection.wording import say
 
 TOKEN_MARGIN_SECONDS = 60
+IDENTITY = ("MsgId", "FromUserName", "CreateTime", "TaskId", "EventKey")  # an event has no MsgId
 
 
 class App(CardChannel):
-    name = "wecom_app"
+    name = AppSettings.name
 
     def __init__(self, settings: AppSettings, notes: Database) -> None:
         super().__init__(notes)
-        self.settings, self.web = settings, Web()
+        self.settings, self.web = settings, WebClient()
         self.base = settings.api_url.rstrip("/").removesuffix("/cgi-bin") + "/cgi-bin"
         self.token, self.token_expires = "", 0.0
 
@@ -49,7 +50,7 @@ class App(CardChannel):
         reply = await self._post("message/update_template_card", json={"agentid": self.settings.agent_id, **change})
         try:
             succeeded(reply, chat)
-        except Unclear as refusal:  # an outdated card does no harm, so it must not hold up the chat
+        except UnclearErrcode as refusal:  # an outdated card does no harm, so it must not hold up the chat
             raise Undeliverable(str(refusal)) from None
         return False
 
@@ -57,15 +58,17 @@ class App(CardChannel):
         await self._access_token()
         return True
 
-    async def listen(self, handle: Handler, connected: Callable[[], None]) -> None:
+    async def listen(self, handle: Handler, connected: OnConnected) -> None:
         """WeCom wants its answer within five seconds, so callbacks are queued and handled after it."""
         heard: asyncio.Queue[Fields] = asyncio.Queue()
-        async with Listener(self.settings, self.callbacks, heard.put_nowait).serving():
-            connected()
+        async with CallbackServer(self.settings, heard.put_nowait).serving():
+            await connected()
             while True:
                 await self._hear(await heard.get(), handle)
 
     async def _hear(self, fields: Fields, handle: Handler) -> None:
+        if not await in_worker(self.seen.is_new, " ".join(fields.get(key, "") for key in IDENTITY)):
+            return
         name = fields.get("FromUserName", "")
         user = name.lower()  # WeCom's ids ignore case
         match fields:
@@ -73,9 +76,9 @@ class App(CardChannel):
                 await handle(Incoming(self.name, user, user, name, words))
             case {"Event": "template_card_event", "EventKey": command}:
                 message = _editable(fields.get("TaskId"), fields.get("ResponseCode"))
-                answer = await handle(Incoming(self.name, user, user, name, command, pressed=True, message=message))
+                response = await handle(Incoming(self.name, user, user, name, command, pressed=True, message=message))
                 if not message:
-                    answer.send_card()
+                    await in_worker(response.send_card)
 
     async def _post(self, path: str, query: dict[str, str] | None = None, **content: Any) -> Body:
         """A token can be revoked early, so one that is refused is renewed, once."""
@@ -88,13 +91,13 @@ class App(CardChannel):
         return reply
 
     async def _access_token(self) -> str:
-        if time.time() >= self.token_expires:
+        if time.monotonic() >= self.token_expires:
             params = {"corpid": self.settings.corp_id, "corpsecret": self.settings.secret}
             reply = succeeded(await self.web.json("GET", f"{self.base}/gettoken", params=params))
             if "access_token" not in reply:
                 raise TryLater(say("wecom.no_token"))
             self.token = reply["access_token"]
-            self.token_expires = time.time() + reply.get("expires_in", 0) - TOKEN_MARGIN_SECONDS
+            self.token_expires = time.monotonic() + reply.get("expires_in", 0) - TOKEN_MARGIN_SECONDS
         return self.token
 
 

@@ -6,10 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 from bot.channels.base import Channel, Undeliverable, content_of
-from bot.channels.wecom.errors import Body, Unclear
-from bot.channels.wecom.markup import card, typed_twins
-from bot.channels.wecom.memory import PER_MINUTE, Allowance, Callbacks
+from bot.channels.wecom.errors import Body, UnclearErrcode
+from bot.channels.wecom.markup import card, typed_commands
+from bot.channels.wecom.memory import PER_MINUTE, SeenCallbacks, SendLimit
 from bot.posts import Post, TextBlock, quote, text
+from bot.worker import in_worker
 from reflection.store.database import Database
 from reflection.wording import say
 
@@ -23,7 +24,7 @@ Part = Body | Path
 
 class CardChannel(Channel[Part]):
     def __init__(self, notes: Database) -> None:
-        self.callbacks, self.allowance = Callbacks(notes, self.name), Allowance(notes, self.name)
+        self.seen, self.limit = SeenCallbacks(notes, self.name), SendLimit(notes, self.name)
         self.unclear_in_a_row = Counter[str]()
 
     @abstractmethod
@@ -39,7 +40,7 @@ class CardChannel(Channel[Part]):
         """Returns the file's media id."""
 
     def per_minute(self, chat: str) -> int:
-        return 0 if self.allowance.is_spent(chat) else PER_MINUTE
+        return 0 if self.limit.is_reached(chat) else PER_MINUTE
 
     def parts(self, post: Post) -> list[Part]:
         if post.file:
@@ -53,11 +54,11 @@ class CardChannel(Channel[Part]):
         handle = None
         try:
             body = await self._file_message(part) if isinstance(part, Path) else part
-            self.allowance.spend(chat)
+            await in_worker(self.limit.count, chat)
             handle = await self.push(chat, body)
         except Undeliverable as refusal:
             await self._send_substitute(chat, part, str(refusal))
-        except Unclear as refusal:
+        except UnclearErrcode as refusal:
             self.unclear_in_a_row[chat] += 1
             if self.unclear_in_a_row[chat] < UNCLEAR_TRIES:
                 raise
@@ -66,14 +67,14 @@ class CardChannel(Channel[Part]):
         return handle
 
     async def _send_substitute(self, chat: str, part: Part, reason: str) -> None:
-        """A card gives way to its typed commands, and anything else to a notice that it is lost.
+        """Sends the typed commands in place of a card, or else a notice that a message was refused.
 
         If the route is at fault, this fails too, and the post waits.
         """
         refused_card = part.get("template_card") if isinstance(part, dict) else None
-        blocks = [text(typed_twins(refused_card))] if refused_card else [text(say("wecom.left_out")), quote(reason)]
+        blocks = [text(typed_commands(refused_card))] if refused_card else [text(say("wecom.left_out")), quote(reason)]
         for message in self.messages(blocks):
-            self.allowance.spend(chat)
+            await in_worker(self.limit.count, chat)
             await self.push(chat, message)
         if not refused_card:
             del self.unclear_in_a_row[chat]
@@ -81,7 +82,7 @@ class CardChannel(Channel[Part]):
         log.warning("%s: %s refused a card, and got the typed commands: %s", self.name, chat, reason)
 
     async def _file_message(self, path: Path) -> Body:
-        content = content_of(path)
+        content = await in_worker(content_of, path)
         if not MIN_FILE_BYTES <= len(content) <= MAX_FILE_BYTES:
             raise Undeliverable(say("wecom.file_size", name=path.name, size=len(content)))
         return {"msgtype": "file", "file": {"media_id": await self.upload(path.name, content)}}

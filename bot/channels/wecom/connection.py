@@ -11,14 +11,15 @@ from typing import Any, NamedTuple
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from bot.channels.base import Evicted, TryLater, Undeliverable
+from bot.channels.base import Evicted, TryLater, UnclearFailure, Undeliverable
 from bot.channels.wecom.errors import SUBSCRIPTION_LOST, Body, succeeded
-from bot.settings import RobotSettings
+from bot.channels.wecom.settings import RobotSettings
 from reflection.json_text import parse_json
 from reflection.wording import say
 
-ACK_SECONDS = 10
+ACK_SECONDS = 15  # that of an upload can take 8
 PING_SECONDS = 30
+DEVICE_ID = uuid.uuid4().hex  # undocumented; Hermes sends one, so that callbacks resume after a reconnection
 
 
 class Callback(NamedTuple):
@@ -27,7 +28,7 @@ class Callback(NamedTuple):
     arrived: float  # by the monotonic clock
 
 
-class Line:
+class RobotConnection:
     """One connection. Once it is broken it stays so, and `next_callback` raises the reason."""
 
     def __init__(self, socket: ClientConnection) -> None:
@@ -41,10 +42,11 @@ class Line:
         frame: Body = {"cmd": command, "headers": {"req_id": req_id or uuid.uuid4().hex}}
         if body:
             frame["body"] = body
-        reply = self.broken_by or await self._exchange(frame)
-        if isinstance(reply, Exception):
+        if self.broken_by:
+            raise TryLater(str(self.broken_by))
+        if isinstance(reply := await self._exchange(frame), Exception):
             self._break(reply)
-            raise TryLater(str(reply))
+            raise UnclearFailure(str(reply))  # this very frame may be why WeCom hung up
         if reply.get("errcode") == SUBSCRIPTION_LOST:  # although the socket stays open
             self._break(TryLater(say("wecom.closed")))
         return succeeded(reply, chat=(body or {}).get("chatid", ""))
@@ -58,10 +60,10 @@ class Line:
     async def read(self) -> None:
         with suppress(WebSocketException):
             async for raw in self.socket:
-                self._sort(parse_json(raw))
+                self._dispatch(parse_json(raw))
         self._break(TryLater(say("wecom.closed")))
 
-    async def beat(self) -> None:
+    async def send_pings(self) -> None:
         try:
             while True:
                 await asyncio.sleep(PING_SECONDS)
@@ -83,7 +85,7 @@ class Line:
         finally:
             del self.awaited[req_id]
 
-    def _sort(self, frame: Any) -> None:
+    def _dispatch(self, frame: Any) -> None:
         match frame:
             case {"body": {"event": {"eventtype": "disconnected_event"}}}:
                 self._break(Evicted(say("wecom.evicted")))
@@ -102,19 +104,21 @@ class Line:
 
 
 @asynccontextmanager
-async def subscribed(settings: RobotSettings) -> AsyncIterator[Line]:
+async def subscribed(settings: RobotSettings) -> AsyncIterator[RobotConnection]:
     try:
         socket = await connect(settings.url, ping_interval=None, close_timeout=2)  # WeCom wants its own JSON ping
     except (OSError, WebSocketException) as error:
         raise TryLater(say("wecom.unreachable", cause=str(error) or type(error).__name__)) from None
-    line = Line(socket)
-    tasks = [asyncio.create_task(line.read()), asyncio.create_task(line.beat())]
+    connection = RobotConnection(socket)
+    tasks = [asyncio.create_task(connection.read()), asyncio.create_task(connection.send_pings())]
     try:
-        await line.request("aibot_subscribe", {"bot_id": settings.bot_id, "secret": settings.secret})
-        yield line
+        await connection.request(
+            "aibot_subscribe", {"bot_id": settings.bot_id, "secret": settings.secret, "device_id": DEVICE_ID}
+        )
+        yield connection
     except TryLater:
-        if isinstance(line.broken_by, Evicted):  # whatever failed first, connecting again would start a fight
-            raise line.broken_by from None
+        if isinstance(connection.broken_by, Evicted):  # whatever failed first, we must not connect again
+            raise connection.broken_by from None
         raise
     finally:
         for task in tasks:

@@ -3,17 +3,18 @@
 import re
 from typing import Any
 
-from bot.channels.base import TryLater, Undeliverable
+from bot.channels.base import TryLater, UnclearFailure, Undeliverable
 from reflection.wording import can_say, say
 
 Body = dict[str, Any]
 
+BUSY = -1
 TOKEN_REFUSED = {40001, 40014, 42001}
 NO_RECIPIENT = 81013
 TAKES_ONLY_REPLIES = 600039
 SUBSCRIPTION_LOST = 846609
 # A limit, an outage or a fault in the set-up. Posts wait until it is over.
-ABOUT_THE_ROUTE = {-1, 40013, 40056, 45009, 45033, 60020, 93000, 93006, 846607, 853000}
+ABOUT_THE_ROUTE = {40013, 40056, 45009, 45033, 60020, 93000, 93006, 846607, 853000}
 ABOUT_THE_ROUTE |= {*TOKEN_REFUSED, NO_RECIPIENT, SUBSCRIPTION_LOST}
 # The same message would only be refused again.
 ABOUT_THE_MESSAGE = {40008, 40016, 40058, 42014, 42038, 42039, 42045, 43012, 45002, 60140}
@@ -21,8 +22,8 @@ MAX_DETAIL_CHARS = 200
 BOILERPLATE = re.compile(r",? more info at \S+|,? hint: \[[^]]*\]")
 
 
-class Unclear(TryLater):
-    """A refusal that may concern the message or the route. Only sending something else can tell."""
+class UnclearErrcode(UnclearFailure):
+    """An errcode that may be about the route or about the message."""
 
     def __init__(self, reason: str, code: int) -> None:
         super().__init__(reason)
@@ -40,4 +41,4 @@ def succeeded(reply: Body, chat: str = "") -> Body:
         raise TryLater(reason)
     if code in ABOUT_THE_MESSAGE:
         raise Undeliverable(reason)
-    raise Unclear(reason, code)
+    raise UnclearFailure(reason) if code == BUSY else UnclearErrcode(reason, code)

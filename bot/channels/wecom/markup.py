@@ -64,10 +64,12 @@ def card(post: Post, task_id: str = "") -> Body:
     }
 
 
-def typed_twins(button_card: Body) -> str:
-    """For a chat that cannot show the card."""
-    twins = [say("wecom.twin", label=button["text"], command=button["key"]) for button in button_card["button_list"]]
-    return "\n".join([button_card["main_title"]["title"], say("wecom.type_instead"), *twins])
+def typed_commands(button_card: Body) -> str:
+    """The commands that the card's buttons send, for a chat that cannot show the card."""
+    commands = [
+        say("wecom.typed_command", label=button["text"], command=button["key"]) for button in button_card["button_list"]
+    ]
+    return "\n".join([button_card["main_title"]["title"], say("wecom.type_instead"), *commands])
 
 
 def _messages(msgtype: str, contents: list[str]) -> list[Body]:

@@ -17,15 +17,15 @@ COMMAND_AFTER_MENTION = re.compile(r"@.+?\s(?P<command>[/／][A-Za-zＡ-Ｚａ-�
 
 
 @dataclass
-class Callbacks:
-    """Those of the last minutes, which WeCom may deliver again."""
+class SeenCallbacks:
+    """The callbacks of the last minutes, since WeCom may deliver one again."""
 
     notes: Database
     channel: str
 
     def is_new(self, key: str) -> bool:
         name, now = f"{self.channel} callbacks", time.time()
-        seen = {known: at for known, at in self.notes.note(name, {}).items() if at > now - CALLBACK_SECONDS}
+        seen = {known: at for known, at in self.notes.note(name, {}).items() if abs(now - at) < CALLBACK_SECONDS}
         if key in seen:
             return False
         self.notes.set_note(name, seen | {key: now})
@@ -33,16 +33,16 @@ class Callbacks:
 
 
 @dataclass
-class Allowance:
+class SendLimit:
     """How much each chat was sent of late. Past the limit, a self-built app's messages vanish without an error."""
 
     notes: Database
     channel: str
 
-    def spend(self, chat: str) -> None:
+    def count(self, chat: str) -> None:
         self.notes.set_note(f"{self.channel} sent {chat}", [*self._sent(chat, HOUR), time.time()])
 
-    def is_spent(self, chat: str) -> bool:
+    def is_reached(self, chat: str) -> bool:
         return len(self._sent(chat, 60)) >= PER_MINUTE or len(self._sent(chat, HOUR)) >= PER_HOUR
 
     def _sent(self, chat: str, seconds: float) -> list[float]:
@@ -51,12 +51,12 @@ class Allowance:
 
 
 @dataclass
-class Mention:
+class RobotName:
     """A group's messages hold `@Name`. The name may have spaces and no callback states it, so it is learnt."""
 
     notes: Database
 
-    def taken_out_of(self, words: str, *, is_group: bool) -> str:
+    def removed_from(self, words: str, *, is_group: bool) -> str:
         words = words.strip()
         if is_group and (introduction := INTRODUCTION.fullmatch(words)):
             self.notes.set_note("wecom_robot mention", introduction["mention"])
@@ -69,7 +69,7 @@ class Mention:
 
 
 def _without_likely_mention(words: str) -> str:
-    """Until the name is known, it is taken to be the first word, or all that follows the last @."""
+    """Until the name is known, it ends at the narrow space that some clients put after it, or else at any space."""
     if words.startswith("@"):
-        return re.sub(r"^\S+", "", words)
+        return re.sub(r"^(?:[^\u2005]+\u2005|\S+)", "", words)
     return words.rpartition("@")[0] or words

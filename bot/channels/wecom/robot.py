@@ -4,16 +4,16 @@ import base64
 import hashlib
 import logging
 import time
-from collections.abc import Callable
 
-from bot.channels.base import Handler, Incoming, TryLater, Undeliverable
+from bot.channels.base import Handler, Incoming, OnConnected, TryLater, Undeliverable
 from bot.channels.wecom.card_channel import CardChannel
-from bot.channels.wecom.connection import Callback, Line, subscribed
-from bot.channels.wecom.errors import TAKES_ONLY_REPLIES, Body, Unclear
+from bot.channels.wecom.connection import Callback, RobotConnection, subscribed
+from bot.channels.wecom.errors import TAKES_ONLY_REPLIES, Body, UnclearErrcode
 from bot.channels.wecom.markup import card, markdown_messages
-from bot.channels.wecom.memory import Mention
+from bot.channels.wecom.memory import RobotName
+from bot.channels.wecom.settings import RobotSettings
 from bot.posts import Post, TextBlock
-from bot.settings import RobotSettings
+from bot.worker import in_worker
 from reflection.records.base import DAY
 from reflection.store.database import Database
 from reflection.wording import say
@@ -27,25 +27,24 @@ DIRECT, GROUP = 1, 2
 
 
 class Robot(CardChannel):
-    name = "wecom_robot"
+    name = RobotSettings.name
 
     def __init__(self, settings: RobotSettings, notes: Database) -> None:
         super().__init__(notes)
-        self.settings, self.notes, self.mention = settings, notes, Mention(notes)
-        self.line: Line | None = None
-        self.last_message: dict[str, Callback] = {}
+        self.settings, self.notes, self.robot_name = settings, notes, RobotName(notes)
+        self.connection: RobotConnection | None = None
 
     def messages(self, blocks: list[TextBlock]) -> list[Body]:
         return markdown_messages(blocks)  # the robot has no `text` type
 
     async def push(self, chat: str, body: Body) -> None:
         try:
-            await self._request("aibot_send_msg", self._address(chat) | body)
-        except Unclear as refusal:
-            last = self.last_message.get(chat)
-            if refusal.code != TAKES_ONLY_REPLIES or not last or _age(last) > REPLY_SECONDS:
+            await self._request("aibot_send_msg", await in_worker(self._address, chat) | body)
+        except UnclearErrcode as refusal:
+            req_id, received = await in_worker(self.notes.note, f"wecom last message {chat}", ("", 0))
+            if refusal.code != TAKES_ONLY_REPLIES or abs(time.time() - received) > REPLY_SECONDS:
                 raise
-            await self._request("aibot_respond_msg", body, last.req_id)
+            await self._request("aibot_respond_msg", body, req_id)
 
     async def upload(self, name: str, content: bytes) -> str:
         chunks = [content[start : start + CHUNK_BYTES] for start in range(0, len(content), CHUNK_BYTES)]
@@ -63,36 +62,44 @@ class Robot(CardChannel):
         async with subscribed(self.settings):
             return True
 
-    async def listen(self, handle: Handler, connected: Callable[[], None]) -> None:
-        async with subscribed(self.settings) as line:
-            self.line = line
-            connected()
+    async def listen(self, handle: Handler, connected: OnConnected) -> None:
+        async with subscribed(self.settings) as connection:
+            self.connection = connection
+            await connected()
             while True:
-                await self._hear(await line.next_callback(), handle)
+                await self._hear(await connection.next_callback(), handle)
 
     async def _hear(self, callback: Callback, handle: Handler) -> None:
         body = callback.body
         user = _person(body)
-        if not user or not self.callbacks.is_new(str(body.get("msgid") or callback.req_id)):
-            return
         is_group = body.get("chattype") == "group"
         chat = str(body.get("chatid")) if is_group else user
-        self.notes.set_note(f"wecom chat {chat}", GROUP if is_group else DIRECT)
+        if not user or not await in_worker(self._record, callback, chat, is_group=is_group):
+            return
         match body:
             case {"event": {"template_card_event": {"event_key": str(command)} as press}}:
-                answer = await handle(Incoming(self.name, chat, user, user, command, pressed=True))
-                if answer.card and not await self._update(chat, callback, press.get("task_id"), answer.card):
-                    answer.send_card()
+                response = await handle(Incoming(self.name, chat, user, user, command, pressed=True))
+                if response.card and not await self._update(chat, callback, press.get("task_id"), response.card):
+                    await in_worker(response.send_card)
             case {"msgtype": msgtype} if msgtype != "event":  # a picture has no words, but it too opens the chat
-                self.last_message[chat] = callback
-                words = self.mention.taken_out_of(_words(body), is_group=is_group)
+                words = await in_worker(self.robot_name.removed_from, _words(body), is_group=is_group)
                 await handle(Incoming(self.name, chat, user, user, words, replying_to=_words(body.get("quote"))))
+
+    def _record(self, callback: Callback, chat: str, *, is_group: bool) -> bool:
+        """Stores how to reach the chat. Returns False for a callback that was seen before."""
+        with self.notes.transaction():
+            if not self.seen.is_new(str(callback.body.get("msgid") or callback.req_id)):
+                return False
+            self.notes.set_note(f"wecom chat {chat}", GROUP if is_group else DIRECT)
+            if callback.body.get("msgtype") != "event":  # a group may take only replies, and an event takes none
+                self.notes.set_note(f"wecom last message {chat}", (callback.req_id, time.time()))
+        return True
 
     async def _update(self, chat: str, press: Callback, task_id: str | None, post: Post) -> bool:
         """Returns whether the pressed card now shows the post."""
-        if not task_id or _age(press) > UPDATE_SECONDS:
+        if not task_id or time.monotonic() - press.arrived > UPDATE_SECONDS:
             return False
-        self.allowance.spend(chat)
+        await in_worker(self.limit.count, chat)
         body = {"response_type": "update_template_card", "template_card": card(post, task_id)}
         try:
             await self._request("aibot_respond_update_msg", body, press.req_id)
@@ -102,18 +109,14 @@ class Robot(CardChannel):
         return True
 
     async def _request(self, command: str, body: Body, req_id: str = "") -> Body:
-        if not self.line:
+        if not self.connection:
             raise TryLater(say("wecom.not_connected"))
-        return await self.line.request(command, body, req_id)
+        return await self.connection.request(command, body, req_id)
 
     def _address(self, chat: str) -> Body:
         """With no `chat_type`, WeCom tries a group first and then a person."""
         chat_type = DIRECT if chat in self.settings.approvers else self.notes.note(f"wecom chat {chat}")
         return {"chatid": chat, "chat_type": chat_type} if chat_type else {"chatid": chat}
-
-
-def _age(callback: Callback) -> float:
-    return time.monotonic() - callback.arrived
 
 
 def _person(body: Body) -> str:

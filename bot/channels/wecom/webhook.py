@@ -1,19 +1,18 @@
-"""A WeCom group's webhook. It takes no buttons and hears nothing, so it gets the summary alone."""
+"""A WeCom group's webhook. It has no buttons and receives nothing, so it gets only the summary."""
 
 from bot.channels.base import Channel
-from bot.channels.web import Web
+from bot.channels.web import WebClient
 from bot.channels.wecom.errors import Body, succeeded
 from bot.channels.wecom.markup import text_messages
+from bot.channels.wecom.settings import WebhookSettings
 from bot.posts import Post
-from bot.settings import WebhookSettings
-from reflection.store.database import Database
 
 
 class Webhook(Channel[Body]):
-    name = "wecom_webhook"
+    name = WebhookSettings.name
 
-    def __init__(self, settings: WebhookSettings, notes: Database) -> None:
-        self.url, self.web = settings.url, Web()
+    def __init__(self, url: str) -> None:
+        self.url, self.web = url, WebClient()
 
     def parts(self, post: Post) -> list[Body]:
         return text_messages(post.blocks)

@@ -1,9 +1,3 @@
-channel:
-  telegram: Telegram
-  wecom_robot: WeCom robot
-  wecom_app: WeCom app
-  wecom_webhook: WeCom group webhook
-  n8n: n8n
 model_status:
   ok: model ok
   partial: model's review incomplete
@@ -93,7 +87,7 @@ digest:
   more_skills: "…and {n} more. For one of them: `/history NAME`"
   no_history: No skill has been changed yet.
   running: The service is running.
-  not_running: "The service is not running. Start it with `systemctl --user start dreambot`, or `dreambot run`."
+  not_running: "The service is not running. Start it with `dreambot init --service`, or `dreambot run`."
   last_dream: "Last dream: {time} ({model})"
   no_dream: No dream yet.
   next_dream: "Next dream: {time}"
@@ -116,7 +110,8 @@ chat:
     /dream [hours] – reflect now
     /pending – patches that wait for you
     /approve 41, /reject 41 [reason], /undo 41, /reopen 41
-    /revise 41 shorter – or reply to its card
+    Several at once: /approve 41 42. Or in plain words: approve 41
+    /revise 41 shorter – or press Revise; /cancel if you change your mind
     /why 41, /why issue-7 – the evidence
     /issues – what keeps going wrong
     /done 7 – I mended this issue by hand
@@ -124,7 +119,7 @@ chat:
     /history [skill], /report, /status
     /pair CODE – with a code from `dreambot pair` on the server
   help_for_strangers: "I am dreambot. To pair with me, run `dreambot pair` on the server and send me the line that it prints."
-  one_at_a_time: One at a time, please. Nothing was done.
+  one_at_a_time: Revise one patch at a time. Nothing was done.
   paired_approver: Paired. You are an approver. This chat still gets summaries only; cards go to your own chat with me.
   hint: Send /help for the commands.
   not_approver: Only an approver can do that. To become one, run `dreambot pair` on the server.
@@ -148,7 +143,9 @@ chat:
   none_waiting: No patch is waiting.
   more_waiting: "{n} more wait behind these. Decide some, then send /pending again."
   revising: "Revising {id}. The new card follows."
-  how_to_revise: "What should change in {id}? Reply to this message, or send `/revise {number} shorter`"
+  ask_wish: "What should change in {id}? Your next message within {minutes} minutes is the wish, unless it is `cancel`. Later, send `/revise {number} shorter`"
+  ask_wish_in_group: "What should change in {id}? Within {minutes} minutes, mention me or reply to this with your wish, or with `cancel`. Later, send `/revise {number} shorter`"
+  cancelled: All right. I am not waiting for a wish.
 people:
   approver: approver
   chat: summary and cards
@@ -160,19 +157,27 @@ people:
 service:
   already_running: dreambot is already running on this state folder.
   started: "started, with: {channels}"
+  stopped: stopped
   bad_proxy: "The proxy cannot be used. In ALL_PROXY and HTTPS_PROXY, its address must start with http://, https://, socks5:// or socks5h://."
   dropped: "A message could not be built and was dropped ({cause}). The log has the details."
   no_channel: started with no chat; it will dream and write reports
-  shared_telegram: "Hermes's profile {profile} uses this Telegram bot, and sharing it would knock Hermes offline. Make a new bot with @BotFather."
-  shared_robot: "Hermes's profile {profile} uses this WeCom robot, and sharing it would knock Hermes offline. Create another robot for dreambot."
-telegram:
-  limited: Telegram asks us to slow down.
-  moved: The group became a supergroup; following it.
-  bad_token: Telegram refuses the token. Check telegram.token, and telegram.api_url if you use a relay.
-  conflict: Another program is polling with this token. dreambot needs a bot of its own.
-  refused: "Telegram refuses a message to chat {chat}: {cause}. Check the id, and that the bot was started or added there."
-  unreachable: "Telegram cannot be reached ({cause}). From mainland China, set telegram.proxy."
 web:
   unreachable: "{host} cannot be reached ({cause})."
   status: "{host} answers HTTP {status}. Check the address and its credentials."
-  not_json: "{host} does not answer as WeCom does. Check the address."
+  not_json: "{host} does not answer with JSON. Check the address."
+ids:
+  nothing_else: "Give only ids, such as `3 4`. Nothing was done."
+  ambiguous: "A number there could be an id or part of your words, so nothing was done. Put a colon after the ids: `3 4: too long`, or `3: 4 steps are too many`."
+  not_the_quoted: "You replied to {id} but began with another number, so nothing was done. Begin with the id and a colon, or send it without replying."
+  stopped: "⚠️ Stopped at {id}: {cause}"
+  untried: "Not tried: {ids}"
+plain_words: # each word works without a slash, whatever the language is set to
+  approve: approve
+  reject: reject
+  undo: undo
+  reopen: reopen
+  revise: revise
+  done: done
+  mute: mute
+  unmute: unmute
+  cancel: cancel

@@ -3,12 +3,6 @@ settings:
   address: must be HOST:PORT, such as 127.0.0.1:8000
   cron: must be five fields as in crontab, such as "0 3 * * *"
   cron_never: names a date that never comes
-  telegram_token: must look like 123456:ABC…, as @BotFather gave it
-  telegram_user: must be one person's numeric id; `dreambot pair` finds it for you
-  telegram_chat: must be a chat's numeric id, or CHAT:TOPIC
-  wecom_user: must be the id of one person or one chat
-  aes_key: must be the EncodingAESKey of 43 characters
-  header: must be plain ASCII on one line
   hours_all_day: "start and end at the same time, so nothing would ever be posted; write null for none"
 kind:
   failure: failure
@@ -68,7 +62,8 @@ init:
   borrowing: Each profile's own model will reflect on that profile's conversations, which it has already seen.
   without_model: No model will be used.
   timezone: Your time zone
-  which_chat: "Where should the cards go?\n  1 WeCom smart robot (needs no public address)\n  2 Telegram\n  3 WeCom group webhook (summary only)\n  4 WeCom self-built app (needs a public address)\n  5 Nowhere yet\nYour choice"
+  which_chat: "Where should the cards go?\n{menu}\nYour choice"
+  no_chat: Nowhere yet
   unchecked: The service is running, so the credentials were not tried. Restart it, then run `dreambot doctor`.
   check_failed: "{problem}\nNothing was written. Mend that, or pass --no-check."
   kept: "The earlier file is kept as {path}."
@@ -77,22 +72,11 @@ init:
   install_service: Install and start the service?
   service_started: "The service is running. `dreambot status` shows how it is doing."
   service_failed: "`{command}` failed: {cause}"
-  start_by_hand: "Start it with `dreambot run`. For a system service, copy {unit} to /etc/systemd/system/dreambot.service and enable it."
+  start_by_hand: "Start it with `dreambot run`."
+  system_unit: "For a system service, copy {unit} to /etc/systemd/system/dreambot.service and enable it."
   language: "Language / 语言 (zh/en)"
-  wecom_bot_id: "Bot ID of a new robot (API mode, long connection)"
-  wecom_secret: "Its secret (not shown as you type)"
-  telegram_token: "Token of a new bot, from @BotFather (not shown as you type)"
-  telegram_proxy: "Proxy, such as socks5://127.0.0.1:1080 (not shown; Enter for none)"
-  wecom_webhook: "The webhook's URL (not shown as you type)"
-  wecom_corp_id: "The company's id"
-  wecom_agent_id: "The app's AgentId"
-  wecom_app_secret: "Its secret (not shown as you type)"
-  wecom_app_token: "The token of its callback"
-  wecom_aes_key: "The EncodingAESKey of its callback"
-  one_chat_url: "--chat-url needs exactly one of Telegram, a WeCom robot and a WeCom app."
-  proxy_alone: "--telegram-proxy needs --telegram-token."
-  shell_proxy: "This shell reaches Telegram through a proxy, so the service is set to use it too."
-  secrets_written: "The secrets are in {path}, which only you can read."
+  one_chat_url: "--chat-url needs exactly one chat that has a server to name."
+  secrets_written: "Saved {names} in {path}, which only you can read."
   no_linger: "The service will stop when you log out, until you run: sudo loginctl enable-linger {user}"
   no_zone: "This machine's time zone has no name that dreambot knows. Pass --timezone, such as Asia/Shanghai."
 config:
@@ -103,7 +87,6 @@ config:
   model: Left out, each profile's own model is borrowed. `none` uses no model.
   cards_per_day: the rest wait behind /pending
   pair: Approvers and chats are added with `dreambot pair`.
-  listen: "WeCom must reach /wecom here; see docs/wecom.md"
 help:
   dreambot: Reads a Hermes Agent's logs each night and sends fixes for its skills to your phone.
   group_set_up: Set up
@@ -163,22 +146,12 @@ option:
   language: "Default: from the locale."
   hermes_home: "Default: $HERMES_HOME, else ~/.hermes."
   timezone: "Such as Asia/Shanghai. Default: Hermes's, else the machine's."
-  telegram_token: A Telegram bot of dreambot's own.
-  telegram_proxy: A proxy for Telegram.
-  wecom_bot_id: A WeCom smart robot of dreambot's own.
-  wecom_secret: That robot's secret.
-  wecom_webhook: A WeCom group's webhook URL.
   chat_url: "A relay for Telegram, or a private WeCom server (wss://… for a robot)."
   no_model: Use no model.
-  service: "Install and start the systemd user unit. With existing settings, do only that."
+  service: "Install and start the service: a systemd user unit, or a launchd job on macOS. With existing settings, do only that."
   check: Try the credentials first.
   force: Replace existing settings, keeping a copy.
   yes: Ask nothing.
-  wecom_corp_id: "For a WeCom self-built app: the company's id."
-  wecom_agent_id: "That app's AgentId."
-  wecom_app_secret: "That app's secret."
-  wecom_app_token: "The token of its callback."
-  wecom_aes_key: "The EncodingAESKey of its callback."
 demo:
   first_night: "The first night: dreambot reads a week of invented conversations"
   later_night: Three nights and twelve research tasks later

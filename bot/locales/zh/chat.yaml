@@ -1,9 +1,3 @@
-channel:
-  telegram: Telegram
-  wecom_robot: 企业微信智能机器人
-  wecom_app: 企业微信自建应用
-  wecom_webhook: 企业微信群消息推送
-  n8n: n8n
 model_status:
   ok: 模型正常
   partial: 模型分析不完整
@@ -93,7 +87,7 @@ digest:
   more_skills: "……另有 {n} 个。查看某一个：`/history 技能名`"
   no_history: 还没有改过任何技能。
   running: 服务正在运行。
-  not_running: "服务没有运行。可用 `systemctl --user start dreambot` 或 `dreambot run` 启动。"
+  not_running: "服务没有运行。可用 `dreambot init --service` 或 `dreambot run` 启动。"
   last_dream: "上次复盘：{time}（{model}）"
   no_dream: 还没复盘过。
   next_dream: "下次复盘：{time}"
@@ -117,7 +111,8 @@ chat:
     /pending 待批的补丁
     /approve 41 批准，/reject 41 [原因] 拒绝
     /undo 41 撤销，/reopen 41 重新审批
-    /revise 41 再短一点 按意见修改（也可以直接回复卡片）
+    可以一次写多个：/approve 41 42；也可以直接说：批准 41
+    /revise 41 再短一点 按意见修改（也可以点“修改”，/cancel 取消）
     /why 41、/why issue-7 查看依据
     /issues 反复出现的问题
     /done 7 这个问题我已手动修好
@@ -125,7 +120,7 @@ chat:
     /history [技能] 改动记录，/report 完整报告，/status 运行状态
     /pair 配对码（在服务器上运行 `dreambot pair` 获取）
   help_for_strangers: "我是 dreambot。要和我配对，请在服务器上运行 `dreambot pair`，再把它输出的那一行发给我。"
-  one_at_a_time: 一次只能处理一个，这条命令没有执行。
+  one_at_a_time: 一次只能修改一个补丁，这条命令没有执行。
   paired_approver: 配对成功，你已成为审批人。这个群仍然只接收摘要，卡片会私聊发给你。
   hint: 发送 /help 查看可用命令。
   not_approver: 只有审批人才能操作。要成为审批人，请在服务器上运行 `dreambot pair`。
@@ -149,7 +144,9 @@ chat:
   none_waiting: 没有待批的补丁。
   more_waiting: "后面还有 {n} 个。先处理几个，再发 /pending。"
   revising: "正在修改 {id}，新卡片随后就到。"
-  how_to_revise: "{id} 要怎么改？请引用回复这条消息，或发送 `/revise {number} 再短一点`"
+  ask_wish: "{id} 要怎么改？请在 {minutes} 分钟内直接把意见发给我，不改了就发“取消”。之后也可以发送 `/revise {number} 再短一点`"
+  ask_wish_in_group: "{id} 要怎么改？请在 {minutes} 分钟内 @ 我或回复这条消息，写上意见，不改了就写“取消”。之后也可以发送 `/revise {number} 再短一点`"
+  cancelled: 好的，不再等你的修改意见了。
 people:
   approver: 审批人
   chat: 接收摘要和卡片
@@ -161,19 +158,27 @@ people:
 service:
   already_running: 已经有一个 dreambot 在使用这个状态目录。
   started: "已启动，渠道：{channels}"
+  stopped: 已停止
   bad_proxy: "代理地址无法使用。ALL_PROXY 和 HTTPS_PROXY 必须以 http://、https://、socks5:// 或 socks5h:// 开头。"
   dropped: "有一条消息生成失败，已丢弃（{cause}），详情见日志。"
   no_channel: 已启动；未配置聊天渠道，只复盘和写报告
-  shared_telegram: "Hermes 的 Profile {profile} 正在使用这个 Telegram 机器人，共用会把 Hermes 挤下线。请找 @BotFather 新建一个。"
-  shared_robot: "Hermes 的 Profile {profile} 正在使用这个企业微信机器人，共用会把 Hermes 挤下线。请为 dreambot 另建一个。"
-telegram:
-  limited: Telegram 要求降低发送频率。
-  moved: 群已升级为超级群，已自动切换。
-  bad_token: Telegram 不接受这个 token。请检查 telegram.token；用了中转的话再检查 telegram.api_url。
-  conflict: 有别的程序在用同一个 token 收消息。dreambot 需要独占一个机器人。
-  refused: "Telegram 拒绝向聊天 {chat} 发消息：{cause}。请检查 ID 是否正确，以及对方是否已启动机器人或已把它拉进群。"
-  unreachable: "连不上 Telegram（{cause}）。在中国大陆请设置 telegram.proxy。"
 web:
   unreachable: "连不上 {host}（{cause}）。"
   status: "{host} 返回 HTTP {status}，请检查地址和凭据。"
-  not_json: "{host} 的响应不像企业微信，请检查地址。"
+  not_json: "{host} 返回的不是 JSON，请检查地址。"
+ids:
+  nothing_else: "这里只能写编号，如 `3 4`。这条命令没有执行。"
+  ambiguous: "分不清其中的数字是编号还是正文，所以没有执行。请在编号后加冒号：`3 4：太长`，或 `3：4 个步骤太多`。"
+  not_the_quoted: "你回复的是 {id}，开头却是别的数字，所以没有执行。请先写编号和冒号，或者不引用直接发送。"
+  stopped: "⚠️ 处理到 {id} 时中止：{cause}"
+  untried: "未处理：{ids}"
+plain_words:
+  approve: 批准 同意 通过
+  reject: 拒绝 驳回
+  undo: 撤销
+  reopen: 重新审批
+  revise: 修改
+  done: 已修好
+  mute: 不再提醒
+  unmute: 恢复提醒
+  cancel: 取消 算了

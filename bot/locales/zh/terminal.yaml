@@ -3,12 +3,6 @@ settings:
   address: 应写成“主机:端口”，如 127.0.0.1:8000
   cron: 应是 crontab 格式的五个字段，如 "0 3 * * *"
   cron_never: 指定的日期永远不会到来
-  telegram_token: 应是 @BotFather 给出的 123456:ABC… 形式
-  telegram_user: 应是某个人的数字 ID；不知道的话可以用 `dreambot pair` 配对
-  telegram_chat: 应是聊天的数字 ID，或“聊天:话题”
-  wecom_user: 应是某一个人或某一个群的 ID
-  aes_key: 应是 43 位的 EncodingAESKey
-  header: 只能是单行的 ASCII 文本
   hours_all_day: "起止时间相同，消息将永远发不出去；不需要免打扰请写 null"
 kind:
   failure: 失败
@@ -68,7 +62,8 @@ init:
   borrowing: 每个 Profile 的对话由它自己的模型来复盘，这些内容该模型本来就见过。
   without_model: 不使用模型。
   timezone: 你所在的时区
-  which_chat: "卡片发到哪里？\n  1 企业微信智能机器人（不需要公网地址）\n  2 Telegram\n  3 企业微信群消息推送（只有摘要）\n  4 企业微信自建应用（需要公网地址）\n  5 暂不设置\n请选择"
+  which_chat: "卡片发到哪里？\n{menu}\n请选择"
+  no_chat: 暂不设置
   unchecked: 服务正在运行，所以没有验证凭据。请重启服务后运行 `dreambot doctor`。
   check_failed: "{problem}\n没有写入任何文件。请先解决，或加 --no-check 跳过验证。"
   kept: "原文件已保留为 {path}。"
@@ -77,22 +72,11 @@ init:
   install_service: 现在安装并启动服务吗？
   service_started: "服务已启动，可以用 `dreambot status` 查看状态。"
   service_failed: "`{command}` 执行失败：{cause}"
-  start_by_hand: "用 `dreambot run` 启动。如需系统级服务，请把 {unit} 复制为 /etc/systemd/system/dreambot.service 并启用。"
+  start_by_hand: "用 `dreambot run` 启动。"
+  system_unit: "如需系统级服务，请把 {unit} 复制为 /etc/systemd/system/dreambot.service 并启用。"
   language: "Language / 语言 (zh/en)"
-  wecom_bot_id: "新建机器人的 Bot ID（API 模式，长连接）"
-  wecom_secret: "它的 Secret（输入时不显示）"
-  telegram_token: "从 @BotFather 新建的机器人 token（输入时不显示）"
-  telegram_proxy: "代理，如 socks5://127.0.0.1:1080（输入时不显示，不用代理直接回车）"
-  wecom_webhook: "Webhook 地址（输入时不显示）"
-  wecom_corp_id: "企业 ID"
-  wecom_agent_id: "应用的 AgentId"
-  wecom_app_secret: "应用的 Secret（输入时不显示）"
-  wecom_app_token: "接收消息的 Token"
-  wecom_aes_key: "接收消息的 EncodingAESKey"
-  one_chat_url: "使用 --chat-url 时，Telegram、企业微信机器人和自建应用必须且只能选一个。"
-  proxy_alone: "--telegram-proxy 需要和 --telegram-token 一起使用。"
-  shell_proxy: "当前终端通过代理访问 Telegram，已让服务也使用这个代理。"
-  secrets_written: "密钥保存在 {path}，只有你能读取。"
+  one_chat_url: "使用 --chat-url 时，必须且只能设置一个可以指定服务器的聊天渠道。"
+  secrets_written: "{names} 已保存到 {path}，只有你能读取。"
   no_linger: "退出登录后服务会停止。要让它常驻，请运行：sudo loginctl enable-linger {user}"
   no_zone: "无法识别本机的时区。请加上 --timezone，如 Asia/Shanghai。"
 config:
@@ -103,7 +87,6 @@ config:
   model: 不写则借用各 Profile 自己的模型；写 none 则不用模型。
   cards_per_day: 其余的用 /pending 查看
   pair: 审批人和聊天用 `dreambot pair` 添加。
-  listen: "企业微信需要能访问这里的 /wecom，见 docs/wecom.zh.md"
 help:
   dreambot: 每晚读一遍 Hermes Agent 的日志，把技能的修改建议发到你的手机上。
   group_set_up: "设置"
@@ -163,22 +146,12 @@ option:
   language: 默认跟随系统语言。
   hermes_home: 默认取 $HERMES_HOME，其次是 ~/.hermes。
   timezone: 如 Asia/Shanghai。默认取 Hermes 的时区，其次是本机时区。
-  telegram_token: dreambot 专用的 Telegram 机器人 token。
-  telegram_proxy: 连接 Telegram 用的代理。
-  wecom_bot_id: dreambot 专用的企业微信智能机器人 Bot ID。
-  wecom_secret: 该机器人的 Secret。
-  wecom_webhook: 企业微信群的 Webhook 地址。
   chat_url: "Telegram 中转地址，或私有化企业微信的地址（机器人用 wss://…）。"
   no_model: 不使用模型。
-  service: "安装并启动 systemd 用户服务。已有配置时只做这一步。"
+  service: "安装并启动服务（systemd 用户服务，macOS 上是 launchd 任务）。已有配置时只做这一步。"
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。
   yes: "不询问，全部使用默认值。"
-  wecom_corp_id: "企业微信自建应用：企业 ID。"
-  wecom_agent_id: "该应用的 AgentId。"
-  wecom_app_secret: "该应用的 Secret。"
-  wecom_app_token: "该应用接收消息的 Token。"
-  wecom_aes_key: "该应用接收消息的 EncodingAESKey。"
 demo:
   first_night: "第一晚：dreambot 读了一周的虚构对话"
   later_night: 三晚之后，又做了十二次调研

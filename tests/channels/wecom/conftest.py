@@ -1,12 +1,10 @@
-import asyncio
 import logging
-import threading
 
 import pytest
 
 from bot.chat import digests
 from bot.delivery.outbox import Chat, Outbox
-from bot.service.runner import Service
+from tests.running import RunningService
 from tests.standins.wecom_api import AppServer, WebhookServer
 from tests.standins.wecom_robot import RobotServer
 from tests.world import STEPS, eventually
@@ -14,11 +12,9 @@ from tests.world import STEPS, eventually
 LESSON = "3. Name the sources."
 
 
-class Bot:
-    """The real service, in a thread."""
-
-    def __init__(self, world):
-        self.world, self.thread = world, None
+class Bot(RunningService):
+    def __init__(self, world, monkeypatch):
+        super().__init__(world, monkeypatch)
         self.skill = world.home.skill("notes", STEPS)
         self.original = self.skill.read_bytes()
         world.configure(schedule=world.given["schedule"] | {"cron": "0 3 29 2 *"})
@@ -30,26 +26,18 @@ class Bot:
         if not self.world.store.report():  # or the service would begin with a dream
             self.world.dream()
             self.world.store.take_events()
-        self.stopping = threading.Event()
-        self.thread = threading.Thread(target=asyncio.run, args=[self._serve()])
-        self.thread.start()
-
-    def stop(self):
-        if self.thread:
-            self.stopping.set()
-            self.thread.join()
-            self.thread = None
+        super().start()
 
     def offer(self, *chats, **change):
         """Proposes a patch, and queues its card for each `(channel, chat)`."""
         patch = self.world.propose(self.skill, **change)
         for chat in chats:
-            Outbox(self.world.engine).card(Chat(*chat), patch.id, asked=True)
+            Outbox(self.world.store, self.world.engine.clock).card(Chat(*chat), patch.id, asked=True)
         return patch
 
     def queue(self, chat, *posts):
         for post in posts:
-            Outbox(self.world.engine).post(Chat(*chat), post, asked=True)
+            Outbox(self.world.store, self.world.engine.clock).post(Chat(*chat), post, asked=True)
 
     def patch(self, name="1"):
         return self.world.store.patch(name)
@@ -72,17 +60,11 @@ class Bot:
     def has_sent_all(self):
         return eventually(lambda: not self.status()["posts_waiting"])
 
-    async def _serve(self):
-        serving = asyncio.create_task(Service(self.world.engine, self.world.config).serve(stop := asyncio.Event()))
-        await asyncio.to_thread(self.stopping.wait)
-        stop.set()
-        await serving
-
 
 @pytest.fixture
-def bot(world, caplog):
+def bot(world, caplog, monkeypatch):
     caplog.set_level(logging.INFO, "bot")
-    yield (bot := Bot(world))
+    yield (bot := Bot(world, monkeypatch))
     bot.stop()
     assert not [record.getMessage() for record in caplog.get_records("call") if record.exc_info]
 
@@ -119,3 +101,9 @@ def wecom(request):
     if request.param == "robot":
         server.spoken_in |= {"ops", "qa"}
     return server
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    for name in ("delivery.retries.FIRST_WAIT", "delivery.sender.IDLE_SECONDS"):
+        monkeypatch.setattr(f"bot.{name}", 0.02)

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.people import People
 from bot.posts import note
+from bot.setup.pairing import people_of
 from reflection.patches import review
 from tests.channels.wecom.conftest import LESSON
 from tests.standins.wecom_api import TOKEN, seal, sign
@@ -89,7 +89,7 @@ def test_pairing_makes_an_approver_whatever_the_case_of_the_id(bot, world, app):
     bot.use(app=app.settings(approvers=[]))
     bot.offer()
     bot.start()
-    app.say(f"/pair {People(world.engine).new_code(summary_only=False)}", "Qa")
+    app.say(f"/pair {people_of(world.engine).new_code(summary_only=False)}", "Qa")
     card = app.card_with("Approve", "qa")
     app.press(card, "Approve", "QA")
     eventually(lambda: card.key("Undo"))

@@ -123,21 +123,23 @@ def test_a_chat_that_refuses_cards_gets_commands_that_do_the_same(bot, wecom):
     wecom.refuse = lambda chat, body: 40008 if "template_card" in body else None
     bot.offer(wecom.ops)
     bot.start()
-    twins = wecom.text_with("shows no buttons")
-    assert "patch-001" in twins and LESSON in wecom.texts()[0]
+    commands = wecom.text_with("shows no buttons")
+    assert "patch-001" in commands and LESSON in wecom.texts()[0]
 
-    [approve] = [line.partition(": ")[2] for line in twins.splitlines() if "Approve" in line]
+    [approve] = [line.partition(": ")[2] for line in commands.splitlines() if "Approve" in line]
     wecom.say(approve)
-    wecom.text_with("/undo 1")
+    wecom.text_with("Applied")
     assert LESSON in bot.skill.read_text()
 
 
-def test_full_width_input_works(bot, wecom):
+@pytest.mark.parametrize("typed", ["／ａｐｐｒｏｖｅ　＃１", "批准 1"])
+def test_a_typed_decision_gets_one_line(bot, wecom, typed):
     bot.offer()
     bot.start()
-    wecom.say("／ａｐｐｒｏｖｅ　＃１")
-    assert wecom.card_with("Undo")
+    wecom.say(typed)
+    assert wecom.text_with("Applied")
     assert LESSON in bot.skill.read_text()
+    assert bot.has_sent_all() and len(wecom.messages) == 1
 
 
 def test_a_long_chinese_diff_comes_whole_and_before_its_card(bot, wecom):
@@ -191,3 +193,22 @@ def test_a_file_that_wecom_would_not_take_is_named_and_skipped(bot, wecom, tmp_p
     bot.start()
     wecom.text_with("next in line")
     assert f"report.html has {size:,} bytes" in wecom.texts()[0]
+
+
+def test_a_post_that_always_finds_wecom_busy_holds_back_no_other_and_is_kept(bot, wecom, short_waits):
+    wecom.refuse = lambda chat, body: -1 if "first" in str(body) else None
+    bot.queue(wecom.ops, note("first"), note("second"), note("third"))
+    bot.start()
+    wecom.text_with("third")
+    wecom.refuse_next()
+    wecom.text_with("first")
+    assert wecom.texts() == ["second", "third", "first"]
+
+
+def test_report_sends_a_digest_and_then_the_page_as_it_is_on_disk(bot, world, wecom):
+    world.trouble()
+    bot.start()
+    wecom.say("/report")
+    name, content = wecom.file()
+    assert (name, content) == ("report.html", (world.state / "report.html").read_bytes())
+    assert b"web_search" in content and "issue-001" in wecom.messages[-2].text

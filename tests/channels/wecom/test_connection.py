@@ -95,3 +95,13 @@ def test_doctor_tries_each_route_and_posts_nothing(bot, world, robot, app, webho
 def test_an_address_that_is_not_wecoms_is_explained(bot, world, robot, webhook):
     bot.use(robot=robot.settings(url=webhook.url.replace("http", "ws")))
     assert "cannot be reached" in doctor.channels(world.engine)[0].words
+
+
+def test_a_post_that_makes_wecom_hang_up_holds_back_no_other(bot, robot, monkeypatch):
+    monkeypatch.setattr("bot.service.runner.FIRST_WAIT", 0.02)
+    robot.spoken_in.add("ops")
+    robot.refuse = lambda chat, body: "poison" in str(body) and (robot.socket.socket.shutdown(socket.SHUT_RDWR) or -1)
+    bot.queue(OPS, note("poison"), note("second"), note("third"))
+    bot.start()
+    robot.text_with("third")
+    assert robot.texts() == ["second", "third"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.channels.wecom.markup import BREAK, card, markdown_messages, text_messages
-from bot.channels.wecom.memory import Mention
+from bot.channels.wecom.memory import RobotName
 from bot.posts import Button, Post, TextBlock, quote, text
 from tests.standins.wecom import Chats
 
@@ -99,7 +99,7 @@ def test_a_card_marks_what_it_has_to_cut():
     ],
 )
 def test_before_the_robots_name_is_known_a_command_is_still_found(world, typed, meant):
-    assert Mention(world.store).taken_out_of(typed, is_group=True).strip() == meant
+    assert RobotName(world.store).removed_from(typed, is_group=True).strip() == meant
 
 
 @pytest.mark.parametrize(
@@ -113,8 +113,8 @@ def test_before_the_robots_name_is_known_a_command_is_still_found(world, typed, 
     ],
 )
 def test_once_it_is_known_exactly_the_name_is_taken_out(world, typed, meant):
-    Mention(world.store).taken_out_of("@Dream Bot /pair ABC", is_group=True)
-    assert Mention(world.store).taken_out_of(typed, is_group=True).strip() == meant
+    RobotName(world.store).removed_from("@Dream Bot /pair ABC", is_group=True)
+    assert RobotName(world.store).removed_from(typed, is_group=True).strip() == meant
 
 
 @pytest.mark.parametrize(
@@ -127,10 +127,10 @@ def test_once_it_is_known_exactly_the_name_is_taken_out(world, typed, meant):
     ],
 )
 def test_nobody_can_teach_a_name_that_hides_commands(world, lure, is_group):
-    mention = Mention(world.store)
-    mention.taken_out_of(lure, is_group=is_group)
-    assert mention.taken_out_of("@Dream Bot /dream", is_group=True).strip() == "/dream"
+    mention = RobotName(world.store)
+    mention.removed_from(lure, is_group=is_group)
+    assert mention.removed_from("@Dream Bot /dream", is_group=True).strip() == "/dream"
 
 
 def test_a_direct_message_keeps_its_at_signs(world):
-    assert Mention(world.store).taken_out_of("@types/node is meant", is_group=False) == "@types/node is meant"
+    assert RobotName(world.store).removed_from("@types/node is meant", is_group=False) == "@types/node is meant"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.chat.people import People
 from bot.posts import note
+from bot.setup.pairing import people_of
 from tests.channels.wecom.conftest import LESSON
 from tests.world import eventually
 
@@ -22,7 +22,7 @@ def test_pairing_in_a_group_shows_what_waits_and_lets_only_that_person_decide(bo
     bot.use(robot=robot.settings(approvers=[]))
     bot.offer()
     bot.start()
-    robot.say(f"/pair {People(world.engine).new_code(summary_only=False)}", "woOpaque", "wrTeam")
+    robot.say(f"/pair {people_of(world.engine).new_code(summary_only=False)}", "woOpaque", "wrTeam")
     card = robot.card_with("Approve", "wrTeam")
 
     robot.press(card, "Approve", "woOther")
@@ -36,7 +36,7 @@ def test_pairing_in_a_group_shows_what_waits_and_lets_only_that_person_decide(bo
 def test_a_group_paired_for_summaries_sees_no_card(bot, world, robot):
     robot.spoken_in.add("ops")
     bot.start()
-    robot.say(f"/pair {People(world.engine).new_code(summary_only=True)}", "qa", "wrTeam")
+    robot.say(f"/pair {people_of(world.engine).new_code(summary_only=True)}", "qa", "wrTeam")
     eventually(lambda: robot.texts("wrTeam"))
     world.trouble()
     report = world.dream()
@@ -54,7 +54,7 @@ def test_a_mention_does_not_hide_a_command(bot, robot, typed):
     bot.offer()
     bot.start()
     robot.say(typed, group="wrTeam")
-    assert robot.card_with("Undo", "wrTeam")
+    assert robot.text_with("Applied", "wrTeam")
     assert LESSON in bot.skill.read_text()
 
 
@@ -179,3 +179,45 @@ def test_a_message_older_than_a_day_is_not_replied_to(bot, robot, monkeypatch):
     robot.say("/issues", group="wrTeam")
     bot.trouble_with("wecom_robot", "600039")
     assert not robot.bodies("aibot_respond_msg")
+
+
+def test_a_group_that_takes_only_replies_is_still_reached_after_a_restart(bot, robot):
+    robot.takes_only_replies.add("wrTeam")
+    bot.start()
+    robot.say("/help", group="wrTeam")
+    robot.text_with("/pending", "wrTeam")
+    bot.stop()
+    bot.queue(TEAM, note("after the restart"))
+    bot.start()
+    assert robot.text_with("after the restart", "wrTeam")
+
+
+@pytest.mark.parametrize("group", [None, "wrTeam"])
+def test_after_revise_the_next_message_is_the_wish_whatever_it_quotes(bot, robot, model, group):
+    shorter = "2. Write them up, with sources."
+    model.script["draft"] = {"skill": "notes", "old_text": "2. Write them up.", "new_text": shorter}
+    bot.offer(TEAM if group else OPS)
+    bot.start()
+    robot.say("/help", group=group)
+    robot.press(robot.card_with("Revise"), "Revise")
+    robot.say("再短一点", group=group, quote={"msgtype": "text", "text": {"content": "[该消息类型暂不能展示]"}})
+    assert "patch-002" in robot.text_with(shorter)
+    assert ": 再短一点" in model.prompts("draft")[0]
+
+
+def test_plain_words_in_a_group_count_once_it_is_clear_where_the_robots_name_ends(bot, robot):
+    bot.offer()
+    bot.start()
+    robot.say("批准 1", group="wrTeam")
+    robot.text_with("Send /help")
+    assert bot.is_untouched()
+    robot.say("/help", group="wrTeam")
+    robot.say("批准 1", group="wrTeam")
+    assert robot.text_with("Applied")
+
+
+def test_a_narrow_space_ends_the_robots_name(bot, robot):
+    bot.offer()
+    bot.start()
+    robot.say(f"@{robot.name}\u2005批准 1", group="wrTeam")
+    assert robot.text_with("Applied")

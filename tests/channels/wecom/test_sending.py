@@ -89,7 +89,7 @@ def test_a_chat_gets_fewer_than_a_thousand_an_hour_and_then_more(world, app, mon
     channel, sent = App(world.engine.settings.wecom.app, world.store), 0
     for _ in range(59):
         while channel.per_minute("ops"):
-            channel.allowance.spend("ops")
+            channel.limit.count("ops")
             sent += 1
         now += 61
     assert 900 < sent < 1000

@@ -4,6 +4,7 @@ import subprocess
 
 from tests.channels.wecom.conftest import LESSON
 from tests.standins import wecom_api, wecom_robot
+from tests.standins.telegram import Telegram
 from tests.world import eventually
 
 
@@ -68,10 +69,29 @@ def test_the_real_command_serves_all_three_and_logs_no_secret(bot, world, robot,
     assert [word for word in (*secrets, wecom_api.TOKEN, wecom_api.AES_KEY, "Traceback") if word in logged] == []
 
 
-def test_the_report_comes_as_a_page_on_both_routes(bot, world, robot, app):
-    world.trouble()
-    bot.start()
-    for route in (robot, app):
-        route.say("/report")
-        name, content = route.file()
-        assert name.endswith(".html") and b"web_search" in content
+def test_the_loop_goes_on_while_a_dream_holds_the_databases_write_lock(bot, world, robot, app, monkeypatch):
+    for name, seconds in {"TICK": 0.01, "EVENT_POLL": 0.01}.items():
+        monkeypatch.setattr(f"bot.service.runner.{name}_SECONDS", seconds)
+    monkeypatch.setattr("bot.channels.wecom.connection.PING_SECONDS", 0.01)
+    monkeypatch.setattr("bot.channels.telegram.channel.POLL_SECONDS", 0)
+    monkeypatch.setattr("sdnotify.SystemdNotifier.notify", lambda _, state: told_systemd.append(state))
+    told_systemd = []
+    with Telegram() as telegram:
+        world.configure(telegram=telegram.settings)
+        bot.offer(("wecom_app", "ops"))
+        bot.start()
+        card = app.card_with("Approve")
+        eventually(lambda: bot.patch().shown and len(telegram.calls("getUpdates")) > 1)
+
+        def signs_of_life():
+            return told_systemd.count("WATCHDOG=1"), len(telegram.calls("getUpdates")), len(robot.bodies("ping"))
+
+        with world.store.transaction():
+            robot.say("/help")
+            assert app.deliver(app.pressed(card, "Approve")) == 200
+            before = signs_of_life()
+            eventually(lambda: all(now > then + 20 for now, then in zip(signs_of_life(), before, strict=True)))
+            assert bot.is_untouched() and not robot.texts()
+        eventually(lambda: card.key("Undo"))
+        assert robot.text_with("/pending")
+        bot.stop()

@@ -46,3 +46,12 @@ def test_the_summary_outlasts_an_outage(bot, world, webhook):
     bot.trouble_with("wecom_webhook", "502")
     webhook.is_down = False
     assert webhook.text_with(report.summary)
+
+
+def test_a_post_refused_with_an_unknown_errcode_holds_back_no_other(bot, webhook, short_waits):
+    webhook.refuse = lambda chat, body: 77777 if "first" in str(body) else None
+    bot.queue(GROUP, note("first"), note("second"), note("third"))
+    bot.start()
+    webhook.text_with("third")
+    assert webhook.texts() == ["second", "third"]
+    assert bot.trouble_with("wecom_webhook", "77777")

@@ -1,3 +1,34 @@
+channel:
+  wecom_robot: WeCom robot
+  wecom_app: WeCom app
+  wecom_webhook: WeCom group webhook
+settings:
+  wecom_user: must be the id of one person or one chat
+  aes_key: must be the EncodingAESKey of 43 characters
+init:
+  wecom_bot_id: "Bot ID of a new robot (API mode, long connection)"
+  wecom_secret: "Its secret (not shown as you type)"
+  wecom_webhook: "The webhook's URL (not shown as you type)"
+  wecom_corp_id: "The company's id"
+  wecom_agent_id: "The app's AgentId"
+  wecom_app_secret: "Its secret (not shown as you type)"
+  wecom_app_token: "The token of its callback"
+  wecom_aes_key: "The EncodingAESKey of its callback"
+option:
+  wecom_bot_id: A WeCom smart robot of dreambot's own.
+  wecom_secret: That robot's secret.
+  wecom_webhook: A WeCom group's webhook URL.
+  wecom_corp_id: "For a WeCom self-built app: the company's id."
+  wecom_agent_id: "That app's AgentId."
+  wecom_app_secret: "That app's secret."
+  wecom_app_token: "The token of its callback."
+  wecom_aes_key: "The EncodingAESKey of its callback."
+init_menu:
+  wecom_robot: WeCom smart robot (needs no public address)
+  wecom_webhook: WeCom group webhook (summary only)
+  wecom_app: WeCom self-built app (needs a public address)
+shared_bot:
+  wecom_robot: "Hermes's profile {profile} uses this WeCom robot, and sharing it would knock Hermes offline. Create another robot for dreambot."
 wecom:
   error: "WeCom error {code}: {advice}"
   -1: WeCom is busy. Posts will wait.
@@ -23,7 +54,7 @@ wecom:
   853000: the robot's id or secret is wrong. Check wecom.robot.bot_id and wecom.robot.secret.
   see_above: The details are in the message above.
   type_instead: "This chat shows no buttons. Send one of these instead (in a group, mention me first):"
-  twin: "{label}: {command}"
+  typed_command: "{label}: {command}"
   left_out: "⚠️ A message for this chat could not be sent:"
   file_size: "{name} has {size:,} bytes, and WeCom takes only files from 6 bytes to 20 MB."
   not_connected: The robot is not connected.

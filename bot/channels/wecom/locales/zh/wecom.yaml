@@ -1,3 +1,34 @@
+channel:
+  wecom_robot: 企业微信智能机器人
+  wecom_app: 企业微信自建应用
+  wecom_webhook: 企业微信群消息推送
+settings:
+  wecom_user: 应是某一个人或某一个群的 ID
+  aes_key: 应是 43 位的 EncodingAESKey
+init:
+  wecom_bot_id: "新建机器人的 Bot ID（API 模式，长连接）"
+  wecom_secret: "它的 Secret（输入时不显示）"
+  wecom_webhook: "Webhook 地址（输入时不显示）"
+  wecom_corp_id: "企业 ID"
+  wecom_agent_id: "应用的 AgentId"
+  wecom_app_secret: "应用的 Secret（输入时不显示）"
+  wecom_app_token: "接收消息的 Token"
+  wecom_aes_key: "接收消息的 EncodingAESKey"
+option:
+  wecom_bot_id: dreambot 专用的企业微信智能机器人 Bot ID。
+  wecom_secret: 该机器人的 Secret。
+  wecom_webhook: 企业微信群的 Webhook 地址。
+  wecom_corp_id: "企业微信自建应用：企业 ID。"
+  wecom_agent_id: "该应用的 AgentId。"
+  wecom_app_secret: "该应用的 Secret。"
+  wecom_app_token: "该应用接收消息的 Token。"
+  wecom_aes_key: "该应用接收消息的 EncodingAESKey。"
+init_menu:
+  wecom_robot: 企业微信智能机器人（不需要公网地址）
+  wecom_webhook: 企业微信群消息推送（只有摘要）
+  wecom_app: 企业微信自建应用（需要公网地址）
+shared_bot:
+  wecom_robot: "Hermes 的 Profile {profile} 正在使用这个企业微信机器人，共用会把 Hermes 挤下线。请为 dreambot 另建一个。"
 wecom:
   error: "企业微信错误 {code}：{advice}"
   -1: 企业微信系统繁忙，消息稍后补发。
@@ -23,7 +54,7 @@ wecom:
   853000: 机器人的 Bot ID 或 Secret 不对，请检查 wecom.robot.bot_id 和 wecom.robot.secret。
   see_above: 详情见上一条消息。
   type_instead: "这里显示不了按钮，请直接发送下面的命令（群里要先 @ 我）："
-  twin: "{label}：{command}"
+  typed_command: "{label}：{command}"
   left_out: "⚠️ 有一条消息没能发出："
   file_size: "{name} 有 {size:,} 字节，而企业微信只接受 6 字节到 20 MB 的文件。"
   not_connected: 机器人尚未连接。

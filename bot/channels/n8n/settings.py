@@ -1,0 +1,30 @@
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.channels.base import Channel
+from bot.channels.settings import ChannelSettings, matching
+from reflection.settings import WebAddress
+from reflection.store.database import Database
+
+HeaderName = Annotated[str, matching(r"[A-Za-z0-9_-]+", "header")]
+HeaderValue = Annotated[str, matching(r"[ -~]*", "header")]
+
+
+class N8nSettings(ChannelSettings):
+    name, takes_events = "n8n", True
+
+    webhook_url: WebAddress = Field(default="", repr=False)
+    headers: dict[HeaderName, HeaderValue] = Field(default={}, repr=False)
+
+    def connect(self, notes: Database) -> Channel[Any]:
+        from bot.channels.n8n.channel import N8n
+
+        return N8n(self)
+
+    def secrets(self) -> list[str]:
+        values = self.headers.values()
+        return [self.webhook_url, *values, *(value.rpartition(" ")[2] for value in values)]
+
+    def is_on(self) -> bool:
+        return bool(self.webhook_url)

@@ -1,0 +1,23 @@
+channel:
+  telegram: Telegram
+settings:
+  telegram_token: must look like 123456:ABC…, as @BotFather gave it
+  telegram_user: must be one person's numeric id; `dreambot pair` finds it for you
+  telegram_chat: must be a chat's numeric id, or CHAT:TOPIC
+init:
+  telegram_token: "Token of a new bot, from @BotFather (not shown as you type)"
+  telegram_proxy: "Proxy, such as socks5://127.0.0.1:1080 (not shown; Enter for none)"
+option:
+  telegram_token: A Telegram bot of dreambot's own.
+  telegram_proxy: A proxy for Telegram.
+telegram:
+  limited: Telegram asks us to slow down.
+  moved: The group became a supergroup; following it.
+  bad_token: Telegram refuses the token. Check telegram.token, and telegram.api_url if you use a relay.
+  conflict: Another program is polling with this token. dreambot needs a bot of its own.
+  refused: "Telegram refuses a message to chat {chat}: {cause}. Check the id, and that the bot was started or added there."
+  unreachable: "Telegram cannot be reached ({cause}). From mainland China, set telegram.proxy."
+init_menu:
+  telegram: Telegram
+shared_bot:
+  telegram: "Hermes's profile {profile} uses this Telegram bot, and sharing it would knock Hermes offline. Make a new bot with @BotFather."

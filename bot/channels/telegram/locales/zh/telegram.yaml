@@ -1,0 +1,23 @@
+channel:
+  telegram: Telegram
+settings:
+  telegram_token: 应是 @BotFather 给出的 123456:ABC… 形式
+  telegram_user: 应是某个人的数字 ID；不知道的话可以用 `dreambot pair` 配对
+  telegram_chat: 应是聊天的数字 ID，或“聊天:话题”
+init:
+  telegram_token: "从 @BotFather 新建的机器人 token（输入时不显示）"
+  telegram_proxy: "代理，如 socks5://127.0.0.1:1080（输入时不显示，不用代理直接回车）"
+option:
+  telegram_token: dreambot 专用的 Telegram 机器人 token。
+  telegram_proxy: 连接 Telegram 用的代理。
+telegram:
+  limited: Telegram 要求降低发送频率。
+  moved: 群已升级为超级群，已自动切换。
+  bad_token: Telegram 不接受这个 token。请检查 telegram.token；用了中转的话再检查 telegram.api_url。
+  conflict: 有别的程序在用同一个 token 收消息。dreambot 需要独占一个机器人。
+  refused: "Telegram 拒绝向聊天 {chat} 发消息：{cause}。请检查 ID 是否正确，以及对方是否已启动机器人或已把它拉进群。"
+  unreachable: "连不上 Telegram（{cause}）。在中国大陆请设置 telegram.proxy。"
+init_menu:
+  telegram: Telegram
+shared_bot:
+  telegram: "Hermes 的 Profile {profile} 正在使用这个 Telegram 机器人，共用会把 Hermes 挤下线。请找 @BotFather 新建一个。"

@@ -1,0 +1,79 @@
+"""Which of a chat's deliveries to try next, and when.
+
+A failure holds up the whole chat, so that an outage keeps the order. But one post may be what the receiver refuses. So
+once a post has failed a few times for no clear reason, each further failure is followed by a probe: a try of another
+post. If that arrives, the failing post is set aside, and is retried on its own for as long as it is in the outbox.
+"""
+
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.channels.base import TryLater, UnclearFailure
+from bot.delivery.outbox import Delivery
+from reflection.records.base import HOUR
+
+FIRST_WAIT = 1
+LONGEST_WAIT = 300
+LONGEST_WAIT_ASIDE = HOUR
+TRIES_BEFORE_PROBE = 4
+
+
+class Backoff(NamedTuple):
+    until: float = 0  # by the monotonic clock
+    seconds: float = 0
+    is_imposed: bool = False  # the platform named the time
+
+    def is_over(self) -> bool:
+        return self.until <= time.monotonic()
+
+    def after(self, failure: TryLater, longest: float) -> "Backoff":
+        seconds = failure.seconds or min(max(2 * self.seconds, FIRST_WAIT), longest)
+        return Backoff(time.monotonic() + seconds, seconds, is_imposed=bool(failure.seconds))
+
+
+@dataclass
+class Retries:
+    queue: list[Delivery] = field(default_factory=list)
+    backoff: Backoff = field(default_factory=Backoff)
+    set_aside: dict[int, Backoff] = field(default_factory=dict)
+    suspect: int | None = None  # the delivery that has just failed again, while a probe is due
+
+    def choose(self, queue: list[Delivery]) -> Delivery | None:
+        """The delivery to try now, if any."""
+        self.queue = queue
+        self.set_aside = {each.id: self.set_aside[each.id] for each in queue if each.id in self.set_aside}
+        if not self.backoff.is_over():
+            return None
+        if self.suspect and (probe := self._probe_for(self.suspect)):
+            return probe
+        self.suspect = None
+        waits = {each: self.set_aside.get(each.id, Backoff()) for each in queue}
+        due = [each for each, wait in waits.items() if wait.is_over()]
+        return min(due, key=lambda each: waits[each].seconds > 0, default=None)  # what failed when set aside goes last
+
+    def succeeded(self, delivery: Delivery) -> None:
+        if self.suspect:
+            self.set_aside = {each.id: Backoff() for each in self.queue if each.tries} | self.set_aside
+        self.set_aside.pop(delivery.id, None)
+        self.backoff, self.suspect = Backoff(), None
+
+    def failed(self, delivery: Delivery, failure: TryLater) -> None:
+        if isinstance(failure, UnclearFailure):
+            if delivery.id in self.set_aside:
+                self.set_aside[delivery.id] = self.set_aside[delivery.id].after(failure, LONGEST_WAIT_ASIDE)
+                return
+            needs_probe = not self.suspect and delivery.tries + 1 >= TRIES_BEFORE_PROBE
+            self.suspect = delivery.id if needs_probe and self._probe_for(delivery.id) else None
+            if self.suspect:
+                return  # at once: after a wait, its success might only mean that an outage has ended
+        self.backoff = self.backoff.after(failure, LONGEST_WAIT)
+
+    def end_wait(self) -> None:
+        if not self.backoff.is_imposed:
+            self.backoff = Backoff()
+
+    def _probe_for(self, suspect: int) -> Delivery | None:
+        """The least tried of the others, since several in a row may be refused."""
+        others = [each for each in self.queue if each.id != suspect and each.id not in self.set_aside]
+        return min(others, key=lambda each: each.tries, default=None)

@@ -1,0 +1,1 @@
+from tests.chat.conftest import bot, telegram  # noqa: F401
