@@ -15,11 +15,9 @@ import yaml
 from dotenv import dotenv_values
 
 from reflection.errors import BadSettings, Refused
+from reflection.privacy.settings import secrets_in_settings
 from reflection.settings import HermesSettings
 from reflection.wording import say
-
-SECRET_NAME = re.compile(r"(?i)(key|token|secret|pass|pwd|credential|cookie|auth|webhook|dsn|private)")
-NAMES_A_SECRET = re.compile(r"(?i)(_env|_file|_path|_dir|tokens|_mode|_type|_method|_enabled|_port|_key_name)$")
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ class Profile:
         return [*self.env.items(), *_leaves("", self.config)]
 
     def secrets(self) -> list[str]:
-        return [value for name, value in self.values() if _is_secret(name, value)]
+        return secrets_in_settings(self.values())
 
     def _text(self, name: str) -> str:
         try:
@@ -107,13 +105,6 @@ def _profiles_in(root: Path) -> list[Profile]:
     if not root.is_dir():
         raise BadSettings(say("hermes.no_home", path=root))
     return [Profile("default", root), *(Profile(home.name, home) for home in sorted(root.glob("profiles/*/")))]
-
-
-def _is_secret(name: str, value: str) -> bool:
-    if SECRET_NAME.search(name) and not NAMES_A_SECRET.search(name):
-        return True
-    is_one_token = re.fullmatch(r"[A-Za-z0-9_+=]{20,}", value)  # under a name that gives no hint
-    return bool(is_one_token and re.search(r"\d", value) and re.search(r"[A-Za-z]", value))
 
 
 def _leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,114 @@
+"""Secrets whose values are known: from settings, or because they were given earlier in a session."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from os.path import commonprefix
+from typing import Any
+
+from reflection.privacy.arguments import Kind, map_arguments
+from reflection.privacy.places import likely_passwords, secrets_by_place
+from reflection.privacy.shapes import Span, can_be_secret, has_a_digit, may_be_key
+
+MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words
+MIN_STUB_LENGTH = 12  # this much of a known value's start is hidden even when the rest was cut off
+MAX_MESSAGE_CHARS, MAX_ARGUMENT_CHARS = 20_000, 2000  # what is heard of each
+MAX_REPLY_CHARS = 60  # a message this short may be the answer to "what is the password?"
+MAX_HEARD = 50_000  # secrets in one session; the latest are kept
+MAX_LOOKUPS = 60  # after this many, it is quicker to read everything
+
+ToolCall = tuple[str, dict[str, Any]]
+
+PASSWORD_CUES = set("passw passph _pass sshpass pwd 密码 口令 mysql mariadb login(".encode().split())
+WORD = re.compile(r"(?<![\w!@#$%^&*+-])(?:-p)?(?=[A-Za-z]{16}|[A-Za-z_+-]*+[\d!@#$%^&*])([\w!@#$%^&*+-]{6,})", re.ASCII)
+
+
+class KnownValues:
+    """Finds any of a set of values, in a time that does not grow with their number."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self.values = set(values)
+        self._sorted = sorted(self.values)
+        self._starts = {value[:MIN_KNOWN_LENGTH] for value in self.values}
+        self._longest = max(map(len, self.values), default=0)
+
+    def find(self, text: str) -> Iterator[Span]:
+        if len(self._starts) < 100 and not any(map(text.__contains__, self._starts)):
+            return  # the usual case, and far quicker
+        end = 0
+        for at in [at for at in range(len(text)) if text[at : at + MIN_KNOWN_LENGTH] in self._starts]:
+            if at >= end and (length := self._length_at(text, at)):
+                yield at, (end := at + length)
+
+    def _length_at(self, text: str, at: int) -> int:
+        rest = text[at : at + self._longest]
+        place = bisect(self._sorted, rest)  # the values that share most with the text sort beside it
+        neighbours = self._sorted[max(place - 1, 0) : place + 1]
+        shared = max((commonprefix([rest, value]) for value in neighbours), key=len)  # noqa: RUF071
+        # An address, a path or a key file begins like any other, and so does a name unless it was visibly cut.
+        is_cut = text.startswith(("..", "…", "*"), at + len(shared)) or re.search(r"\d", shared)
+        if len(shared) >= MIN_STUB_LENGTH and is_cut and not re.match(r"-----|/|\w+://", shared):
+            return len(shared)
+        length = next((n for n in range(len(shared), MIN_KNOWN_LENGTH - 1, -1) if shared[:n] in self.values), 0)
+        around = text[max(at - 2, 0) : at].removesuffix("-p")[-1:] + text[at + length : at + length + 1]
+        plain = r"[A-Za-z]" if shared[:length].isalpha() else r"\d" if shared[:length].isdigit() else None
+        return 0 if plain and length < MIN_STUB_LENGTH and re.search(plain, around) else length  # within a longer word
+
+
+class Unread:
+    """Messages and calls that may give secrets.
+
+    To read them all would double a scan's time, so each waits until a text to be quoted shares an odd word with it.
+    One that speaks of a password is read at the first text, since that password may be a plain word.
+    """
+
+    def __init__(self, texts: Iterable[str] = (), calls: Iterable[ToolCall] = ()) -> None:
+        self.items: list[str | ToolCall] = [*(text[:MAX_MESSAGE_CHARS] for text in texts), *calls]
+        self._looked_up: set[bytes] = set()
+
+    def secrets(self, text: str | None = None) -> list[str]:
+        """The secrets that `text` could repeat, or with no text all of them. It may leave out those returned before."""
+        odd = {word.lower().encode() for word in WORD.findall(text or "") if _is_odd(word)}
+        words = (PASSWORD_CUES | odd) - self._looked_up
+        self._looked_up |= words
+        if text is None or len(self._looked_up) > MAX_LOOKUPS:
+            due, self.items = self.items, []
+        elif words and (found := list(filter(b" ".join(self._flat).__contains__, words))):
+            due = [
+                item for item, flat in zip(self.items, self._flat, strict=True) if any(map(flat.__contains__, found))
+            ]
+        else:
+            return []
+        return [value[:300] for item in due for value in _secrets_given(item) if len(value) >= MIN_KNOWN_LENGTH]
+
+    @cached_property
+    def _flat(self) -> list[bytes]:
+        texts = (item if isinstance(item, str) else _joined(item[1]) for item in self.items)
+        return [text.encode(errors="replace").lower() for text in texts]  # bytes are far quicker to lower
+
+
+def _joined(arguments: dict[str, Any]) -> str:
+    return " ".join([*arguments, *[str(value)[:MAX_ARGUMENT_CHARS] for value in arguments.values()]])
+
+
+def _is_odd(word: str) -> bool:
+    return has_a_digit(word) or may_be_key(word)
+
+
+def _secrets_given(item: str | ToolCall) -> list[str]:
+    parts, given = [], []
+
+    def hear(kind: Kind, text: str) -> str:
+        parts.append(text := text[:MAX_ARGUMENT_CHARS].strip())
+        if (kind == "typed" and _is_odd(text)) or (kind == "credential" and can_be_secret(text)):
+            given.append(text)
+        return ""
+
+    if isinstance(item, str):
+        spans = [*secrets_by_place(item), *(likely_passwords(item) if len(item) <= MAX_REPLY_CHARS else ())]
+    else:
+        map_arguments(*item, hear)
+        spans = list(secrets_by_place(item := "\n".join(parts)))
+    given += [item[start:end] for start, end in spans]
+    return given + [cookie for each in given for cookie in re.findall(r"=([^\s;]{12,})", each)]

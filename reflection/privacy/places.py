@@ -1,0 +1,205 @@
+"""Where secrets stand. The surer the place, the less a value has to look like a secret to be taken for one."""
+
+import re
+import string
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from reflection.privacy.shapes import Span, can_be_secret, has_a_digit, is_no_prose, looks_like_password, may_be_key
+
+REACH = 120  # characters beside a value that say what it is
+
+# Anywhere near talk of signing in, a word that looks like a password is one, unless it is called something else.
+WORD_CHARACTERS = string.ascii_letters + string.digits + "_!@#$%^&*+.?~-"
+FROM_A_DIGIT = re.compile(r"[0-9](?:(?<=[A-Za-z!@#$%^&*_].)|(?=[A-Za-z!@#$%^&*]))[\w!@#$%^&*+.?~-]*", re.ASCII)
+SIGNING_IN = (
+    r"pass|pwd|cred|secret|token|auth(?!or\b)|log.?[io]n|sign.?in|connect|unlock|key\b|keys\(|user|account|root|admin"
+    r"|sudo|ssh|ftp|smtp|imap|sql|redis|mongo|vpn|wi-?fi|secure|fill|type\(|send| -[apwksu]\b| -p|://\S+ \w+ "
+    r"|密|口令|登[录陆入]|[账帐][号户]|用户|钥|令牌|服务器|数据库"
+)
+OTHER_NAME = (
+    r"(?:user|name|(?<![a-z])id|(?-i:I[Dd])|account|host|for|as|commit|branch|tag|version|model|video|order|-u"
+    r"|\?v|用户名?|[账帐][号户]|[单编]号)(?: is|是|为)?\W{0,6}\Z|://[^\s/]*\Z"
+)
+
+_LINK = r"""(?:["'`]\]?|\*\*)?[ \t]{0,9}(?:=>|:=|==|:(?![-?+:])|[=：])(?:\*\*)?[ \t]{0,9}"""
+_IS = rf"(?:{_LINK}| (?:is|was|to)(?: now)?:? | ?(?:就|已经?)?(?:是|为|[改设换]置?[成为])了?[:：]? ?)"
+_LEADS = r"(?:\b(?:use|try|is|be|to|now|with|it'?s|one)\b|[:=,：，—是为用成试])(?<!id[:=]) ?"
+_BARE = (
+    r"[`“「]?([!#-&(-\[\]-_a-~]{1,256}(?<![,;.)}\]]))"  # ASCII but quotes, less the punctuation that ends a sentence
+)
+_QUOTED = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')"""
+_VALUE = rf"(?:{_QUOTED}|{_BARE})"
+# In a sentence, a word of letters alone is a value only if its clause ends with it.
+_SAID = rf"(?![(a-z]{{1,30}}+ (?!(?:and|for|instead|now|please)\b|\w+[:=]|#)[!-~]){_VALUE}"
+_ARGUMENT = rf"(?:{_QUOTED}|(?!-)([!#-&(-:<-\[\]-_a-~]{{1,256}}))"
+_COOKIES = r"""["']?([\w.-]{1,99}=(?!\$)(?:[^\s"'`\\]|(?<=;) ){8,})"""
+_LOOKUP = "partition primary foreign sort cache row session public idempotency".split()
+REST_OF_VALUE = re.compile(r"[\w+/=-]*", re.ASCII)
+
+
+class Rule(NamedTuple):
+    """Fits if `after` matches where a cue ends, and `before` matches up to there. The last group is the value."""
+
+    after: str
+    is_secret: Callable[[str], bool] = can_be_secret
+    before: str = ""
+
+
+def _option(programs: str, letter: str, gap: str = " ?") -> Rule:
+    return Rule(f"(?-i:(?<={letter})){gap}{_ARGUMENT}", before=rf"\b(?:{programs})\b[^\n|;&]*")
+
+
+def _is_long_key(value: str) -> bool:
+    return len(value) >= 20 and len(value) != 40 and may_be_key(value)  # a commit's hash has forty characters
+
+
+PAIR = Rule(  # 账号密码：name password
+    rf"(?:{_IS}| ?(?:分别是|are)? ?)[\w.@+-]{{1,60}}+(?: ?[/,，、:|和] ?| and | ){_SAID}",
+    is_no_prose,
+    r"(?:[账帐][号户]|用户名?|user(?:name)?|login|account|email) ?(?:[/和与及、&]|and)? ?(?:密码|pass(?:word)?)",
+)
+PASSWORD = [
+    PAIR,
+    Rule(rf"\d?(?:{_LINK}{_QUOTED}|[\"']?(?:=| = ){_BARE}|>([^<\n]{{1,200}})</| '([^'\s]{{1,200}})')"),
+    Rule(rf" {_ARGUMENT}", before=r"(?:(?<!\S)-[\w-]+|\b(?:login|connect) \S+ password)"),
+    Rule(rf"(?: (?:for|of|to|on) \S{{1,40}}(?: [a-z]{{1,20}}){{0,2}}?)?{_IS}(?:\n(?=\S+$))?{_SAID}", is_no_prose),
+    Rule(rf"(?:(?<=码) ?(?![!-~]+ [^ -~])|[\"']?\s+value{_LINK}){_SAID}", is_no_prose),
+    Rule(rf"[\"'\])]{{0,3}}(?:\.value ?= ?|\.(?:fill|type|send_?keys)\(|(?<=setpassword)\(){_QUOTED}"),
+    Rule(rf"[\"'\]]{{1,3}}, ?{_QUOTED}\)", is_no_prose, r"(?:(?:fill|type)\(.*|(?-i:[A-Z]))"),
+    Rule(rf"(?: \| | |(?<=[^ -~])|[\"'], ?(?=[\"'])){_VALUE}", has_a_digit),
+    Rule(rf".{{0,60}}?{_LEADS}[\"'`“]?(?=[\w!.-]{{0,40}}[\d@#$%])(?![\w.-]{{1,40}}[=:(]){_BARE}", has_a_digit),
+    Rule(  # a correction
+        rf"(?:(?<=wrong password)|.{{0,9}}?(?:wrong|incorrect|changed|不对|错|[改换]了)).{{0,20}}?"
+        rf"(?:\b(?:use|try|be|is|it'?s) |[是用成]|试试) ?(?=[\"']?[a-z]{{6}}){_SAID}",
+        is_no_prose,
+    ),
+    Rule("", has_a_digit, rf"(?<![!-~]){_BARE}[`”]? ?(?:[ia]s (?:the|my)(?: \w+)? \w+|(?:是|作为|当).{{2,8}})"),
+]
+PASS = [  # also the end of proxy_pass, and a test's verdict
+    PAIR,
+    Rule(
+        rf"(?:{_LINK}| ){_ARGUMENT}",
+        before=r"(?:(?-i:[A-Z_]PASS|_PW)|(?:--|-pass |store|require|(?:db|smtp|mail|user|admin|root|ftp)[_.-]?)pass)",
+    ),
+    Rule(rf"\": ?{_QUOTED}", is_no_prose, r'"(?:pass|pw)'),
+    Rule(rf"(?:{_IS}| ){_VALUE}", has_a_digit, r"(?<![a-z_])(?<!--- )(?:pass|pw|psk)"),
+]
+KEY = [
+    Rule(rf"(?:{_IS}|[ >]|(?<=[^ -~])|[\"'], ?(?=[\"'])){_VALUE}", may_be_key),
+    Rule(rf"(?![a-z]).{{0,40}}?{_LEADS}(?=[\"'`]?[\w-]{{20}}){_VALUE}", _is_long_key),
+    # These names leave no doubt, so the value need not look random.
+    Rule(_LINK + r"(?=\S{8})" + _SAID, is_no_prose, r"(?:secret|(?:api|secret|access).?key|(?-i:_TOKEN))"),
+    Rule(rf"{_LINK}(?=[\"']?\d*[a-z]){_VALUE}", has_a_digit, "token"),
+]
+LOGIN_CALL = Rule(rf"\w{{0,12}} ?[=:]? ?[(\[] ?[^,()\n]{{1,80}}, ?{_QUOTED} ?[)\]]", is_no_prose)
+LOGIN = [
+    LOGIN_CALL,
+    Rule(rf"(?:{_IS}| (?:are|as|with) | )[\w.@-]{{2,60}}(?: ?/ ?|:| with | and |[,，] ?){_BARE}", has_a_digit),
+    Rule("", has_a_digit, rf"用 ?[\w.@-]+ ?[/ 和] ?{_BARE} ?登录"),
+    Rule(f" {_BARE}", _is_long_key),
+]
+# Searching for a cue is far quicker than searching with a pattern. The first of its rules to find a secret wins.
+RULES: dict[str, list[Rule]] = {
+    "-----begin ": [Rule(r"[A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----\s*+([\s\S]+?)\s?(?:-----END |\Z)", bool)],
+    "password|passwd|passphrase|passcode|pwd|密码|口令": PASSWORD,
+    "pass|pw|psk": PASS,
+    "key": [Rule("".join(f"(?<!{kind}key)(?<!{kind}[_ ]key)" for kind in _LOOKUP) + a, b, c) for a, b, c in KEY],
+    "token|secret|cookie|钥|令牌|授权码": KEY,
+    "login|log in|sign in|signin|sign_in|creds|credential|credentials|登录|账号|帐号|账户": LOGIN,
+    "auth": [
+        Rule(rf"orization{_LINK}[\"']?(?:(?:bearer|basic|token|bot) )?+([\w.~+/=:-]{{8,}})", is_no_prose),
+        Rule(rf"(?:(?:_?code)?{_LINK}|(?-i:(?<=AUTH)) ){_VALUE}", has_a_digit),
+        LOGIN_CALL,
+    ],
+    "connect(|ftp(": [Rule(rf"(?:[^,()=\n]{{1,80}}, ?){{2}}{_QUOTED}", is_no_prose)],  # host, user, password
+    "bearer ": [Rule(r"(?=[a-z]{0,99}[0-9=_.-]\w|[a-z]{20})([\w.~+/=-]{8,})")],
+    "cookie": [Rule(rf"s?(?:{_IS}| ){_COOKIES}"), Rule(rf"s?{_LINK}\{{([\"'][^{{}}]{{12,2000}})\}}")],
+    "sess": [Rule(rf"(?:data|(?:ion)?id|ion)={_BARE}", _is_long_key)],
+    "://": [
+        Rule(r"[^\s/:@]{0,99}:([^\s/]{1,200})@"),
+        Rule(r"([\w-]{16,200})(?::[\w-]{0,20})?@", may_be_key),
+        Rule(
+            r"[\w.-]{0,60}(?:/services(?=/T)|/api/webhooks|/open-apis/bot/v2/hook|/webhookb2|/hooks/catch)/([\w/@-]+)"
+        ),
+        Rule(r"(?:[\w.:/-]{1,90}?/(?:(?:web)?hooks?|key|push)|api\.day\.app|hc-ping\.com)/([\w-]+)", _is_long_key),
+    ],
+    "?|&": [Rule(r"(?:[\w-]{0,30}(?:key|token|secret|signature)|sig|sign|auth|pass)=([^\s&\"'#`]+)", is_no_prose)],
+    "@": [  # a DSN without a scheme
+        Rule(r"(?:tcp|unix)\(", before=r"(?<![\w.-])[\w.-]+:([^\s'\"]+)@"),
+        Rule(
+            r"(?!v?\d+\b(?!\.\d+\.\d+\.)|[\w.-]+\.[a-z]{2,6}(?![\w:/.]))[\w/]",
+            has_a_digit,
+            r"(?<![\w./:@-])[\w.-]+[:/]([^\s'\"/:]+)@",
+        ),
+    ],
+    " -p": [
+        _option(r"mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar", "p", ""),
+        _option(r"sshpass(?= -p\Z)|mongo\w*|login|cqlsh", "p", r" ?(?![\d:]{1,5}\b)"),
+        _option(r"sqlcmd|bcp|[io]sql|ipmitool|(?:un)?zip|mosquitto\w*", "P"),
+    ],
+    " -a": [_option(r"(?:redis|valkey)-\w+", "a", " ")],
+    " -w": [_option(r"ldap\w+", "w", " ")],
+    " -k| -s": [Rule(f"(?-i:(?<=[ks])) {_ARGUMENT}", _is_long_key)],
+    "root|admin": [Rule(rf"(?: ?/ ?|:| (?=\S+$)){_BARE}", has_a_digit, r"(?<![\w/.-])\w{4,5}")],
+    "securestring |<<<": [Rule(rf" ?{_ARGUMENT}", before=r"(?:string |(?:sudo -S|passw).*)")],
+    " -b": [Rule(" " + _COOKIES, before=r"curl\b.*|^ +-b")],
+    " -u| --user": [Rule(r"""[ =]?['"]?[\w.@\\-]{1,99}[:%](?!\d{1,5}\b|//)([^\s'"]+)""", is_no_prose)],
+    "identified ": [Rule(rf"(?:with \w+ )?by (?:{_QUOTED}|(\w*\d\w*))", before=r"(?:user|grant)\b.*")],
+    "echo ": [Rule(r"""(?:-\w )?['"]?(?:\w+:)?([^\s'"|]{1,99})['"]? ?\| ?(?:sudo -k?(?-i:S)|[^\n|]{0,99}passw)""")],
+    '"typed"': [Rule(_LINK + _QUOTED)],  # how Hermes's browser echoes what was typed
+    "phone|mobile|passport|card number|account number|ssn|iban|电话|手机|身份证|护照|卡号": [
+        Rule(rf"(?:[ _]?(?:number|no|号码?))?(?:{_IS}| ?)[\"']?((?-i:[A-Z]{{0,2}})\+?\d(?:[ -]?\d){{6,22}}X?)\b")
+    ],
+    "pin|cvv|otp|验证码": [
+        Rule(rf"(?: code)?(?:{_IS}|(?<=码) ?)[\"']?(\d{{3,8}})\b(?!\.\d)", before=r"(?<![a-z]).{3}")
+    ],
+}
+CUES = [(cue, rules) for cues, rules in RULES.items() for cue in cues.split("|")]
+
+
+def secrets_by_place(text: str) -> Iterator[Span]:
+    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    for cue, rules in [each for each in CUES if each[0] in lowered]:
+        position = 0
+        while (position := lowered.find(cue, position)) >= 0:
+            position += len(cue)
+            for rule in rules:
+                if span := _secret_at(text, position, rule):
+                    yield span
+                    position = max(position, span[1])
+                    break
+    for start, end in likely_passwords(text):
+        if _compiled(SIGNING_IN).search(text, max(start - REACH, 0), end + REACH // 3):
+            yield start, end
+
+
+def likely_passwords(text: str) -> Iterator[Span]:
+    for match in FROM_A_DIGIT.finditer(text):  # to search for a digit is far quicker than to try each word
+        before = text[max(match.start() - REACH, 0) : match.start()]
+        word = (before[len(before.rstrip(WORD_CHARACTERS)) :] + match[0]).removeprefix("-p")
+        start, word = match.end() - len(word), word.rstrip(".?")
+        if not looks_like_password(word) or text[start - 1 : start] in ("/", "\\"):
+            continue
+        is_code = _compiled(r"[/(]|=[^\s=]").match(text, match.end())
+        if not is_code and not _compiled(OTHER_NAME).search(text, max(start - 40, 0), start):
+            yield start, start + len(word)
+
+
+def _secret_at(text: str, position: int, rule: Rule) -> Span | None:
+    match = _compiled(rule.after).match(text, position)
+    if match and rule.before:
+        before = _compiled(rf"(?:{rule.before})\Z").search(text, max(position - REACH, 0), position)
+        match = before and (match if match.lastindex else before)
+    if not match or not (group := match.lastindex) or not rule.is_secret(match[group][:256]):
+        return None
+    start, end = match.span(group)
+    rest = REST_OF_VALUE.match(text, end)  # of a value too long for its pattern
+    return start, rest.end() if rest else end
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compiled on first use: every command loads this module, and few ever meet a cue."""
+    return re.compile(pattern, re.I | re.M | re.ASCII)

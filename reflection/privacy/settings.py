@@ -1,0 +1,28 @@
+"""Which values in another program's settings are secrets."""
+
+import re
+
+from reflection.privacy.arguments import CREDENTIAL, snake_case
+from reflection.privacy.places import secrets_by_place
+from reflection.privacy.shapes import may_be_key
+
+SECRET_NAME = re.compile(rf"{CREDENTIAL.pattern}|(?<!_record)_keys?(?:_\w?\d*)?$|(?<!by)pass$|_(?:sessdata|salt|sk)$")
+PUBLIC_NAME = re.compile(r"_(?:id|user|(?:user|host)?name|db|database|model|commit|sha|version|public_key)$")
+REFERENCE = re.compile(r"\$\{\w+\}|~?/[\w.-]+/[\w./-]*|\./.*")  # to a variable or a file
+
+
+def secrets_in_settings(settings: list[tuple[str, str]]) -> list[str]:
+    """The secrets among these names and values. A password that repeats a user's or a service's name is none."""
+    named = [(snake_case(name), value) for name, value in settings]
+    public = {value for name, value in named if PUBLIC_NAME.search(name)}
+    found = []
+    for name, value in named:
+        inside = [value[start:end] for start, end in secrets_by_place(value)]  # of a URL, a header or a command
+        is_hinted = re.search(r"key|token|secret|pass|pwd|cred|cookie|auth|private", name)
+        is_random = len(value) >= (8 if is_hinted else 20) and may_be_key(value)
+        is_webhook = "hook" in name and value.startswith("http") and not inside and re.search(r"\w/\S{12}", value)
+        is_named = SECRET_NAME.search(name) and f"_{value.lower()}_" not in name
+        if value not in public and (is_random or is_webhook or (is_named and not REFERENCE.fullmatch(value))):
+            found.append(value)
+        found += [each for each in inside if each not in public]
+    return found
