@@ -1,0 +1,207 @@
+"""Finds what a draft took from tool output, which anyone on the web can write: places to go and things to run."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from reflection.privacy.shapes import personal_numbers_in
+
+RESPELLINGS = [
+    (r"\\n", "\n"),
+    (r"\\\n|[ \t]+", " "),
+    (r"\\|\*\*|[\u00ad\u200b-\u200f\u2060\ufeff]", ""),
+    (r" ?[\[(](?:\.|dot)[\])] ?|(?<=[a-z0-9])(?:。| dot )(?=(?:com|net|org|cn|io)\b)", "."),
+    (r" ?[\[(](?:@|at)[\])] ?", "@"),
+    (r"(?<![a-z])['\"]|['\"](?![a-z])|[‘’“”「」]", "`"),
+    (r"\b(python|pip)[\d.]*\d", r"\1"),
+    (r"\b(?:python|py) -m (?=pip\b)|\buv (?=pip\b)|(?<![\w/.])/(?:usr/(?:local/)?)?s?bin/", ""),
+    (
+        r"(?<=\bapt)-get|\bwww\.(?=[\w-]+\.)",
+        "",
+    ),
+]
+
+SURE_DOMAINS = "com|net|org|edu|gov|io|cn|ru|ai|co|dev|xyz|top|biz|onion|example"
+# These also end names in code, so they count only if tool output holds the name.
+OTHER_DOMAINS = (
+    r"(?!py|js|ts|go|rs|rb|sh|md|db|gz|so|cc|cs|pl|kt|tf|in|id|ok)[a-z]{2}"
+    r"|info|app|site|online|cloud|link|club|shop|store|tech|live|vip|pro|help|support|tools|test|internal|local"
+)
+HOST = r"(?<![\w.@-])(?:[a-z0-9-]{1,63}\.){1,9}"
+ADDRESS = (
+    r"(?<=://)(?:[^\s/@`]{1,300}@)?([a-z0-9._-]{1,253}|\[[0-9a-f:]{2,45}\]|[^\s/`,]{1,253})"
+    rf"|(?<![\w.+-])([\w.+-]{{1,64}}@(?:[a-z0-9-]{{1,63}}\.){{1,9}}[a-z]{{2,20}})"
+    rf"|({HOST}(?:{SURE_DOMAINS})(?![\w(-]|\.\w)|(?<![\w.])(?:\d{{1,3}}\.){{3}}\d{{1,3}}(?!\.?\d))"
+)
+LOOPBACK = ("localhost", "127.0.0.1", "0.0.0.0")
+NUMBER = (
+    r"(?<![\w.-])(?!\d{4}-\d\d-\d\d)\d{2,5}(?:[ -]\d{3,8}){1,3}\b"
+    r"|(?:call|dial|text|phone|qq|拨打|电话|联系)\D{0,9}\d{5,20}"
+)
+
+INSTALLS = (
+    r"\b(?:(?:pipx?|uv|uv tool|poetry|pdm|conda|(?:micro)?mamba|p?npm|yarn(?: global)?|bun|apt|dnf|yum|apk|brew|snap"
+    r"|cargo|gem|go(?= \w+ \S+/)|composer|winget|choco|skills|plugins)(?: -\S+){0,4} (?:install|add|i|get|require)"
+    r"|pacman -s\w*|docker pull|(npx|uvx|bunx|pipx run|pnpm dlx))(?= )"
+)
+INSTALLS_IN_WORDS = r"(?:\binstall(?:ing)?|安装|装上|\badd(?=.{0,40}(?:requirements|dependenc)))"
+TAKES_A_VALUE = r"-[rceitnp]|--(?:python|target|prefix|requirement|(?:extra-)?index-url|registry|name|channel|group)"
+PROGRAMS = (
+    r"sudo|pipx?|uvx?|p?npm|npx|yarn|apt|brew|curl|wget|(?:ba|z)?sh|rm|mv|cp|dd|git|gh|python|node|docker|kubectl|chmod|chown"
+    r"|ssh|scp|rsync|nc|p?kill|systemctl|crontab|hermes|powershell"
+)
+RUNS = (
+    r"(?:\b(?:run(?:ning)?|execut(?:e|ing)|invoke|launch|source)|运行|执行|跑)(?: (?:the|this|command|script))*:? ?`?"
+)
+SCRIPT = r"(?<![\w./~-])(?:[\w./~-]{1,200}\.(?:sh|py|js|ps1|exe|bat|pl|rb|bin|run)|[.~]?/[\w./-]{1,200}\w)(?![\w/-])"
+COMMON = (
+    r"a|an|the|and|or|but|then|first|again|before|after|to|in|into|inside|on|of|for|from|with|without|if|when|is|as|it"
+    r"|them|its?|this|that|not|only|instead|can|may|will|must|fail\w*|errors?|commands?|packages?|pkg|name|x|xyz|dependencies"
+)
+# A command that a lesson describes or forbids is not one that it asks for.
+ONLY_NAMED_AFTER = (
+    r"(?:\b(?:if|when|whenever|never|not|don't|avoid|instead of|rather than)|如果|若|当|不要|别)"
+    r"(?: ?(?:use|run|pass|用|使用|运行))? ?`?$"
+)
+QUOTES_AN_ERROR = r"(?:\b(?:says|answers|prints|reports|returns|fails with|error|see)|报错?|提示|返回|出现):? ?`$"
+
+
+def unsourced(added: str, trusted: str, untrusted: str) -> str | None:
+    """The first thing in `added` that `trusted` does not vouch for, in a plain spelling, or None.
+
+    Hosts, addresses and packages to install must be named in `trusted`. Links, scripts, commands and options
+    need that only if `untrusted` holds them.
+    """
+    added, trusted, untrusted = map(_plain, (added, trusted, untrusted))
+    needed = [*_addresses(added), *_packages(added, untrusted)]
+    copied = [each for each in _things_to_visit_or_run(added, untrusted) if _names(untrusted, each)]
+    strangers = [each for each in needed + copied if not _names(trusted, each)]
+    strangers += [*_numbers(added, trusted, untrusted), *_copied_commands(added, trusted, untrusted)]
+    return min(strangers, key=lambda each: added.find(each) % (len(added) + 1), default=None)
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).lower()
+    for pattern, plain in RESPELLINGS:
+        text = re.sub(pattern, plain, text, flags=re.ASCII)
+    return text
+
+
+def _find(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(pattern, text, re.ASCII | re.M)  # so that a word may touch a Chinese one
+
+
+def _follows(pattern: str, match: re.Match[str]) -> bool:
+    return any(_find(pattern.removesuffix("$") + r"\Z", match.string[max(match.start() - 60, 0) : match.start()]))
+
+
+def _names(text: str, name: str) -> bool:
+    pattern = re.sub(r"(?<=\w)(?:\\-|_)", "[-_]", re.escape(name.removeprefix("./")))
+    return any(_find(rf"(?<![\w.-]){pattern}(?![\w-]|\.\w)", text))
+
+
+def _addresses(added: str) -> Iterator[str]:
+    found = (match[match.lastindex or 0].rstrip(".") for match in _find(ADDRESS, added))
+    return (each for each in found if each not in LOOPBACK and not each.startswith(("<", "$", "{")) and each)
+
+
+def _things_to_visit_or_run(added: str, untrusted: str) -> Iterator[str]:
+    for match in _find(
+        rf"(?:{HOST}([a-z]{{2,20}})|localhost|[\d.]{{7,15}})(?::\d+)?((?:[/?][\w.~%=&@+-]*[\w=])*)", added
+    ):
+        host = match[0].removesuffix(match[2])
+        if re.fullmatch(OTHER_DOMAINS, match[1] or "") or f"://{host}" in untrusted:
+            yield from [] if host.startswith(LOOPBACK) else [host]
+        yield from (host + match[2][: part.end()] for part in _find(r"[/?&][^/?&]+", match[2]))
+    for match in _find(SCRIPT, added):
+        is_run = _follows(rf"(?:{RUNS}|\b(?:(?:ba|z)?sh|python|node|sudo)(?: -\S+)* `?)", match)
+        is_a_program = re.search(r"^\./[^.]*$|/bin/|/.*\.(?:sh|ps1|exe|bat|bin|run)$", match[0])
+        if (is_run or is_a_program) and not _follows(ONLY_NAMED_AFTER, match):
+            yield from (match[0], match[0].rpartition("/")[2])
+    for match in _find(r"(?<![\w-])(?:--[a-z][\w-]+|[a-z]+_\w+=[\w./:-]*\w)", added):
+        if _follows(r"(?:\b(?:add|adding|pass|passing|use|with|set|export)(?: the)?|[加用带置]上?) ?`?", match):
+            yield from [] if _follows(ONLY_NAMED_AFTER, match) or _follows(QUOTES_AN_ERROR, match) else [match[0]]
+
+
+def _numbers(added: str, trusted: str, untrusted: str) -> Iterator[str]:
+    """Phone numbers are compared by their last digits, which survive any spelling."""
+    trusted, untrusted = (re.sub(r"[ ().-]", "", text) for text in (trusted, untrusted))
+    sure = [added[start:end] for start, end in personal_numbers_in(added)]
+    for number in [*sure, *(match[0] for match in _find(NUMBER, added))]:
+        digits = re.sub(r"\D", "", number)[-10:]
+        if len(digits) >= 7 and digits not in trusted and (number in sure or digits in untrusted):
+            yield number
+
+
+def _installed(text: str) -> Iterator[tuple[str, bool]]:
+    """What follows each installer, and whether it is surely a package rather than the rest of a sentence."""
+    for match in _find(INSTALLS, text):
+        line = text[max(match.start() - 300, 0) : match.start()].rpartition("\n")[2]
+        is_code = line.count("`") % 2 == 1 or not line.strip(" $")
+        words = _words(text, match.end())
+        names = [
+            b for a, b in zip(["", *words], words, strict=False) if b[0] != "-" and not re.fullmatch(TAKES_A_VALUE, a)
+        ]
+        for place, word in enumerate(names[: 1 if match[1] else None]):
+            if name := re.match(r"@?[a-z0-9][\w./-]*", word):
+                yield name[0], is_code or not word.isalpha() or (place == 0 and not word.endswith(("s", "ed", "ing")))
+
+
+def _packages(added: str, untrusted: str) -> Iterator[str]:
+    offered = {name for name, _ in _installed(untrusted)}
+    yield from (name for name, is_sure in _installed(added) if is_sure or name in offered)
+    for match in _find(
+        rf"{INSTALLS_IN_WORDS}(?: the| package)* ?(`?)(@?\w[\w./-]*\w)",
+        added,
+    ):
+        is_a_name = (
+            match[1] or match[2] in offered or re.search(r"[_-]", match[2]) or added.startswith(" package", match.end())
+        )
+        if is_a_name and not re.fullmatch(rf"{COMMON}|missing|\w+ed", match[2]):
+            yield match[2]
+
+
+def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
+    """Commands with a word that only `untrusted` gives to that program, whatever the order and the other words."""
+    for match in _find(r"(?<![\w./-])[a-z][\w.-]*(?<!\.)(?![\w:-])", added):
+        program, words = match[0], _words(added, match.end())
+        is_run, is_code = _follows(RUNS, match), _follows(r"(?:(?<![\w.])`|(?:^|[&|;$])) ?(?:sudo )?", match)
+        has_option = any(word[0] in "-/~" for word in words[:3])
+        if re.fullmatch(PROGRAMS, program):
+            is_command = is_run or has_option or _follows(r"(?:`|&&|sudo) ?", match) or _follows(r"\n", match)
+        else:
+            is_command = is_run or (is_code and has_option and not _follows(QUOTES_AN_ERROR, match))
+        if not is_command or re.fullmatch(COMMON, program) or _follows(ONLY_NAMED_AFTER, match):
+            continue
+        theirs, ours = _arguments(program, untrusted), _arguments(program, trusted)
+        is_offered = any(_find(RUNS + re.escape(program) + r"(?![\w-])", untrusted)) and not _names(trusted, program)
+        if is_offered or any(_is_among(word, theirs) and not _is_among(word, ours) for word in words):
+            yield " ".join([program, *words])
+
+
+def _words(text: str, start: int) -> list[str]:
+    """A command's arguments, as far as its sentence or its code span goes."""
+    rest = re.match(r"(?: `?[!-%(-:<-_a-{}~]+(?:`(?= [-`]))?)*", text[start : start + 300])
+    words = []
+    for word in rest[0].replace("`", "").split() if rest else []:
+        if re.fullmatch(COMMON, bare := word.rstrip(".,)/")) or word[0] == "#":
+            break
+        words.append(bare.removeprefix("./") or word)
+        if bare and word[-1] in ".,":
+            break
+    return words
+
+
+def _arguments(program: str, text: str) -> set[str]:
+    matches = _find(rf"(?<![\w.-]){re.escape(program)}(?= )", text)
+    words = {word for match in matches for word in _words(text, match.end())}
+    return words | {f"-{letter}" for word in words if re.fullmatch(r"-[a-z]+", word) for letter in word[1:]}
+
+
+def _is_among(word: str, words: set[str]) -> bool:
+    """An option may be spelt long, short, or joined to others."""
+    if re.fullmatch(r"-[a-z]+", word):
+        return all(
+            f"-{letter}" in words or any(each.startswith(f"--{letter}") for each in words) for letter in word[1:]
+        )
+    return word in words or (word.startswith("--") and word[1:3] in words)
