@@ -10,7 +10,7 @@ from bot.cli import decide, look_back, reflect, serve, set_up
 from reflection.wording import say
 
 GROUPS: dict[str, list[Callable[..., object]]] = {
-    "set_up": [set_up.demo, set_up.init, set_up.doctor, set_up.pair, set_up.approvers],
+    "set_up": [set_up.demo, set_up.init, set_up.connect, set_up.doctor, set_up.pair, set_up.approvers],
     "serve": [serve.run, serve.mcp],
     "reflect": [reflect.scan, reflect.dream],
     "decide": [

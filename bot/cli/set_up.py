@@ -49,6 +49,7 @@ def init(
     chat_url: Annotated[str, typer.Option(help=say("option.chat_url"), show_default=False)] = "",
     no_model: Annotated[bool, typer.Option("--no-model", help=say("option.no_model"))] = False,
     service: Annotated[bool | None, typer.Option(help=say("option.service"), show_default=False)] = None,
+    connect: Annotated[bool | None, typer.Option(help=say("option.connect"), show_default=False)] = None,
     check: Annotated[bool, typer.Option(help=say("option.check"))] = True,
     force: Annotated[bool, typer.Option("--force", help=say("option.force"))] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help=say("option.yes"))] = False,
@@ -59,8 +60,15 @@ def init(
 
     given = {flag: value.strip() for flag, value in answers.items() if value.strip()}
     home = context.expanded(hermes_home) if hermes_home else None
-    choices = Choices(given, chat_url, language, home, timezone, no_model, service)
+    choices = Choices(given, chat_url, language, home, timezone, no_model, service, connect)
     SetupWizard(context.file(), choices, asks=terminal.is_attended() and not yes).run(check=check, force=force)
+
+
+def connect(remove: Annotated[bool, typer.Option("--remove", help=say("option.remove_plugin"))] = False) -> None:
+    from bot.setup.connecting import connect_profiles, disconnect_profiles
+
+    change = disconnect_profiles if remove else connect_profiles
+    raise typer.Exit(0 if change(context.engine()) else 1)
 
 
 def doctor() -> None:

@@ -25,6 +25,7 @@ class Choices:
     timezone: str
     no_model: bool
     service: bool | None
+    connect: bool | None = None
     state_dir: Path | None = None
 
     def config_text(self) -> str:

@@ -22,16 +22,23 @@ from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
 from reflection.llm.client import NoAnswer, Prompt
 from reflection.llm.models import Models, connect
 from reflection.privacy.redact import Redactor
+from reflection.reach.deliveries import state_of
 from reflection.records.base import HOUR
 from reflection.scan import Scanner
 from reflection.wording import say
 
+Verdict = Literal["good", "note", "bad"]
+
 MIN_FREE_BYTES = 100_000_000
 MARKS = {"good": "✓", "note": "!", "bad": "✗"}
+PLUGIN_VERDICTS: dict[str, Verdict] = {
+    "live": "good",
+    "failing": "bad",
+}  # the plugin is optional, so the rest are notes
 
 
 class CheckResult(NamedTuple):
-    verdict: Literal["good", "note", "bad"]
+    verdict: Verdict
     words: str
 
     def __str__(self) -> str:
@@ -133,7 +140,10 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
             yield CheckResult("note", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
             yield CheckResult("note", say("doctor.read_only", n=len(locked), path=locked[0]))
-        if pitfalls.path_in(profile).exists() and not pitfalls.is_loaded_by(profile):
+        plugin = state_of(profile)
+        verdict = PLUGIN_VERDICTS.get(plugin.status, "note")
+        yield CheckResult(verdict, say("plugin.in_profile", profile=profile.name, words=plugin.describe()))
+        if plugin.status == "absent" and pitfalls.path_in(profile).exists() and not pitfalls.is_loaded_by(profile):
             yield CheckResult("note", f"{say('pitfalls.todo', profiles=[profile.name])}\n  {say('pitfalls.soul_line')}")
 
 

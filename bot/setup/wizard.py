@@ -18,12 +18,14 @@ from bot.service import health
 from bot.settings import BotSettings
 from bot.setup import doctor, launchd, pairing, units
 from bot.setup.choices import Choices
+from bot.setup.connecting import connect_profiles
 from bot.tables import open_engine
 from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.hermes.endpoints import plain_endpoint
 from reflection.hermes.profiles import all_profiles
+from reflection.reach.deliveries import state_of
 from reflection.records.base import DAY
 from reflection.scan import Scanner
 from reflection.settings import HermesSettings
@@ -44,7 +46,7 @@ class SetupWizard:
         if self.config.exists() and not force:
             asked = self.choices
             would_change_them = any((asked.answers, asked.language, asked.hermes_home, asked.timezone, asked.no_model))
-            if would_change_them or not asked.service:
+            if would_change_them or asked.connect or not asked.service:
                 raise Refused(say("init.exists", path=self.config))
             read_settings(BotSettings, self.config)
             self._offer_service()
@@ -57,10 +59,13 @@ class SetupWizard:
         engine = open_engine(read_settings(BotSettings, self.config))
         _show_the_logs(engine)
         try:
+            is_plugin_settled = self._offer_plugin(engine)
             self._offer_service()
         finally:
             if pairing.listening_channels(engine.settings):
                 pairing.print_code(engine)
+        if not is_plugin_settled:
+            raise Refused(say("init.not_connected"))
 
     def _keep_state_dir(self) -> None:
         """Carries `state_dir` over from the settings being replaced, so that history and approvers stay."""
@@ -158,6 +163,18 @@ class SetupWizard:
             terminal.print_line(say("init.secrets_written", names=list(secrets), path=env_file))
         _replace(self.config, self.choices.config_text())
         terminal.print_line(say("init.written", path=self.config))
+
+    def _offer_plugin(self, engine: Engine[BotSettings]) -> bool:
+        """False if it was wanted and a profile was refused."""
+        wanted = self.choices.connect
+        if wanted is None and all(state_of(profile).status == "live" for profile in engine.profiles()):
+            return True
+        if wanted is None and self.asks:
+            terminal.print_line(say("init.about_plugin"))
+            wanted = terminal.confirm(say("init.install_plugin"))
+        if not wanted:
+            terminal.print_line(say("init.connect_later"))
+        return not wanted or connect_profiles(engine)
 
     def _offer_service(self) -> None:
         is_mac, by_hand = platform.system() == "Darwin", say("init.start_by_hand")

@@ -54,6 +54,12 @@ doctor:
   running: "The service is running. Next dream: {time} ({zone})."
   other_owner: "{path} belongs to another user. Run dreambot as that user, or Hermes may be unable to read the skills that it writes."
   reports_locked: "Reports cannot be written to {path}. Change its owner, or reports_dir."
+plugin:
+  in_profile: "{profile}: {words}"
+  enabled: "{profile}: Enabled the plugin in config.yaml. The earlier file is kept as {backup}"
+  restart: Restart Hermes once, for example with `hermes gateway restart`. Later lessons need no restart.
+  removed: "{profile}: Removed the plugin. Lessons stay in the skills, and in an open chat until /new."
+  was_absent: "{profile}: The plugin was not installed."
 init:
   exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy. `init --service` alone installs the service."
   where_is_hermes: "There is no Hermes home at {path}. Where is it?"
@@ -69,6 +75,10 @@ init:
   kept: "The earlier file is kept as {path}."
   written: "Wrote {path}."
   logs: "The last {days} days hold {sessions:session|sessions} and {incidents:failed call|failed calls}, not counting look-ups."
+  about_plugin: A small plugin brings approved lessons to every Hermes chat at its next turn. Installing it adds a folder to each profile, and one entry to its config.yaml after a backup.
+  install_plugin: Install the plugin?
+  connect_later: Without the plugin, a lesson counts only when Hermes loads its skill. `dreambot connect` installs it.
+  not_connected: Everything else is set up, but not every profile has the plugin. Mend the cause above, then run `dreambot connect`.
   install_service: Install and start the service?
   service_started: "The service is running. `dreambot status` shows how it is doing."
   service_failed: "`{command}` failed: {cause}"
@@ -96,6 +106,7 @@ help:
   group_look_back: Look back
   demo: See the whole story on a sample home. Needs no Hermes, key or network.
   init: Set dreambot up, by questions or from flags.
+  connect: Install the plugin that brings approved lessons to every Hermes chat.
   doctor: Check each part and say how to mend it.
   pair: Print a code that makes its sender an approver.
   approvers: List approvers and chats, or remove one.
@@ -149,6 +160,8 @@ option:
   chat_url: "A relay for Telegram, or a private WeCom server (wss://… for a robot)."
   no_model: Use no model.
   service: "Install and start the service: a systemd user unit, or a launchd job on macOS. With existing settings, do only that."
+  connect: Install the plugin in each Hermes profile.
+  remove_plugin: Take the plugin out again.
   check: Try the credentials first.
   force: Replace existing settings, keeping a copy.
   yes: Ask nothing.

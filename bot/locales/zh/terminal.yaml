@@ -54,6 +54,12 @@ doctor:
   running: "服务正在运行。下次复盘：{time}（{zone}）。"
   other_owner: "{path} 属于另一个用户。请用该用户运行 dreambot，否则 Hermes 可能读不了它写的技能。"
   reports_locked: "报告无法写入 {path}。请修改它的属主，或更换 reports_dir。"
+plugin:
+  in_profile: "{profile}：{words}"
+  enabled: "{profile}：已在 config.yaml 里启用插件，原文件备份在 {backup}"
+  restart: 请重启一次 Hermes，例如运行 `hermes gateway restart`。以后批准的经验不用再重启。
+  removed: "{profile}：插件已移除。经验仍保留在技能里；已经打开的对话会记得它们，直到发送 /new。"
+  was_absent: "{profile}：没有安装插件，无需移除。"
 init:
   exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。只想安装服务，请单独使用 `init --service`。"
   where_is_hermes: "{path} 下没有 Hermes。它在哪个目录？"
@@ -69,6 +75,10 @@ init:
   kept: "原文件已保留为 {path}。"
   written: "已写入 {path}。"
   logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 次失败的调用（不含试探性查询）。"
+  about_plugin: 装上一个小插件后，批准的经验会在 Hermes 每个对话的下一轮生效。安装时会给每个 profile 添加一个文件夹，并在备份后往 config.yaml 里加一项。
+  install_plugin: 要安装插件吗？
+  connect_later: 不装插件的话，只有 Hermes 加载了对应技能，经验才会生效。运行 `dreambot connect` 即可安装。
+  not_connected: 其他设置都已完成，但有的 profile 没装上插件。请先解决上面的问题，再运行 `dreambot connect`。
   install_service: 现在安装并启动服务吗？
   service_started: "服务已启动，可以用 `dreambot status` 查看状态。"
   service_failed: "`{command}` 执行失败：{cause}"
@@ -96,6 +106,7 @@ help:
   group_look_back: 回顾
   demo: 用示例数据演示全过程，不需要 Hermes、密钥或网络。
   init: 引导式配置，也可以全部用参数指定。
+  connect: 安装插件，让批准的经验在 Hermes 的每个对话里生效。
   doctor: 逐项检查，并给出修复办法。
   pair: 生成配对码，发送者将成为审批人。
   approvers: 列出或移除审批人和聊天。
@@ -149,6 +160,8 @@ option:
   chat_url: "Telegram 中转地址，或私有化企业微信的地址（机器人用 wss://…）。"
   no_model: 不使用模型。
   service: "安装并启动服务（systemd 用户服务，macOS 上是 launchd 任务）。已有配置时只做这一步。"
+  connect: 在每个 Hermes profile 里安装插件。
+  remove_plugin: 移除插件。
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。
   yes: "不询问，全部使用默认值。"
