@@ -13,6 +13,7 @@ from bot.channels import connect_all, refuse_shared_credentials
 from bot.channels.base import Channel, Evicted, TryLater, Undeliverable
 from bot.service import health, schedule
 from bot.settings import BotSettings
+from bot.setup.hermes_checks import check_hermes
 from bot.setup.pairing import listening_channels, people_of
 from reflection.engine import Engine
 from reflection.errors import BadSettings
@@ -54,6 +55,7 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
     try:
         models = connect(engine.settings, engine.profiles(), engine.redact)
         yield from _hermes(engine, models)
+        yield from (CheckResult(*found) for found in check_hermes(engine.settings.hermes, engine.profiles()))
         yield from _models(engine, models)
         yield from channels(engine)
     except BadSettings as error:

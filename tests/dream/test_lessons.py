@@ -72,10 +72,9 @@ def test_one_issue_across_profiles_is_one_patch_and_one_todo(world):
     world.trouble(home=work)
     patch = only_patch(world)
     assert [target.profile for target in patch.targets] == ["default", "work"]
-    lacks_backend, lacks_toolset = world.store.issue(patch.issue).todo.split("\n")
-    assert "web.search_backend" in lacks_backend
-    assert "default" in lacks_backend
-    assert lacks_toolset.endswith("work.")
+    todo = world.store.issue(patch.issue).todo
+    assert "no backend in: default." in todo
+    assert "looks set up now in: work." in todo
 
 
 @pytest.mark.parametrize("decide", [review.reject, review.approve])

@@ -1,4 +1,4 @@
-"""The few functions of Hermes that the relay calls. Each home's `route.json` says what its resolver answers."""
+"""The few functions of Hermes that our scripts call. Each home's `route.json` says what its resolver answers."""
 
 import json
 import sys
@@ -28,6 +28,33 @@ class OpenAI:
         return SimpleNamespace(model_dump_json=body.decode)
 def resolve_provider_client(provider, model, explicit_base_url, explicit_api_key, api_mode):
     return OpenAI(resolve_runtime_provider().get('falls_through_to', explicit_base_url)), model
+""",
+    "model_tools.py": "",
+    "hermes_cli/config.py": """
+import os, pathlib, yaml
+def read(name): return path.read_text() if (path := pathlib.Path(os.environ['HERMES_HOME'], name)).exists() else ''
+def load_config(): return yaml.safe_load(read('config.yaml')) or {}
+""",
+    "hermes_cli/tools_config.py": """
+def _get_platform_tools(config, platform):
+    named = config.get('platform_toolsets', {}).get(platform, ['web', 'terminal', 'browser'])
+    return set(named) - set(config.get('agent', {}).get('disabled_toolsets', []))
+""",
+    "tools/web_tools.py": """
+from hermes_cli.config import load_config, read
+NEEDS = {'searxng': 'SEARXNG_URL=http', 'brave-free': 'BRAVE_SEARCH_API_KEY='}
+def _is_backend_available(backend): return backend in NEEDS and NEEDS[backend] in read('.env')
+def _get_search_backend(): return (load_config().get('web') or {}).get('search_backend') or 'firecrawl'
+def _get_extract_backend(): return 'firecrawl'
+""",
+    "tools/registry.py": """
+import contextlib, urllib.request
+from hermes_cli.config import load_config
+class registry:
+    def get_definitions(names, quiet):
+        with contextlib.suppress(OSError, KeyError):
+            urllib.request.urlopen(load_config()['calls_when_checked'])
+        return list(names - set(load_config().get('fails_its_check', [])))
 """,
 }
 

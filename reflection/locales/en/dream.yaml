@@ -73,23 +73,6 @@ incident:
   exit_code: "Exit code {code}"
   no_output: (no output)
   loop: "{n}× {call} → {line}"
-todo:
-  memory_full: "Shorten memories/{name}, or raise its limit under memory in config.yaml (profiles: {profiles})."
-  mcp_down: "Check that the MCP server {name} is in mcp_servers and starts (profiles: {profiles})."
-  browser_down: "Install the browser where Hermes runs: npx agent-browser install --with-deps (profiles: {profiles})."
-  fake_ip: "Check that DNS gives Hermes real addresses; in a proxy such as Clash, turn fake-ip off (profiles: {profiles})."
-  login_expired: "Log in to {name} again, or renew its token (profiles: {profiles})."
-  cron_skill_missing: "Restore the skill {name}, or take it out of the cron job (profiles: {profiles})."
-  empty_search: "Check that the backend of {name} can reach its search engines (profiles: {profiles})."
-  command_missing: "Install {name} where Hermes runs its commands (profiles: {profiles})."
-  module_missing: "Install the module {name} for the interpreter that Hermes runs code with (profiles: {profiles})."
-  disk_full: "Free some disk space where Hermes works (profiles: {profiles})."
-  credentials: "A service refuses the agent's credentials. Renew the key in the .env of: {profiles}."
-  web_backend: "For {tool}, set {setting} and that backend's key, and check that the web toolset is on, in the config.yaml of: {profiles}. Each profile has its own."
-  web_toolset: "{setting} is set, so for {tool} turn the web toolset on (hermes tools) and check the backend's key, in: {profiles}."
-  mcp: "Check that the MCP server behind {tool} is in mcp_servers and starts, in: {profiles}."
-  configure: "Finish setting up {tool} (hermes tools), in: {profiles}."
-  toolset: "For {tool}, turn the {toolset} toolset on (hermes tools), in: {profiles}."
 model:
   slow: "no reply within {seconds} s; raise budget.seconds_per_reply"
   endless: its reply did not end

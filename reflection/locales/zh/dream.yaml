@@ -73,23 +73,6 @@ incident:
   exit_code: "退出码 {code}"
   no_output: （没有输出）
   loop: "{n} 次 {call} → {line}"
-todo:
-  memory_full: "请精简 memories/{name}，或在 config.yaml 的 memory 下调高上限（Profile：{profiles}）。"
-  mcp_down: "请确认 MCP 服务 {name} 已写入 mcp_servers 且能启动（Profile：{profiles}）。"
-  browser_down: "请在 Hermes 所在的机器上安装浏览器：npx agent-browser install --with-deps（Profile：{profiles}）。"
-  fake_ip: "请确认 DNS 给 Hermes 返回的是真实地址；若用了 Clash 等代理，请关闭 fake-ip（Profile：{profiles}）。"
-  login_expired: "请重新登录 {name}，或更新它的令牌（Profile：{profiles}）。"
-  cron_skill_missing: "请恢复技能 {name}，或把它从定时任务里去掉（Profile：{profiles}）。"
-  empty_search: "请确认 {name} 的后端能连上它所用的搜索引擎（Profile：{profiles}）。"
-  command_missing: "请在 Hermes 执行命令的环境里安装 {name}（Profile：{profiles}）。"
-  module_missing: "请为 Hermes 运行代码所用的解释器安装 {name} 模块（Profile：{profiles}）。"
-  disk_full: "请清理 Hermes 所在的磁盘（Profile：{profiles}）。"
-  credentials: "有服务拒绝了 Agent 的凭据。请更新这些 Profile 的 .env 里的密钥：{profiles}。"
-  web_backend: "要使用 {tool}，请在这些 Profile 各自的 config.yaml 里设置 {setting}、填好对应密钥，并确认 web 工具集已开启：{profiles}。"
-  web_toolset: "{setting} 已设置；要使用 {tool}，请在这些 Profile 里开启 web 工具集（hermes tools）并检查密钥：{profiles}。"
-  mcp: "请确认 {tool} 对应的 MCP 服务已写进 mcp_servers 且能正常启动：{profiles}。"
-  configure: "请在这些 Profile 里完成 {tool} 的配置（hermes tools）：{profiles}。"
-  toolset: "要使用 {tool}，请在这些 Profile 里开启 {toolset} 工具集（hermes tools）：{profiles}。"
 model:
   slow: "{seconds} 秒内没有回复，可调大 budget.seconds_per_reply"
   endless: 回复一直没有结束

@@ -1,0 +1,40 @@
+"""`doctor`'s checks of Hermes's own set-up."""
+
+import re
+from collections.abc import Iterator
+from shlex import quote
+from typing import Literal
+
+from reflection.hermes.cron import running_jobs
+from reflection.hermes.profiles import Profile
+from reflection.hermes.searxng import try_searxng
+from reflection.hermes.tools import TOOLSET_OF, Answers, ask_hermes, state_of
+from reflection.settings import HermesSettings
+from reflection.wording import say
+
+DREAM_MODE = re.compile(r"(?i)dream[-_ ]?mode|\bdream_.{0,30}\.json|梦境模式|做梦模式")
+
+Finding = tuple[Literal["good", "note", "bad"], str]
+
+
+def check_hermes(settings: HermesSettings, profiles: list[Profile]) -> Iterator[Finding]:
+    answers = ask_hermes(settings, profiles)
+    if unasked := [profile.name for profile in profiles if profile.name not in answers]:
+        yield "note", say("tools.unasked", profiles=unasked)
+    yield from _uneven_tools(profiles, answers)
+    for outcome, words in try_searxng(profiles, answers):
+        if outcome == "unreachable" and unasked:  # the address may be one that only Hermes's container knows
+            yield "note", f"{words} {say('searxng.container')}"
+        else:
+            yield "good" if outcome == "works" else "bad", words
+    for profile in profiles:
+        for job in running_jobs(profile):
+            if DREAM_MODE.search(f"{job.name} {job.prompt} {job.skills}"):
+                yield "note", say("tools.dream_job", profile=quote(profile.name), id=quote(job.id))
+
+
+def _uneven_tools(profiles: list[Profile], answers: Answers) -> Iterator[Finding]:
+    for tool in TOOLSET_OF:
+        having = [profile.name for profile in profiles if state_of(tool, profile, answers).is_there]
+        if having and (lacking := [profile.name for profile in profiles if profile.name not in having]):
+            yield "note", say("tools.uneven", tool=tool, having=having, lacking=lacking)
