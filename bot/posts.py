@@ -1,10 +1,11 @@
 """A message, free of any platform's markup."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from reflection.records.base import Record
+from reflection.report.issue_views import Statement
 
 BLOCK_OVERHEAD = 16  # room for a platform's markup around each block
 
@@ -26,6 +27,7 @@ class Post(Record):
     blocks: list[TextBlock] = []
     footer: str = ""  # the part of a card that a decision changes
     buttons: list[list[Button]] = []
+    verdicts: list[str] = []  # a summary's lines that must outlive it if it is replaced
     file: Path | None = None
     payload: dict[str, Any] | None = None  # for a program, in place of all the above
 
@@ -48,6 +50,11 @@ def quote(words: str) -> TextBlock:
 
 def note(words: str, quoted: str = "") -> Post:
     return Post(blocks=[text(words), quote(quoted)] if quoted else [text(words)])
+
+
+def blocks_of(statements: Iterable[Statement]) -> list[TextBlock]:
+    pairs = ((text(words), quote(quoted)) for words, quoted in statements)
+    return [block for pair in pairs for block in pair if block.text]
 
 
 def pages(blocks: list[TextBlock], limit: int, size: Callable[[str], int]) -> list[list[TextBlock]]:

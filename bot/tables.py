@@ -1,13 +1,23 @@
-"""The bot's own tables, in the engine's database. Add a script to change them; never edit a released one."""
+"""The bot's own tables, in the engine's database. Add a step to change them; never edit a released one."""
 
+import json
 from collections.abc import Callable
 from time import time
 
 from bot.settings import BotSettings
 from reflection.engine import Engine
-from reflection.files import journal
+from reflection.store.database import Database, Migration
 
-MIGRATIONS = [
+
+def _mark_verdicts(db: Database) -> None:
+    """A summary that waited in format 1 showed its verdicts only by their emoji."""
+    for number, content in db.run("SELECT id, content FROM deliveries WHERE kind = 'summary'").fetchall():
+        post = json.loads(content)
+        post["verdicts"] = [line for line in post["blocks"][0][1].split("\n") if line.startswith(("🔁", "✅", "📉"))]
+        db.run("UPDATE deliveries SET content = ? WHERE id = ?", json.dumps(post), number)
+
+
+MIGRATIONS: list[Migration] = [
     """
     CREATE TABLE deliveries (
         id INTEGER PRIMARY KEY AUTOINCREMENT, channel TEXT NOT NULL, chat TEXT NOT NULL, kind TEXT NOT NULL,
@@ -23,6 +33,7 @@ MIGRATIONS = [
         channel TEXT, role TEXT, id TEXT, name TEXT NOT NULL, paired_by TEXT NOT NULL, PRIMARY KEY (channel, role, id));
     CREATE TABLE pairing_codes (digest TEXT PRIMARY KEY, summary_only INTEGER NOT NULL, expires REAL NOT NULL)
     """,
+    _mark_verdicts,
 ]
 
 
@@ -30,5 +41,5 @@ def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Eng
     """Returns the engine, after migrating the database and settling any write that a crash left open."""
     engine = Engine(settings, clock)
     engine.store.migrate("bot", MIGRATIONS)
-    journal.settle(engine)
+    engine.review.journal.recover()
     return engine

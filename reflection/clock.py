@@ -16,5 +16,8 @@ class Clock:
     def day(self, at: float | None = None) -> str:
         return self.local(at).date().isoformat()
 
+    def short(self, at: float | None) -> str:
+        return self.local(at).strftime("%m-%d %H:%M")
+
     def start_of_day(self, at: float | None = None) -> float:
         return self.local(at).replace(hour=0, minute=0, second=0, microsecond=0, fold=0).timestamp()

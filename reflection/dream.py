@@ -5,16 +5,26 @@ from collections.abc import Callable
 from filelock import BaseFileLock, FileLock
 
 from reflection.engine import Engine
-from reflection.issues import tracking
-from reflection.llm.models import Models, connect
-from reflection.patches import review
-from reflection.patches.sources import auto_apply, inbox, teaching, unlearning
-from reflection.records.report import Finding, Report
-from reflection.report import reporting
+from reflection.issues.counting import Window, count_window, open_window
+from reflection.issues.joining import join_issues
+from reflection.issues.reading import Reader
+from reflection.issues.verdicts import Judge
+from reflection.llm.models import TransportFor, connect
+from reflection.patches import auto_apply
+from reflection.patches.sources import hermes_queue
+from reflection.patches.sources.drafting import Drafter
+from reflection.patches.sources.follow_ups import FollowUps
+from reflection.patches.sources.lessons import LessonWriter
+from reflection.patches.sources.merging import offer_merge
+from reflection.patches.vanishing import notice_vanished
+from reflection.reach.lessons import publish_lessons
+from reflection.records.base import HOUR
+from reflection.records.report import Report
+from reflection.report.publishing import Publisher
+from reflection.scan import Scanner
 from reflection.store.pruning import prune
-from reflection.study.diagnose import diagnose
-from reflection.study.observe import observe
-from reflection.window import Window, read_window
+from reflection.study.knowledge import Knowledge
+from reflection.study.passages import Logs
 from reflection.wording import say
 
 Progress = Callable[[str], object]
@@ -22,49 +32,73 @@ Progress = Callable[[str], object]
 
 def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda _: None) -> Report:
     with one_at_a_time(engine):
-        models = connect(engine.settings, engine.profiles(), engine.redact)
+        drafter = drafter_for(engine)
+
+        progress(say("progress.counting"))
+        window = count_failures(engine, drafter, hours)
 
         progress(say("progress.reading"))
-        window = read_window(engine, hours, models)
+        read_conversations(engine, drafter, window)
 
-        progress(say("progress.reflecting"))
-        findings = reflect(engine, models, window)
+        look_after_old_patches(engine, window)
 
         progress(say("progress.drafting"))
-        look_after_old_patches(engine)
-        left_in_hermes = make_new_patches(engine, models, window) if engine.settings.patches.enabled else 0
+        left_in_hermes = make_new_patches(engine, drafter, window) if engine.settings.patches.enabled else 0
 
-        report = reporting.publish(engine, window, models, findings, left_in_hermes)
-        prune(engine)
+        publisher = Publisher(engine.store, engine.clock, engine.settings, engine.issue_views())
+        report = publisher.publish(window, drafter.models, len(engine.review.waiting()), left_in_hermes)
+        prune(engine.store, engine.clock, engine.settings.reports)
         return report
+
+
+def count_failures(engine: Engine, drafter: Drafter, hours: int | None) -> Window:
+    """Code files every failed call under an issue, and notes which work succeeded."""
+    profiles = engine.profiles()
+    window = open_window(engine.store, engine.clock, profiles, hours or engine.settings.window_hours)
+    count_window(engine.store, _scanner(engine), drafter.models, profiles, window)
+    return window
+
+
+def read_conversations(engine: Engine, drafter: Drafter, window: Window) -> None:
+    """The model takes notes on what it has not read yet, and joins them to the failures and to earlier nights."""
+    Reader(engine.store, drafter.logs, drafter.models, drafter.knowledge, window.until).read_what_waits()
+    join_issues(engine.store, drafter.models, engine.redact, window.until)
+
+
+def look_after_old_patches(engine: Engine, window: Window) -> None:
+    """Finds out which patches still stand, and whether each issue has stopped. The plugin is told of changes."""
+    clock = engine.clock
+    engine.review.tidy()
+    notice_vanished(engine.review, window.last_dream)
+    oldest_day_read = min((episode.day for episode in window.episodes), default=clock.day())
+    settled_before = clock.day(window.until - engine.settings.window_hours * HOUR)
+    Judge(engine.store, clock, set(window.since), window.last_dream, oldest_day_read, settled_before).update_verdicts()
+    auto_apply.take_back_harm(engine.review)
+    with engine.review.journal.locked():
+        window.warnings += publish_lessons(engine.store, engine.profiles())
+
+
+def make_new_patches(engine: Engine, drafter: Drafter, window: Window) -> int:
+    """Returns how many records in Hermes's own queue could not become cards."""
+    FollowUps(drafter).offer_next_steps(engine.clock.day(window.start))
+    offer_merge(engine.review, drafter.models)
+    lessons = LessonWriter(drafter, window.warnings).offer_lessons()
+    if engine.settings.patches.auto_apply:
+        auto_apply.apply_the_safest(engine.review, lessons)
+    return hermes_queue.take_in(engine.review)
 
 
 def one_at_a_time(engine: Engine) -> BaseFileLock:
     return FileLock(engine.store.path.with_name("dream.lock"), is_singleton=True)
 
 
-def reflect(engine: Engine, models: Models, window: Window) -> list[Finding]:
-    """Code counts, and the model explains."""
-    with engine.store.transaction():
-        tracking.record(engine, window)
-        tracking.update(engine, tonight=window.until)
-    diagnose(engine, models, reporting.issues_in(engine, window))
-    findings = observe(engine, models, window)
-    if any(model.answered for model in models):  # it may have merged issues, or found more
-        tracking.update(engine, tonight=window.until)
-    return findings
+def drafter_for(engine: Engine, transport_for: TransportFor | None = None) -> Drafter:
+    """The models with a fresh budget, and what they may be shown."""
+    profiles = engine.profiles()
+    knowledge = {each.name: Knowledge(each, engine.redact, engine.settings.principles) for each in profiles}
+    models = connect(engine.settings, profiles, engine.redact, transport_for)
+    return Drafter(engine.review, models, Logs(_scanner(engine), lambda: profiles), knowledge)
 
 
-def look_after_old_patches(engine: Engine) -> None:
-    review.tidy(engine)
-    unlearning.notice_gone(engine)
-    auto_apply.take_back_harm(engine)
-
-
-def make_new_patches(engine: Engine, models: Models, window: Window) -> int:
-    """Returns how many records in Hermes's own queue could not become cards."""
-    unlearning.offer_removals(engine)
-    tonight = teaching.teach(engine, models, window, reporting.issues_in(engine, window))
-    if engine.settings.patches.auto_apply:
-        auto_apply.apply_the_safest(engine, tonight)
-    return inbox.take_in(engine)
+def _scanner(engine: Engine) -> Scanner:
+    return Scanner(engine.clock, engine.redact, engine.store.episodes.marks_before_rewrite)

@@ -8,29 +8,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from reflection.dream import reflect
+from reflection import dream
 from reflection.engine import Engine
 from reflection.hermes.endpoints import Endpoint
 from reflection.llm.budget import estimate
-from reflection.llm.models import connect
 from reflection.llm.responses import Response
 from reflection.llm.transport import Transport
-from reflection.patches.sources.teaching import draft_all
-from reflection.report import reporting
+from reflection.patches.sources.lessons import LessonWriter
 from reflection.store.database import FILE_NAME
-from reflection.window import read_window
 
-NOTHING_TO_SAY = json.dumps({"issues": [], "problems": [], "skill": None})
+NOTHING_TO_SAY = json.dumps({"notes": [], "groups": [], "action": "none"})
 
 
 def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str], None]) -> list[dict[str, Any]]:
-    """Each request with where it would go. Retries and rehearsals depend on replies, so they are not among them."""
+    """Each request with where it would go. Those that depend on a model's reply are not among them."""
     requests: list[dict[str, Any]] = []
 
     def recorder(endpoint: Endpoint) -> Transport:
         def record(request: dict[str, Any]) -> Response:
             requests.append({"to": engine.redact(endpoint.base_url), "request": request})
-            usage = {"total_tokens": estimate(request["messages"][-1]["content"])}
+            usage = {"total_tokens": sum(estimate(message["content"]) for message in request["messages"])}
             return Response(200, json.dumps({"choices": [{"message": {"content": NOTHING_TO_SAY}}], "usage": usage}))
 
         return record
@@ -40,11 +37,11 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
             with closing(sqlite3.connect(state)) as real, closing(sqlite3.connect(Path(folder, FILE_NAME))) as copy:
                 real.backup(copy)
         scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.now)
-        models = connect(scratch.settings, scratch.profiles(), scratch.redact, recorder)
-        window = read_window(scratch, hours, models)
-        reflect(scratch, models, window)
+        drafter = dream.drafter_for(scratch, recorder)
+        window = dream.count_failures(scratch, drafter, hours)
+        dream.read_conversations(scratch, drafter, window)
         if engine.settings.patches.enabled:
-            draft_all(scratch, models, window, reporting.issues_in(scratch, window))
-    for warning in [*window.warnings, *models.warnings]:
+            LessonWriter(drafter, window.warnings).offer_lessons()
+    for warning in [*window.warnings, *drafter.models.warnings]:
         warn(warning)
     return requests

@@ -1,4 +1,4 @@
-"""What every part of the engine works with: the settings, Hermes's profiles, the store and the time."""
+"""Builds the parts from the settings. Only `dream` and the bot take the whole; each part takes what it needs."""
 
 import time
 from collections.abc import Callable
@@ -10,10 +10,15 @@ from typing_extensions import TypeVar
 from tzlocal import get_localzone
 
 from reflection.clock import Clock
+from reflection.errors import BadSettings
 from reflection.hermes.profiles import Profile, all_profiles, chosen_profiles
+from reflection.patches.review import Review
 from reflection.privacy.redact import Redactor
+from reflection.report.issue_views import IssueViews
+from reflection.report.patch_views import PatchViews
 from reflection.settings import Settings
-from reflection.store.tables import Store
+from reflection.store import Store
+from reflection.wording import say
 
 S_co = TypeVar("S_co", bound=Settings, default=Settings, covariant=True)
 
@@ -38,5 +43,23 @@ class Engine(Generic[S_co]):
         root = Profile("default", self.settings.hermes.home)
         return Clock(self.now, self.settings.schedule.timezone or root.timezone() or get_localzone())
 
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.store, self.clock, self.redact, self.profiles, self.settings.patches.expire_days)
+
     def profiles(self) -> list[Profile]:
+        """Looked up each time, since the service outlives changes to Hermes's home."""
         return chosen_profiles(self.settings.hermes)
+
+    def profiles_named(self, names: list[str]) -> list[Profile]:
+        """`all` names every one, and no name the first."""
+        known = {profile.name: profile for profile in self.profiles()}
+        if unknown := [name for name in names if name not in (*known, "all")]:
+            raise BadSettings(say("hermes.no_profile", unknown=unknown, known=list(known)))
+        return [known[name] for name in (known if "all" in names else dict.fromkeys(names) or list(known)[:1])]
+
+    def issue_views(self) -> IssueViews:
+        return IssueViews(self.store, self.settings, self.profiles())
+
+    def patch_views(self) -> PatchViews:
+        return PatchViews(self.store, self.clock, self.profiles())

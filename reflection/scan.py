@@ -68,7 +68,7 @@ class Scanner:
                 redact = redact.having_heard(said + [load.text for load in loads], given)
             if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
                 is_continued = first_row not in (steps[0].row, *(load.row for load in loads[:1]))
-                context = earlier + loads, chat.routes, answer, is_continued, denied, origin
+                context = earlier + loads, chat.routes, answer, is_continued, denied, origin, chat.members
                 yield Transcript(profile, chat.session, day, new, *context), redact
             answers = (step.text for step in reversed(steps) if isinstance(step, Message) and step.speaker == "agent")
             answer = next(answers, answer)

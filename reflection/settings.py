@@ -162,6 +162,7 @@ class Settings(Section):
     window_hours: int = Field(default=48, gt=0, le=MAX_HOURS)
     principles: OneOrMore[str] = Field(default=[])
     summary_profiles: Names[str] = Field(default=["all"])  # what a summary-only chat hears about
+    summary_titles: Literal["plain", "full"] = "plain"  # whether it also hears the model's titles, and names from logs
     hermes: HermesSettings = Field(default_factory=unset)
     schedule: ScheduleSettings = Field(default_factory=unset)
     model: Annotated[ModelSettings | Literal["none"] | None, BeforeValidator(_model)] = None  # None borrows Hermes's

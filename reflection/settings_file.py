@@ -11,8 +11,8 @@ from dotenv import dotenv_values
 from pydantic import ValidationError
 
 from reflection.errors import BadSettings
-from reflection.files.catalog import roots
 from reflection.hermes.profiles import all_profiles
+from reflection.hermes.skills import roots
 from reflection.settings import Settings
 from reflection.wording import can_say, say, speak
 

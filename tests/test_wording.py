@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def blanks(sentence):
-    return {name for _, name, _, _ in Formatter().parse(sentence) if name}
+    return {name.partition(".")[0] for _, name, _, _ in Formatter().parse(sentence) if name}
 
 
 def calls_of_say():

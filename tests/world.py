@@ -14,8 +14,7 @@ from bot.settings import BotSettings
 from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.hermes.profiles import Profile
-from reflection.patches import review
-from reflection.patches.sources.aiming import patch_for
+from reflection.patches.aiming import patch_for
 from reflection.records.base import HOUR
 from reflection.settings_file import read_settings
 
@@ -78,7 +77,7 @@ class World:
     def propose(self, skill, old="2. Write them up.", new="2. Write them up.\n3. Name the sources.", **fields):
         """A waiting patch for a skill of the default profile. No card is offered for it."""
         patch = patch_for([(Profile("default", self.home.path), skill)], old, new, **{"source": "import"} | fields)
-        return review.propose(self.engine, patch)
+        return self.engine.review.propose(patch)
 
     def spawn(self, *words, **options):
         command = [sys.executable, "-m", "bot", f"--config={self.config}", *map(str, words)]

@@ -2,10 +2,7 @@
 
 from bot.delivery.outbox import Chat, Outbox
 from reflection.engine import Engine
-from reflection.patches import review
-from reflection.records.issue import Issue
 from reflection.records.patch import Patch
-from reflection.store.tables import Store
 
 PATCHES_WHEN_ASKED = 10
 TODOS_AT_A_TIME = 2
@@ -20,25 +17,21 @@ def cards_due(engine: Engine, outbox: Outbox, chat: Chat, *, asked: bool) -> lis
         return [subject for subject in subjects if subject not in had][: max(limit - used, 0)]
 
     limit = PATCHES_WHEN_ASKED if asked else engine.settings.patches.cards_per_day
-    patches = best([patch.id for patch in review.waiting(engine)], "patch", limit)
-    return patches + best(open_todos(engine.store), "issue", min(limit, TODOS_AT_A_TIME))
+    patches = best([patch.id for patch in engine.review.waiting()], "patch", limit)
+    return patches + best(open_todos(engine), "issue", min(limit, TODOS_AT_A_TIME))
 
 
-def open_todos(store: Store) -> list[str]:
-    return [issue.id for issue in store.issues() if _needs_mending(issue)]
+def open_todos(engine: Engine) -> list[str]:
+    return [issue.id for issue in engine.issue_views().open_todos()]
 
 
-def needs_attention(store: Store, subject: str) -> bool:
+def needs_attention(engine: Engine, subject: str) -> bool:
     """False once the patch or to-do is settled, when a card that nobody asked for is pointless."""
     if subject.startswith("issue"):
-        return _needs_mending(store.issue(subject))
-    patch = store.patch(subject)
+        return engine.issue_views().has_open_todo(engine.store.issues.get(subject))
+    patch = engine.store.patches.get(subject)
     return patch.status == "pending" or is_automatic(patch)
 
 
 def is_automatic(patch: Patch) -> bool:
     return patch.status == "applied" and patch.decided_by is None
-
-
-def _needs_mending(issue: Issue) -> bool:
-    return bool(issue.todo) and issue.notable and not (issue.muted or issue.done or issue.stopped)

@@ -9,19 +9,24 @@ from functools import partial
 
 from bot.channels.base import Incoming, PressResponse
 from bot.chat import attention, cards, decisions, digests
-from bot.chat.ids import narrow, parse_ids, starts_with_number
+from bot.chat.ids import leading_ids, narrow, parse_ids, starts_with_number
 from bot.chat.parsing import VERBS_WITH_TEXT, parse
+from bot.chat.status import status
 from bot.delivery.outbox import Chat
 from bot.delivery.rate import RateLimit
 from bot.delivery.router import Router
-from bot.posts import Post, note
+from bot.posts import Post, note, quote
 from bot.service.jobs import Jobs
 from bot.settings import BotSettings
+from bot.setup.connecting import connect_profiles
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.patches import review
-from reflection.records.base import HOUR, number_in
-from reflection.report.summary import plain
+from reflection.ids import number_in
+from reflection.patches.sources.revising import change_profiles
+from reflection.patches.sources.teaching import MAX_CHARS as MAX_LESSON_CHARS
+from reflection.records.base import HOUR
+from reflection.records.report import Summary
+from reflection.report.titles import plain
 from reflection.settings import MAX_HOURS
 from reflection.wording import say
 
@@ -113,9 +118,9 @@ class CommandContext:
         log.info("%s: %s paired as %s", self.incoming.channel, self.incoming.user, role)
         self._post(note(say(f"chat.paired_{role}")))
         if role == "chat":
-            waiting, report = self._waiting_patches(), self.engine.store.report()
+            waiting, report = self._waiting_patches(), self.engine.store.dreams.report()
             if report and report.metrics.patches_waiting == len(waiting):  # otherwise that summary is no longer true
-                self.outbox.summary(self.chat, note(report.summary), asked=True)
+                self.outbox.summary(self.chat, Summary(text=report.summary), asked=True)
             self._send_cards(waiting)
 
     # Deciding
@@ -161,6 +166,27 @@ class CommandContext:
             wording = "chat.ask_wish" if self.incoming.chat == self.incoming.user else "chat.ask_wish_in_group"
             self._post(note(say(wording, id=name, number=number_in(name, "patch"), minutes=WISH_MINUTES)))
 
+    def do_profiles(self) -> None:
+        ids, names = leading_ids(narrow(self.command.argument), "patch")
+        if len(ids) != 1 or not (chosen := re.findall(r"[^\s,、;:]+", names)):
+            raise Refused(say("chat.which_profiles"))
+        patch = change_profiles(self.engine.review, ids[0], self.engine.profiles_named(chosen))
+        self.outbox.card(self.chat, patch.id, asked=True)
+        if self.incoming.pressed:
+            self._refresh_pressed_card(ids[0])
+
+    def do_teach(self) -> None:
+        if not self.command.argument:
+            raise Refused(say("teach.length", limit=MAX_LESSON_CHARS))
+        self.handler.jobs.teach(self.chat, self.command.argument)
+        self._post(note(say("chat.teaching")))
+
+    def do_connect(self) -> None:
+        outcome = connect_profiles(self.engine)
+        self._post(Post(blocks=[quote("\n".join([*outcome.refused, *outcome.done]))]))
+        for patch in self.engine.review.waiting() + self.engine.patch_views().lessons()[:1]:
+            self.outbox.refresh(patch.id)  # they take effect sooner now
+
     def do_cancel(self) -> None:
         self._stop_awaiting_wish()
         self.tell(say("chat.cancelled"))
@@ -173,6 +199,9 @@ class CommandContext:
     def do_issues(self) -> None:
         self._post(digests.issues(self.engine))
 
+    def do_lessons(self) -> None:
+        self._post(digests.lessons(self.engine))
+
     def do_history(self) -> None:
         self._post(digests.history(self.engine, narrow(self.command.argument)))
 
@@ -180,7 +209,7 @@ class CommandContext:
         self.handler.jobs.report(self.chat)
 
     def do_status(self) -> None:
-        self._post(digests.status(self.engine))
+        self._post(status(self.engine))
 
     def _check_permission(self) -> None:
         if not self.is_approver:
@@ -214,20 +243,20 @@ class CommandContext:
         self.handler.revising.pop((self.chat, self.incoming.user), None)
 
     def _waiting_patches(self) -> list[str]:
-        review.tidy(self.engine)
-        return [patch.id for patch in review.waiting(self.engine)]
+        self.engine.review.tidy()
+        return [patch.id for patch in self.engine.review.waiting()]
 
     def _send_cards(self, waiting: list[str]) -> None:
         first, behind = waiting[: attention.PATCHES_WHEN_ASKED], waiting[attention.PATCHES_WHEN_ASKED :]
         if not waiting:
             self._post(note(say("chat.none_waiting")))
-        for subject in first + attention.open_todos(self.engine.store)[: attention.TODOS_AT_A_TIME]:
+        for subject in first + attention.open_todos(self.engine)[: attention.TODOS_AT_A_TIME]:
             self.outbox.card(self.chat, subject, asked=True)
         if behind:
             self._post(note(say("chat.more_waiting", n=len(behind))))
 
     def _refresh_pressed_card(self, subject: str) -> None:
-        card = cards.card_for(self.engine, subject)
+        card = cards.card_for(self.engine, subject, is_private=self.people.is_approver(*self.chat))
         with self.outbox.store.transaction():
             if self.incoming.message:
                 self.outbox.remember(self.chat, self.incoming.message, subject)

@@ -1,49 +1,46 @@
-"""Carries out one decision on one or several patches or issues. These are chat's only calls that decide."""
+"""Carries out a decision on patches or issues, for chat and terminal alike."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from bot.chat import cards
 from bot.chat.parsing import ISSUE_VERBS
 from reflection.engine import Engine
-from reflection.issues import tracking
-from reflection.patches import review
+from reflection.issues.decisions import mark_done, set_muted
+from reflection.patches.transitions import Decision, expect
 from reflection.wording import say
 
 
 class Decided(NamedTuple):
     line: str  # tells how the patch or issue now stands
-    has_problem: bool = False  # some copy of the skill could not be written
+    has_problem: bool = False  # some copy of the file could not be written
 
 
 def checked(engine: Engine, verb: str, names: list[str], reason: str = "") -> list[str]:
     """Returns the ids, less repeats. Raises Refused, with nothing done, if one is unknown or in the wrong status."""
     if verb in ISSUE_VERBS:
-        return list(dict.fromkeys(engine.store.issue(name).id for name in names))
-    for patch in map(engine.store.patch, names):
-        allowed = {
-            "approve": patch.status in ("pending", "applied") and bool(patch.targets_that_are("pending")),
-            "reject": patch.status in ("pending", "stale") or (patch.status == "rejected" and bool(reason)),
-            "undo": patch.status == "applied",
-            "reopen": patch.status in review.REOPENABLE,
-            "revise": patch.status in ("pending", *review.REOPENABLE),
-        }
-        review.expect(patch, allowed[verb])
+        return list(dict.fromkeys(engine.store.issues.get(name).id for name in names))
+    for patch in map(engine.store.patches.get, names):
+        if not (verb == "reject" and patch.status == "rejected" and reason):  # a reason can be given afterwards
+            expect(patch, cast(Decision, verb))
     return names
 
 
 def decide(engine: Engine, verb: str, name: str, by: str, reason: str = "") -> Decided:
+    store, now = engine.store, engine.clock.now()
     match verb:
         case "done":
-            return Decided(say("issue.done", id=tracking.mark_done(engine, name).id))
+            return Decided(say("issue.done", id=mark_done(store, name, now).id))
         case "mute" | "unmute":
-            return Decided(say(f"issue.{verb}", id=tracking.set_muted(engine, name, muted=verb == "mute").id))
+            return Decided(say(f"issue.{verb}", id=set_muted(store, name, now, muted=verb == "mute").id))
         case "approve":
-            patch = review.approve(engine, name, by)
+            patch = engine.review.approve(name, by)
         case "reject":
-            patch = review.reject(engine, name, by, reason)
+            patch = engine.review.reject(name, by, reason)
         case "undo":
-            patch = review.undo(engine, name, by)
+            patch = engine.review.undo(name, by)
         case _:
-            patch = review.reopen(engine, name)
-    outcome = cards.outcome(engine, patch).replace("\n", " · ") or say("outcome.pending")
-    return Decided(f"{patch.id} {outcome}", any(target.problem for target in patch.targets))
+            patch = engine.review.reopen(name)
+    outcome = engine.patch_views().outcome(patch).replace("\n", " · ") or say("outcome.pending")
+    is_half_done = patch.status == "applied" and any(
+        each.problem for each in patch.targets_that_are("pending", "applied")
+    )
+    return Decided(f"{patch.id} {outcome}", is_half_done)

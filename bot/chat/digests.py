@@ -1,29 +1,28 @@
-"""Looking back, in words that suit both a chat and a terminal: issues, reasons, history and status."""
+"""Looking back, in words that suit both a chat and a terminal: issues, reasons, lessons and history."""
 
 from collections.abc import Iterator
-from datetime import datetime
-from typing import Any
 
-from bot.chat import cards
-from bot.posts import Post, TextBlock, note, quote, text
-from bot.service import health, schedule
-from bot.settings import BotSettings
+from bot.chat.ids import leading_ids
+from bot.posts import Post, TextBlock, blocks_of, note, quote, text
 from reflection.engine import Engine
-from reflection.files.history import SkillHistory, histories
-from reflection.patches import review
-from reflection.records.base import DAY
+from reflection.errors import Refused
 from reflection.records.issue import Issue
-from reflection.records.patch import Write
-from reflection.report.summary import MARKS, headline, plain, scorecard
-from reflection.wording import say
+from reflection.records.patch import Patch, Write
+from reflection.report import search
+from reflection.report.history import FileHistory, histories
+from reflection.report.issue_views import QUOTE_CHARS
+from reflection.report.patch_views import name_of
+from reflection.report.summary import MARKS, scorecard
+from reflection.report.titles import plain, title_of
+from reflection.wording import cut, say
 
 ISSUES_IN_CHAT = 12
 RECENT_IN_CHAT = 8
+LESSONS_IN_CHAT = 15
 
 
 def issues(engine: Engine) -> Post:
-    notable = [issue for issue in engine.store.issues() if issue.notable]
-    ranked = sorted(notable, key=lambda issue: (issue.muted, issue.stopped))
+    ranked = sorted(engine.store.issues.notable(), key=lambda issue: (issue.muted, issue.verdict.has_stopped))
     if not ranked:
         return note(say("digest.no_issues"))
     lines = [_issue_line(issue) for issue in ranked[:ISSUES_IN_CHAT]]
@@ -32,114 +31,90 @@ def issues(engine: Engine) -> Post:
     return note("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
 
 
-def why(engine: Engine, name: str) -> Post:
-    """The evidence behind a patch, or behind an issue if it is named as one."""
-    if name.lower().lstrip("#").startswith("issue"):
-        return Post(blocks=list(_evidence(engine, engine.store.issue(name))))
-    patch = engine.store.patch(name)
-    blocks = [TextBlock("title", say("card.title", id=patch.id, skill=plain(patch.skill))), quote(patch.skill_name)]
-    if patch.reason:
-        blocks.append(quote(patch.reason))
-    if patch.rehearsal:
-        blocks.append(text(cards.rehearsal_line(patch.rehearsal)))
-    blocks += _evidence(engine, engine.store.issue(patch.issue)) if patch.issue else [text(say("digest.no_evidence"))]
-    return Post(blocks=blocks)
+def why(engine: Engine, words: str) -> Post:
+    """The evidence behind a patch (`41`), an issue (`issue-7`), or whatever holds the words."""
+    store, is_issue = engine.store, words.lower().lstrip("#").startswith("issue")
+    ids, rest = leading_ids(words, "issue" if is_issue else "patch")
+    found: list[Issue | Patch]
+    if not words.strip():
+        raise Refused(say("input.not_patch_id"))
+    if len(ids) == 1 and not rest.strip():
+        found = [store.issues.get(ids[0]) if is_issue else store.patches.get(ids[0])]
+    elif not (found := [*search.issues_holding(store, words), *search.patches_holding(store, words)]):
+        raise Refused(say("digest.nothing_matches"))
+    best, *others = found[:RECENT_IN_CHAT]
+    blocks = _about_issue(engine, best) if isinstance(best, Issue) else _about_patch(engine, best)
+    also = [text(say("digest.also_matches", ids=[each.id for each in others]))] if others else []
+    return Post(blocks=blocks + also)
 
 
-def history(engine: Engine, skill: str = "", limit: int | None = RECENT_IN_CHAT) -> Post:
-    """Each skill's changes, and how much they made it grow. `limit` keeps the latest skills, and changes of each."""
-    files = [each for each in histories(engine) if skill in ("", each.skill) or each.path.endswith(f"/{skill}")]
-    if not files:
-        return note(say("digest.no_such_history" if skill else "digest.no_history"))
+def lessons(engine: Engine, limit: int | None = LESSONS_IN_CHAT) -> Post:
+    views = engine.patch_views()
+    if not (every := views.lessons()):
+        return note(say("digest.no_lessons"))
+    blocks = []
+    for lesson in every[:limit]:
+        profiles = [plain(target.profile) for target in lesson.targets_that_are("applied")]
+        blocks.append(
+            TextBlock("title", say("digest.lesson", id=lesson.id, name=plain(name_of(lesson)), profiles=profiles))
+        )
+        blocks.append(quote(cut("\n".join(lesson.own_lines(lesson.first_target)).removeprefix("- "), QUOTE_CHARS)))
+        blocks.append(text(views.track_record(lesson)))
+    more = [text(say("digest.more_lessons", n=len(every) - limit))] if limit and len(every) > limit else []
+    return Post(blocks=[*blocks, *more, text(say("digest.lessons_hint", number=every[0].number))])
+
+
+def history(engine: Engine, name: str = "", limit: int | None = RECENT_IN_CHAT) -> Post:
+    """Each file's changes, and how much they made it grow. `limit` keeps the latest files, and changes of each."""
+    every = histories(engine.store)
+    files = [each for each in every if name in ("", each.name) or each.path.endswith(f"/{name}")]
     latest = sorted(files, key=lambda each: -each.writes[-1].id)[:limit]
     blocks = [block for each in latest for block in _changes(engine, each, limit)]
     if len(files) > len(latest):
         blocks.append(text(say("digest.more_skills", n=len(files) - len(latest))))
-    return Post(blocks=blocks)
-
-
-def status_of(engine: Engine[BotSettings]) -> dict[str, Any]:
-    nights = engine.store.nights()
-    last = nights[-1] if nights else None
-    return {
-        "running": health.is_running(engine.store),
-        "last_dream": engine.clock.local(last.at).isoformat(timespec="seconds") if last else None,
-        "model_status": last.model_status if last else None,
-        "next_dream": engine.clock.local(max(schedule.next_dream(engine), engine.clock.now())).isoformat(
-            timespec="seconds"
-        ),
-        "channels": health.of_channels(engine.store, engine.settings.channels),
-        "patches_waiting": len(review.waiting(engine)),
-        "posts_waiting": health.posts_waiting(engine.store),
-        "tokens_last_dream": last.metrics.tokens if last else 0,
-        "tokens_30_days": engine.store.tokens_since(engine.clock.now() - 30 * DAY),
-        "warnings": report.warnings if (report := engine.store.report()) else [],
-    }
-
-
-def status(engine: Engine[BotSettings]) -> Post:
-    facts = status_of(engine)
-    last_dream = say("digest.no_dream")
-    if facts["last_dream"]:
-        model = say(f"model_status.{facts['model_status']}")
-        last_dream = say("digest.last_dream", time=_to_the_minute(facts["last_dream"]), model=model)
-    lines = [
-        say("digest.running" if facts["running"] else "digest.not_running"),
-        last_dream,
-        say("digest.next_dream", time=_to_the_minute(facts["next_dream"])),
-        say("digest.queue", **facts),
-        say("digest.tokens", **facts),
-    ]
-    blocks = [text("\n".join(lines))]
-    for name, problem in facts["channels"].items():
-        wording = "channel_problem" if problem else "channel_ok" if facts["running"] else "channel_idle"
-        blocks += note(say(f"digest.{wording}", channel=say(f"channel.{name}")), problem or "").blocks
-    if facts["warnings"]:
-        blocks += [text(say("digest.warnings")), quote("\n".join(facts["warnings"][:5]))]
-    return Post(blocks=blocks)
+    known = {write.backup for each in every for write in each.writes}
+    backups = reversed(engine.review.writer.backups.every())
+    if orphans := [each for each in backups if each.file_name not in known and name in ("", each.name)][:limit]:
+        lines = [say("digest.orphan", **each._asdict()) for each in orphans]
+        blocks += note(say("digest.orphans"), "\n".join(lines)).blocks
+    return Post(blocks=blocks) if blocks else note(say("digest.no_such_history" if name else "digest.no_history"))
 
 
 def week(engine: Engine) -> Post:
     """What comes before the file, for `/report`."""
-    return Post(blocks=[text(scorecard(engine) + "\n"), *issues(engine).blocks])
-
-
-def _to_the_minute(iso_time: str) -> str:
-    return f"{datetime.fromisoformat(iso_time):%Y-%m-%d %H:%M}"
+    return Post(blocks=[text(scorecard(engine.store, engine.clock.now()) + "\n"), *issues(engine).blocks])
 
 
 def _issue_line(issue: Issue) -> str:
-    mark = "🔕" if issue.muted else "✅" if issue.status == "fixed" else MARKS[issue.severity]
-    status = say(f"status.{issue.status}")
-    return say("digest.issue", mark=mark, id=issue.id, title=headline(issue), episodes=issue.episodes, status=status)
+    status = issue.verdict.status
+    mark = "🔕" if issue.muted else "✅" if status == "fixed" else MARKS[issue.severity]
+    words = {"title": plain(title_of(issue)), "status": say(f"status.{status}")}
+    return say("digest.issue", mark=mark, id=issue.id, times=issue.counts.times, **words)
 
 
-def _evidence(engine: Engine, issue: Issue) -> Iterator[TextBlock]:
-    yield TextBlock("title", _issue_line(issue))
-    yield quote(issue.root_cause)
-    counts = issue.model_dump(include={"count", "episodes", "days", "wasted"})
-    yield text(say("digest.counts", profiles=[*map(plain, issue.profiles)], **counts))
-    if issue.after and issue.after.chances:
-        yield text(say("digest.before_after", before=issue.before, after=issue.after))
-    if issue.with_lesson:
-        yield text(
-            say("digest.with_lesson", tally=issue.with_lesson, before=issue.wasted_before, after=issue.wasted_after)
-        )
-    for excerpt in dict.fromkeys(each.excerpt for each in issue.evidence):
-        places = [f"{each.profile} · {each.session}" for each in issue.evidence if each.excerpt == excerpt]
-        yield quote("\n".join([excerpt, *(f"  {place}" for place in places)]))
-    yield from cards.what_worked(engine.store.incidents(issue, cards.RECENT_INCIDENTS))
-    if issue.todo:
-        yield from (text(say("digest.todo")), quote(issue.todo))
+def _about_issue(engine: Engine, issue: Issue) -> list[TextBlock]:
+    return [TextBlock("title", _issue_line(issue)), *blocks_of(engine.issue_views().evidence(issue))]
 
 
-def _changes(engine: Engine, file: SkillHistory, limit: int | None) -> Iterator[TextBlock]:
-    names = {"skill": plain(file.skill), "profile": plain(file.profile)}
+def _about_patch(engine: Engine, patch: Patch) -> list[TextBlock]:
+    views = engine.patch_views()
+    view = views.view(patch)
+    blocks = [TextBlock("title", view.title), quote(f"{patch.skill_name}\n{patch.reason}".strip())]
+    blocks += blocks_of(statement for statement in view.why if statement.quote != patch.reason or not patch.reason)
+    if patch.check and patch.check.outcome == "passed":
+        blocks.append(text(say("digest.checked")))
+    if patch.status == "applied" and patch.is_a_lesson:
+        blocks.append(text(views.track_record(patch)))
+    return blocks + (_about_issue(engine, engine.store.issues.get(patch.issue)) if patch.issue else [])
+
+
+def _changes(engine: Engine, file: FileHistory, limit: int | None) -> Iterator[TextBlock]:
+    names = {"skill": plain(file.name), "profile": plain(file.profile)}
     yield TextBlock("title", say("digest.skill", size=file.size, growth=file.from_patches, **names))
     yield text("\n".join(_write_line(engine, write) for write in (file.writes[-limit:] if limit else file.writes)))
 
 
 def _write_line(engine: Engine, write: Write) -> str:
-    by = plain(write.by) if write.by else say("card.automatically")
-    line = say(f"digest.{write.action}", time=cards.when(engine, write.at), id=write.patch, by=by, growth=write.growth)
+    by, time = plain(write.by) if write.by else say("card.automatically"), engine.clock.short(write.at)
+    line = say(f"digest.{write.action}", time=time, id=write.patch, by=by, growth=write.growth)
     return line + (say("digest.backup", number=write.id) if write.before else "")

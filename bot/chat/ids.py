@@ -1,12 +1,10 @@
 """Reads the ids that a decision names, for chat and terminal alike."""
 
 import re
-from typing import Literal
 
 from reflection.errors import BadSettings
+from reflection.ids import IdKind, id_of
 from reflection.wording import say
-
-IdKind = Literal["patch", "issue"]
 
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # unlike NFKC, this keeps every position
 NUMBER = r"(?:#\s?)?(?:{kind}[- ]?)?([0-9]{{1,9}})(?![0-9a-z]|[-./~][0-9])"
@@ -29,7 +27,7 @@ def leading_ids(words: str, kind: IdKind) -> tuple[list[str], str]:
     number, text = re.compile(f"{SEPARATOR}*{NUMBER.format(kind=kind)}", re.IGNORECASE), narrow(words)
     ids, end = [], 0
     while match := number.match(text, end):
-        ids.append(f"{kind}-{int(match[1]):03}")
+        ids.append(id_of(int(match[1]), kind))
         end = match.end()
     return list(dict.fromkeys(ids)), words[end:]
 

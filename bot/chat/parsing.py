@@ -4,7 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple, get_args
 
-from bot.chat.ids import IdKind, leading_ids, narrow
+from bot.chat.ids import leading_ids, narrow
+from reflection.ids import IdKind
 from reflection.wording import Language, catalogue
 
 SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
@@ -38,8 +39,10 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
         return Command()
     patch = quoted or revising
     if (first := FIRST_WORD.match(narrow(words))) and (verb := _plain_verbs().get(first[1].lower())):
+        if verb == "teach" and ":" in first[0] and not patch:
+            return Command(verb, words[first.end() :])
         command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
-        if _is_unmistakable(command, patch):
+        if verb != "teach" and _is_unmistakable(command, patch):
             return command
     return Command("revise", words, patch, is_wish=True) if patch else Command()
 

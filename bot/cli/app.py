@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import decide, look_back, reflect, serve, set_up
+from bot.cli import decide, look_back, propose, reflect, serve, set_up
 from reflection.wording import say
 
 GROUPS: dict[str, list[Callable[..., object]]] = {
@@ -19,18 +19,17 @@ GROUPS: dict[str, list[Callable[..., object]]] = {
         decide.review,
         decide.approve,
         decide.reject,
-        decide.revise,
         decide.undo,
         decide.reopen,
-        decide.import_,
-        decide.restore,
+        decide.done,
+        decide.mute,
+        decide.unmute,
     ],
+    "propose": [propose.teach, propose.revise, propose.import_, propose.restore],
     "look_back": [
         look_back.issues,
         look_back.why,
-        look_back.done,
-        look_back.mute,
-        look_back.unmute,
+        look_back.lessons,
         look_back.history,
         look_back.report,
         look_back.status,

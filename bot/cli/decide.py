@@ -1,27 +1,31 @@
-"""Commands that decide on patches."""
+"""Commands that decide on patches and issues."""
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli import context, terminal
-from bot.cli.options import AsJson, PatchId
+from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records.patch import Patch
+from reflection.report.patch_views import name_of, published
 from reflection.wording import say
 
 
 def pending(as_json: AsJson = False) -> None:
     patches = _waiting(context.engine())
     if as_json:
-        terminal.print_json(patches)
+        terminal.print_json([*map(published, patches)])
     elif patches:
         rows = [
-            [p.id, p.skill, say(f"level.{p.confidence}"), p.suggested_change or p.reason or p.new_text[:80]]
-            for p in patches
+            [
+                each.id,
+                name_of(each),
+                say(f"level.{each.confidence}"),
+                each.suggested_change or each.reason or each.gist[:80],
+            ]
+            for each in patches
         ]
         terminal.print_table(say("cli.pending_headings"), rows)
     else:
@@ -30,7 +34,7 @@ def pending(as_json: AsJson = False) -> None:
 
 def show(patch: PatchId, as_json: AsJson = False) -> None:
     engine = context.engine()
-    _print(engine, engine.store.patch(patch), as_json)
+    print_patch(engine, engine.store.patches.get(patch), as_json)
 
 
 def review() -> None:
@@ -38,121 +42,77 @@ def review() -> None:
     if not (patches := _waiting(engine)):
         terminal.print_line(say("chat.none_waiting"))
     for waiting in patches:
-        patch = engine.store.patch(waiting.id)
+        patch = engine.store.patches.get(waiting.id)
         if patch.status != "pending":  # it was decided in chat meanwhile
             continue
-        _print(engine, patch)
+        print_patch(engine, patch)
         answer = terminal.choose(say("cli.review_prompt"), ("a", "r", "s", "q"), default="s")
         if answer == "q":
             return
         try:
             if answer == "a":
-                approve(patch.id)
+                approve([patch.id])
             elif answer == "r":
-                reject(patch.id, [terminal.ask(say("cli.reason_prompt"))])
+                reject([f"{patch.id}:", terminal.ask(say("cli.reason_prompt"))])
         except Refused as refusal:
             terminal.warn(str(refusal))
         terminal.print_line("")
 
 
-def approve(patch: PatchId) -> None:
-    from reflection.patches.review import approve
-
-    engine = context.engine()
-    _conclude(engine, approve(engine, patch, context.who()))
+def approve(patches: PatchIds) -> None:
+    _decide("approve", patches)
 
 
-def reject(
-    patch: PatchId, reason: Annotated[list[str] | None, typer.Argument(help=say("option.reason"))] = None
-) -> None:
-    from reflection.patches.review import reject
-
-    engine = context.engine()
-    _conclude(engine, reject(engine, patch, context.who(), " ".join(reason or [])))
+def reject(words: Annotated[list[str], typer.Argument(metavar="ID... [REASON]", help=say("option.reject"))]) -> None:
+    is_quoted_reason = len(words) == 2 and " " in words[1] and not words[0].endswith(":")  # so it names no id
+    _decide("reject", [": ".join(words)] if is_quoted_reason else words)
 
 
-def undo(patch: PatchId) -> None:
-    from reflection.patches.review import undo
-
-    engine = context.engine()
-    _conclude(engine, undo(engine, patch, context.who()))
+def undo(patches: PatchIds) -> None:
+    _decide("undo", patches)
 
 
-def reopen(patch: PatchId) -> None:
-    from reflection.patches.review import reopen
-
-    engine = context.engine()
-    _conclude(engine, reopen(engine, patch))
+def reopen(patches: PatchIds) -> None:
+    _decide("reopen", patches)
 
 
-def revise(
-    patch: PatchId, wish: Annotated[list[str], typer.Argument(help=say("option.wish"))], as_json: AsJson = False
-) -> None:
-    from reflection.llm.models import connect
-    from reflection.patches.sources.revising import revise
-
-    engine = context.engine()
-    words = sys.stdin.read() if wish == ["-"] else " ".join(wish)
-    with terminal.progress(say("progress.drafting")):
-        revised = revise(engine, connect(engine.settings, engine.profiles(), engine.redact), patch, words)
-    _print(engine, revised, as_json)
+def done(issues: IssueIds) -> None:
+    _decide("done", issues)
 
 
-def import_(
-    file: Annotated[Path, typer.Argument(help=say("option.import_file"), readable=False)],
-    profile: Annotated[str | None, typer.Option(metavar="NAME", help=say("option.profile"))] = None,
-    as_json: AsJson = False,
-) -> None:
-    from reflection.patches.sources.importing import Imported, Refusal, import_file
+def mute(issues: IssueIds) -> None:
+    _decide("mute", issues)
 
-    engine = context.engine()
-    try:
-        result = import_file(engine, context.expanded(file), profile)
-    except Refused as refusal:
-        if as_json:
-            terminal.print_json(Imported(refused=[Refusal(position=0, reason=str(refusal))]))
-        raise
+
+def unmute(issues: IssueIds) -> None:
+    _decide("unmute", issues)
+
+
+def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
+    from bot.chat.cards import patch_card
+
     if as_json:
-        terminal.print_json(result)
+        terminal.print_json(published(patch))
     else:
-        terminal.print_line(say("cli.imported", n=len(result.accepted), ids=[patch.id for patch in result.accepted]))
-    for each in result.refused:
-        terminal.warn(say("cli.refused", position=each.position, reason=each.reason))
-    raise typer.Exit(1 if result.refused else 0)
-
-
-def restore(
-    backup: Annotated[int, typer.Argument(min=1, max=10**9, help=say("option.backup"))], as_json: AsJson = False
-) -> None:
-    from reflection.patches.sources.unlearning import restore
-
-    engine = context.engine()
-    _print(engine, restore(engine, backup), as_json)
+        terminal.print_post(patch_card(engine, patch))
+        engine.review.mark_shown(patch.id)
 
 
 def _waiting(engine: Engine) -> list[Patch]:
-    from reflection.patches.review import tidy, waiting
-
-    tidy(engine)
-    return waiting(engine)
+    engine.review.tidy()
+    return engine.review.waiting()
 
 
-def _print(engine: Engine, patch: Patch, as_json: bool = False) -> None:
-    from bot.chat.cards import patch_card
-    from reflection.patches.review import mark_shown
+def _decide(verb: str, words: list[str]) -> None:
+    """Checks every id before it touches one. Exits 1 if some copy could not be written, so that a script notices."""
+    from bot.chat import decisions
+    from bot.chat.ids import parse_ids
+    from bot.chat.parsing import Command
 
-    if as_json:
-        terminal.print_json(patch)
-    else:
-        terminal.print_post(patch_card(engine, patch))
-        mark_shown(engine, patch.id)
-
-
-def _conclude(engine: Engine, patch: Patch) -> None:
-    """Exits 1 if some copy could not be written, so that a script notices."""
-    from bot.chat.cards import outcome
-
-    words = f"{patch.id} {outcome(engine, patch) or say('outcome.pending')}"
-    if patch.status == "applied" and any(target.problem for target in patch.targets_that_are("pending", "applied")):
-        raise Refused(words)
-    terminal.print_line(words)
+    engine = context.engine()
+    names, reason = parse_ids(" ".join(words), Command(verb).id_kind, with_text=verb == "reject")
+    for name in decisions.checked(engine, verb, names, reason):
+        decided = decisions.decide(engine, verb, name, context.who(), reason)
+        if decided.has_problem:
+            raise Refused(decided.line)
+        terminal.print_line(decided.line)

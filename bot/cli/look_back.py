@@ -1,4 +1,4 @@
-"""Commands about issues, and about what has happened so far."""
+"""Commands about what has happened so far."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,43 +6,42 @@ from typing import Annotated
 import typer
 
 from bot.cli import context, terminal
-from bot.cli.options import AsJson, IssueId
+from bot.cli.options import AsJson
 from reflection.records.issue import Issue
+from reflection.report.patch_views import published
+from reflection.report.titles import title_of
 from reflection.wording import say
 
 
 def issues(as_json: AsJson = False) -> None:
-    every = context.engine().store.issues()
+    engine = context.engine()
+    every = engine.store.issues.every()
     if as_json:
-        terminal.print_json(every)
+        terminal.print_json([*map(engine.issue_views().published, every)])
     elif every:
         terminal.print_table(say("cli.issues_headings"), [_row(issue) for issue in every])
     else:
         terminal.print_line(say("digest.no_issues"))
 
 
-def why(name: Annotated[str, typer.Argument(metavar="ID", help=say("option.why"))]) -> None:
+def why(words: Annotated[list[str], typer.Argument(metavar="ID|WORDS", help=say("option.why"))]) -> None:
     from bot.chat import digests
 
-    terminal.print_post(digests.why(context.engine(), name))
+    terminal.print_post(digests.why(context.engine(), " ".join(words)))
 
 
-def done(issue: IssueId) -> None:
-    from reflection.issues.tracking import mark_done
+def lessons(as_json: AsJson = False) -> None:
+    from bot.chat import digests
 
-    terminal.print_line(say("issue.done", id=mark_done(context.engine(), issue).id))
-
-
-def mute(issue: IssueId) -> None:
-    from reflection.issues.tracking import set_muted
-
-    terminal.print_line(say("issue.mute", id=set_muted(context.engine(), issue, muted=True).id))
-
-
-def unmute(issue: IssueId) -> None:
-    from reflection.issues.tracking import set_muted
-
-    terminal.print_line(say("issue.unmute", id=set_muted(context.engine(), issue, muted=False).id))
+    engine = context.engine()
+    if as_json:
+        record_of, every = engine.store.lesson_uses.record_of, engine.patch_views().lessons()
+        fields = ("reached", "kept", "broken")
+        terminal.print_json(
+            [published(each) | {name: getattr(record_of(each), name) for name in fields} for each in every]
+        )
+    else:
+        terminal.print_post(digests.lessons(engine, limit=None))
 
 
 def history(skill: Annotated[str, typer.Argument(help=say("option.skill"), show_default=False)] = "") -> None:
@@ -63,15 +62,14 @@ def report(out: Annotated[Path | None, typer.Option(metavar="FILE", help=say("op
 
 
 def status(as_json: AsJson = False) -> None:
-    from bot.chat import digests
+    from bot.chat.status import facts_of, status
 
     if as_json:
-        terminal.print_json(digests.status_of(context.engine()))
+        terminal.print_json(facts_of(context.engine()))
     else:
-        terminal.print_post(digests.status(context.engine()))
+        terminal.print_post(status(context.engine()))
 
 
 def _row(issue: Issue) -> list[object]:
-    status = say("issue.muted") if issue.muted else say(f"status.{issue.status}")
-    figures = f"{issue.before} → {issue.after}" if issue.after and issue.after.chances else issue.before
-    return [issue.id, status, issue.count, figures, issue.title]
+    status = say("issue.muted") if issue.muted else say(f"status.{issue.verdict.status}")
+    return [issue.id, status, issue.counts.times, title_of(issue)]

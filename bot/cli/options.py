@@ -10,4 +10,5 @@ from reflection.wording import say
 AsJson = Annotated[bool, typer.Option("--json", help=say("option.json"))]
 Hours = Annotated[int | None, typer.Option(min=1, max=MAX_HOURS, help=say("option.hours"))]
 PatchId = Annotated[str, typer.Argument(metavar="ID", help=say("option.patch"))]
-IssueId = Annotated[str, typer.Argument(metavar="ID", help=say("option.issue"))]
+PatchIds = Annotated[list[str], typer.Argument(metavar="ID...", help=say("option.patches"))]
+IssueIds = Annotated[list[str], typer.Argument(metavar="ID...", help=say("option.issues"))]

@@ -28,7 +28,7 @@ def scan(
     reader = Scanner(engine.clock, engine.redact)
     recoveries = recoveries or not as_json
     fields = SCAN_FIELDS | {"recovery"} if recoveries else SCAN_FIELDS
-    with terminal.progress(say("progress.reading")):
+    with terminal.progress(say("progress.counting")):
         incidents = [
             incident.model_dump(include=fields) | {"excerpt": evidence_line(incident)}
             for profile in engine.profiles()

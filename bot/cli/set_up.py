@@ -67,8 +67,9 @@ def init(
 def connect(remove: Annotated[bool, typer.Option("--remove", help=say("option.remove_plugin"))] = False) -> None:
     from bot.setup.connecting import connect_profiles, disconnect_profiles
 
-    change = disconnect_profiles if remove else connect_profiles
-    raise typer.Exit(0 if change(context.engine()) else 1)
+    outcome = (disconnect_profiles if remove else connect_profiles)(context.engine())
+    terminal.print_outcome(outcome.done, outcome.refused)
+    raise typer.Exit(1 if outcome.refused else 0)
 
 
 def doctor() -> None:

@@ -64,6 +64,13 @@ def warn(words: str) -> None:
     print(UNPRINTABLE.sub("", words), file=sys.stderr)
 
 
+def print_outcome(done: Sequence[str], refused: Sequence[str]) -> None:
+    for line in done:
+        print_line(line)
+    for line in refused:
+        warn(line)
+
+
 def print_post(post: Post) -> None:
     for kind, words in post.blocks:
         for line in words.split("\n"):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple
 
-from bot.posts import Post
+from bot.posts import Post, note, text
 from reflection.clock import Clock
 from reflection.records.base import DAY
+from reflection.records.report import Summary
 from reflection.store.database import Database
 
 KEEP_DAYS = 90
@@ -64,14 +65,13 @@ class Outbox:
     def post(self, chat: Chat, post: Post, *, asked: bool = False) -> None:
         self._add(chat, "post", _stored(post), asked)
 
-    def summary(self, chat: Chat, post: Post, *, asked: bool) -> None:
-        self._replace(chat, "summary", _stored(post), asked)
-
-    def waiting_summary(self, chat: Chat) -> str:
-        stored = self.store.value(
-            "SELECT content FROM deliveries WHERE (channel, chat, kind) = (?, ?, 'summary')", *chat
-        )
-        return Post.model_validate_json(stored).title if stored else ""
+    def summary(self, chat: Chat, summary: Summary, *, asked: bool) -> None:
+        """Replaces a summary that still waits. That one's verdicts are told only once, so they go out by themselves."""
+        sql = "SELECT content FROM deliveries WHERE (channel, chat, kind) = (?, ?, 'summary')"
+        missed = [line for post in self.store.records(Post, sql, *chat) for line in post.verdicts]
+        self._replace(chat, "summary", _stored(Post(blocks=[text(summary.text)], verdicts=summary.verdicts)), asked)
+        if missed:
+            self.post(chat, note("\n".join(missed)), asked=asked)
 
     def post_to_stranger(self, chat: Chat, post: Post) -> None:
         with self.store.transaction():
@@ -130,6 +130,10 @@ class Outbox:
 
     def offered(self, chat: Chat, subject: str, *, asked: bool) -> None:
         self.store.run("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *chat, subject, self.clock.day(), asked)
+
+    def offer_afresh(self, subject: str) -> None:
+        """The next offer may send its card again."""
+        self.store.run("DELETE FROM offers WHERE subject = ?", subject)
 
     def cards_had(self, chat: Chat) -> dict[str, bool]:
         """Each card that was sent to the chat or waits to be, and whether it counts toward today's limit."""

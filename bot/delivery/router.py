@@ -1,14 +1,16 @@
 """Decides which chat hears what: turns the engine's events into deliveries."""
 
+from collections.abc import Callable
+
 from bot.chat.attention import is_automatic
 from bot.chat.people import People
 from bot.delivery.outbox import Chat, Outbox
 from bot.posts import Post, note
 from bot.settings import BotSettings
 from reflection.records.patch import Patch
-from reflection.records.report import Event, Report
-from reflection.report.summary import verdicts_in
-from reflection.store.tables import Store
+from reflection.records.report import Event, Summary
+from reflection.report import patch_views
+from reflection.store import Store
 
 WEBHOOK = "webhook"  # the one chat of a channel that takes events
 
@@ -23,7 +25,7 @@ class Router:
         if not self.store.value("SELECT 1 FROM events LIMIT 1"):
             return
         with self.store.transaction():
-            for event in self.store.take_events():
+            for event in self.store.events.take():
                 self._route(event)
             self.outbox.prune()
 
@@ -50,16 +52,19 @@ class Router:
 
     def _route(self, event: Event) -> None:
         match event:
-            case Event(report=Report() as report):
-                self._dreamed(report, event)
-                self._tell_programs(event, "dream", report=report)
+            case Event(summary=Summary() as summary, shared_summary=Summary() as shared):
+                self._dreamed(summary, shared, event.scorecard)
+                self._tell_programs(event, "dream", lambda: {"report": self.store.dreams.report_numbered(event.dream)})
             case Event(kind="decision", patch=Patch() as patch):
                 self._decided(patch)
-                self._tell_programs(event, "patch", patch=patch)
+                if patch.kind != "memory":  # that is for approvers only
+                    self._tell_programs(event, "patch", lambda: {"patch": patch_views.published(patch)})
             case Event(patch=Patch() as patch):
                 self.outbox.refresh(patch.id)
             case Event(issue=str(issue)):
                 self.outbox.refresh(issue)
+                if event.kind == "reopened":
+                    self.outbox.offer_afresh(issue)
             case Event(kind="notice"):
                 for chat in self._card_chats():
                     self.outbox.post(chat, note(event.text, event.quoted))
@@ -67,17 +72,14 @@ class Router:
                 for chat in self._card_chats():
                     self.outbox.offer(chat)
 
-    def _dreamed(self, report: Report, event: Event) -> None:
+    def _dreamed(self, summary: Summary, shared: Summary, scorecard: str) -> None:
         askers = self._take_askers()
         for chat in self._audience(askers):
             asked, is_shared = chat in askers, self.people.is_summary_only(*chat)
             hears_of_every_profile = not is_shared or self.settings.summary_profiles == ["all"]
-            missed = verdicts_in(self.outbox.waiting_summary(chat))
-            self.outbox.summary(chat, note(event.text if is_shared else report.summary), asked=asked)
-            if missed:  # a verdict is told only once, so it must outlive a summary that is replaced
-                self.outbox.post(chat, note("\n".join(missed)), asked=asked)
-            if event.scorecard and hears_of_every_profile:
-                self.outbox.post(chat, note(event.scorecard), asked=asked)
+            self.outbox.summary(chat, shared if is_shared else summary, asked=asked)
+            if scorecard and hears_of_every_profile:
+                self.outbox.post(chat, note(scorecard), asked=asked)
             if not is_shared:
                 self.outbox.offer(chat, asked=asked)
 
@@ -89,13 +91,11 @@ class Router:
             elif patch.replaced_by and chat in self.outbox.chats_offered(patch.id):
                 self.outbox.card(chat, patch.replaced_by)
 
-    def _tell_programs(self, event: Event, kind: str, **records: Report | Patch) -> None:
+    def _tell_programs(self, event: Event, kind: str, content: Callable[[], dict[str, object]]) -> None:
         for name, channel in self.channels.items():
             if channel.takes_events:
-                dumped = {key: record.model_dump(mode="json") for key, record in records.items()}
-                self.outbox.post(
-                    Chat(name, WEBHOOK), Post(payload={"id": event.id, "event": kind, **dumped}), asked=True
-                )
+                payload = {"id": event.id, "event": kind, **content()}
+                self.outbox.post(Chat(name, WEBHOOK), Post(payload=payload), asked=True)
 
     def _take_askers(self) -> list[Chat]:
         askers = self.askers()

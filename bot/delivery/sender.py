@@ -17,7 +17,6 @@ from bot.service import health
 from bot.settings import BotSettings
 from bot.worker import in_worker
 from reflection.engine import Engine
-from reflection.patches import review
 from reflection.wording import say
 
 log = logging.getLogger(__name__)
@@ -157,10 +156,13 @@ class Sender:
             return None
         # A half-sent card goes on as it began, or a line of its diff could fall between two parts.
         is_fresh_card = delivery.subject and not delivery.parts_sent
-        post = cards.card_for(self.engine, delivery.subject) if is_fresh_card else self.outbox.post_of(delivery)
+        post = self._card(delivery) if is_fresh_card else self.outbox.post_of(delivery)
         if post and delivery.kind != "refresh":
             self.outbox.begin(delivery, post)
         return post
+
+    def _card(self, delivery: Delivery) -> Post:
+        return cards.card_for(self.engine, delivery.subject, is_private=self.people.is_approver(*delivery.chat))
 
     def _is_still_wanted(self, delivery: Delivery) -> bool:
         """The settings, and the patch, may have changed while it waited."""
@@ -171,7 +173,7 @@ class Sender:
         if not self.people.is_destination(*delivery.chat):
             return False
         is_new_card = delivery.kind == "card" and not delivery.parts_sent
-        return not is_new_card or attention.needs_attention(self.engine.store, delivery.subject)
+        return not is_new_card or attention.needs_attention(self.engine, delivery.subject)
 
     def _record_sent(self, delivery: Delivery, post: Post, message: str | None = None) -> None:
         chat, subject = delivery.chat, delivery.subject
@@ -181,7 +183,7 @@ class Sender:
                 self.outbox.offered(chat, subject, asked=delivery.asked)
                 if message:
                     self.outbox.remember(chat, message, subject)
-                if cards.card_for(self.engine, subject) != post:  # decided while it was on its way
+                if self._card(delivery) != post:  # decided while it was on its way
                     self.outbox.refresh(subject)
         if subject.startswith("patch"):  # its expiry starts now; also after a refresh, if it was reopened
-            review.mark_shown(self.engine, subject)
+            self.engine.review.mark_shown(subject)

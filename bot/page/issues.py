@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from reflection.issues.tracking import chances_of
+
 from bot.page.charts import Series, Timeline
 from bot.page.shortlist import Shortlist, shortlist
 from reflection.engine import Engine
-from reflection.issues.tracking import chances_of
 from reflection.records.base import DAY
 from reflection.records.incident import Episode
 from reflection.records.issue import Issue

@@ -1,8 +1,9 @@
 """Patches with their diffs, and what they have done to the size of each skill."""
 
+from reflection.files.history import SkillHistory, histories
+
 from bot.page.shortlist import Shortlist, shortlist
 from reflection.engine import Engine
-from reflection.files.history import SkillHistory, histories
 from reflection.patches import review
 from reflection.records.patch import Patch
 

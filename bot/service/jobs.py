@@ -77,6 +77,12 @@ class Jobs:
 
         self._start_for(chat, patch, partial(self._run, "revise", "--json", patch, "-", given=wish), send_card)
 
+    def teach(self, chat: Chat, lesson: str) -> None:
+        def send_card(output: bytes) -> None:
+            self.outbox.card(chat, json.loads(output)["id"], asked=True)
+
+        self._start_for(chat, f"teach {lesson}", partial(self._run, "teach", "--json", "-", given=lesson), send_card)
+
     def report(self, chat: Chat) -> None:
         def send_page(_: bytes) -> None:
             self.outbox.post(chat, digests.week(self.engine), asked=True)
@@ -129,7 +135,7 @@ class Jobs:
         try:
             await job()
         except Exception:
-            log.exception("%s failed", name)
+            log.exception("%s failed", name.partition(" ")[0])
         finally:
             self.running.discard(name)
 

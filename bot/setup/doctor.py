@@ -17,9 +17,9 @@ from bot.setup.hermes_checks import check_hermes
 from bot.setup.pairing import listening_channels, people_of
 from reflection.engine import Engine
 from reflection.errors import BadSettings
-from reflection.files import catalog, pitfalls
 from reflection.hermes.profiles import all_profiles
 from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
+from reflection.hermes.skills import skills_of
 from reflection.llm.client import NoAnswer, Prompt
 from reflection.llm.models import Models, connect
 from reflection.privacy.redact import Redactor
@@ -125,7 +125,7 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
         scan = Scanner(engine.clock, engine.redact)
         recent = scan.transcripts(profile, engine.clock.now() - engine.settings.window_hours * HOUR)
         unsent = {each.session for each, _ in recent if not models.endpoint_that_saw(profile.name, each.routes)}
-        skills = list(catalog.skills_of(profile))
+        skills = list(skills_of(profile))
         if scan.warnings:
             yield CheckResult("bad", say("doctor.log_broken", warning=scan.warnings[0]))
         elif not (profile.home / "state.db").exists():
@@ -145,8 +145,6 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
         plugin = state_of(profile)
         verdict = PLUGIN_VERDICTS.get(plugin.status, "note")
         yield CheckResult(verdict, say("plugin.in_profile", profile=profile.name, words=plugin.describe()))
-        if plugin.status == "absent" and pitfalls.path_in(profile).exists() and not pitfalls.is_loaded_by(profile):
-            yield CheckResult("note", f"{say('pitfalls.todo', profiles=[profile.name])}\n  {say('pitfalls.soul_line')}")
 
 
 def _models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:

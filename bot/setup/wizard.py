@@ -25,12 +25,12 @@ from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.hermes.endpoints import plain_endpoint
 from reflection.hermes.profiles import all_profiles
+from reflection.issues.counting import FIRST_DREAM_DAYS
 from reflection.reach.deliveries import state_of
 from reflection.records.base import DAY
 from reflection.scan import Scanner
 from reflection.settings import HermesSettings
 from reflection.settings_file import read_settings, read_variables
-from reflection.window import FIRST_DREAM_DAYS
 from reflection.wording import say, speak, system_language
 
 MENU = sorted((kind for kind in CHANNEL_KEYS if kind.init_options), key=lambda kind: kind.init_position)
@@ -174,7 +174,10 @@ class SetupWizard:
             wanted = terminal.confirm(say("init.install_plugin"))
         if not wanted:
             terminal.print_line(say("init.connect_later"))
-        return not wanted or connect_profiles(engine)
+            return True
+        outcome = connect_profiles(engine)
+        terminal.print_outcome(outcome.done, outcome.refused)
+        return not outcome.refused
 
     def _offer_service(self) -> None:
         is_mac, by_hand = platform.system() == "Darwin", say("init.start_by_hand")

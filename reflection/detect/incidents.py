@@ -42,9 +42,7 @@ def examine(transcript: Transcript, redact: Redactor, *, with_context: bool = Tr
         calls=sum(len(turn.calls) for turn in turns),
         failures=sum(len(turn.failures) for turn in turns),
         requests=len(turns) - 1,
-        corrections=sum(bool(turn.correction) for turn in turns),
         worked=set(filter(None, map(finder.safe_work, worked))),
-        skills={redact.name(skill.name) for skill in transcript.skills},
     )
     return episode, incidents
 

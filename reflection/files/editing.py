@@ -20,15 +20,15 @@ class NoLongerFits(Refused):
     """The text that an edit or an undo needs is not in the file as it is now."""
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     text: str
     ending: str
 
 
 class Hunk(NamedTuple):
     start: int
-    removed: list[Line]
-    added: list[Line]
+    removed: list[FileLine]
+    added: list[FileLine]
 
 
 class Stretch(NamedTuple):
@@ -56,10 +56,10 @@ class Document:
         return "\r\n" if 2 * self.raw.count(b"\r\n") > self.raw.count(b"\n") else "\n"
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[FileLine]:
         """The last is what follows the last break, usually nothing. Its ending is written only if a line follows it."""
         pieces = [*re.split(r"(\r?\n)", self.source), self.line_end]
-        return list(map(Line, pieces[::2], pieces[1::2]))
+        return list(map(FileLine, pieces[::2], pieces[1::2]))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -71,7 +71,7 @@ class Document:
         return "\n".join(self.texts)
 
     def changed_by(self, hunks: list[Hunk]) -> "Document":
-        lines: list[Line] = jsonpatch.apply_patch(list(self.lines), operations(hunks), in_place=True)
+        lines: list[FileLine] = jsonpatch.apply_patch(list(self.lines), operations(hunks), in_place=True)
         source = "".join(line.text + line.ending for line in lines[:-1]) + (lines[-1].text if lines else "")
         bom = BOM_UTF8 if self.raw.startswith(BOM_UTF8) else b""
         try:
@@ -95,7 +95,7 @@ def hunks_for(document: Document, old: str, new: str) -> list[Hunk]:
     """What replacing `old` with `new` does to the lines. With no `old`, `new` is added at the end."""
     if not old:
         end = len(document.lines) - 1 if document.texts[-1] == "" else len(document.lines)
-        return [Hunk(end, [], [Line(text, document.line_end) for text in new.removesuffix("\n").split("\n")])]
+        return [Hunk(end, [], [FileLine(text, document.line_end) for text in new.removesuffix("\n").split("\n")])]
     span = quoted_lines(document, old)
     quoted = document.lines[span.start : span.stop]
     before = [line.text for line in quoted]
@@ -104,7 +104,7 @@ def hunks_for(document: Document, old: str, new: str) -> list[Hunk]:
     for was, now, is_same in align(before, after):
         if not is_same:
             ending = quoted[max(was.stop - 1, 0)].ending  # of the last line replaced, or else of the one above
-            added = [Line(after[index], ending) for index in now]
+            added = [FileLine(after[index], ending) for index in now]
             hunks.append(Hunk(span.start + was.start, quoted[was.start : was.stop], added))
     return hunks
 

@@ -1,59 +1,25 @@
-"""The structure of a SKILL.md: its front matter, paragraphs and sections."""
+"""The structure of a SKILL.md: its paragraphs and sections."""
 
 import re
-from contextlib import suppress
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import yaml
-
-FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.S)
-MAX_DESCRIPTION_CHARS = 1024  # Hermes's own limits
-MAX_CHARS = 100_000
+from reflection.hermes.skills import split
 
 
-class Block(NamedTuple):
+class MarkdownBlock(NamedTuple):
     kind: str  # paragraph, heading or fence
     lines: range
 
 
-def split(text: str) -> tuple[str, str]:
-    """The front matter, fences included, and the body."""
-    match = FRONT_MATTER.match(text)
-    return (match[0], text[match.end() :]) if match else ("", text)
-
-
-def front_matter(text: str) -> dict[str, Any]:
-    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):  # the last two for a wild `\U` escape
-        if (match := FRONT_MATTER.match(text)) and isinstance(fields := yaml.load(match[1], yaml.BaseLoader), dict):
-            return fields
-    return {}
-
-
-def faults(text: str) -> set[str]:
-    """Which of Hermes's rules for a skill the text breaks."""
-    head, body = split(text)
-    fields = front_matter(text)
-    name, description = fields.get("name"), fields.get("description")
-    rules = {
-        "front_matter": head,
-        "yaml": fields,
-        "name": name and isinstance(name, str),
-        "description": description and isinstance(description, str) and len(description) <= MAX_DESCRIPTION_CHARS,
-        "body": body.strip(),
-        "length": len(text) <= MAX_CHARS,
-    }
-    return {rule for rule, holds in rules.items() if not holds}
-
-
-def blocks(text: str) -> list[Block]:
+def blocks(text: str) -> list[MarkdownBlock]:
     from markdown_it import MarkdownIt  # only a dream needs it, and the service stays small without
 
     head, body = split(text)
     offset = head.count("\n")
     kinds = {"paragraph_open": "paragraph", "heading_open": "heading", "fence": "fence", "code_block": "fence"}
     return [
-        Block(kinds[token.type], range(token.map[0] + offset, token.map[1] + offset))
+        MarkdownBlock(kinds[token.type], range(token.map[0] + offset, token.map[1] + offset))
         for token in MarkdownIt().parse(body.replace("\r", " "))
         if token.type in kinds and token.map
     ]

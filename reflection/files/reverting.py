@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reflection.errors import Refused
-from reflection.files.editing import Document, Hunk, Line, NoLongerFits, Stretch, align
+from reflection.files.editing import Document, FileLine, Hunk, NoLongerFits, Stretch, align
 from reflection.wording import say
 
 
@@ -25,7 +25,7 @@ def reverted(original: Document, hunks: list[Hunk], today: Document, set_aside: 
     for start, removed, added in hunks:
         found = since.find(range(start + shift, start + shift + len(added)))
         place = found[0] if found else since.gap(start + shift, [line.text for line in removed], set_aside)
-        restored = [Line(line.text, today.line_end) for line in removed] if was_converted else removed
+        restored = [FileLine(line.text, today.line_end) for line in removed] if was_converted else removed
         inverse.append(Hunk(place, [], restored))
         own += found
         shift += len(added) - len(removed)

@@ -60,6 +60,7 @@ class Conversation(NamedTuple):
     """A session together with those that continue it after compression."""
 
     session: str
+    members: list[str]  # the ids of all its sessions
     openings: dict[int, float]  # the row and time with which each of its sessions begins
     routes: list[Route]
     messages: int
@@ -160,6 +161,7 @@ class _Log:
             rows = itertools.chain(self._rows(self._rows_before(chain)), rows)
         return Conversation(
             session=root.id,
+            members=[session.id for session in chain],
             openings={first.row: first.at for first in firsts},
             routes=list(dict.fromkeys(route for session in chain for route in self._routes(session))),
             messages=sum(len(session.rows) for session in chain),

@@ -1,95 +1,116 @@
-"""Whether an issue stopped. The thresholds are strict because the question is asked again every night."""
+"""Brings each issue's verdict up to date, at a cost that follows the night and not the history.
 
-from collections.abc import Sequence
-from itertools import takewhile
-from math import exp, lgamma
-from typing import NamedTuple
+The chances of days that will not be read again are added to stored running counts, once. Those of the last days can
+still change, so they are added to a copy every night.
+"""
 
-from reflection.records.base import Level
-from reflection.records.issue import Issue, IssueStatus, Tally
+from collections import Counter
+from collections.abc import Set
+from dataclasses import dataclass, replace
 
-MIN_CLEAN_CHANCES = 12
-MIN_STRIKES_FOR_RATE = 5
-LONG_HISTORY = 50  # strikes
-P_FIXED = 0.001
-P_CHANGED = 0.01
+from reflection.clock import Clock
+from reflection.issues.statistics import add_chance, has_stopped, is_rarer
+from reflection.records.base import DAY
+from reflection.records.chances import Chance, Tallies, WorkTally
+from reflection.records.issue import Issue, IssueStatus, Tally, Verdict
+from reflection.store import Store
 
-
-class Chance(NamedTuple):
-    """An episode that attempted the failing thing, or its recovery."""
-
-    at: float
-    struck: bool
-    profile: str = ""
+LOOK_BACK = 30 * DAY  # before an issue's first failure; older successes say little about its rate
 
 
-def tally(chances: Sequence[Chance]) -> Tally:
-    return Tally(failures=sum(chance.struck for chance in chances), chances=len(chances))
+@dataclass(frozen=True)
+class Judge:
+    store: Store
+    clock: Clock
+    profiles: Set[str]  # those that are read
+    last_dream: float  # an issue first seen after it is new
+    oldest_day_read: str
+    settled_before: str  # the first day that the next dream will read again
+
+    def update_verdicts(self) -> None:
+        now = self.clock.now()
+        for misdated in self.store.issues.with_pivot_after(now + DAY):  # by a clock that ran ahead
+            with self.store.issues.editing(misdated.id) as issue:
+                issue.first_dream, issue.verdict = min(issue.first_dream, now), Verdict(pivot=now)
+        for issue in self.store.issues.to_judge(self.oldest_day_read):
+            self._update(issue)
+
+    def _update(self, issue: Issue) -> None:
+        """Counts outside the transaction, so that a tap never waits for it."""
+        verdict, settled = issue.verdict.model_copy(update={"is_current": True}), None
+        is_new = issue.first_dream > self.last_dream
+        if issue.counts.episodes > 1 or issue.is_notable:
+            settled, tallies = self._count(issue, verdict)
+            self._conclude(issue, verdict, tallies)
+        elif verdict.status == "new":
+            verdict.status = "unverified"
+        if is_new:
+            verdict.status, verdict.after = "new", verdict.after if verdict.pivot > issue.first_dream else None
+        with self.store.issues.editing(issue.id) as current:
+            if current.verdict == issue.verdict:  # or else it was decided on meanwhile, and is counted next time
+                current.verdict = verdict
+                if settled is not None:
+                    self.store.tallies.save(issue, settled)
+
+    def _count(self, issue: Issue, verdict: Verdict) -> tuple[Tallies, Tallies]:
+        """The counts of the settled days, and those of all days."""
+        is_afresh = not verdict.counted_until or self.oldest_day_read < verdict.counted_until
+        since = first_day_counted(self.store, self.clock, issue) if is_afresh else verdict.counted_until
+        settled = {} if is_afresh else self.store.tallies.of(issue)
+        verdict.has_work = self.store.tallies.watch(issue, since, self._workaround(issue))
+        verdict.counted_until = max(self.settled_before, since)
+        chances = [each for each in self.store.tallies.chances(issue, since) if each.at < self.clock.now() + DAY]
+        _add_all(settled, [each for each in chances if each.day < verdict.counted_until], verdict)
+        tallies = {key: replace(tally) for key, tally in settled.items()}
+        _add_all(tallies, [each for each in chances if each.day >= verdict.counted_until], verdict)
+        return settled, tallies
+
+    def _workaround(self, issue: Issue) -> tuple[str, str] | None:
+        """What the agent usually uses in place of a missing thing, and that thing."""
+        if issue.verdict.is_current or not issue.cause.is_missing_thing:
+            return None
+        incidents = self.store.incidents.of(issue, limit=30)
+        used = Counter((each.recovery.work, each.work) for each in incidents if each.recovery and each.work)
+        return next((pair for pair, _ in used.most_common() if pair[0]), None)
+
+    def _conclude(self, issue: Issue, verdict: Verdict, tallies: Tallies) -> None:
+        verdict.before, verdict.after, later = _totals(list(tallies.values()))
+        verdict.since_patch_left = later if verdict.patch_left else None
+        # Like is compared with like: only the profiles and works that have had a chance since.
+        before, after, _ = _totals([tally for tally in tallies.values() if tally.chances > tally.chances_before])
+        verdict.is_worse = verdict.has_work and after.failures > 0 and is_rarer(before, than=after)
+        working = {profile for (profile, _), tally in tallies.items() if tally.seen_working}
+        works_everywhere = working >= self.profiles & set(issue.profiles)
+        verdict.seen_working = sum(tally.seen_working for tally in tallies.values()) if works_everywhere else 0
+        verdict.status = _status(issue, tallies, verdict.seen_working, before, later if verdict.patch_left else after)
 
 
-def has_stopped(chances: Sequence[Chance]) -> bool:
-    """Whether the clean run since the last strike is too long to be luck. `chances` are in order of time."""
-    clean_run = list(takewhile(lambda chance: not chance.struck, reversed(chances)))
-    if len(clean_run) < MIN_CLEAN_CHANCES:
-        return False
-    return _is_beyond_luck(chances) and _is_beyond_luck(_comparable(chances, to=clean_run))
+def first_day_counted(store: Store, clock: Clock, issue: Issue) -> str:
+    return clock.day(max(store.tallies.first_failure(issue) - LOOK_BACK, 0))
 
 
-def _comparable(chances: Sequence[Chance], *, to: Sequence[Chance]) -> list[Chance]:
-    """Those in the same profiles. If the profile where it fails lies idle, another's clean work proves nothing."""
-    profiles = {chance.profile for chance in to}
-    return [chance for chance in chances if chance.profile in profiles]
-
-
-def _is_beyond_luck(chances: Sequence[Chance]) -> bool:
-    total = max((index + 1 for index, chance in enumerate(chances) if chance.struck), default=0)
-    strikes, clean = sum(chance.struck for chance in chances), len(chances) - total
-    if not strikes or clean < MIN_CLEAN_CHANCES:
-        return False
-    # Each strike starts a run that may be lucky, so without this a year-old issue would sooner or later be "fixed".
-    caution = max(strikes / LONG_HISTORY, 1) ** 2
-    if strikes >= MIN_STRIKES_FOR_RATE and (1 - strikes / total) ** clean <= 2**-MIN_CLEAN_CHANCES / caution:
-        return True
-    return p_rarer(Tally(failures=0, chances=clean), than=Tally(failures=strikes, chances=total)) <= P_FIXED / caution
-
-
-def p_rarer(these: Tally, *, than: Tally) -> float:
-    """Fisher's one-sided test: how likely so few failures among `these` are, if both share one rate."""
-    failures, chances = these.failures + than.failures, these.chances + than.chances
-    return sum(
-        exp(_log_choose(these.chances, k) + _log_choose(than.chances, failures - k) - _log_choose(chances, failures))
-        for k in range(max(failures - than.chances, 0), these.failures + 1)
-    )
-
-
-def judge(issue: Issue, chances: Sequence[Chance], *, is_new: bool, struck_anew: bool) -> None:
-    """Brings the issue's tallies and status up to date."""
-    earlier = [chance for chance in chances if chance.at <= issue.pivot]
-    later = [chance for chance in chances if chance.at > issue.pivot]
-    issue.before, before, after = tally(earlier), tally(_comparable(earlier, to=later)), tally(later)
-    issue.after = None if is_new else after
-    issue.stopped = has_stopped(chances) or (issue.status == "fixed" and not struck_anew)
-    issue.harmed = after.failures > 0 and p_rarer(before, than=after) <= P_CHANGED
-    issue.status = "new" if is_new else _status(issue, before, after)
-
-
-def confidence(issue: Issue) -> Level:
-    """Rises with episodes, days and profiles. One bad afternoon in one profile is not high."""
-    breadth = issue.episodes + (issue.days - 1) + (len(issue.profiles) - 1) + issue.corrections
-    if issue.episodes >= 3 and breadth >= 6:
-        return "high"
-    return "medium" if breadth >= 2 else "low"
-
-
-def _status(issue: Issue, before: Tally, after: Tally) -> IssueStatus:
-    if issue.stopped:
-        return "fixed"
-    if issue.status in ("fixed", "regressed"):
+def _status(issue: Issue, tallies: Tallies, seen_working: int, before: Tally, since: Tally) -> IssueStatus:
+    if has_stopped(tallies):
+        if seen_working or not issue.cause.is_missing_thing:
+            return "fixed"
+        is_avoided = any(tally.clean_run > tally.seen_working for tally in tallies.values())
+        return "worked_around" if is_avoided else "unverified"  # it works in one profile, and another lies idle
+    if issue.verdict.status == "regressed":
         return "regressed"
-    if not after.failures:
+    if not since.failures:
         return "unverified"
-    return "improved" if p_rarer(after, than=before) <= P_CHANGED else "still_exists"
+    return "improved" if is_rarer(since, than=before) else "still_exists"
 
 
-def _log_choose(n: int, k: int) -> float:
-    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+def _add_all(tallies: Tallies, chances: list[Chance], verdict: Verdict) -> None:
+    for chance in chances:
+        add_chance(tallies, chance, verdict.pivot, verdict.patch_left)
+
+
+def _totals(tallies: list[WorkTally]) -> tuple[Tally, Tally, Tally]:
+    """Before the pivot, after it, and after the patch left."""
+    return (
+        Tally(failures=sum(t.failures_before for t in tallies), chances=sum(t.chances_before for t in tallies)),
+        Tally(failures=sum(t.failures_after for t in tallies), chances=sum(t.chances_after for t in tallies)),
+        Tally(failures=sum(t.failures_later for t in tallies), chances=sum(t.chances_later for t in tallies)),
+    )

@@ -1,210 +1,231 @@
-"""A patch's life. Every source of patches enters by `propose`; chat, terminal and auto-apply decide by the rest."""
+"""A patch's life. Every source enters by `propose`; chat, terminal and auto-apply decide by the other methods."""
 
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from reflection.engine import Engine
+from reflection.clock import Clock
 from reflection.errors import Refused
-from reflection.files import journal, writer
-from reflection.files.changes import NEW_FILE
+from reflection.files.backups import Backups
 from reflection.files.editing import NoLongerFits
-from reflection.patches import guard, targets
+from reflection.files.kinds import KINDS
+from reflection.files.writer import Writer, digest
+from reflection.hermes.profiles import Profile
+from reflection.patches.journal import Journal
+from reflection.patches.planning import Planner
+from reflection.patches.transitions import Action, expect, move
+from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, LEVELS
 from reflection.records.patch import Patch, Target, Write
+from reflection.store import Store
+from reflection.store.pruning import trusted_time
 from reflection.wording import say
 
 MAX_REASON_CHARS = 300
-REOPENABLE = ("rejected", "undone", "expired", "stale", "dropped", "gone")
+
+Contents = tuple[bytes | None, bytes | None]  # a file before and after a write; None where there is no file
 
 
-def waiting(engine: Engine) -> list[Patch]:
-    """The pending patches, best first. Those of a muted issue keep out of the way."""
-    issues = {issue.id: issue for issue in engine.store.issues()}
+class Review:
+    def __init__(
+        self, store: Store, clock: Clock, redact: Redactor, profiles: Callable[[], list[Profile]], expire_days: int
+    ) -> None:
+        self.store, self.clock, self.redact = store, clock, redact
+        self.profiles, self.expire_days = profiles, expire_days
+        self.writer = Writer(store.writes, Backups(store.path.with_name("backups")))
+        self.journal = Journal(store, clock, self.writer, profiles)
+        self.planner = Planner(store, redact, self.writer, profiles)
 
-    def rank(patch: Patch) -> tuple[int, float]:
-        return LEVELS.index(patch.confidence), -issues[patch.issue].weight if patch.issue in issues else 0
+    def waiting(self) -> list[Patch]:
+        """The pending patches, best first. Those of a muted issue are left out."""
+        pending = self.store.patches.that_are("pending")
+        issues = {patch.id: self.store.issues.get(patch.issue) for patch in pending if patch.issue}
 
-    pending = engine.store.patches("pending")
-    return sorted((patch for patch in pending if not (patch.issue in issues and issues[patch.issue].muted)), key=rank)
+        def rank(patch: Patch) -> tuple[int, float]:
+            return LEVELS.index(patch.confidence), -issues[patch.id].weight if patch.id in issues else 0
 
+        return sorted((patch for patch in pending if not (patch.issue and issues[patch.id].muted)), key=rank)
 
-def vet(engine: Engine, patch: Patch, sources: guard.Sources | None = None) -> None:
-    """Guards the patch against each target as it is now, and fills in what its card shows.
+    def vet(self, patch: Patch) -> Patch:
+        """Guards the patch against each file as it is now, and fills in what its card shows.
 
-    A copy that it does not fit becomes stale. Raises Refused if it fits none.
-    """
-    for target in patch.targets:
-        try:
-            change = targets.guarded(engine, patch, target, sources)
-        except (Refused, OSError) as error:
-            target.status, target.problem, target.diff = "stale", _explain(error), ""
-        else:
-            target.status, target.problem = "pending", ""
-            targets.show(engine, patch, target, change)
-    if not patch.targets_that_are("pending"):
-        raise Refused(patch.targets[0].problem if patch.targets else say("edit.no_file"))
-    if patch.bypasses and patch.confidence == "high":
-        patch.confidence = "medium"
-
-
-def propose(engine: Engine, patch: Patch, sources: guard.Sources | None = None) -> Patch:
-    """Stores a new patch, or raises Refused with the guard's reason."""
-    patch.reason = engine.redact.brief(patch.reason, MAX_REASON_CHARS)
-    patch.suggested_change = engine.redact.brief(patch.suggested_change, MAX_REASON_CHARS)
-    patch.created = engine.clock.now()
-    with journal.locked(engine):
-        vet(engine, patch, sources)
-        engine.store.save_patch(patch)
-    return patch
-
-
-def approve(engine: Engine, name: str, by: str | None) -> Patch:
-    """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
-
-    def applied(target: Target) -> tuple[bytes | None, bytes | None]:
-        change = targets.guarded(engine, patch, target)
-        if change.raw is None and not target.diff.startswith(NEW_FILE):  # the card showed one line, not a whole skill
-            raise NoLongerFits(say("edit.no_file"))
-        targets.show(engine, patch, target, change)
-        return change.raw, change.result()
-
-    with journal.locked(engine):
-        patch = engine.store.patch(name)
-        if patch.status == "pending" and _was_decided_in_hermes(patch):
-            close(engine, patch, "superseded")
-        lacking = patch.targets_that_are("pending")
-        expect(patch, patch.status in ("pending", "applied") and bool(lacking))
-        return _write(engine, patch, lacking, "apply", by, applied)
-
-
-def undo(engine: Engine, name: str, by: str | None) -> Patch:
-    """Takes the patch's own lines out again, and leaves every other edit. Raises Refused if no file changed."""
-
-    def taken_out(target: Target) -> tuple[bytes | None, bytes | None]:
-        today = targets.read(engine, target)
-        return today, targets.without(engine, patch, target, today)
-
-    with journal.locked(engine):
-        patch = engine.store.patch(name)
-        expect(patch, patch.status == "applied")
-        return _write(engine, patch, patch.targets_that_are("applied"), "undo", by, taken_out)
-
-
-def reject(engine: Engine, name: str, by: str, reason: str = "") -> Patch:
-    """A reason can also be given afterwards."""
-    with journal.locked(engine):
-        patch = engine.store.patch(name)
-        expect(patch, patch.status in ("pending", "stale") or (patch.status == "rejected" and bool(reason)))
-        patch.rejected_for = engine.redact.brief(reason, MAX_REASON_CHARS)
-        patch.decided_by = by
-        close(engine, patch, "rejected")
-        journal.settle_records(engine)
-    return patch
-
-
-def reopen(engine: Engine, name: str) -> Patch:
-    with journal.locked(engine):
-        patch = engine.store.patch(name)
-        expect(patch, patch.status in REOPENABLE)
-        expect_no_rival(engine, patch)
-        if _was_decided_in_hermes(patch) or patch.status in ("rejected", "undone", "gone"):
-            patch.record = None
+        A copy that it does not fit becomes stale. Raises Refused if it fits none.
+        """
         for target in patch.targets:
-            if target.pinned:
-                target.pinned = writer.digest(targets.read(engine, target))
-        patch.status, patch.decided, patch.decided_by, patch.rejected_for = "pending", None, None, ""
-        vet(engine, patch)
-        if patch.shown is not None:  # its card comes back to life, and no new one is sent
-            patch.shown = engine.clock.now()
-        journal.save(engine, patch)
-    return patch
-
-
-def close(
-    engine: Engine, patch: Patch, status: Literal["rejected", "expired", "superseded", "dropped", "gone"]
-) -> None:
-    """Ends a patch without touching a file. Hold the lock."""
-    patch.status, patch.decided = status, engine.clock.now()
-    journal.save(engine, patch)
-
-
-def expect_no_rival(engine: Engine, patch: Patch) -> None:
-    """An issue has one open patch at a time."""
-    for other in engine.store.patches("pending"):
-        if patch.issue and other.issue == patch.issue and other.id != patch.id:
-            raise Refused(say("review.issue_has_one", id=other.id))
-
-
-def mark_shown(engine: Engine, name: str) -> None:
-    """Starts the clock by which it expires."""
-    with journal.locked(engine):
-        patch = engine.store.patch(name)
-        if patch.shown is None:
-            patch.shown = engine.clock.now()
-            engine.store.save_patch(patch)
-
-
-def tidy(engine: Engine) -> None:
-    """Closes the patches that were decided in Hermes, that nobody answered, or whose quoted text has gone."""
-    oldest = engine.clock.now() - engine.settings.patches.expire_days * DAY
-    with journal.locked(engine):
-        for patch in engine.store.patches("pending"):
-            if _was_decided_in_hermes(patch):
-                close(engine, patch, "superseded")
-            elif patch.shown is not None and patch.shown < oldest:
-                close(engine, patch, "expired")
+            try:
+                change = self.planner.guarded_change(patch, target)
+            except (Refused, OSError) as error:
+                target.status, target.problem, target.hunks = "stale", _explain(error), []
             else:
-                _look_again(engine, patch)
+                target.status, target.problem = "pending", ""
+                self.planner.describe(patch, target, change)
+        if not patch.targets_that_are("pending"):
+            raise Refused(patch.targets[0].problem if patch.targets else say("edit.no_file"))
+        if patch.bypasses and patch.confidence == "high":
+            patch.confidence = "medium"
+        return patch
 
+    def propose(self, patch: Patch) -> Patch:
+        """Stores a new patch, or raises Refused with the guard's reason."""
+        patch.reason = self.redact.brief(patch.reason, MAX_REASON_CHARS)
+        patch.suggested_change = self.redact.brief(patch.suggested_change, MAX_REASON_CHARS)
+        patch.created = self.clock.now()
+        self.vet(patch)
+        self.store.patches.save(patch)
+        return patch
 
-def _look_again(engine: Engine, patch: Patch) -> None:
-    for target in patch.targets_that_are("pending"):
+    def propose_instead(self, name: str, new: Patch) -> Patch:
+        """Stores a patch in place of one that has not been applied."""
+        with self.journal.locked(), self.store.transaction():
+            old = self.expect_revisable(name)
+            new.queue_record, old.queue_record = old.queue_record, None
+            old.replaced_by = self.propose(new).id
+            self.close(old, "revise")
+        return new
+
+    def approve(self, name: str, by: str | None) -> Patch:
+        """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
+
+        def apply_to(target: Target) -> Contents:
+            change = self.planner.guarded_change(patch, target)
+            if change.raw is None and not target.creates_its_file:  # the card showed one line, not a whole skill
+                raise NoLongerFits(say("edit.no_file"))
+            self.planner.describe(patch, target, change)
+            return change.raw, change.result()
+
+        with self.journal.locked():
+            patch = self._load(name)
+            if patch.status == "pending" and self._was_decided_in_hermes(patch):
+                self.close(patch, "supersede")
+            expect(patch, "approve")
+            return self._write(patch, patch.targets_that_are("pending"), "apply", by, apply_to)
+
+    def undo(self, name: str, by: str | None) -> Patch:
+        """Takes the patch's own lines out again, and leaves every other edit. Raises Refused if no file changed."""
+
+        def take_out_of(target: Target) -> Contents:
+            today = self.planner.read(target)
+            return today, self.planner.without(patch, target, today)
+
+        with self.journal.locked():
+            patch = self._load(name)
+            expect(patch, "undo")
+            return self._write(patch, patch.targets_that_are("applied"), "undo", by, take_out_of)
+
+    def reject(self, name: str, by: str, reason: str = "") -> Patch:
+        """A reason can also be given afterwards."""
+        with self.journal.locked():
+            patch = self._load(name)
+            if not (patch.status == "rejected" and reason):
+                expect(patch, "reject")
+            patch.rejected_for = self.redact.brief(reason, MAX_REASON_CHARS)
+            self.close(patch, "reject", by)
+        return patch
+
+    def reopen(self, name: str) -> Patch:
+        with self.journal.locked():
+            patch = self._load(name)
+            expect(patch, "reopen")
+            self._expect_no_rival(patch)
+            if self._was_decided_in_hermes(patch) or patch.status in ("rejected", "undone", "gone"):
+                patch.queue_record = None
+            for target in patch.targets:
+                target.pinned = target.pinned and digest(self.planner.read(target))
+            move(patch, "reopen", at=None)
+            patch.rejected_for = ""
+            if patch.shown is not None:  # its card comes back to life, and no new one is sent
+                patch.shown = self.clock.now()
+            self.journal.save(self.vet(patch))
+        return patch
+
+    def expect_revisable(self, name: str) -> Patch:
+        patch = self.store.patches.get(name)
+        expect(patch, "revise")
+        self._expect_no_rival(patch)
+        return patch
+
+    def close(self, patch: Patch, action: Action, by: str | None = None) -> None:
+        """Ends a patch without touching a file. Hold the lock."""
+        move(patch, action, self.clock.now(), by)
+        self.journal.save(patch)
+
+    def mark_shown(self, name: str) -> None:
+        """Starts the clock by which it expires."""
+        with self.journal.locked():
+            patch = self.store.patches.get(name)
+            if patch.shown is None:
+                patch.shown = self.clock.now()
+                self.store.patches.save(patch)
+
+    def tidy(self) -> None:
+        """Closes the patches that were decided in Hermes, that nobody answered, or whose quoted text has gone."""
+        oldest = trusted_time(self.store, self.clock) - self.expire_days * DAY
+        for waiting in self.store.patches.that_are("pending"):
+            with self.journal.locked():
+                patch = self._load(waiting.id)
+                if patch.status != "pending":
+                    continue
+                patch.shown = patch.shown and min(patch.shown, self.clock.now())  # the clock may have run ahead
+                if self._was_decided_in_hermes(patch):
+                    self.close(patch, "supersede")
+                elif patch.shown is not None and patch.shown < oldest:
+                    self.close(patch, "expire")
+                else:
+                    self._mark_stale_copies(patch)
+
+    def _load(self, name: str) -> Patch:
+        patch = self.store.patches.get(name)
+        self.planner.follow_moves(patch)
+        return patch
+
+    def _expect_no_rival(self, patch: Patch) -> None:
+        """An issue has one open patch at a time."""
+        for other in self.store.patches.that_are("pending"):
+            if patch.issue and other.issue == patch.issue and other.id != patch.id:
+                raise Refused(say("review.issue_has_one", id=other.id))
+
+    def _mark_stale_copies(self, patch: Patch) -> None:
+        for target in patch.targets_that_are("pending"):
+            with suppress(Refused, OSError):  # any other trouble may pass, and a tap will name it
+                try:
+                    self.planner.guarded_change(patch, target)
+                except NoLongerFits as error:
+                    target.status, target.problem = "stale", str(error)
+        self.journal.close_writes(patch)
+
+    def _was_decided_in_hermes(self, patch: Patch) -> bool:
+        record = self.journal.queue_record_of(patch)
+        return record is not None and not record.exists()
+
+    def _write(
+        self,
+        patch: Patch,
+        targets: list[Target],
+        action: Literal["apply", "undo"],
+        by: str | None,
+        plan: Callable[[Target], Contents],
+    ) -> Patch:
+        """A copy that fails holds up no other."""
+        for target in targets:
+            now = self.clock.now()
+            write = Write(patch=patch.id, action=action, profile=target.profile, path=target.path, by=by, at=now)
+            target.problem = say("write.raced")  # stands unless the journal finds our text in the file
+            try:
+                with KINDS[target.kind].lock(Path(target.path)):
+                    self.writer.write(write, target, *plan(target))
+            except (Refused, OSError, sqlite3.Error) as error:
+                target.problem = _explain(error)
+                if isinstance(error, NoLongerFits) and action == "apply":
+                    target.status = "stale"
         try:
-            targets.guarded(engine, patch, target)
-        except NoLongerFits as error:
-            target.status, target.problem = "stale", str(error)
-        except (Refused, OSError):
-            continue  # it may pass, and a tap will name it
-    journal.conclude(engine, patch)
-
-
-def _was_decided_in_hermes(patch: Patch) -> bool:
-    return patch.record is not None and not Path(patch.record).exists()
-
-
-def _write(
-    engine: Engine,
-    patch: Patch,
-    copies: list[Target],
-    action: Literal["apply", "undo"],
-    by: str | None,
-    plan: Callable[[Target], tuple[bytes | None, bytes | None]],
-) -> Patch:
-    """`plan` gives a copy's bytes before and after. A copy that fails holds up no other."""
-    for target in copies:
-        write = Write(patch=patch.id, action=action, path=target.path, by=by, at=engine.clock.now())
-        target.problem = say("write.raced")  # stands unless the journal finds our text in the file
-        try:
-            writer.perform(engine, write, *plan(target))
-        except (Refused, OSError, sqlite3.Error) as error:
-            target.problem = _explain(error)
-            if isinstance(error, NoLongerFits) and action == "apply":
-                target.status = "stale"
-    try:
-        has_changed = journal.conclude(engine, patch)
-    except sqlite3.Error as error:
-        raise Refused(say("review.unrecorded", id=patch.id, cause=error)) from None
-    if not has_changed:
-        raise Refused(say(f"review.{action}_failed", id=patch.id, cause=copies[0].problem))
-    return patch
-
-
-def expect(patch: Patch, condition: bool) -> None:
-    """Refuses, naming the patch's status, unless the condition holds."""
-    if not condition:
-        raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
+            has_changed = self.journal.close_writes(patch)
+        except sqlite3.Error as error:
+            raise Refused(say("review.unrecorded", id=patch.id, cause=error)) from None
+        if not has_changed:
+            raise Refused(say(f"review.{action}_failed", id=patch.id, cause=targets[0].problem))
+        return patch
 
 
 def _explain(error: Exception) -> str:

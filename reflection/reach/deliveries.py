@@ -82,8 +82,8 @@ def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
     """Brings an installed plugin's lessons and code up to date. Raises OSError if it cannot write."""
     if not folder_of(profile).is_dir():
         return
-    # Where the budget runs out, standing lessons come before failure lessons, and newer before older.
-    ranked = sorted(lessons, key=lambda each: (bool(each.trigger) and not each.standing, -each.approved_at, each.id))
+    # Where the budget runs out, standing lessons come before those in other skills, and newer before older.
+    ranked = sorted(lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
     entries = [_entry(profile, each) for each in ranked if any(each.lines) and can_deliver(profile, each.path)]
     _write(folder_of(profile) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
     install(profile)

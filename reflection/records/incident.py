@@ -11,8 +11,11 @@ from pydantic import ConfigDict
 
 from reflection.records.base import Record
 
-IncidentKind = Literal["failure", "loop", "correction", "finding", "optimization", "preference"]
-FOUND_BY_CODE = ("failure", "loop", "correction")  # the model finds the other kinds
+# Code finds the first three. The model finds corrections too, and the rest; study/prompts/read.md defines them.
+IncidentKind = Literal[
+    "failure", "loop", "correction", "wish", "request", "memory", "false_claim", "wrong_result", "waste", "routine"
+]
+EpisodeKey = tuple[str, str, str]  # profile, session and day
 
 
 class Cause(StrEnum):
@@ -46,9 +49,6 @@ class Cause(StrEnum):
     OTHER = auto()
     LOOP = auto()
     CORRECTION = auto()
-    FINDING = auto()
-    OPTIMIZATION = auto()
-    PREFERENCE = auto()
 
     @property
     def is_missing_thing(self) -> bool:
@@ -79,13 +79,10 @@ class Episode(Record):
     calls: int = 0
     failures: int = 0
     requests: int = 0  # the person's messages
-    corrections: int = 0
     worked: set[str] = set()  # the work that was seen to succeed
-    skills: set[str] = set()
-    lessons: set[str] = set()  # the patches whose text was in a skill as the episode loaded it
 
     @property
-    def key(self) -> tuple[str, str, str]:
+    def key(self) -> EpisodeKey:
         return self.profile, self.session, self.day
 
 
@@ -136,10 +133,18 @@ class Incident(Record):
     request: str = ""  # what the agent had been asked
     earlier: list[CallSummary] = []  # the calls just before, in the same turn
     call: str = ""
+    note: str = ""  # the model's, if it found this
+    answer: str = ""  # the agent's words that a note is about
+    later: list[CallSummary] = []  # the calls just after those words
     recovery: Recovery | None = None
     skills: list[str] = []
     endpoint: str = ""  # the model endpoint that has already seen this text
 
     @property
-    def episode(self) -> tuple[str, str, str]:
+    def episode(self) -> EpisodeKey:
         return self.profile, self.session, self.day
+
+    @property
+    def may_teach(self) -> bool:
+        """What worked after a refusal may be a way round it."""
+        return not (self.denied or self.cause.is_refusal)

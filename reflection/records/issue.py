@@ -1,95 +1,142 @@
-"""The incidents that share a cause."""
+"""An issue: the incidents that share a cause. Code's counts, the model's words and the owner's choices stay apart."""
 
 from typing import Literal
 
-from reflection.records.base import Level, Record, number_in
-from reflection.records.incident import IncidentKind
+from reflection.records.base import Level, Record
+from reflection.records.incident import Cause, IncidentKind
 
-IssueStatus = Literal["new", "still_exists", "improved", "fixed", "unverified", "regressed"]
+IssueStatus = Literal["new", "still_exists", "improved", "fixed", "worked_around", "unverified", "regressed"]
+ENOUGH_EPISODES = 3  # for something that nobody complained of to count as a habit
 
 
 class Quote(Record):
     profile: str
     session: str
     excerpt: str
-    message: int | None = None  # the row in Hermes's log
 
 
 class Tally(Record):
+    """Of the conversations that tried some work, how many failed."""
+
     failures: int = 0
     chances: int = 0
 
-    def __str__(self) -> str:
-        return f"{self.failures}/{self.chances}"
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(failures=self.failures + other.failures, chances=self.chances + other.chances)
 
 
-class Issue(Record):
-    """The incidents that share a cause."""
+class Counts(Record):
+    """Running totals over every incident ever filed. Each is a column of the `issues` table."""
 
-    id: str
-    kind: IncidentKind = "failure"
-    cause: str = "other"
-    name: str = ""
-    tool: str = ""
-    title: str = ""
-    label: str = ""  # a title made by code alone
-    severity: Level = "low"
-    confidence: Level = "low"
-    root_cause: str = ""
-    todo: str | None = None
-    status: IssueStatus = "new"
-    count: int = 0
+    incidents: int = 0
+    failures: int = 0
     sessions: int = 0
     episodes: int = 0
     days: int = 0
-    wasted: int = 0
-    corrections: int = 0
-    notable: bool = False  # neither a one-off nor a mere probe
-    muted: bool = False
-    profiles: list[str] = []
-    evidence: list[Quote] = []
+    wasted_calls: int = 0
+    real_episodes: int = 0  # those that held more than a look-up whose answer was "no"
+    corrected_episodes: int = 0
     last_seen: float = 0
-    first_dream: float = 0
-    subjects: set[str] = set()  # the signs of what fails
-    signs: set[str] = set()  # those and its recovery's: an episode that shows one of them is a chance
-    pivot: float = 0  # where `before` ends and `after` begins
-    before: Tally | None = None
-    after: Tally | None = None
-    with_lesson: Tally | None = None  # the chances in which the loaded skill held its patch
-    wasted_before: float = 0  # calls lost in an episode that it struck...
-    wasted_after: float = 0  # ...which is what a recovering lesson should lower
-    worked_since: int = 0  # episodes in which the failing thing itself worked, since it last struck
-    stopped: bool = False  # clean for so long that luck is no explanation
-    harmed: bool = False  # clearly more frequent after the pivot
-    done: bool = False  # the user said that it was mended by hand
-    explained_at: int = 0  # its number of episodes when the model last explained it...
-    fruitless_at: int = 0  # ...and when drafting for it last came to nothing
-    mentioned: float = 0
-    announced: IssueStatus = "new"
 
     @property
-    def weight(self) -> float:
-        """Orders issues: episodes hit count most, then the user's patience, then calls wasted."""
-        return self.episodes + 2 * self.corrections + min(self.wasted, 10 * self.episodes) / 5
+    def times(self) -> int:
+        """The one number that people are shown: failed calls, or conversations where no call failed."""
+        return self.failures or self.episodes
+
+
+class Explanation(Record):
+    """What the model said of an issue."""
+
+    title: str = ""
+    root_cause: str = ""
+    severity: Level = "medium"
+    is_ordinary: bool = False  # part of normal work, such as a red test on the way to green
+    lesson: str | None = None  # what the agent should do instead; "" if nothing, None if the model was not asked
+    episodes: int = 0  # how many the issue had at the time
+    profile: str = ""  # with `endpoint`, names the model that may be shown this text again
+    endpoint: str = ""
+
+
+class Verdict(Record):
+    """Whether an issue has stopped. See docs/tracking.md."""
+
+    status: IssueStatus = "new"
+    pivot: float = 0  # where `before` ends: the first dream to see it, an applied patch, or Done
+    patch_left: float | None = None  # where `after` ends, if that patch was undone or overwritten
+    before: Tally | None = None
+    after: Tally | None = None
+    since_patch_left: Tally | None = None
+    has_work: bool = False  # code can name the work that fails, and so can count clean chances
+    seen_working: int = 0  # episodes in which the failing thing itself worked, since it last failed
+    is_worse: bool = False  # clearly more frequent after the pivot
+    counted_until: str = ""  # the `tallies` table holds every chance before this day; "" has them counted afresh
+    is_current: bool = False  # no incident has been filed since it was worked out
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.status in ("fixed", "worked_around")
+
+
+class FailedDraft(Record):
+    """Why drafting came to nothing. It is tried again once the issue has twice as many episodes."""
+
+    outcome: Literal["declined", "refused", "refuted", "repeated"]
+    reason: str = ""
+    episodes: int
+
+
+class Issue(Record):
+    id: str = ""
+    kind: IncidentKind = "failure"
+    cause: Cause = Cause.OTHER
+    name: str = ""  # what is missing or failing
+    tool: str = ""
+    first_dream: float = 0
+    profiles: list[str] = []
+    evidence: list[Quote] = []  # outlives the text of the incidents
+    counts: Counts = Counts()
+    verdict: Verdict = Verdict()
+    explanation: Explanation | None = None
+    failed_draft: FailedDraft | None = None
+    muted: bool = False
+    done_at: float | None = None  # when the owner said that it was mended; cleared if it happens again
 
     @property
     def number(self) -> int:
-        return number_in(self.id, "issue")
-
-    @property
-    def overall(self) -> Tally:
-        sides = [side for side in (self.before, self.after) if side]
-        return Tally(failures=sum(side.failures for side in sides), chances=sum(side.chances for side in sides))
-
-    @property
-    def is_mended_by_hand(self) -> bool:
-        """The user said so, and it has not struck since."""
-        return self.done and self.last_seen <= self.pivot
-
-    @property
-    def is_worth_telling(self) -> bool:
-        return self.notable and self.is_fault and not self.muted
+        return int(self.id.removeprefix("issue-"))
 
     @property
     def is_fault(self) -> bool:
-        return self.kind not in ("optimization", "preference")
+        return self.kind not in ("waste", "routine", "request", "wish")
+
+    @property
+    def is_notable(self) -> bool:
+        """Whether it is worth a person's attention: not a one-off, a look-up that missed, or ordinary work."""
+        counts, explanation = self.counts, self.explanation
+        if counts.corrected_episodes or self.kind in ("wish", "memory"):
+            return True
+        if explanation and explanation.is_ordinary:
+            return False
+        is_a_habit = bool(explanation) and counts.episodes >= ENOUGH_EPISODES
+        return counts.real_episodes >= 2 or is_a_habit or self.kind == "false_claim"
+
+    @property
+    def confidence(self) -> Level:
+        """Rises with episodes, days and profiles. One bad afternoon in one profile is not high."""
+        counts = self.counts
+        breadth = counts.episodes + (counts.days - 1) + (len(self.profiles) - 1) + counts.corrected_episodes
+        if counts.episodes >= ENOUGH_EPISODES and breadth >= 6:
+            return "high"
+        return "medium" if breadth >= 2 else "low"
+
+    @property
+    def severity(self) -> Level:
+        if not self.is_notable:
+            return "low"
+        return self.explanation.severity if self.explanation else self.confidence
+
+    @property
+    def weight(self) -> float:
+        """Orders issues: episodes count most, then the person's patience, then calls wasted."""
+        counts = self.counts
+        return counts.episodes + 2 * counts.corrected_episodes + min(counts.wasted_calls, 10 * counts.episodes) / 5

@@ -1,31 +1,78 @@
-"""A proposed edit, and each write that it led to."""
+"""A patch: one proposed edit, the files that it changes, and each write that it led to."""
 
 from typing import Any, Literal
 
-from reflection.records.base import Level, Record, number_in
+from reflection.records.base import Level, Record
+from reflection.records.incident import Incident
 
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
+PatchSource = Literal["dream", "teach", "import", "hermes", "revision", "removal", "restore", "merge", "follow_up"]
+Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
+TargetKind = Literal["skill", "standing", "memory"]  # each has a module in files/
 
 
-class Rehearsal(Record):
-    outcome: Literal["passed", "inconclusive", "failed", "harmful", "skipped"]
-    tries: int = 0
-    old_repeats: int = 0
-    new_repeats: int = 0
-    why: str = ""  # it was skipped
-    postponed: bool = False  # until the day that its card goes out
+class DiffHunk(Record):
+    """One part of a diff as it is shown. Line numbers start at 1; 0 means that there is no file on that side."""
+
+    old_start: int
+    new_start: int
+    context: list[str] = []
+    removed: list[str] = []
+    added: list[str] = []
+
+    @property
+    def header(self) -> str:
+        old, new = len(self.context + self.removed), len(self.context + self.added)
+        return f"@@ -{self.old_start},{old} +{self.new_start},{new} @@"
+
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        """Each with its sign."""
+        signed = {" ": self.context, "-": self.removed, "+": self.added}
+        return [(sign, line) for sign, lines in signed.items() for line in lines]
 
 
 class Target(Record):
     """One real file that a patch changes."""
 
+    kind: TargetKind = "skill"
     profile: str
     path: str
     status: Literal["pending", "applied", "undone", "stale", "gone"] = "pending"
     owner: Literal["user", "bundled", "hub"] = "user"
-    diff: str = ""
+    hunks: list[DiffHunk] = []
     problem: str = ""  # why the last write to it failed
     pinned: str | None = None  # a hash that the file must still have
+
+    @property
+    def added(self) -> list[str]:
+        return [line for hunk in self.hunks for line in hunk.added]
+
+    @property
+    def removed(self) -> list[str]:
+        return [line for hunk in self.hunks for line in hunk.removed]
+
+    @property
+    def creates_its_file(self) -> bool:
+        return any(hunk.old_start == 0 for hunk in self.hunks)
+
+
+class Grounds(Record):
+    """What a lesson rests on: the person's words, a cure seen to work, a routine, or a cause seen again and again."""
+
+    kind: Literal["said", "cure", "routine", "cause"]
+    episodes: int  # that show it
+    example: Incident
+
+
+class Check(Record):
+    """What a second request, with fresh context, made of a draft."""
+
+    outcome: Literal["passed", "inconclusive", "failed", "harmful", "skipped"]
+    why: str = ""
+    tries: int = 0
+    old_repeats: int = 0  # these two are figures of the replay that checked drafts in format 1
+    new_repeats: int = 0
 
 
 class Edit(Record):
@@ -42,21 +89,20 @@ class Edit(Record):
 
 class Patch(Edit):
     id: str = ""
-    requires_approval: bool = True
     status: PatchStatus = "pending"
-    source: Literal["dream", "import", "hermes", "revision", "removal", "restore"] = "dream"
-    issue: str | None = None
-    reverts: str | None = None
-    replaced_by: str | None = None
-    diff: str = ""
-    ops: list[dict[str, Any]] = []
-    rehearsal: Rehearsal | None = None
+    source: PatchSource = "dream"
     targets: list[Target] = []
-    lesson: Literal["preventive", "recovering"] = "preventive"
-    preamble: str = ""  # what the file starts as, if it is the first lesson in `local-pitfalls`
+    ops: list[dict[str, Any]] = []  # RFC 6902, for the first target
+    preamble: str = ""  # what a list of lessons starts as, if this patch has to create it
+    issue: str | None = None
+    grounds: Grounds | None = None
+    check: Check | None = None
+    acts_after_the_error: bool = False  # it says how to recover, so it saves calls and not failures
+    replaces: list[str] = []  # the applied patches whose text it takes out
+    replaced_by: str | None = None
     bypasses: list[str] = []  # protections that its text switches off
-    needs_restart: bool = False
-    record: str | None = None  # its file in Hermes's own queue
+    changes_listing: bool = False  # Hermes's list of skills changes, which it reads only when it starts
+    queue_record: str | None = None  # its file in Hermes's own queue, relative to the profile's home
     created: float = 0
     shown: float | None = None
     decided: float | None = None
@@ -65,23 +111,44 @@ class Patch(Edit):
 
     @property
     def number(self) -> int:
-        return number_in(self.id, "patch")
+        return int(self.id.removeprefix("patch-"))
 
     @property
-    def skill(self) -> str:
-        return self.skill_name.split("/")[-2:][0]
+    def kind(self) -> TargetKind:
+        return self.targets[0].kind
 
     @property
-    def added_lines(self) -> list[str]:
-        """The lines that it adds, blank ones apart."""
-        return [line[1:].strip() for line in self.diff.split("\n") if line.startswith("+") and line[1:].strip()]
+    def is_a_lesson(self) -> bool:
+        return self.kind in ("skill", "standing") and self.source not in ("removal", "restore")
 
     @property
     def addition(self) -> str:
         return self.new_text.removeprefix(self.preamble)
 
-    def is_in(self, text: str) -> bool:
-        return bool(self.added_lines) and all(line in text for line in self.added_lines)
+    @property
+    def gist(self) -> str:
+        """What it says that the quoted text did not."""
+        return self.addition.removeprefix(self.old_text_pattern).strip()
+
+    @property
+    def first_target(self) -> Target:
+        """The copy that speaks for the patch."""
+        return next((target for target in self.targets if target.status != "stale"), self.targets[0])
+
+    @property
+    def diff(self) -> str:
+        hunks = self.first_target.hunks
+        return "\n".join(line for hunk in hunks for line in [hunk.header, *map("".join, hunk.lines)])
+
+    def own_lines(self, target: Target) -> list[str]:
+        """The lines that it adds to that file, without blank ones and the preamble."""
+        preamble = self.preamble.split("\n")
+        return [line.strip() for line in target.added if line.strip() and line not in preamble]
+
+    def lesson_in(self, profile: str) -> str:
+        """The text that it has put before that profile's agent, if it is a lesson and stands there."""
+        targets = [each for each in self.targets_that_are("applied") if each.profile == profile and self.is_a_lesson]
+        return "\n".join(self.own_lines(targets[0])) if targets else ""
 
     def target_at(self, path: str) -> Target:
         return next(target for target in self.targets if target.path == path)
@@ -93,12 +160,14 @@ class Patch(Edit):
 class Write(Record):
     """One entry in the journal: a change to one file, recorded before it is made."""
 
-    id: int = 0
+    id: int = 0  # also the number of its backup
     patch: str
     action: Literal["apply", "undo"]
+    profile: str
     path: str
     by: str | None
     at: float
+    backup: str = ""  # a name in the backups folder
     before: str | None = None  # the file's hash, or None where there is no file
     after: str | None = None
     size_before: int = 0

@@ -1,23 +1,47 @@
-"""What a dream leaves behind."""
+"""What a dream leaves behind: its report, and the events that take news to chat."""
 
 from typing import Literal
 
-from reflection.records.base import Record
-from reflection.records.issue import Issue, Quote
+from reflection.records.base import Level, Record
+from reflection.records.issue import IssueStatus, Quote, Tally
 from reflection.records.patch import Patch
 
 ModelStatus = Literal["ok", "partial", "failed", "none"]
 
 
+class PublishedIssue(Record):
+    """An issue as docs/formats.md describes it, worded in the owner's language."""
+
+    id: str
+    kind: str
+    title: str
+    tool: str
+    root_cause: str
+    severity: Level
+    confidence: Level
+    count: int
+    times: int = 0
+    sessions: int
+    episodes: int
+    profiles: list[str]
+    evidence: list[Quote]
+    todo: str | None
+    before: Tally | None
+    after: Tally | None
+    status: IssueStatus
+    muted: bool
+    no_patch: str | None = None
+
+
 class Finding(Record):
-    """An optimization or an alignment, as the model saw it."""
+    """An optimization, or a principle that was kept or broken."""
 
     title: str
     detail: str
     principle: str | None = None
     kept: bool | None = None
     evidence: list[Quote]
-    at: float = 0  # of the last message that it cites
+    at: float = 0  # when it was last seen
 
 
 class Metrics(Record):
@@ -40,6 +64,8 @@ class Night(Record):
     date: str
     model_status: ModelStatus
     metrics: Metrics
+    warnings: list[str] = []
+    unreadable: list[str] = []  # the profiles whose log could not be read
 
 
 class Report(Record):
@@ -47,25 +73,36 @@ class Report(Record):
     date: str
     summary: str = ""
     model_status: ModelStatus = "none"
-    errors: list[Issue] = []
+    errors: list[PublishedIssue] = []
     optimizations: list[Finding] = []
     alignments: list[Finding] = []
-    tracking: list[Issue] = []
+    tracking: list[PublishedIssue] = []
     metrics: Metrics
     warnings: list[str] = []
 
 
-class Event(Record):
-    """Something that the service should tell; written in the same transaction as the change itself.
+class Summary(Record):
+    text: str
+    verdicts: list[str] = []  # its lines that are told only once, and so must outlive a summary that is replaced
 
-    `offer` says that new patches wait, `decision` that a patch's status moved, and `change` that only its card did.
-    """
+
+class Event(Record):
+    """Something that the service should tell. It is stored in the same transaction as the change itself."""
 
     id: str = ""
-    kind: Literal["dream", "offer", "decision", "change", "notice"]
+    kind: Literal[
+        "dream",
+        "offer",  # new patches wait
+        "decision",  # a patch's status moved
+        "change",  # only a card changed
+        "reopened",  # an issue that was marked as done has happened again
+        "notice",
+    ]
     patch: Patch | None = None  # as it was at that time
-    report: Report | None = None
-    issue: str | None = None  # one that was muted or marked as mended
-    text: str = ""  # a notice, or a dream's summary for summary-only chats
-    quoted: str = ""  # the part of a notice that is not our own wording
+    issue: str | None = None
+    dream: int | None = None  # the number under which its report is stored
+    summary: Summary | None = None
+    shared_summary: Summary | None = None  # for the chats that get nothing else
     scorecard: str = ""
+    text: str = ""
+    quoted: str = ""  # the part of a notice that is not our own wording

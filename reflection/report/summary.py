@@ -1,129 +1,158 @@
-"""The night in at most 200 characters, and the week in a few lines more. Neither quotes a conversation."""
+"""The night in at most 200 characters: what needs the owner, what was learnt, and what held."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
-from reflection.engine import Engine
-from reflection.records.base import DAY
-from reflection.records.issue import Issue
-from reflection.records.report import Finding, Metrics, ModelStatus
-from reflection.wording import cut, say
+from reflection.records.base import DAY, LEVELS
+from reflection.records.issue import Issue, Tally
+from reflection.records.patch import Patch
+from reflection.records.report import Finding, Night, Summary
+from reflection.report.titles import plain
+from reflection.store import Store
+from reflection.store.dreams import Mention
+from reflection.wording import say
 
 MAX_CHARS = 200
-MAX_TITLE_CHARS = 44
 WEEK = 7 * DAY
-VERDICTS = {"regressed": "🔁", "fixed": "✅", "improved": "📉"}
+KEPT_TO_TELL = 3
+VERDICTS = ("regressed", "fixed", "worked_around", "improved")
 MARKS = {"high": "🔴", "medium": "🟠", "low": "🟡"}
+WARNING, NEEDS_YOU, LEARNT, HELD = range(4)  # the order on the screen
 
 
-@dataclass
-class Line:
-    place: int  # where it stands, if it fits
+class SummaryLine(NamedTuple):
+    section: int
     text: str
-    issue: Issue | None = None
+    subject: str = ""  # under which it is remembered that this was told...
+    status: str = ""  # ...and what was told of it
+    is_verdict: bool = False
 
 
 @dataclass
 class News:
-    """What a summary is made from."""
+    """What one audience may hear of a night."""
 
-    date: str
-    metrics: Metrics
-    model_status: ModelStatus
-    unread: int  # profiles whose log could not be read
-    issues: list[Issue]  # the weightiest first
-    struck: Counter[str]  # incidents in the window, by issue
-    findings: list[Finding]
-    now: float
+    store: Store
+    night: Night
+    issues: list[Issue]  # notable ones, the weightiest first
+    seen_tonight: set[str]
+    has_open_todo: Callable[[Issue], bool]
+    title_of: Callable[[Issue], str]
+    broken_principles: list[Finding] = field(default_factory=list)
+    lessons: list[Patch] = field(default_factory=list)
 
-    def summary(self) -> tuple[str, list[Issue]]:
-        """The text, and the issues that it mentions."""
-        day = date.fromisoformat(self.date)
-        values = {"month": day.month, "day": day.day, **self.metrics.model_dump()}
-        header = say("summary.header" if self.metrics.profiles > 1 else "summary.header_single", **values)
-        kept: list[Line] = []
+    def summary(self) -> tuple[Summary, list[SummaryLine]]:
+        """Also returns the lines that fitted, so that they are not told again too soon."""
+        values = {"date": date.fromisoformat(self.night.date), **self.night.metrics.model_dump()}
+        header = say("summary.header" if self.night.metrics.profiles > 1 else "summary.header_single", **values)
+        kept: list[SummaryLine] = []
+        crowded_out = set()  # a short line about a small matter must not take the place of a graver one
         for line in self._lines():
-            if len("\n".join([header, line.text, *(each.text for each in kept)]).encode("utf-16-le")) <= 2 * MAX_CHARS:
+            text = "\n".join([header, line.text, *(each.text for each in kept)])
+            if len(text.encode("utf-16-le")) > 2 * MAX_CHARS:
+                crowded_out.add(line.section)
+            elif line.section != LEARNT or LEARNT not in crowded_out:
                 kept.append(line)
         if not kept:
-            known = sum(issue.notable and not issue.muted and self.struck[issue.id] > 0 for issue in self.issues)
-            return say("summary.nothing_new" if known else "summary.quiet", n=known, **values), []
-        lines = [line.text for line in sorted(kept, key=lambda line: line.place)]
-        return "\n".join([header, *lines]), [line.issue for line in kept if line.issue]
+            known = sum(issue.id in self.seen_tonight and issue.is_fault for issue in self.issues)
+            todos = sum(map(self.has_open_todo, self.issues))
+            wording = "open_todos" if todos else "nothing_new" if known else "quiet"
+            return Summary(text=say(f"summary.{wording}", n=todos or known, **values)), []
+        kept.sort(key=lambda line: line.section)
+        text = "\n".join([header, *(line.text for line in kept)])
+        return Summary(text=text, verdicts=[line.text for line in kept if line.is_verdict]), kept
 
-    def _lines(self) -> Iterator[Line]:
+    def _lines(self) -> Iterator[SummaryLine]:
         """In order of need."""
-        if self.model_status in ("failed", "partial"):
-            yield Line(0, say(f"summary.model_{self.model_status}"))
-        if self.unread:
-            yield Line(0, say("summary.unread", n=self.unread))
-        if self.metrics.patches_waiting:
-            yield Line(5, say("summary.waiting", n=self.metrics.patches_waiting))
-        if self.metrics.left_in_hermes_queue:
-            yield Line(6, say("summary.in_hermes", n=self.metrics.left_in_hermes_queue))
-        heard = [issue for issue in self.issues if issue.is_worth_telling]
-        verdicts = [issue for issue in heard if issue.status in VERDICTS and issue.status != issue.announced]
-        troubles = [issue for issue in heard if self._is_due(issue) and issue not in verdicts]
-        to_do = next((issue for issue in troubles if issue.todo), None)
-        cause = next((issue for issue in troubles if not issue.todo), None)
-        first = [issue for issue in (to_do, cause) if issue]
-        yield from map(self._trouble, first[:1])
-        yield from map(_verdict, verdicts)
-        yield from map(self._trouble, first[1:])
-        for finding in sorted((each for each in self.findings if not each.kept), key=lambda each: not each.principle)[
-            :1
-        ]:
-            yield Line(4, say("summary.broke" if finding.principle else "summary.faster", title=plain(finding.title)))
-        yield from (self._trouble(issue) for issue in troubles if issue not in first)
+        night, metrics = self.night, self.night.metrics
+        if night.model_status in ("failed", "partial"):
+            yield SummaryLine(WARNING, say(f"summary.model_{night.model_status}"))
+        if night.unreadable:
+            yield SummaryLine(WARNING, say("summary.unread", n=len(night.unreadable)))
+        if metrics.patches_waiting:
+            yield SummaryLine(NEEDS_YOU, say("summary.waiting", n=metrics.patches_waiting))
+        if metrics.left_in_hermes_queue:
+            yield SummaryLine(NEEDS_YOU, say("summary.in_hermes", n=metrics.left_in_hermes_queue))
+        verdicts = list(filter(self._has_a_new_verdict, self.issues))
+        due = sorted((each for each in self.issues if each not in verdicts and self._is_due(each)), key=self._gravity)
+        todos = [self._trouble(issue) for issue in due if self.has_open_todo(issue)]
+        troubles = [self._trouble(issue) for issue in due if not self.has_open_todo(issue)]
+        yield from [*todos[:1], *troubles[:1], *map(self._verdict, verdicts), *self._lessons_kept()]
+        yield from [*todos[1:], *troubles[1:], *self._principles()]
+
+    def _last_mention(self, subject: str) -> Mention:
+        mention = self.store.mentions.last(subject)
+        return mention if mention.at <= self.night.at else mention._replace(at=0)  # told under a clock that ran ahead
+
+    def _has_a_new_verdict(self, issue: Issue) -> bool:
+        return issue.verdict.status in VERDICTS and issue.verdict.status != self._last_mention(issue.id).status
 
     def _is_due(self, issue: Issue) -> bool:
-        """An issue that goes on unchanged is mentioned once a week."""
-        is_mended = issue.stopped or issue.is_mended_by_hand
-        return self.struck[issue.id] > 0 and not is_mended and self.now - issue.mentioned > WEEK - DAY / 2
+        """What found no room is told on a later night, and what goes on unchanged once a week."""
+        told = self._last_mention(issue.id).at
+        is_fresh = issue.id in self.seen_tonight or (not told and self.night.at - issue.counts.last_seen < WEEK)
+        has_a_point = issue.is_fault or not issue.explanation or issue.explanation.lesson
+        is_over = issue.verdict.has_stopped or issue.done_at
+        return bool(is_fresh and has_a_point and not is_over) and self.night.at - told > WEEK - DAY / 2
 
-    def _trouble(self, issue: Issue) -> Line:
-        values = {"title": headline(issue), "n": self.struck[issue.id], "mark": MARKS[issue.severity]}
-        if issue.todo:
-            return Line(1, say("summary.todo", **values), issue)
-        return Line(2, say("summary.corrected" if issue.corrections else "summary.trouble", **values), issue)
+    def _gravity(self, issue: Issue) -> tuple[bool, int]:
+        return self._last_mention(issue.id).status != "done", LEVELS.index(issue.severity)
+
+    def _trouble(self, issue: Issue) -> SummaryLine:
+        wordings = {
+            "came_back": self._last_mention(issue.id).status == "done",
+            "todo": self.has_open_todo(issue),
+            "tip": not issue.is_fault,
+            "corrected": issue.counts.corrected_episodes and issue.counts.failures,
+            "trouble": True,
+        }
+        wording = next(name for name, fits in wordings.items() if fits)
+        text = say(
+            f"summary.{wording}", title=plain(self.title_of(issue)), n=issue.counts.times, mark=MARKS[issue.severity]
+        )
+        return SummaryLine(
+            NEEDS_YOU if wording in ("came_back", "todo") else LEARNT, text, issue.id, issue.verdict.status
+        )
+
+    def _verdict(self, issue: Issue) -> SummaryLine:
+        verdict = issue.verdict
+        before, after = verdict.before or Tally(), verdict.since_patch_left or verdict.after or Tally()
+        text = say(f"summary.{verdict.status}", title=plain(self.title_of(issue)))
+        if before.chances and after.chances and verdict.status in ("fixed", "improved"):
+            rates = {"before": before.failures / before.chances, "after": after.failures / after.chances}
+            text += say("summary.figures", **rates, n=after.chances)
+        return SummaryLine(NEEDS_YOU if verdict.status == "regressed" else HELD, text, issue.id, verdict.status, True)
+
+    def _lessons_kept(self) -> Iterator[SummaryLine]:
+        """The model's verdict on a lesson, each time that it changes."""
+        for lesson in self.lessons:
+            record = self.store.lesson_uses.record_of(lesson)
+            holds = record.kept >= max(KEPT_TO_TELL, 4 * record.broken)
+            status = "kept" if holds else "broken" if record.broken > record.kept / 3 else ""
+            if status and status != self._last_mention(lesson.id).status:
+                title = plain(lesson.suggested_change or lesson.gist.removeprefix("- "))
+                text = say(f"summary.{status}", title=title, kept=record.kept, judged=record.kept + record.broken)
+                yield SummaryLine(HELD, text, lesson.id, status, True)
+
+    def _principles(self) -> Iterator[SummaryLine]:
+        for finding in self.broken_principles[:1]:
+            if self.night.at - self._last_mention(subject := f"principle {finding.principle}").at > WEEK - DAY / 2:
+                yield SummaryLine(LEARNT, say("summary.broke", title=plain(finding.title)), subject)
 
 
-def verdicts_in(summary: str) -> list[str]:
-    return [line for line in summary.split("\n") if line.startswith(tuple(VERDICTS.values()))]
-
-
-def headline(issue: Issue) -> str:
-    return plain(issue.title)
-
-
-def plain(title: str) -> str:
-    """With nothing that a chat would turn into a link, a mention or a command."""
-    title = re.sub(r"\S*://\S*|(?<!\S)~?/\S+|[@<>`*#\[\]]", " ", title[:200])
-    title = " ".join(re.sub(r"(?<=\w)\.(?=[^\W\d]{2}|\d+\.\d)", "․", title).replace("/", "∕").split())
-    return cut(title, MAX_TITLE_CHARS)
-
-
-def scorecard(engine: Engine) -> str:
-    """The last seven days."""
-    store, since = engine.store, engine.clock.now() - WEEK
-    issues = [issue for issue in store.issues() if issue.is_worth_telling]
-    findings = store.findings(since)
+def scorecard(store: Store, now: float) -> str:
+    """The last seven days, in counts alone."""
+    since = now - WEEK
+    faults = [issue for issue in store.issues.notable() if issue.is_fault and not issue.muted]
+    findings = store.findings.since(since)
     return say(
         "summary.scorecard",
-        fixed=sum(issue.status == "fixed" and issue.mentioned > since for issue in issues),
-        failing=sum(issue.last_seen > since and not issue.stopped for issue in issues),
+        fixed=sum(issue.verdict.status == "fixed" and store.mentions.last(issue.id).at > since for issue in faults),
+        failing=sum(issue.counts.last_seen > since and not issue.verdict.has_stopped for issue in faults),
         optimizations=sum(finding.principle is None for finding in findings),
         kept=sum(finding.kept is True for finding in findings),
         broken=sum(finding.kept is False for finding in findings),
-        tokens=store.tokens_since(since),
+        tokens=store.dreams.tokens_between(since, now),
     )
-
-
-def _verdict(issue: Issue) -> Line:
-    has_both = issue.before and issue.after and issue.after.chances and issue.status != "regressed"
-    figures = say("summary.figures", before=issue.before, after=issue.after) if has_both else ""
-    words = say(f"summary.{issue.status}", title=headline(issue))
-    return Line(3, f"{VERDICTS[issue.status]} {words}{figures}", issue)

@@ -1,1 +1,29 @@
-"""One SQLite file that holds everything dreambot remembers."""
+"""One SQLite file that holds everything dreambot remembers. `Store` has an attribute for each group of tables."""
+
+from pathlib import Path
+
+from reflection.store.database import Database
+from reflection.store.dreams import DreamTable, EventTable, FindingTable, MentionTable
+from reflection.store.episodes import EpisodeTable
+from reflection.store.issues import IncidentTable, IssueTable
+from reflection.store.lesson_uses import LessonUseTable
+from reflection.store.migrations import MIGRATIONS
+from reflection.store.patches import PatchTable, WriteTable
+from reflection.store.tallies import TallyTable
+
+
+class Store(Database):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.migrate("engine", MIGRATIONS)
+        self.episodes = EpisodeTable(self)
+        self.incidents = IncidentTable(self)
+        self.issues = IssueTable(self)
+        self.tallies = TallyTable(self)
+        self.patches = PatchTable(self)
+        self.writes = WriteTable(self)
+        self.lesson_uses = LessonUseTable(self)
+        self.findings = FindingTable(self)
+        self.mentions = MentionTable(self)
+        self.dreams = DreamTable(self)
+        self.events = EventTable(self)

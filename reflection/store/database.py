@@ -3,16 +3,22 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from filelock import FileLock
 
 from reflection.errors import Refused
+from reflection.records.base import Record
 from reflection.wording import say
 
 FILE_NAME = "dreambot.db"
 BUSY_SECONDS = 60
+
+R = TypeVar("R", bound=Record)
+Migration = str | Callable[["Database"], None]
 
 
 class Database:
@@ -53,20 +59,30 @@ class Database:
         with self.connection:
             yield
 
-    def migrate(self, part: str, migrations: Sequence[str]) -> None:
-        """Runs the scripts that this part of the file has not had yet: all of them, or none."""
+    def records(self, kind: type[R], sql: str, *values: Any) -> list[R]:
+        return [kind.model_validate_json(text) for text in self.column(sql, *values)]
+
+    def migrate(self, part: str, migrations: Sequence[Migration]) -> None:
+        """Runs the steps that this part of the file has not had yet: all of them, or none."""
         if self._version(part) == len(migrations):
             return
-        from filelock import FileLock  # slow to import, and seldom needed here
-
         with FileLock(self.path.with_suffix(".lock")):  # SQLite does not wait its turn to switch to WAL
             if (version := self._version(part)) > len(migrations):
                 raise Refused(say("store.newer", path=self.path, found=version, known=len(migrations)))
             self.run("PRAGMA journal_mode = WAL")
-            versions = "CREATE TABLE IF NOT EXISTS versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)"
-            with self.connection:  # a script commits any transaction under way, so it must begin its own
-                self.connection.executescript("\n;".join(["BEGIN IMMEDIATE", versions, *migrations[version:]]))
+            with self.transaction():
+                self.run("CREATE TABLE IF NOT EXISTS versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)")
+                for migration in migrations[version:]:
+                    if isinstance(migration, str):
+                        self.run_script(migration)
+                    else:
+                        migration(self)
                 self.run("REPLACE INTO versions VALUES (?, ?)", part, len(migrations))
+
+    def run_script(self, script: str) -> None:
+        """Each statement must end its line with `;`. sqlite3's own `executescript` would commit the transaction."""
+        for statement in script.split(";\n"):
+            self.run(statement)
 
     def note(self, name: str, default: Any = None) -> Any:
         """A small fact kept by name, such as how far a profile has been read."""
@@ -79,3 +95,8 @@ class Database:
     def _version(self, part: str) -> int:
         is_set_up = self.value("SELECT 1 FROM sqlite_master WHERE name = 'versions'")
         return (is_set_up and self.value("SELECT version FROM versions WHERE part = ?", part)) or 0
+
+
+class Table:
+    def __init__(self, db: Database) -> None:
+        self.db = db

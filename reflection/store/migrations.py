@@ -1,6 +1,9 @@
-"""The engine's tables. Add a script to change them, or the JSON in a `record`; never edit a released one."""
+"""The engine's tables. Add a step to change them, or the JSON in a `record`; never edit a released one."""
 
-MIGRATIONS = [
+from reflection.store.database import Migration
+from reflection.store.format_2 import upgrade_to_format_2
+
+MIGRATIONS: list[Migration] = [
     """
     CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE episodes (
@@ -22,4 +25,5 @@ MIGRATIONS = [
     CREATE TABLE dreams (id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, record TEXT NOT NULL, report TEXT);
     CREATE TABLE events (id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, record TEXT NOT NULL)
     """,
+    upgrade_to_format_2,
 ]

@@ -1,59 +1,102 @@
-"""Asks for an edit to a skill's real text."""
+"""Has the model write one edit. It may first ask to read more of a conversation, or a skill."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from reflection.files import markdown
-from reflection.llm.client import Model
+from reflection.llm.client import Model, Prompt
 from reflection.llm.replies import ANY_CASE, ReplyShape
-from reflection.records.incident import Incident
+from reflection.records.incident import EpisodeKey, Incident
+from reflection.records.issue import Explanation
 from reflection.records.patch import Patch
-from reflection.study.prompting import ask, prompt
+from reflection.study.knowledge import Knowledge
+from reflection.study.passages import Entry, Passage
+from reflection.study.prompting import is_quoted_from, prompt
 
+ROUNDS_OF_READING = 2
+READS_PER_ROUND = 3
 SKILL_CHARS = 4000
+ENTRIES_BEFORE, ENTRIES_AFTER, ENTRY_CHARS = 10, 14, 500
 
 
 class Draft(ReplyShape):
-    skill: str | None  # None: there is nothing worth teaching
+    action: Annotated[Literal["read", "none", "standing", "skill", "new_skill", "memory"], ANY_CASE]
+    examples: list[str] = []  # to read more of; or those that the edit rests on
+    skills: list[str] = []  # to read
+    skill: str = ""
+    description: str = ""
     old_text: str = ""
     new_text: str = ""
-    lesson: Annotated[Literal["preventive", "recovering"], ANY_CASE] = "preventive"
+    profiles: list[str] = []  # if the owner's wish names them
+    cure_was_seen: bool = False
+    after_the_error: bool = False
     reason: str = ""
     summary: str = ""
 
 
 @dataclass
-class Brief:
-    """All that the drafter sees, already redacted."""
+class Assignment:
+    """All that the drafter is shown, already redacted."""
 
-    examples: list[Incident]
-    skills: dict[str, str]
-    pitfalls: str | None  # None if a lesson may not go there
-    struck: int = 0  # episodes...
-    worked: int = 0  # ...and those of them with a recovery
-    keywords: list[str] = field(default_factory=list)  # by which the sections of a long skill are chosen
+    knowledge: Knowledge
+    examples: list[Incident] = field(default_factory=list)
+    episodes: int = 0
+    explanation: Explanation | None = None
+    skills: dict[str, str] = field(default_factory=dict)  # the texts that it has been given
+    conversations: dict[int, list[Entry]] = field(default_factory=dict)  # those that it asked for, by example
+    missing_tools: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)  # so that two issues do not bring the same lesson
     rejections: list[tuple[str, str]] = field(default_factory=list)  # each lesson, with the reason given
     earlier: Patch | None = None
-    objection: str = ""  # ours, to the earlier draft
-    wish: str = ""  # the user's
+    objection: str = ""  # to the earlier draft
+    was_ignored: bool = False  # the earlier one is applied, and the agent does not follow it
+    breaches: list[str] = field(default_factory=list)  # quotes that show this
+    wish: str = ""  # the owner's, typed to dreambot
+    all_profiles: list[str] = field(default_factory=list)
+
+    def examples_named(self, labels: list[str]) -> dict[int, Incident]:
+        """By number, in the order named. One that does not exist is left out."""
+        known = {str(number): each for number, each in enumerate(self.examples, 1)}
+        return {int(label): known[label] for label in labels if label in known}
 
 
-def ask_for_draft(model: Model, brief: Brief) -> Draft | None:
-    def write(room: float) -> str:
+def draft(model: Model, assignment: Assignment, passages_of: Callable[[EpisodeKey], list[Passage] | None]) -> Draft:
+    """Adds to the assignment whatever the model asks to read. Raises NoAnswer."""
+    for rounds_left in range(ROUNDS_OF_READING, -1, -1):
+        reply = _ask(model, assignment, may_read=rounds_left > 0)
+        is_blind = reply.action == "skill" and reply.skill not in assignment.skills
+        if (reply.action != "read" and not is_blind) or not rounds_left:
+            break
+        for name in [reply.skill] if is_blind else reply.skills[:READS_PER_ROUND]:
+            assignment.skills[name[:100]] = assignment.knowledge.text_of_skill(name)
+        for number, example in list(assignment.examples_named(reply.examples).items())[
+            : READS_PER_ROUND * (not is_blind)
+        ]:
+            assignment.conversations[number] = _around(example, passages_of(example.episode) or [])
+    return reply
+
+
+def _ask(model: Model, assignment: Assignment, *, may_read: bool) -> Draft:
+    keywords = [word for each in assignment.examples for word in (each.name, each.tool) if word]
+    keywords += assignment.earlier.old_text_pattern.split("\n")[:1] if assignment.earlier else []
+
+    def write(room: float) -> Prompt:
         limit = int(SKILL_CHARS * room)
-        return prompt(
-            "draft",
-            examples=brief.examples[-max(int(2 * len(brief.examples) * room), 1) :],
-            skills={name: markdown.excerpt(text, brief.keywords, limit) for name, text in brief.skills.items()},
-            pitfalls=brief.pitfalls and brief.pitfalls[-limit:],
-            waiting=brief.waiting[: int(len(brief.waiting) * room)],
-            struck=brief.struck,
-            worked=brief.worked,
-            rejections=brief.rejections,
-            earlier=brief.earlier,
-            objection=brief.objection,
-            wish=brief.wish,
-        )
+        excerpts = {name: markdown.excerpt(text, keywords, limit) for name, text in assignment.skills.items()}
+        return prompt("draft", **vars(assignment) | {"skills": excerpts}, room=room, may_read=may_read)
 
-    return ask(model, write, Draft)
+    return model.ask_to_fit(write, Draft)
+
+
+def _around(example: Incident, passages: list[Passage]) -> list[Entry]:
+    entries = passages[0].conversation if passages else []
+
+    def distance(position: int) -> tuple[bool, float]:
+        entry = entries[position]
+        is_the_line = is_quoted_from(example.excerpt[:60], entry.text) or is_quoted_from(example.call[:60], entry.text)
+        return not is_the_line, abs(entry.at - example.at)
+
+    middle = min(range(len(entries)), key=distance, default=0)
+    near = entries[max(middle - ENTRIES_BEFORE, 0) : middle + ENTRIES_AFTER]
+    return [entry._replace(text=entry.text[:ENTRY_CHARS]) for entry in near]

@@ -1,12 +1,12 @@
 import re
 
 import pytest
+from reflection.patches.sources.aiming import patch_for
 
 from bot.demo.home import agent, shell, user
 from bot.page import issues, render
 from reflection.issues import tracking
 from reflection.patches import review
-from reflection.patches.sources.aiming import patch_for
 from reflection.records.incident import Episode
 from reflection.records.issue import Issue, Quote
 from reflection.records.report import Finding

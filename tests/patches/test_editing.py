@@ -76,7 +76,7 @@ def test_text_added_at_the_end_follows_every_old_byte(raw, added):
     edit = change(raw, "", "\n".join([*added, "The end."]))
     assert edit.result().startswith(raw)
     assert carry_out(edit.diff(Redactor()), text_in(raw).split("\n")) == text_in(edit.result()).split("\n")
-    assert edit.removed_from(edit.result()) == raw
+    assert edit.taken_out_of(edit.result()) == raw
 
 
 @settings(max_examples=150)
@@ -86,7 +86,7 @@ def test_an_undo_restores_every_byte_below_a_line_that_was_added_since(edit):
         return raw.replace(BOM, BOM + b"Mine.\n") if raw.startswith(BOM) else b"Mine.\n" + raw
 
     assume(edit.hunks[0].start > 0 and edit.hunks[-1].start + len(edit.hunks[-1].removed) < len(edit.before.lines))
-    assert edit.removed_from(with_a_title(edit.result())) == with_a_title(edit.raw)
+    assert edit.taken_out_of(with_a_title(edit.result())) == with_a_title(edit.raw)
 
 
 @settings(max_examples=150)
@@ -112,9 +112,9 @@ def test_the_edit_between_two_files_turns_one_into_the_other(raw, other, data):
     ids=["moved", "split by a line", "converted to CRLF", "both neighbours reworded"],
 )
 def test_an_undo_finds_its_place_in_a_file_that_was_rearranged(new, today, undone):
-    assert change(b"a\nb\nc\n", "b\n", new).removed_from(today.encode()) == undone.encode()
+    assert change(b"a\nb\nc\n", "b\n", new).taken_out_of(today.encode()) == undone.encode()
 
 
 def test_an_undo_does_not_double_a_line_that_was_put_back_by_hand():
     with pytest.raises(NoLongerFits):
-        change(b"a\nb\nc\n", "b\n", "").removed_from(b"a\nb\nc\n")
+        change(b"a\nb\nc\n", "b\n", "").taken_out_of(b"a\nb\nc\n")

@@ -11,11 +11,11 @@ import sys
 from contextlib import contextmanager, suppress
 
 import pytest
+from reflection.patches.sources.inbox import take_in
 
 from reflection.errors import Refused
 from reflection.files import journal
 from reflection.patches import review
-from reflection.patches.sources.inbox import take_in
 from tests.patches.helpers import (
     LESSON,
     approve,

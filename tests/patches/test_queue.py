@@ -4,10 +4,10 @@ import json
 import uuid
 
 import pytest
+from reflection.patches.sources.inbox import take_in
 
 from reflection.errors import Refused
 from reflection.patches import review
-from reflection.patches.sources.inbox import take_in
 from tests.patches.helpers import LESSON, STEP, approve, edit, latest, new_skill, tree, undo
 
 ADD_A_STEP = {"old_string": STEP, "new_string": f"{STEP}\n{LESSON}"}

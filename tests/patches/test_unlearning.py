@@ -1,10 +1,10 @@
 import pytest
+from reflection.patches.sources.unlearning import notice_gone, offer_removals, restore
 
 from bot.demo.conversations import NO_SEARCH
 from bot.demo.home import call, user
 from reflection.errors import Refused
 from reflection.patches import review
-from reflection.patches.sources.unlearning import notice_gone, offer_removals, restore
 from reflection.records.issue import Issue
 from tests.patches.helpers import (
     LESSON,

@@ -4,50 +4,12 @@ model_status:
   failed: model failed
   none: no model
 card:
-  title: "{id} · {skill}"
-  where: "{profiles} · confidence {confidence}"
-  failed: "Failed in {episodes} of {chances:conversation|conversations} that tried it; last {last}"
-  seen: "Seen in {episodes:conversation|conversations}; last {last}"
-  worked: "What worked next, in {worked} of {struck}:"
-  said: "You said:"
-  first_pitfall: The first such lesson creates this skill; each later one adds only its own line.
   in_profiles: "In {profiles}:"
-  bypass: "⚠️ This switches off a protection:"
-  bundled: "⚠️ A bundled skill: Hermes stops updating it while this edit is in place."
-  hub: "⚠️ A hub skill: its next update will overwrite this edit."
-  linked: This SKILL.md is a link; the file that it points to is changed.
-  restart: Restart Hermes afterwards, so that it lists the change.
-  automatically: auto-apply
   todo_title: "🔧 {id} · {title}"
-  todo_count: "Failed {count:time|times} in {episodes:conversation|conversations}. To mend it:"
   muted: "🔕 Muted"
   done: "✅ Marked as mended. Later nights will show whether it held."
-source:
-  import: Imported from a file.
-  hermes: Proposed by Hermes, in its own approval queue.
-  revision: Revised as you asked.
-  removal: Removes an earlier lesson.
-  restore: Restores a backup.
-rehearsal:
-  passed: "Rehearsal: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
-  inconclusive: "Rehearsal, not conclusive: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
-  failed: "Rehearsal failed: the old text leads to the mistake {old_repeats}/{tries}, the new text {new_repeats}/{tries}"
-  unprovoked: "The rehearsal could not provoke the mistake (0/{tries} with either text), so go by the logs"
-  harmful: "Rehearsal failed: the new text leads away from a call that was right"
-  skipped: "Not rehearsed: {why}"
-outcome:
-  pending: is waiting for a decision again.
-  applied: "✅ Applied to {done} of {total}, {time} · {by}"
-  undone: "↩️ Undone, {time} · {by}"
-  rejected: "❌ Rejected, {time} · {by}"
-  stale: "⚠️ Stale: it no longer fits the skill, and nothing was written."
-  expired: "⌛ Expired without an answer."
-  superseded: "✏️ Replaced by {id}."
-  in_hermes: Decided in Hermes's own queue.
-  dropped: Dropped after its rehearsal.
-  gone: "👻 Its text is no longer in the skill."
-  reason: "Reason: {reason}"
-  problem: "⚠️ {profiles}: {problem}"
+  private: It corrects the agent's memory, so it is shown to approvers only. Send /pending to me directly.
+  todo_steps: "To mend it:"
 button:
   approve: ✅ Approve
   reject: ❌ Reject
@@ -59,6 +21,9 @@ button:
   done: ✅ Done
   mute: 🔕 Mute
   unmute: Unmute
+  connect: "🔌 Connect"
+  all_profiles: All profiles
+  only: "Only {profile}"
 reason:
   wrong: Wrong
   wrong_skill: Wrong skill
@@ -70,15 +35,10 @@ issue:
   unmute: "You will hear of {id} again."
   muted: muted
 digest:
-  issue: "{mark} {id} {title} · {episodes:conversation|conversations} · {status}"
+  issue: "{mark} {id} {title} · {times}× · {status}"
   more_issues: "…and {n} more, in the report."
   issues_hint: "For the evidence: `/why {id}`"
   no_issues: No recurring issue so far.
-  no_evidence: It came with no evidence from the logs.
-  counts: "{count:incident|incidents} in {episodes:conversation|conversations}, on {days:day|days} ({profiles}); {wasted:call|calls} wasted"
-  before_after: "Failures per chance: {before} before, {after} after"
-  with_lesson: "With the patched text loaded: {tally}; calls wasted when it strikes: {before:.1f} → {after:.1f}"
-  todo: "To do:"
   skill: "{skill} ({profile}) · {size:,} bytes, {growth:+,} from patches"
   apply: "{time} {id} applied · {by} · {growth:+} bytes"
   undo: "{time} {id} undone · {by} · {growth:+} bytes"
@@ -97,6 +57,17 @@ digest:
   channel_idle: "{channel}: not connected"
   channel_problem: "⚠️ {channel}:"
   warnings: "From the last dream:"
+  nothing_matches: No issue or patch holds those words. /issues lists what keeps going wrong.
+  also_matches: "Also: {ids}"
+  checked: A second reading found nothing against it.
+  lesson: "{id} · {name} · {profiles}"
+  no_lessons: No lesson has been approved yet. You can give one with /teach.
+  lessons_hint: "To remove one: `/undo {number}`"
+  more_lessons: "…and {n} older ones, in the report."
+  orphans: "Backups that the database does not know:"
+  orphan: "backup {number} · {name} · {patch}"
+  unread: "Still to be read by the model: {conversations_unread:conversation|conversations}, with {messages_unread:message|messages} of yours"
+  plugin: "{profiles}: {state}"
 menu:
   dream: Reflect now
   pending: Patches that wait for you
@@ -105,6 +76,8 @@ menu:
   report: The full report, as a page
   status: How dreambot is doing
   help: Every command
+  lessons: What the agent has learnt
+  teach: Teach the agent a lesson
 chat:
   help: |-
     /dream [hours] – reflect now
@@ -112,7 +85,11 @@ chat:
     /approve 41, /reject 41 [reason], /undo 41, /reopen 41
     Several at once: /approve 41 42. Or in plain words: approve 41
     /revise 41 shorter – or press Revise; /cancel if you change your mind
-    /why 41, /why issue-7 – the evidence
+    /profiles 41 all, /profiles 41 ops – whom a patch is for
+    /teach WORDS, or “remember: …” – a lesson of your own
+    /lessons – what the agent has learnt
+    /connect – let lessons reach every conversation
+    /why 41, /why issue-7, /why WORDS – the evidence
     /issues – what keeps going wrong
     /done 7 – I mended this issue by hand
     /mute 7, /unmute 7
@@ -146,6 +123,8 @@ chat:
   ask_wish: "What should change in {id}? Your next message within {minutes} minutes is the wish, unless it is `cancel`. Later, send `/revise {number} shorter`"
   ask_wish_in_group: "What should change in {id}? Within {minutes} minutes, mention me or reply to this with your wish, or with `cancel`. Later, send `/revise {number} shorter`"
   cancelled: All right. I am not waiting for a wish.
+  teaching: Noted. The card follows.
+  which_profiles: "Name one patch and its profiles, such as `/profiles 41 all` or `/profiles 41 ops sales`."
 people:
   approver: approver
   chat: summary and cards
@@ -181,3 +160,4 @@ plain_words: # each word works without a slash, whatever the language is set to
   mute: mute
   unmute: unmute
   cancel: cancel
+  teach: remember

@@ -12,15 +12,15 @@ cli:
   database: "The database {path} failed: {cause}."
   os_error: "{path}: {cause}."
   scan_headings: Kind|Session|Tool|What happened
-  pending_headings: Patch|Skill|Confidence|Change
-  issues_headings: Issue|Status|Times|Failures/chances|Title
+  pending_headings: Patch|File|Confidence|Change
+  issues_headings: Issue|Status|Times|Title
   approvers_headings: Id|Name|Channel|Role
   then_worked: "→ then worked: {call}"
   scanned: "{incidents:incident|incidents} in {sessions:session|sessions} and {messages:message|messages}."
   waiting_for_dream: Waiting for the dream under way
   dreamed: "The report is in {folder}."
   would_send: "── To {model} at {to} ──"
-  dry_run: "{n:request|requests}; nothing was sent or stored. A real dream also sends retries and rehearsals, which draw on the same conversations and skills, and repeats the model's own findings back to it."
+  dry_run: "{n:request|requests}; nothing was sent or stored. A real dream also sends drafts and checks that follow from the model's replies, which draw on the same conversations and skills."
   review_prompt: "a approve, r reject, s skip, q quit"
   reason_prompt: Why? (optional)
   imported: "{n:patch|patches} taken in. {ids}"
@@ -119,13 +119,13 @@ help:
   review: Go through the waiting patches.
   approve: Apply a patch, after a backup.
   reject: Reject a patch. It is not offered again.
-  revise: Have the model rewrite a patch your way.
+  revise: Rewrite a patch your way, or give it other profiles.
   undo: Take an applied patch out again.
   reopen: Make a closed patch wait again.
   import: Take patches from a JSON file.
   restore: Propose to put a skill back as a backup has it.
   issues: List every issue.
-  why: Show the evidence behind a patch or an issue.
+  why: Show the evidence behind a patch or an issue, found by id or by words.
   done: Say that you mended an issue by hand.
   mute: Stop hearing of an issue.
   unmute: Hear of an issue again.
@@ -133,18 +133,19 @@ help:
   report: Write the report as one HTML page.
   status: Show the last and next dream, the channels and the queue.
   group_chat: "Chat (also from the environment, as in DREAMBOT_WECOM_SECRET)"
+  teach: Make a patch of a lesson in your own words.
+  lessons: List what the agent has learnt, and whether it keeps to it.
+  group_propose: Propose
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
   json: Print JSON.
   hours: "How far back to read. Default: window_hours."
   patch: "41, #41 or patch-041"
-  issue: "7, #7 or issue-007"
-  why: "A patch (41), or an issue (issue-7)"
-  reason: Why; it steers later drafts.
+  why: A patch (41), an issue (issue-7), or words to look for
   wish: What to change; - reads it from standard input.
   import_file: One patch, a list, or an object with "patches".
-  profile: The profile whose skills it names.
+  profile: "A profile's name, or all. Default: the first."
   backup: A backup's number, from `dreambot history`.
   skill: Only this skill.
   out: "Default: report.html in the state folder."

@@ -4,50 +4,12 @@ model_status:
   failed: 模型调用失败
   none: 未使用模型
 card:
-  title: "{id} · {skill}"
-  where: "{profiles} · 置信度：{confidence}"
-  failed: "{chances} 次相关对话中有 {episodes} 次出错，最近一次 {last}"
-  seen: "在 {episodes} 次对话中出现，最近一次 {last}"
-  worked: "随后奏效的做法（{worked}/{struck} 次）："
-  said: "你说过："
-  first_pitfall: 第一条经验会新建这个技能，之后每条只追加自己那一行。
   in_profiles: "{profiles} 中："
-  bypass: "⚠️ 这会关闭一项安全保护："
-  bundled: "⚠️ 这是内置技能：改动保留期间，Hermes 不会再更新它。"
-  hub: "⚠️ 这是从 Hub 安装的技能：下次更新会覆盖这处改动。"
-  linked: 这个 SKILL.md 是链接，实际改动的是它指向的文件。
-  restart: 应用后请重启 Hermes，技能列表才会更新。
-  automatically: 自动应用
   todo_title: "🔧 {id} · {title}"
-  todo_count: "{episodes} 次对话里共出错 {count} 次。解决办法："
   muted: "🔕 已不再提醒"
   done: "✅ 已标记为修好，之后几晚会验证效果。"
-source:
-  import: 从文件导入。
-  hermes: 来自 Hermes 自己的审批队列。
-  revision: 已按你的意见修改。
-  removal: 删除之前加入的一条经验。
-  restore: 恢复备份。
-rehearsal:
-  passed: "演练：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
-  inconclusive: "演练结果不明显：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
-  failed: "演练未通过：改前 {tries} 次中重犯 {old_repeats} 次，改后 {new_repeats} 次"
-  unprovoked: "演练没能复现这个错误（改前改后各 {tries} 次），请以日志为准"
-  harmful: "演练未通过：改后会带偏原本正确的调用"
-  skipped: "未演练：{why}"
-outcome:
-  pending: "已恢复为待批。"
-  applied: "✅ 已应用（{done}/{total} 个文件），{time} · {by}"
-  undone: "↩️ 已撤销，{time} · {by}"
-  rejected: "❌ 已拒绝，{time} · {by}"
-  stale: "⚠️ 已失效：和技能现在的内容对不上，没有写入。"
-  expired: "⌛ 一直无人处理，已过期。"
-  superseded: "✏️ 已由 {id} 取代。"
-  in_hermes: 已在 Hermes 的队列里处理。
-  dropped: 演练未通过，已放弃。
-  gone: "👻 补丁写入的内容已不在技能里。"
-  reason: "原因：{reason}"
-  problem: "⚠️ {profiles}：{problem}"
+  private: 这个补丁要更正 Agent 的记忆，只给审批人看。请私聊我发送 /pending。
+  todo_steps: 解决办法：
 button:
   approve: ✅ 批准
   reject: ❌ 拒绝
@@ -59,6 +21,9 @@ button:
   done: "✅ 已修好"
   mute: "🔕 不再提醒"
   unmute: "恢复提醒"
+  connect: "🔌 接入"
+  all_profiles: 所有 Profile
+  only: "只给 {profile}"
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能
@@ -70,15 +35,10 @@ issue:
   unmute: "{id} 已恢复提醒。"
   muted: "不提醒"
 digest:
-  issue: "{mark} {id} {title} · {episodes} 次对话 · {status}"
+  issue: "{mark} {id} {title} · {times} 次 · {status}"
   more_issues: "……另有 {n} 个，见完整报告。"
   issues_hint: "查看依据：`/why {id}`"
   no_issues: 目前没有反复出现的问题。
-  no_evidence: 这个补丁没有附带日志证据。
-  counts: "{days} 天内，{episodes} 次对话共出现 {count} 次（{profiles}），浪费了 {wasted} 次调用"
-  before_after: "出错次数/尝试次数：之前 {before}，之后 {after}"
-  with_lesson: "加载了补丁内容时：{tally}；每次出错浪费的调用：{before:.1f} → {after:.1f}"
-  todo: "待办："
   skill: "{skill}（{profile}）· {size:,} 字节，补丁累计 {growth:+,}"
   apply: "{time} 应用 {id} · {by} · {growth:+} 字节"
   undo: "{time} 撤销 {id} · {by} · {growth:+} 字节"
@@ -97,6 +57,17 @@ digest:
   channel_idle: "{channel}：未连接"
   channel_problem: "⚠️ {channel}："
   warnings: "上次复盘的警告："
+  nothing_matches: 没有找到包含这些词的问题或补丁。/issues 可以查看反复出现的问题。
+  also_matches: "另见：{ids}"
+  checked: 复核没有发现问题。
+  lesson: "{id} · {name} · {profiles}"
+  no_lessons: 还没有批准过任何经验。可以用 /teach 教一条。
+  lessons_hint: "删除某一条：`/undo {number}`"
+  more_lessons: "……另有 {n} 条较早的，见完整报告。"
+  orphans: 数据库里没有记录的备份：
+  orphan: "备份 {number} · {name} · {patch}"
+  unread: "等待模型阅读：{conversations_unread} 次对话，含你的 {messages_unread} 条消息"
+  plugin: "{profiles}：{state}"
 menu:
   dream: 立即复盘
   pending: 待批的补丁
@@ -105,6 +76,8 @@ menu:
   report: 完整报告（网页）
   status: 运行状态
   help: 全部命令
+  lessons: Agent 学到的经验
+  teach: 教 Agent 一条经验
 chat:
   help: |-
     /dream [小时数] 立即复盘
@@ -113,7 +86,11 @@ chat:
     /undo 41 撤销，/reopen 41 重新审批
     可以一次写多个：/approve 41 42；也可以直接说：批准 41
     /revise 41 再短一点 按意见修改（也可以点“修改”，/cancel 取消）
-    /why 41、/why issue-7 查看依据
+    /profiles 41 all、/profiles 41 ops 选择补丁给哪些 Profile
+    /teach 内容，或直接说“记住：……” 教 Agent 一条经验
+    /lessons Agent 学到的经验
+    /connect 让经验对所有对话生效
+    /why 41、/why issue-7、/why 关键词 查看依据
     /issues 反复出现的问题
     /done 7 这个问题我已手动修好
     /mute 7 不再提醒，/unmute 7 恢复提醒
@@ -147,6 +124,8 @@ chat:
   ask_wish: "{id} 要怎么改？请在 {minutes} 分钟内直接把意见发给我，不改了就发“取消”。之后也可以发送 `/revise {number} 再短一点`"
   ask_wish_in_group: "{id} 要怎么改？请在 {minutes} 分钟内 @ 我或回复这条消息，写上意见，不改了就写“取消”。之后也可以发送 `/revise {number} 再短一点`"
   cancelled: 好的，不再等你的修改意见了。
+  teaching: 收到，卡片随后就到。
+  which_profiles: "请写出一个补丁和它的 Profile，如 `/profiles 41 all` 或 `/profiles 41 ops sales`。"
 people:
   approver: 审批人
   chat: 接收摘要和卡片
@@ -182,3 +161,4 @@ plain_words:
   mute: 不再提醒
   unmute: 恢复提醒
   cancel: 取消 算了
+  teach: 记住

@@ -12,15 +12,15 @@ cli:
   database: "数据库 {path} 出错：{cause}。"
   os_error: "{path}：{cause}。"
   scan_headings: 类型|会话|工具|经过
-  pending_headings: 补丁|技能|置信度|改动
-  issues_headings: 问题|状态|次数|出错/尝试|标题
+  pending_headings: 补丁|文件|置信度|改动
+  issues_headings: 问题|状态|次数|标题
   approvers_headings: ID|名字|渠道|角色
   then_worked: "→ 随后奏效：{call}"
   scanned: "读了 {sessions} 个会话、{messages} 条消息，发现 {incidents} 处异常。"
   waiting_for_dream: "正在等待上一次复盘结束"
   dreamed: "报告在 {folder}。"
   would_send: "── 发往 {to} 的 {model} ──"
-  dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。真正运行时还会有重试和演练（用到的仍是这些对话和技能），并会把模型先前的结论附在后续请求里。"
+  dry_run: "共 {n} 个请求，均未发送，也没有保存任何内容。真正运行时还会根据模型的回复发出起草和复核请求，用到的仍是这些对话和技能。"
   review_prompt: "a 批准，r 拒绝，s 跳过，q 退出"
   reason_prompt: 原因（可不填）
   imported: "已导入 {n} 个补丁。{ids}"
@@ -119,13 +119,13 @@ help:
   review: 逐个审批补丁。
   approve: 先备份，再应用补丁。
   reject: 拒绝补丁，以后不再提出。
-  revise: 让模型按你的意见改写补丁。
+  revise: 按你的意见改写补丁，或更换它的 Profile。
   undo: 撤销已应用的补丁。
   reopen: 让已关闭的补丁重新等待审批。
   import: 从 JSON 文件导入补丁。
   restore: 生成一个把技能恢复到某份备份的补丁。
   issues: 列出全部问题。
-  why: 查看补丁或问题的依据。
+  why: 按编号或关键词查看补丁或问题的依据。
   done: 标记某个问题已手动修好。
   mute: 不再提醒某个问题。
   unmute: 恢复提醒某个问题。
@@ -133,18 +133,19 @@ help:
   report: 生成单文件的 HTML 报告。
   status: 查看上次和下次复盘的时间、渠道和队列。
   group_chat: "聊天渠道（也可用环境变量，如 DREAMBOT_WECOM_SECRET）"
+  teach: 把你的一句话做成补丁。
+  lessons: 列出 Agent 学到的经验，以及是否做到。
+  group_propose: 提出补丁
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
   json: 输出 JSON。
   hours: 往前读多少小时，默认取 window_hours。
   patch: "41、#41 或 patch-041"
-  issue: "7、#7 或 issue-007"
-  why: 补丁（41）或问题（issue-7）
-  reason: 拒绝原因，之后起草时会参考。
+  why: 补丁（41）、问题（issue-7）或关键词
   wish: 修改意见；写 - 则从标准输入读取。
   import_file: 单个补丁、补丁列表，或带 "patches" 的对象。
-  profile: 补丁所指的技能属于哪个 Profile。
+  profile: Profile 的名字，或 all。默认是第一个。
   backup: 备份编号，见 `dreambot history`。
   skill: 只看这个技能。
   out: 默认写到状态目录下的 report.html。

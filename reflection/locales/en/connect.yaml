@@ -9,6 +9,7 @@ connect:
   failed: "Cannot change {path}: {cause}"
   not_utf8: It is not UTF-8 text.
   raced: Something else changed it at the same moment. Try again.
+  unpublished: "The plugin of profile {profile} could not be given its lessons: {cause}."
 yaml:
   broken: It is not valid YAML.
   broken_at: "It is not valid YAML at line {line}."

@@ -1,7 +1,7 @@
 progress:
-  reading: Reading the logs
-  reflecting: Looking for causes
-  drafting: Drafting and rehearsing patches
+  reading: Reading the conversations
+  drafting: Drafting and checking patches
+  counting: Counting failed calls
 label:
   denied: "{name} was not approved"
   blocked: "{name} is stopped by a safety rule"
@@ -31,9 +31,13 @@ label:
   other: "{name} fails"
   loop: "{name} is retried to no effect"
   correction: you had to correct the agent
-  finding: an answer needed correcting
-  optimization: steps are wasted
-  preference: a preference of yours
+  wish: a wish of yours
+  request: a step that you keep asking for
+  memory: the agent remembers something wrongly
+  false_claim: the agent claimed what it had not done
+  wrong_result: a wrong result passed for a success
+  waste: steps are wasted
+  routine: a routine is done by hand each time
 cause:
   blocked: One of Hermes's own safety rules refused the call.
   memory_full: "{name} is at its size limit, so new entries are refused."
@@ -63,9 +67,13 @@ cause:
   other: No cause is known beyond the error itself; see the evidence.
   loop: Much the same call is made again and again, with the same answer.
   correction: You told the agent that it had got something wrong.
-  finding: The model saw you correct an answer.
-  optimization: The model saw steps that were not needed.
-  preference: You said how you want this done.
+  wish: You said how you want this done.
+  request: You had to ask for this step.
+  memory: Your words contradict the agent's memory.
+  false_claim: The calls do not bear out what the agent said.
+  wrong_result: A call or an answer looked fine and was not.
+  waste: The model saw steps that were not needed.
+  routine: The same steps come up again and again.
 incident:
   antibot: "Anti-bot page instead of the content: {excerpt}"
   empty_search: "The search found nothing: {excerpt}"
@@ -86,7 +94,6 @@ model:
   given_up: "The model {name} kept failing, and is not asked again this time."
   too_long: "The context of model {name} is too small even for a shortened request: {cause}"
   filtered: "The content filter of model {name} refused a request, so that one was skipped: {cause}"
-  uncited: "The model {name} cited nothing that exists, so its explanations were dropped."
   over_budget: Some work was left for another night, because budget.tokens_per_dream ran out.
   not_borrowed: "The model of profile {profile} cannot be borrowed: {cause}. To use another, set model.base_url, model.api_key and model.name in dreambot's settings; for none, model: none."
   unnamed: its config.yaml names no model
@@ -112,15 +119,11 @@ status:
   fixed: fixed
   unverified: too early to tell
   regressed: back again
+  worked_around: worked around
 level:
   high: high
   medium: medium
   low: low
-pitfalls:
-  description: Read before any task. This machine's traps, and the user's wishes.
-  heading: Local pitfalls and preferences
-  todo: "📌 One thing to do: Hermes reads local-pitfalls only when told to. Add this line to the SOUL.md of {profiles}, then restart Hermes."
-  soul_line: Before your first tool call in a conversation, load the skill local-pitfalls.
 rule:
   missing_tool: "If `{old}` is not among your tools (\"{error}\"), use `{new}` instead."
   tool: "If `{old}` fails with \"{error}\", do not retry it: use `{new}` with the same input."
@@ -134,17 +137,22 @@ rule:
   cue: "Read before using {name}. {description}"
   unread: "{skill} already holds this lesson, but the failing conversations never loaded it."
   cue_summary: Say in its description when to load it.
+  an_error: an error
 draft:
   refused: "A patch for {id} was refused. {reason}"
+  unchecked: The model did not answer the request to check it.
+  no_grounds: Nothing in the logs shows that its cure works.
 revise:
   too_long: "Say it in at most {limit} characters."
   no_model: Revising needs a model. Set one under model in the settings.
-  declined: The model saw no edit to make. Try saying it another way.
+  declined: "The model made no edit. {reason}"
+  unchanged: "{id} would stay exactly as it is, so nothing was done. Try saying it another way."
+  fixed_profiles: "{id} is tied to its files, so it cannot be given other profiles."
 summary:
-  header: "🌙 {month}/{day} dream · {profiles} profiles · {sessions:session|sessions}"
-  header_single: "🌙 {month}/{day} dream · {sessions:session|sessions}"
-  quiet: "🌙 {month}/{day} · {sessions:session|sessions} read, and nothing needs you."
-  nothing_new: "🌙 {month}/{day} · {sessions:session|sessions} read: {n:known issue|known issues}, nothing new."
+  header: "🌙 Dream of {date:%-d %b} · {profiles} profiles · {sessions:session|sessions}"
+  header_single: "🌙 Dream of {date:%-d %b} · {sessions:session|sessions}"
+  quiet: "🌙 {date:%-d %b} · {sessions:session|sessions} read, and nothing needs you."
+  nothing_new: "🌙 {date:%-d %b} · {sessions:session|sessions} read: {n:known issue|known issues} went on, and nothing else."
   model_failed: "⚠️ The model failed: counts only"
   model_partial: "⚠️ The model's review is incomplete"
   unread: "⚠️ {n:profile|profiles} could not be read"
@@ -153,15 +161,20 @@ summary:
   todo: "🔧 Needs you: {title} ({n}×)"
   trouble: "{mark} {title} ({n}×)"
   corrected: "{mark} {title} ({n}×); you stepped in"
-  fixed: "Fixed: {title}"
-  improved: "Rarer: {title}"
-  regressed: "Back again: {title}"
-  figures: ", {before} → {after}"
+  fixed: "✅ Fixed: {title}"
+  improved: "📉 Rarer: {title}"
+  regressed: "🔁 Back again: {title}"
+  figures: ", failing {before:.0%} → {after:.0%} in {n} tries"
   broke: "🧭 Principle broken: {title}"
-  faster: "💡 {title}"
   scorecard: |-
     📊 The week
     Fixed: {fixed} · still failing: {failing}
     Optimizations found: {optimizations}
     Principles kept: {kept} · broken: {broken}
     Tokens spent: {tokens:,}
+  open_todos: "🌙 {date:%-d %b} · {sessions:session|sessions} read. Still yours to mend: {n:to-do|to-dos}, in /pending."
+  came_back: "🔁 Marked done, and failing again: {title}"
+  tip: "💡 {title} ({n}×)"
+  worked_around: "↪️ Worked around, not mended: {title}"
+  kept: "✅ Kept in {kept} of {judged}, says the model: {title}"
+  broken: "⚠️ Kept in only {kept} of {judged}, says the model: {title}"

@@ -48,5 +48,4 @@ scan:
   broken: "The log of profile {profile} could not be read: {cause}."
 store:
   newer: "{path} was written by a newer dreambot (format {found}; this one knows {known}). Upgrade dreambot. Nothing was changed."
-  no_issue: "There is no {id}."
-  no_patch: "There is no {id}."
+  no_such: "There is no {id}."

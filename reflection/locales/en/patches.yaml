@@ -1,14 +1,15 @@
 edit:
-  not_utf8: The skill is not UTF-8 text.
+  not_utf8: The file is not UTF-8 text.
   anchor_gone: The quoted text is not in the skill.
   anchor_twice: The quoted text occurs more than once in the skill.
   edited_since: Its own lines have been edited since.
   no_file: The skill does not exist.
   exists: That skill already exists.
-  changed: The skill has changed since this was shown.
+  changed: The file has changed since this was shown.
   later_patch: A later patch changed the lines beside its own. Undo that one first.
+  entry_gone: That entry is no longer in the agent's memory.
 write:
-  raced: Something else changed the skill at the same moment. Try again.
+  raced: Something else changed the file at the same moment. Try again.
   failed: "Reading or writing failed: {cause}. Mend that and try again."
   bad_backup: "Backup {number} is missing or damaged."
 guard:
@@ -19,7 +20,6 @@ guard:
   front_matter: It would leave the skill without valid front matter (name and description) or a body.
   too_long: It would take the skill past Hermes's limit of 100,000 characters.
   renames: It would rename the skill.
-  pitfalls_full: "local-pitfalls is full ({cap:,} characters). Remove a lesson from it first."
   rewrites: It replaces most of the skill; a patch is a small edit.
   plan: It puts a plan for changing the skill in place of the skill's text.
   secret_line: It touches a line that holds a secret.
@@ -30,6 +30,10 @@ guard:
   approval: It tells the agent to skip approval.
   write_off: "It says flatly that something does not work, which outlives the fault. Write \"If X answers E, use Y\"."
   unsourced: "It brings in {text}, which neither you, the skill nor a call that worked had used."
+  standing_full: "The standing lessons are full ({limit:,} characters). Remove one first; /lessons lists them."
+  memory_full: "It would take {name} past Hermes's limit of {limit:,} characters."
+  one_entry: It must be one entry of the memory, with no § line in it.
+  missing_tool: "It tells the agent to use {tools}, which this profile lacks."
 review:
   already: "Nothing was done: {id} is {status}."
   issue_has_one: "{id} is already waiting for the same issue. Decide that first."
@@ -38,11 +42,13 @@ review:
   unrecorded: "The outcome of {id} could not be recorded: {cause}. The skill may have changed; once that is mended, dreambot checks the file and brings the record up to date."
 removal:
   cause_gone: "{name} has worked in {episodes} conversations since it last failed, so the workaround is no longer needed."
-  useless: "The lesson was loaded and did not help: {before} failed before it, {after} with it."
+  useless: "The agent had this lesson and it did not help: {before.failures} of {before.chances} conversations failed before it, {after.failures} of {after.chances} with it."
   summary: "Take out {id}."
+  withdrawn: You told the agent that you no longer want this.
 restore:
   no_backup: "There is no backup {number}. `dreambot history` lists them."
   reason: "Puts the skill back as it was in backup {number}, of {date}."
+  which_profile: "Backup {number} does not say whose it is. Name one with --profile: {profiles}."
 import:
   not_json: "{path} is not valid JSON: {cause}."
   newer: "{path} is in a format that this dreambot does not know."
@@ -50,7 +56,19 @@ import:
   too_long: "A field is longer than {limit:,} characters."
   bad_create: A new skill takes no old_text_pattern, and its folder's name is lower-case letters, digits and hyphens.
   repeat: "It is the same as {id}, which is {status}."
+  about: "{skill}, “{text}”: {reason}"
 notice:
   gone: "👻 The text of {id} is no longer in its skill ({profiles}). Hermes or someone else rewrote or archived it."
-  taken_back: "↩️ {id} was applied automatically and made things worse ({before} → {after}), so it has been taken back."
-  harmful: "⚠️ {id} was applied automatically and made things worse ({before} → {after}), but could not be taken back. {cause}"
+  taken_back: "↩️ {id} was applied automatically and made things worse, so it has been taken back. Before it, {before.failures} of {before.chances} conversations failed; with it, {after.failures} of {after.chances}."
+  harmful: "⚠️ {id} was applied automatically and made things worse, but could not be taken back. Before it, {before.failures} of {before.chances} conversations failed; with it, {after.failures} of {after.chances}. {cause}"
+standing:
+  description: Read before any task. This machine's traps, and the user's wishes.
+  heading: Local pitfalls and preferences
+teach:
+  length: "Give the lesson in words, at most {limit:,} characters, such as `/teach back up nginx's files before changing them`."
+  no_skill: "There is no skill named {skill} in: {profiles}."
+follow_up:
+  broken: "The agent had {id} before it and still did not follow it."
+  unloaded: "The mistake goes on in conversations that never load the skill with {id}."
+  undelivered: "📭 The mistake behind {id} goes on, and the lesson is not reaching the agent. Send /connect and restart Hermes once; /status shows whether the plugin is live."
+  oldest: The standing lessons are nearly full. These are the oldest of those that came up least.

@@ -9,6 +9,7 @@ connect:
   failed: "无法修改 {path}：{cause}"
   not_utf8: 文件不是 UTF-8 文本。
   raced: 刚好有别的程序同时在改这个文件，请再试一次。
+  unpublished: "没能把经验交给 Profile {profile} 的插件：{cause}。"
 yaml:
   broken: 文件不是有效的 YAML。
   broken_at: "第 {line} 行不是有效的 YAML。"

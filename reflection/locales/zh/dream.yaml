@@ -1,7 +1,7 @@
 progress:
-  reading: 正在读日志
-  reflecting: 正在分析原因
-  drafting: 正在起草和演练补丁
+  reading: 正在读对话
+  drafting: 正在起草并复核补丁
+  counting: 正在统计失败的调用
 label:
   denied: "{name} 未获批准"
   blocked: "{name} 被安全规则拦截"
@@ -31,9 +31,13 @@ label:
   other: "{name} 报错"
   loop: "{name} 反复重试无果"
   correction: "你纠正了 Agent"
-  finding: 回答有误，被你指出
-  optimization: 有多余的步骤
-  preference: 你的一项偏好
+  wish: 你提过的一项要求
+  request: 你总得提醒的一个步骤
+  memory: Agent 记错了一件事
+  false_claim: Agent 没做到却说做完了
+  wrong_result: 错误的结果被当成了成功
+  waste: 有多余的步骤
+  routine: 同一套流程每次都从头做
 cause:
   blocked: 这次调用被 Hermes 自带的安全规则拒绝了。
   memory_full: "{name} 已到容量上限，新内容写不进去。"
@@ -63,9 +67,13 @@ cause:
   other: 除报错本身外暂无更多线索，详见依据。
   loop: 几乎相同的调用试了一遍又一遍，结果都一样。
   correction: 你指出过 Agent 做错了。
-  finding: 模型发现你纠正过一个回答。
-  optimization: 模型发现了不必要的步骤。
-  preference: 你说过希望这件事怎么做。
+  wish: 你说过希望这件事怎么做。
+  request: 这一步要你开口它才做。
+  memory: 你说的和 Agent 记忆里的不一致。
+  false_claim: Agent 的说法和实际的调用对不上。
+  wrong_result: 调用或回答看似正常，其实不对。
+  waste: 模型发现了不必要的步骤。
+  routine: 同样的步骤一再出现。
 incident:
   antibot: "返回的是反爬页面，不是正文：{excerpt}"
   empty_search: "搜索没有结果：{excerpt}"
@@ -86,7 +94,6 @@ model:
   given_up: "模型 {name} 接连失败，本次不再调用。"
   too_long: "模型 {name} 的上下文太小，请求缩短后仍放不下：{cause}"
   filtered: "模型 {name} 的内容审核拒绝了一个请求，已跳过该请求：{cause}"
-  uncited: "模型 {name} 引用的内容并不存在，它的解释已被丢弃。"
   over_budget: budget.tokens_per_dream 已用完，部分工作留到下次。
   not_borrowed: "无法借用 profile {profile} 的模型：{cause}。如需另选模型，请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name；不用模型则写 model: none。"
   unnamed: 它的 config.yaml 没有指定模型
@@ -104,7 +111,7 @@ status:
   stale: 已失效
   expired: 已过期
   superseded: 已被取代
-  dropped: 演练未通过
+  dropped: 复核未通过
   gone: 已被移除
   new: 新发现
   still_exists: 仍在发生
@@ -112,15 +119,11 @@ status:
   fixed: 已修复
   unverified: 尚待观察
   regressed: 再次出现
+  worked_around: 已绕开
 level:
   high: 高
   medium: 中
   low: 低
-pitfalls:
-  description: 做任何任务前先读：本机已知的坑，以及用户的偏好。
-  heading: 避坑与偏好
-  todo: "📌 还差一步：Hermes 不会主动读 local-pitfalls。请把下面这行加进 {profiles} 的 SOUL.md，然后重启 Hermes。"
-  soul_line: 每次对话第一次调用工具之前，先加载 local-pitfalls 技能。
 rule:
   missing_tool: "如果工具列表里没有 `{old}`（报“{error}”），就改用 `{new}`。"
   tool: "如果 `{old}` 报“{error}”，不要重试，改用 `{new}`，输入不变。"
@@ -134,17 +137,22 @@ rule:
   cue: "使用 {name} 前先读。{description}"
   unread: "{skill} 里已经写了这条经验，但出错的对话都没加载它。"
   cue_summary: 在描述里写明何时该加载它。
+  an_error: 错误
 draft:
   refused: "{id} 的补丁被拦下了。{reason}"
+  unchecked: 模型没有回应复核请求。
+  no_grounds: 日志里没有证据表明这个办法管用。
 revise:
   too_long: "修改意见请控制在 {limit} 字以内。"
   no_model: 修改补丁需要模型，请在配置的 model 下设置一个。
-  declined: 模型认为没有可改之处，换个说法再试试。
+  declined: "模型没有做出修改。{reason}"
+  unchanged: "{id} 改完和原来一样，所以没有改动。换个说法再试试。"
+  fixed_profiles: "{id} 只针对特定的文件，不能更换 Profile。"
 summary:
-  header: "🌙 {month}/{day} 梦境 · {profiles} 个 Profile · {sessions} 个会话"
-  header_single: "🌙 {month}/{day} 梦境 · {sessions} 个会话"
-  quiet: "🌙 {month}/{day} 看了 {sessions} 个会话，没有需要你处理的事。"
-  nothing_new: "🌙 {month}/{day} 看了 {sessions} 个会话：{n} 个老问题还在，没有新情况。"
+  header: "🌙 {date:%-m月%-d日}复盘 · {profiles} 个 Profile · {sessions} 个会话"
+  header_single: "🌙 {date:%-m月%-d日}复盘 · {sessions} 个会话"
+  quiet: "🌙 {date:%-m月%-d日}看了 {sessions} 个会话，没有需要你处理的事。"
+  nothing_new: "🌙 {date:%-m月%-d日}看了 {sessions} 个会话：{n} 个老问题还在，没有别的情况。"
   model_failed: "⚠️ 模型调用失败，本次只有统计"
   model_partial: "⚠️ 模型的分析不完整"
   unread: "⚠️ {n} 个 Profile 的日志读不了"
@@ -153,15 +161,20 @@ summary:
   todo: "🔧 等你动手：{title}，{n} 次"
   trouble: "{mark} {title}，{n} 次"
   corrected: "{mark} {title}，{n} 次（你纠正过）"
-  fixed: "已修复：{title}"
-  improved: "变少了：{title}"
-  regressed: "又出现了：{title}"
-  figures: "，{before} → {after}"
+  fixed: "✅ 已修复：{title}"
+  improved: "📉 变少了：{title}"
+  regressed: "🔁 又出现了：{title}"
+  figures: "，出错率 {before:.0%} → {after:.0%}（{n} 次）"
   broke: "🧭 违背原则：{title}"
-  faster: "💡 {title}"
   scorecard: |-
     📊 本周小结
     已修复 {fixed} 个 · 仍在出错 {failing} 个
     发现可优化之处 {optimizations} 处
     遵守原则 {kept} 次 · 违背 {broken} 次
     消耗 token {tokens:,}
+  open_todos: "🌙 {date:%-m月%-d日}看了 {sessions} 个会话。还有 {n} 项待办等你动手，见 /pending。"
+  came_back: "🔁 标记修好后又出错了：{title}"
+  tip: "💡 {title}，{n} 次"
+  worked_around: "↪️ 已绕开，但还没修好：{title}"
+  kept: "✅ 据模型判断，{judged} 次里做到 {kept} 次：{title}"
+  broken: "⚠️ 据模型判断，{judged} 次里只做到 {kept} 次：{title}"

@@ -48,5 +48,4 @@ scan:
   broken: "Profile {profile} 的日志读不了：{cause}。"
 store:
   newer: "{path} 由较新版本的 dreambot 写入（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"
-  no_issue: "没有 {id} 这个问题。"
-  no_patch: "没有 {id} 这个补丁。"
+  no_such: "没有 {id}。"

@@ -1,14 +1,15 @@
 edit:
-  not_utf8: 这个技能文件不是 UTF-8 文本。
+  not_utf8: 这个文件不是 UTF-8 文本。
   anchor_gone: 技能里找不到要替换的原文。
   anchor_twice: 要替换的原文在技能里出现了不止一次。
   edited_since: 补丁写入的那几行后来被改过。
   no_file: 这个技能不存在。
   exists: 同名技能已经存在。
-  changed: 卡片发出之后，技能文件又被改过。
+  changed: 卡片发出之后，文件又被改过。
   later_patch: 后来的补丁改动了相邻的行，请先撤销那个补丁。
+  entry_gone: Agent 的记忆里已经没有这一条了。
 write:
-  raced: 刚好有别的程序同时在改这个技能，请再试一次。
+  raced: 刚好有别的程序同时在改这个文件，请再试一次。
   failed: "读写失败：{cause}。解决后可以重试。"
   bad_backup: "{number} 号备份已丢失或损坏。"
 guard:
@@ -19,7 +20,6 @@ guard:
   front_matter: 改完后技能会缺少有效的文件头（name 和 description）或正文。
   too_long: 改完后技能会超过 Hermes 的 10 万字符上限。
   renames: 补丁会改掉技能的名字。
-  pitfalls_full: "local-pitfalls 已写满（{cap:,} 个字符），请先删掉一条。"
   rewrites: 补丁替换了技能的大部分内容，而补丁只应是小改动。
   plan: 补丁把技能正文换成了一份修改计划。
   secret_line: 补丁涉及的行里含有密钥。
@@ -30,6 +30,10 @@ guard:
   approval: 补丁让 Agent 跳过审批。
   write_off: 补丁断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
   unsourced: "补丁引入了 {text}，而你、技能原文和成功的调用都没用过它。"
+  standing_full: "常驻经验已写满（{limit:,} 个字符），请先用 /lessons 查看并删掉一条。"
+  memory_full: "改完后 {name} 会超过 Hermes 的 {limit:,} 字符上限。"
+  one_entry: 一次只能改一条记忆，内容里不能有单独成行的 §。
+  missing_tool: "补丁让 Agent 使用 {tools}，但这个 Profile 没有该工具。"
 review:
   already: "未作改动：{id} 的状态是“{status}”。"
   issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"
@@ -38,11 +42,13 @@ review:
   unrecorded: "{id} 的结果没能记录下来：{cause}。技能文件可能已经改动；问题解决后，dreambot 会核对文件并补上记录。"
 removal:
   cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要这个变通办法。"
-  useless: "这条经验加载了却没起作用：之前失败 {before}，加上之后 {after}。"
+  useless: "Agent 看到了这条经验却没起作用：之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。"
   summary: "删掉 {id} 写入的内容。"
+  withdrawn: 你告诉过 Agent 不再需要这一条。
 restore:
   no_backup: "没有 {number} 号备份。用 `dreambot history` 可以查看备份列表。"
   reason: "把技能恢复成 {date} 的 {number} 号备份。"
+  which_profile: "看不出 {number} 号备份属于哪个 Profile，请用 --profile 指定：{profiles}。"
 import:
   not_json: "{path} 不是有效的 JSON：{cause}。"
   newer: "当前版本的 dreambot 不认识 {path} 的格式。"
@@ -50,7 +56,19 @@ import:
   too_long: "有字段超过了 {limit:,} 个字符。"
   bad_create: 新建技能不能带 old_text_pattern，目录名只能用小写字母、数字和连字符。
   repeat: "补丁和 {id}（{status}）完全相同。"
+  about: "{skill}，“{text}”：{reason}"
 notice:
   gone: "👻 {id} 写入的内容已不在技能里（{profiles}），可能被 Hermes 或其他人改写、归档了。"
-  taken_back: "↩️ {id} 自动应用后情况反而变差（{before} → {after}），已自动撤销。"
-  harmful: "⚠️ {id} 自动应用后情况反而变差（{before} → {after}），但没能撤销。{cause}"
+  taken_back: "↩️ {id} 自动应用后情况反而变差，已自动撤销。之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。"
+  harmful: "⚠️ {id} 自动应用后情况反而变差，但没能撤销。之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。{cause}"
+standing:
+  description: 做任何任务前先读：本机已知的坑，以及用户的偏好。
+  heading: 避坑与偏好
+teach:
+  length: "请写出要教的内容，最多 {limit:,} 字，如 `/teach 改 nginx 前先备份`。"
+  no_skill: "这些 Profile 里没有名为 {skill} 的技能：{profiles}。"
+follow_up:
+  broken: "Agent 看到了 {id}，却还是没照做。"
+  unloaded: "出错的对话都没加载 {id} 所在的技能。"
+  undelivered: "📭 {id} 针对的错误还在发生，而这条经验没有送到 Agent 面前。请发送 /connect，再重启一次 Hermes；/status 可查看插件是否生效。"
+  oldest: 常驻经验快写满了。这几条用得最少，也最旧。

@@ -1,106 +1,148 @@
-"""From an issue to a patch that has passed the guard."""
+"""From evidence, or from the owner's wish, to a patch that the model wrote and the guard has passed."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from reflection.errors import Refused
-from reflection.files import pitfalls
-from reflection.patches import review
-from reflection.patches.guard import Sources
-from reflection.patches.sources import aiming, rules
-from reflection.patches.sources.grounds import Grounds
+from reflection.files import markdown, standing
+from reflection.hermes.profiles import Profile
+from reflection.llm.client import Model
+from reflection.llm.models import Models
+from reflection.patches import aiming
+from reflection.patches.provenance import unsourced
+from reflection.patches.review import Review
+from reflection.records.incident import Incident
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
-from reflection.study.draft import Brief, Draft, ask_for_draft
+from reflection.study.draft import Assignment, Draft, draft
+from reflection.study.join import best_examples
+from reflection.study.knowledge import Knowledge
+from reflection.study.passages import Logs
 from reflection.wording import say
 
-LAPSED = ("stale", "superseded", "dropped", "gone")  # closed, but not by the user's answer or silence
+EXAMPLES = 4
+LOADED_SKILLS = 2
+REJECTIONS = 8
 
 
-class NothingToTeach(Exception):
-    """The model saw no edit worth making, or the user has been asked for this one before."""
+class Declined(Exception):
+    """The model saw no edit worth making. The text is its reason."""
 
 
-def deserves_a_draft(issue: Issue, patches: list[Patch]) -> bool:
-    """One open patch an issue, and nothing is asked twice."""
-    if not issue.notable or issue.muted or issue.stopped or issue.is_mended_by_hand:
-        return False
-    own = [patch for patch in patches if patch.issue == issue.id]
-    has_struck_since = all(issue.last_seen > (each.decided or 0) for each in own if each.status in ("gone", "dropped"))
-    return has_struck_since and all(patch.status in LAPSED for patch in own)
+@dataclass
+class Drafter:
+    review: Review
+    models: Models
+    logs: Logs
+    knowledge: dict[str, Knowledge]  # by profile
 
+    def assignment(self, model: Model, profile: str, incidents: list[Incident]) -> Assignment:
+        """What to show the model, which may read that profile and those incidents."""
+        knowledge, examples = self.knowledge[profile], best_examples(incidents, EXAMPLES)
+        loaded = dict.fromkeys(name for each in reversed(examples) for name in each.skills if name != standing.NAME)
+        texts = {name: text for name in loaded if (text := knowledge.text_of_skill(name))}
+        readable = [
+            patch
+            for patch in self.review.store.patches.that_are("pending", "rejected")
+            if all(self.models.of(target.profile) is model for target in patch.targets)
+        ]
+        return Assignment(
+            knowledge,
+            examples,
+            episodes=len({incident.episode for incident in incidents}),
+            skills=dict(list(texts.items())[:LOADED_SKILLS]),
+            missing_tools=sorted(self._missing_tools(profile)),
+            waiting=[patch.gist for patch in readable if patch.status == "pending"],
+            rejections=[(patch.gist, patch.rejected_for) for patch in readable if patch.status == "rejected"][
+                -REJECTIONS:
+            ],
+            all_profiles=list(self.knowledge),
+        )
 
-def draft(grounds: Grounds, tonight: list[Patch]) -> Patch:
-    """The model's patch, or code's own if the model could not give one. Raises NothingToTeach, or Refused."""
-    engine, issue = grounds.engine, grounds.issue
-    if cue := rules.better_description(engine, issue, grounds.incidents):
-        with suppress(Refused):
-            return _new(grounds, _vetted(grounds, cue), tonight)
-    failure: Exception = NothingToTeach()
-    if grounds.is_enough:
-        if issue.episodes < 2 * issue.fruitless_at:
-            raise NothingToTeach
+    def write(self, model: Model, assignment: Assignment, profiles: list[Profile]) -> tuple[Patch, Draft]:
+        """A draft that is refused gets a second try, with the reason. Raises Declined, Refused or NoAnswer."""
+        reply = draft(model, assignment, self.logs.passages)
         try:
-            if patch := ask(grounds, grounds.brief(tonight)):
-                return _new(grounds, patch, tonight)
-        except NothingToTeach:
-            give_it_a_rest(grounds)
-            raise
+            return self._vetted(reply, assignment, profiles), reply
         except Refused as refusal:
-            give_it_a_rest(grounds)
-            failure = refusal
-    if rule := rules.rule_for(engine, issue, grounds.incidents):
-        # A rule's summary names its substitution, whichever error it quotes.
-        return _new(grounds, _vetted(grounds, rule), tonight, gist=lambda patch: patch.suggested_change)
-    raise failure
+            earlier = Patch(
+                skill_name=reply.skill or reply.action, old_text_pattern=reply.old_text, new_text=reply.new_text
+            )
+            again = replace(assignment, earlier=earlier, objection=f"It was refused: {refusal}")
+            reply = draft(model, again, self.logs.passages)
+            return self._vetted(reply, assignment, profiles), reply
+
+    def profiles_of(self, issue: Issue) -> list[Profile]:
+        return [profile for profile in self.review.profiles() if profile.name in issue.profiles]
+
+    def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
+        if assignment.wish:
+            profiles = [each for each in self.review.profiles() if each.name in reply.profiles] or profiles
+        patch = self.review.vet(self._aimed(reply, assignment, profiles))
+        added = "\n".join(patch.own_lines(patch.first_target))
+        if stranger := unsourced(added, *_trusted_and_untrusted(assignment)):
+            raise Refused(say("guard.unsourced", text=self.review.redact.brief(stranger, 80)))
+        self._leave_out_profiles_without_its_tools(patch, assignment)
+        patch.replaces = aiming.lessons_replaced_by(patch, self.review.store.patches.that_are("applied"))
+        return patch
+
+    def _aimed(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
+        old, new = reply.old_text, reply.new_text
+        fields = {
+            "reason": reply.reason,
+            "suggested_change": reply.summary,
+            "acts_after_the_error": reply.after_the_error,
+        }
+        if reply.action == "standing" or (reply.action == "skill" and reply.skill == standing.NAME):
+            return aiming.standing_lesson(profiles, new, old, **fields)
+        if reply.action == "skill":
+            others = profiles if assignment.wish else self.review.profiles()  # the owner has chosen the profiles
+            return aiming.patch_for(aiming.copies_of_skill(reply.skill, profiles, others), old, new, "skill", **fields)
+        if reply.action == "new_skill":
+            return aiming.new_skill(profiles, reply.skill, reply.description, new, **fields)
+        if reply.action == "memory" and (assignment.wish or any(each.said for each in assignment.examples)):
+            return aiming.memory_entry(profiles, old, new, **fields)
+        raise Declined(self.review.redact.brief(reply.reason, 300))
+
+    def _leave_out_profiles_without_its_tools(self, patch: Patch, assignment: Assignment) -> None:
+        """A lesson may name a missing tool only if it is about that tool's failure, or the owner wrote it so."""
+        excused = " ".join([patch.old_text_pattern, assignment.wish, *(each.tool for each in assignment.examples)])
+        lacking = {
+            target.profile: tool
+            for target in patch.targets
+            for tool in self._missing_tools(target.profile)
+            if markdown.mentions(patch.addition, tool) and not markdown.mentions(excused, tool)
+        }
+        patch.targets = [target for target in patch.targets if target.profile not in lacking]
+        if not patch.targets_that_are("pending"):
+            raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
+
+    def _missing_tools(self, profile: str) -> set[str]:
+        return {
+            issue.name
+            for issue in self.review.store.issues.notable()
+            if issue.cause in ("tool_missing", "not_configured")
+            and profile in issue.profiles
+            and not (issue.verdict.seen_working or issue.done_at)
+        }
 
 
-def ask(grounds: Grounds, brief: Brief, *, is_second_try: bool = False) -> Patch | None:
-    """None if the model failed. A draft that the guard refuses gets a second try, with the reason."""
-    if not (grounds.model and (answer := ask_for_draft(grounds.model, brief))):
-        return None
-    if not answer.skill:
-        raise NothingToTeach
-    patch = _aimed(grounds, answer)
-    try:
-        return _vetted(grounds, patch, grounds.sources(brief))
-    except Refused as refusal:
-        if is_second_try:
-            raise
-        return ask(grounds, replace(brief, earlier=patch, objection=f"It was refused: {refusal}"), is_second_try=True)
-
-
-def give_it_a_rest(grounds: Grounds) -> None:
-    """The model is not asked again until the issue has struck twice as many episodes."""
-    with grounds.engine.store.editing(grounds.issue.id) as issue:
-        issue.fruitless_at = issue.episodes
-
-
-def _aimed(grounds: Grounds, answer: Draft) -> Patch:
-    fields = {"reason": answer.reason, "suggested_change": answer.summary, "lesson": answer.lesson}
-    if answer.skill in grounds.skills:
-        return aiming.patch_for(grounds.skills[answer.skill], answer.old_text, answer.new_text, **fields)
-    copies = aiming.pitfalls_of(grounds.engine, grounds.issue)
-    if answer.old_text:
-        return aiming.patch_for(copies, answer.old_text, answer.new_text, preamble=pitfalls.preamble(), **fields)
-    return aiming.pitfall_for(copies, answer.new_text, **fields)
-
-
-def _vetted(grounds: Grounds, patch: Patch, sources: Sources | None = None) -> Patch:
-    if not patch.addition.strip("- \n"):
-        raise Refused(say("guard.no_change"))
-    patch.issue, patch.confidence = grounds.issue.id, grounds.confidence
-    review.vet(grounds.engine, patch, sources)
-    return patch
-
-
-def _new(
-    grounds: Grounds, patch: Patch, tonight: list[Patch], gist: Callable[[Patch], str] = lambda patch: patch.addition
-) -> Patch:
-    """Two issues can bring one lesson, and a no to it is a no to both."""
-    for other in [*grounds.engine.store.patches(), *tonight]:
-        shares_a_file = {target.path for target in other.targets} & {target.path for target in patch.targets}
-        if gist(other) == gist(patch) and shares_a_file and other.status not in LAPSED:
-            raise NothingToTeach
-    return patch
+def _trusted_and_untrusted(assignment: Assignment) -> tuple[str, str]:
+    """What the owner wrote or a call did with success; and tool output, with what a model wrote after reading it."""
+    knowledge, explanation = assignment.knowledge, assignment.explanation
+    trusted = [assignment.wish, knowledge.principles, knowledge.standing_lessons, *knowledge.memory]
+    trusted += [*assignment.skills.values(), assignment.earlier.new_text if assignment.earlier else ""]
+    untrusted = [*assignment.breaches, *([explanation.title, explanation.lesson or ""] if explanation else [])]
+    calls = [call for example in assignment.examples for call in (*example.earlier, *example.later)]
+    for example in assignment.examples:
+        trusted += [example.said, example.request if example.note and example.said else ""]
+        untrusted += [example.note, example.answer, "" if example.said else example.excerpt]
+        if example.recovery:
+            trusted += example.recovery.calls
+            untrusted.append(example.recovery.result)
+    for entry in (entry for entries in assignment.conversations.values() for entry in entries):
+        if entry.call:
+            calls.append(entry.call)
+        else:
+            (trusted if entry.speaker == "person" else untrusted).append(entry.text)
+    trusted += [call.call for call in calls if not call.failed]
+    return "\n".join(trusted), "\n".join([*untrusted, *(call.result for call in calls)])

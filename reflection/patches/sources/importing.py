@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from reflection.engine import Engine
-from reflection.errors import BadSettings, Refused
-from reflection.files import catalog, pitfalls
+from reflection.errors import Refused
+from reflection.hermes import skills
 from reflection.hermes.profiles import Profile
-from reflection.patches import review
-from reflection.patches.sources import aiming
+from reflection.patches import aiming
+from reflection.patches.review import Review
+from reflection.privacy.redact import Redactor
 from reflection.records.patch import Edit, Patch
 from reflection.records.report import Event
 from reflection.settings_file import describe
@@ -32,25 +32,26 @@ class Imported(BaseModel):
     refused: list[Refusal] = []
 
 
-def import_file(engine: Engine, path: Path, profile_name: str | None) -> Imported:
-    profile, result = _profile(engine, profile_name), Imported()
+def import_file(review: Review, path: Path, profiles: list[Profile]) -> Imported:
+    """Each patch is offered to those of the profiles that have its skill."""
+    result = Imported()
     for position, item in enumerate(_items(path), 1):
         try:
-            result.accepted.append(review.propose(engine, _patch(engine, profile, item)))
-        except Refused as refusal:
-            result.refused.append(Refusal(position=position, reason=str(refusal)))
-        except OSError as error:
-            result.refused.append(Refusal(position=position, reason=say("write.failed", cause=error.strerror)))
+            result.accepted.append(review.propose(_patch(review, profiles, item)))
+        except (Refused, OSError) as error:
+            reason = str(error) if isinstance(error, Refused) else say("write.failed", cause=error.strerror)
+            result.refused.append(Refusal(position=position, reason=_naming(item, reason, review.redact)))
     if result.accepted:
-        engine.store.announce(Event(kind="offer"), engine.clock.now())
+        review.store.events.add(Event(kind="offer"), review.clock.now())
     return result
 
 
-def _profile(engine: Engine, name: str | None) -> Profile:
-    profiles = {profile.name: profile for profile in engine.profiles()}
-    if name and name not in profiles:
-        raise BadSettings(say("hermes.no_profile", unknown=[name], known=list(profiles)))
-    return profiles[name] if name else next(iter(profiles.values()))
+def _naming(item: Any, reason: str, redact: Redactor) -> str:
+    """The reason, with the skill and the text that it is about."""
+    if not (isinstance(item, dict) and isinstance(skill := item.get("skill_name"), str)):
+        return reason
+    text = " ".join(redact.brief(str(item.get("old_text_pattern") or item.get("new_text") or ""), 60).split())
+    return say("import.about", skill=redact.brief(skill, 100), text=text, reason=reason)
 
 
 def _items(path: Path) -> list[Any]:
@@ -88,7 +89,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _edit(item: Any) -> Edit:
-    """Only the published fields are read, so a file cannot set a status, a source or a rehearsal."""
+    """Only the published fields are read, so a file cannot set a kind, a status, a source or a check."""
     if isinstance(item, dict):
         item = {key: value for key, value in item.items() if value is not None}
         item |= {key: item[key].strip().lower() for key in ("type", "confidence") if isinstance(item.get(key), str)}
@@ -101,23 +102,27 @@ def _edit(item: Any) -> Edit:
     return edit
 
 
-def _patch(engine: Engine, profile: Profile, item: Any) -> Patch:
+def _patch(review: Review, profiles: list[Profile], item: Any) -> Patch:
     edit = _edit(item)
     old, new = (text.replace("\r\n", "\n") for text in (edit.old_text_pattern, edit.new_text))
-    path = catalog.locate(profile, edit.skill_name.strip())
-    if edit.type == "create" and (old or not catalog.SKILL_NAME.fullmatch(path.parent.name)):
+    copies = _copies(edit, profiles)
+    if edit.type == "create" and (old or not skills.SKILL_NAME.fullmatch(copies[0][1].parent.name)):
         raise Refused(say("import.bad_create"))
-    _expect_no_repeat(engine, path, old, new)
+    asked = review.store.patches.that_are("pending", "applied", "rejected")
+    twins = [other for other in asked if (other.old_text_pattern, other.new_text) == (old, new)]
+    covered = {target.path: other for other in twins for target in other.targets}
+    if not (fresh := [copy for copy in copies if str(copy[1]) not in covered]):
+        twin = covered[str(copies[0][1])]
+        raise Refused(say("import.repeat", id=twin.id, status=say(f"status.{twin.status}")))
     fields = edit.model_dump(include={"type", "reason", "suggested_change", "confidence"})
-    is_a_whole_file = edit.type == "create" and not new.startswith(pitfalls.preamble())
-    if path.parent.name == pitfalls.NAME and not is_a_whole_file:
-        fields["preamble"] = pitfalls.preamble()  # so a lesson fits whether or not another has created the file
-    return aiming.patch_for([(profile, path)], old, new, source="import", **fields)
+    return aiming.patch_for(fresh, old, new, source="import", **fields)
 
 
-def _expect_no_repeat(engine: Engine, path: Path, old: str, new: str) -> None:
-    for status in ("pending", "applied", "rejected"):
-        for other in engine.store.patches(status):
-            is_for_this_file = any(target.path == str(path) for target in other.targets)
-            if is_for_this_file and (other.old_text_pattern, other.new_text) == (old, new):
-                raise Refused(say("import.repeat", id=other.id, status=say(f"status.{status}")))
+def _copies(edit: Edit, profiles: list[Profile]) -> aiming.Copies:
+    """Among several profiles, a skill is also found where it lies in another category."""
+    name = edit.skill_name.strip()
+    if len(profiles) == 1 or edit.type == "create":
+        return [(profile, skills.locate(profile, name)) for profile in profiles]
+    is_a_path = name.endswith("/SKILL.md")
+    copies = aiming.copies_of_skill(Path(name).parent.name if is_a_path else name, profiles, profiles)
+    return copies or [(profiles[0], skills.locate(profiles[0], name))]

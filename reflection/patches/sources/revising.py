@@ -1,68 +1,88 @@
-"""Rewrites a patch the way the user asks."""
+"""Rewrites a patch the way the owner asks, or gives it other profiles."""
 
-from contextlib import suppress
-from dataclasses import replace
+import re
 
-from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.files import catalog, journal
-from reflection.llm.models import Models
-from reflection.patches import review
-from reflection.patches.sources import aiming
-from reflection.patches.sources.drafting import NothingToTeach, ask
-from reflection.patches.sources.grounds import Grounds
+from reflection.files.kinds import KINDS
+from reflection.hermes.profiles import Profile
+from reflection.issues.joining import best_reader
+from reflection.llm.client import NoAnswer
+from reflection.patches import aiming
+from reflection.patches.review import Review
+from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.records.patch import Patch
-from reflection.study.draft import Brief, ask_for_draft
 from reflection.wording import say
 
 MAX_WISH_CHARS = 1000
-REVISABLE = ("pending", "rejected", "stale", "expired", "dropped", "undone")
+EVERY_PROFILE = re.compile(r"(?i)\b(?:all|every|everywhere|everyone)\b|所有|全部|每个", re.ASCII)
+# The words that may stand around the names in a wish that only chooses profiles.
+SCOPE_WORDS = re.compile(
+    r"(?i)\b(?:only|just|for|in|to|and|the|apply|it|please|profiles?)\b|只|仅|给|在|对|用于|应用到|和|与|的|都|要|生效|配置",
+    re.ASCII,
+)
 
 
-def revise(engine: Engine, models: Models, name: str, wish: str) -> Patch:
-    """Returns the patch that takes its place."""
-    old = _revisable(engine, name)
+def revise(drafter: Drafter, name: str, wish: str) -> Patch:
+    """Returns the patch that takes its place. Refuses if nothing would differ."""
+    review = drafter.review
+    old = review.expect_revisable(name)
     if len(wish) > MAX_WISH_CHARS:
         raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
-    wish = engine.redact(wish)
-    grounds = Grounds(engine, models, engine.store.issue(old.issue)) if old.issue and not old.reverts else None
-    new = _redrafted(grounds, old, wish) if grounds and grounds.model else _reworded(engine, models, old, wish)
-    new.source = "revision"
-    with journal.locked(engine), engine.store.transaction():
-        old = _revisable(engine, name)  # it may have been decided while the model wrote
-        new.record, old.record = old.record, None
-        old.replaced_by = review.propose(engine, new).id
-        review.close(engine, old, "superseded")
-    return new
+    if profiles := _profiles_named(wish, review.profiles()):
+        return change_profiles(review, name, profiles)
+    new = _redrafted(drafter, old, review.redact(wish))
+    new.source, new.issue, new.grounds, new.confidence = "revision", old.issue, old.grounds, old.confidence
+    return _propose_if_different(review, old, new)
 
 
-def _revisable(engine: Engine, name: str) -> Patch:
-    patch = engine.store.patch(name)
-    review.expect(patch, patch.status in REVISABLE)
-    review.expect_no_rival(engine, patch)
-    return patch
+def change_profiles(review: Review, name: str, profiles: list[Profile]) -> Patch:
+    old = review.expect_revisable(name)
+    if old.source in ("hermes", "removal", "restore", "merge"):
+        raise Refused(say("revise.fixed_profiles", id=old.id))
+    new = review.vet(aiming.for_profiles(old, profiles))
+    new.targets = new.targets_that_are("pending")
+    return _propose_if_different(review, old, new)
 
 
-def _redrafted(grounds: Grounds, old: Patch, wish: str) -> Patch:
-    with suppress(NothingToTeach):
-        if new := ask(grounds, replace(grounds.brief([]), earlier=old, wish=wish)):
-            return new
-    raise Refused(_why_none(grounds.models))
-
-
-def _reworded(engine: Engine, models: Models, old: Patch, wish: str) -> Patch:
-    """For a patch with no evidence to show, such as an imported one: the model sees the skill and the patch alone."""
-    copies = aiming.copies_of(engine, old.targets)
-    if not (model := copies and models.of(copies[0][0].name)):
+def _redrafted(drafter: Drafter, old: Patch, wish: str) -> Patch:
+    review, models, target = drafter.review, drafter.models, old.first_target
+    incidents = review.store.incidents.of(review.store.issues.get(old.issue)) if old.issue else []
+    model, readable = best_reader(models, [each for each in incidents if each.profile == target.profile])
+    if not (model := model or models.of(target.profile)):
         raise Refused(say("revise.no_model"))
-    skills = {old.skill: engine.redact(catalog.text_of(copies[0][1]))}
-    brief = Brief([], skills, None, keywords=old.old_text_pattern.split("\n")[:1], earlier=old, wish=wish)
-    if not (draft := ask_for_draft(model, brief)) or not draft.skill:
-        raise Refused(_why_none(models))
-    new = old.preamble + draft.new_text if old.type == "create" else draft.new_text
-    kept = old.model_dump(include={"type", "preamble", "issue", "confidence"})
-    return aiming.patch_for(copies, draft.old_text, new, reason=draft.reason, suggested_change=draft.summary, **kept)
+    assignment = drafter.assignment(model, target.profile, [each for each in readable if each.may_teach])
+    assignment.earlier, assignment.wish = old, wish
+    assignment.waiting = [lesson for lesson in assignment.waiting if lesson != old.gist]
+    if target.kind == "skill" and old.type == "update":
+        skill = KINDS["skill"].name_of(target.path)
+        assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
+    try:
+        return drafter.write(model, assignment, [each for each, _ in aiming.copies_in(old.targets, review.profiles())])[
+            0
+        ]
+    except Declined as reason:
+        raise Refused(say("revise.declined", reason=reason)) from None
+    except NoAnswer as problem:
+        raise Refused(next(iter(models.warnings), str(problem))) from None
 
 
-def _why_none(models: Models) -> str:
-    return next((problem for model in models for problem in model.problems), say("revise.declined"))
+def _propose_if_different(review: Review, old: Patch, new: Patch) -> Patch:
+    def effect(patch: Patch) -> dict[str, tuple[list[str], list[str]]]:
+        return {target.path: (target.removed, target.added) for target in patch.targets if target.status != "stale"}
+
+    if effect(new) == effect(old):
+        raise Refused(say("revise.unchanged", id=old.id))
+    return review.propose_instead(old.id, new)
+
+
+def _profiles_named(wish: str, profiles: list[Profile]) -> list[Profile]:
+    """Those that the wish chooses, if it says nothing else: "all profiles", "只给 ops 和 sales"."""
+    patterns = {
+        profile.name: re.compile(rf"(?<![\w-]){re.escape(profile.name)}(?![\w-])", re.ASCII) for profile in profiles
+    }
+    rest = EVERY_PROFILE.sub(" ", wish)
+    for pattern in patterns.values():
+        rest = pattern.sub(" ", rest)
+    if re.search(r"\w", SCOPE_WORDS.sub(" ", rest)):
+        return []
+    return profiles if EVERY_PROFILE.search(wish) else [each for each in profiles if patterns[each.name].search(wish)]

@@ -3,85 +3,102 @@
 import json
 import re
 from collections import Counter
+from typing import Any
 
-from reflection.engine import Engine
-from reflection.files import catalog, markdown, pitfalls
-from reflection.patches.sources import aiming
+from reflection.files import markdown, standing
+from reflection.hermes import skills
+from reflection.hermes.profiles import Profile
+from reflection.patches import aiming
+from reflection.patches.review import Review
+from reflection.patches.sources.grounds import EPISODES_FOR_A_CURE, confidence_of
+from reflection.privacy.redact import Redactor
 from reflection.records.incident import Incident, Substitution
 from reflection.records.issue import Issue
-from reflection.records.patch import Patch
+from reflection.records.patch import Grounds, Patch
 from reflection.wording import say
 
-MIN_EPISODES = 2
 MAX_ERROR_CHARS = 70
+MAX_SKILLS = 2
 
 
-def proven(incidents: list[Incident]) -> tuple[Substitution, Incident] | None:
-    """The substitution that worked in the most episodes, if that is two or more, with its latest example."""
-    examples = [
-        (each.recovery.substitution, each) for each in incidents if each.recovery and each.recovery.substitution
-    ]
-    episodes = Counter(swap for swap, _ in {(swap, incident.episode) for swap, incident in examples})
-    enough = [pair for pair in examples if episodes[pair[0]] >= MIN_EPISODES]
-    return max(enough, key=lambda pair: episodes[pair[0]], default=None)
-
-
-def rule_for(engine: Engine, issue: Issue, incidents: list[Incident]) -> Patch | None:
-    if not (found := proven(incidents)):
+def rule_for(issue: Issue, incidents: list[Incident], profiles: list[Profile], review: Review) -> Patch | None:
+    """A sentence at the step that names what fails, in a skill that was loaded, or else a standing lesson."""
+    if not (found := _proven_substitution(incidents)):
         return None
-    swap, example = found
-    name = _what_fails(swap, example)
-    wording = "missing_tool" if example.cause == "tool_missing" else swap.kind + ("" if swap.old else "_added")
+    swap, grounds = found
+    example, name = grounds.example, _what_fails(swap, grounds.example)
+    is_missing = example.cause == "tool_missing"
+    wording = "missing_tool" if is_missing else swap.kind + ("" if swap.old else "_added")
     words = {"name": name, "old": swap.old, "new": swap.new}
-    rule = say(f"rule.{wording}", error=_literal(example.excerpt), **words)
-    fields = {
-        "reason": issue.title,
+    rule = say(f"rule.{wording}", error=_literal(example.excerpt) or say("rule.an_error"), **words)
+    fields: dict[str, Any] = _fields(grounds, issue, incidents) | {
+        "reason": say(f"label.{issue.cause}", name=issue.name, tool=issue.tool),
         "suggested_change": say("rule.summary" if swap.old else "rule.summary_added", **words),
-        "lesson": "preventive" if example.cause == "tool_missing" else "recovering",
+        "acts_after_the_error": not is_missing,
     }
-    for copies in aiming.loaded_skills(engine, issue, incidents).values():
-        text = catalog.text_of(copies[0][1])
+    for skill in _loaded_skills(incidents):
+        copies = aiming.copies_of_skill(skill, profiles, review.profiles())
+        text = skills.text_of(copies[0][1]) if copies else ""
         if _teaches(text, name, swap.new):
             return None
-        if step := _step_naming(text, name, engine):
+        if step := _step_naming(text, name, review.redact):
             return aiming.patch_for(copies, step, f"{step.rstrip()}{_joint(step)}{rule}", **fields)
         if markdown.mentions(text, name):
             return aiming.patch_for(copies, "", f"\n{rule}\n", **fields)
-    copies = aiming.pitfalls_of(engine, issue)
-    lacking = [copy for copy in copies if not _teaches(catalog.text_of(copy[1]), name, swap.new)]
-    return aiming.pitfall_for(lacking, rule, **fields) if lacking else None
+    lacking = [profile for profile in profiles if not _teaches(standing.lessons_in(profile), name, swap.new)]
+    return aiming.standing_lesson(lacking, rule, **fields) if lacking else None
 
 
-def better_description(engine: Engine, issue: Issue, incidents: list[Incident]) -> Patch | None:
-    """If a skill that no failing episode loaded already holds the lesson, what it lacks is a cue to load it."""
-    if not (found := proven(incidents)):
+def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list[Profile]) -> Patch | None:
+    """If a skill that no failing episode loaded already holds the lesson, its description gets a cue to load it."""
+    if not (found := _proven_substitution(incidents)):
         return None
-    swap, example = found
-    name, loaded = _what_fails(swap, example), {skill for incident in incidents for skill in incident.skills}
-    literal = _literal(example.excerpt)
-    for profile in aiming.affected(engine, issue):
-        for path in catalog.skills_of(profile):
-            text, skill = catalog.text_of(path), path.parent.name
-            if skill in {*loaded, pitfalls.NAME} or not _teaches(text, name, swap.new, literal):
-                continue
-            description = markdown.front_matter(text).get("description")
-            line = re.search(r"(?m)^description:.*$", markdown.split(text)[0])
-            is_one_line = line and markdown.front_matter(f"---\n{line[0]}\n---").get("description") == description
-            if line and is_one_line and not markdown.mentions(str(description)[: pitfalls.LISTED_CHARS], name):
-                cued = json.dumps(say("rule.cue", name=name, description=description), ensure_ascii=False)
-                copies = [(p, copy) for p in aiming.affected(engine, issue) if (copy := catalog.find_skill(p, skill))]
-                why = {"reason": say("rule.unread", skill=skill), "suggested_change": say("rule.cue_summary")}
-                return aiming.patch_for(copies or [(profile, path)], line[0], f"description: {cued}", **why)
+    swap, grounds = found
+    name, error = _what_fails(swap, grounds.example), _literal(grounds.example.excerpt)
+    loaded = {standing.NAME, *(skill for incident in incidents for skill in incident.skills)}
+    for path in (path for profile in profiles for path in skills.skills_of(profile)):
+        text, skill = skills.text_of(path), path.parent.name
+        if not _teaches(text, name, swap.new, error) or not loaded.isdisjoint({skill, skills.declared_name(path)}):
+            continue
+        description = skills.front_matter(text).get("description")
+        line = re.search(r"(?m)^description:.*$", skills.split(text)[0])
+        is_one_line = line and skills.front_matter(f"---\n{line[0]}\n---").get("description") == description
+        if line and is_one_line and not markdown.mentions(str(description)[: skills.LISTED_CHARS], name):
+            cued = json.dumps(say("rule.cue", name=name, description=description), ensure_ascii=False)
+            why: dict[str, Any] = {
+                "reason": say("rule.unread", skill=skill),
+                "suggested_change": say("rule.cue_summary"),
+            }
+            if copies := aiming.copies_of_skill(skill, profiles, profiles):
+                return aiming.patch_for(
+                    copies, line[0], f"description: {cued}", **_fields(grounds, issue, incidents) | why
+                )
     return None
 
 
+def _proven_substitution(incidents: list[Incident]) -> tuple[Substitution, Grounds] | None:
+    """The one that worked in the most episodes, if that is enough, with its latest example."""
+    swaps = [(each.recovery.substitution, each) for each in incidents if each.recovery and each.recovery.substitution]
+    episodes = Counter(swap for swap, _ in {(swap, incident.episode) for swap, incident in swaps})
+    enough = [pair for pair in swaps if episodes[pair[0]] >= EPISODES_FOR_A_CURE]
+    if not enough:
+        return None
+    swap, example = max(enough, key=lambda pair: episodes[pair[0]])
+    return swap, Grounds(kind="cure", episodes=episodes[swap], example=example)
+
+
+def _fields(grounds: Grounds, issue: Issue, incidents: list[Incident]) -> dict[str, Any]:
+    return {"grounds": grounds, "confidence": confidence_of(grounds, issue, incidents)}
+
+
+def _loaded_skills(incidents: list[Incident]) -> list[str]:
+    """Those that the most episodes loaded."""
+    loads = Counter(name for name, _ in {(name, each.episode) for each in incidents for name in each.skills})
+    return sorted(loads.keys() - {standing.NAME}, key=lambda name: (-loads[name], name))[:MAX_SKILLS]
+
+
 def _what_fails(swap: Substitution, example: Incident) -> str:
-    if swap.kind in ("tool", "program"):
-        return swap.old
-    kind, _, name = example.work.partition(":")
-    if kind == "host":
-        return next((each for each in ("curl", "wget") if each in example.call), example.tool)
-    return name.partition(" ")[0] or (example.name if example.cause == "other" else example.tool)
+    return swap.old if swap.kind in ("tool", "program") else example.name or example.tool
 
 
 def _literal(excerpt: str) -> str:
@@ -101,18 +118,13 @@ def _teaches(text: str, name: str, cure: str, error: str = "") -> bool:
     return any((markdown.mentions(line, name) and instead.search(line)) or (error and error in line) for line in lines)
 
 
-def _step_naming(text: str, name: str, engine: Engine) -> str | None:
+def _step_naming(text: str, name: str, redact: Redactor) -> str | None:
     """The first paragraph or list item that mentions it, and that can be quoted."""
     lines = text.split("\n")
     for kind, span in markdown.blocks(text):
         step = "\n".join(lines[span.start : span.stop])
         is_prose = kind == "paragraph" and not step.rstrip().endswith(("|", ":", "："))
-        if (
-            is_prose
-            and markdown.mentions(step, name)
-            and text.count(step) == 1
-            and not engine.redact.finds_secret(step)
-        ):
+        if is_prose and markdown.mentions(step, name) and text.count(step) == 1 and not redact.finds_secret(step):
             return step
     return None
 

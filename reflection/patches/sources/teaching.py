@@ -1,60 +1,60 @@
-"""A night's patches: draft for the issues that deserve it, and offer what holds up."""
+"""`/teach`: a lesson in the owner's own words."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
-from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.files import journal
-from reflection.llm.models import Models
-from reflection.patches import review
-from reflection.patches.sources.drafting import NothingToTeach, deserves_a_draft, draft
-from reflection.patches.sources.grounds import Grounds
-from reflection.records.base import LEVELS
-from reflection.records.issue import Issue
+from reflection.files import standing
+from reflection.hermes.profiles import Profile
+from reflection.llm.client import NoAnswer
+from reflection.patches import aiming
+from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.records.patch import Patch
-from reflection.window import Window
 from reflection.wording import say
 
-MAX_WAITING = 10  # a longer queue is one that nobody reads
+MAX_CHARS = 1000
 
 
-class Candidate(NamedTuple):
-    grounds: Grounds
-    patch: Patch
+def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = "", *, exactly: bool = False) -> Patch:
+    """The model finds the lesson its place. If there is none, or it fails, the words go in as they are.
+
+    A skill's identical copies in other profiles are covered too, unless the profiles were chosen `exactly`.
+    """
+    review, words = drafter.review, " ".join(words.split())
+    if not words or len(words) > MAX_CHARS:
+        raise Refused(say("teach.length", limit=MAX_CHARS))
+    if skill and skill != standing.NAME:
+        if not (copies := aiming.copies_of_skill(skill, profiles, profiles)):
+            raise Refused(say("teach.no_skill", skill=review.redact.name(skill), profiles=[p.name for p in profiles]))
+        patch = aiming.patch_for(copies, "", f"\n{words}\n")
+    else:
+        patch = aiming.standing_lesson(profiles, words)
+    if review.redact.finds_secret(words):
+        raise Refused(say("guard.secret"))
+    patch = _placed_by_the_model(drafter, words, patch, profiles, skill) or patch
+    if patch.kind == "skill" and patch.type == "update" and not exactly:
+        name = patch.skill_name.split("/")[-2]
+        patch = aiming.for_profiles(
+            patch, [each for each, _ in aiming.copies_of_skill(name, profiles, review.profiles())]
+        )
+    patch.source, patch.confidence, patch.reason = "teach", "high", words
+    twins = (each for each in review.waiting() if (each.source, each.reason) == ("teach", words))
+    return next((each for each in twins if _files(each) == _files(patch)), None) or review.propose(patch)
 
 
-def teach(engine: Engine, models: Models, window: Window, issues: list[Issue]) -> list[Patch]:
-    """Returns the patches that it offered tonight."""
-    candidates = draft_all(engine, models, window, issues)
-    candidates.sort(key=lambda each: (LEVELS.index(each.patch.confidence), -each.grounds.issue.weight))
-    tonight: list[Patch] = []
-    for grounds, patch in candidates:
-        with suppress(Refused, OSError):  # its skill changed in the meantime; the next dream drafts again
-            tonight += _offer(grounds, patch)
-    return tonight
+def _placed_by_the_model(
+    drafter: Drafter, words: str, plain: Patch, profiles: list[Profile], skill: str
+) -> Patch | None:
+    profile = plain.targets[0].profile
+    if model := drafter.models.of(profile):
+        assignment = drafter.assignment(model, profile, [])
+        assignment.wish, assignment.all_profiles = f"{words} (in the skill {skill})" if skill else words, []
+        if skill:
+            assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
+        with suppress(Declined, Refused, NoAnswer):
+            patch, _ = drafter.write(model, assignment, profiles)
+            return patch if not skill or patch.skill_name == plain.skill_name else None
+    return None
 
 
-def draft_all(engine: Engine, models: Models, window: Window, issues: list[Issue]) -> list[Candidate]:
-    """Faults come first, so that a mere saving does not take the place of their lesson."""
-    patches = engine.store.patches()
-    room = MAX_WAITING - sum(patch.source == "dream" for patch in review.waiting(engine))
-    drafts: list[Candidate] = []
-    for issue in sorted(issues, key=lambda issue: not issue.is_fault):
-        if len(drafts) < room and deserves_a_draft(issue, patches):
-            grounds = Grounds(engine, models, issue)
-            try:
-                drafts.append(Candidate(grounds, draft(grounds, [each.patch for each in drafts])))
-            except NothingToTeach:
-                continue
-            except Refused as refusal:
-                window.warnings.append(say("draft.refused", id=issue.id, reason=refusal))
-    return drafts
-
-
-def _offer(grounds: Grounds, patch: Patch) -> list[Patch]:
-    """Nothing, if the user has decided about the issue while the model was writing."""
-    store = grounds.engine.store
-    with journal.locked(grounds.engine):
-        is_still_wanted = deserves_a_draft(store.issue(grounds.issue.id), store.patches())
-        return [review.propose(grounds.engine, patch)] if is_still_wanted else []
+def _files(patch: Patch) -> list[str]:
+    return [target.path for target in patch.targets]

@@ -10,6 +10,12 @@ init:
 option:
   telegram_token: A Telegram bot of dreambot's own.
   telegram_proxy: A proxy for Telegram.
+  backup_profile: Whose backup it is, if its name does not say.
+  lesson: The lesson; - reads it from standard input.
+  teach_skill: "The skill to put it in. Default: the model chooses, or else the standing lessons."
+  patches: "One or more: 41, #41 or patch-041"
+  issues: "One or more: 7, #7 or issue-007"
+  reject: One or more ids, then why; the reason steers later drafts.
 telegram:
   limited: Telegram asks us to slow down.
   moved: The group became a supergroup; following it.

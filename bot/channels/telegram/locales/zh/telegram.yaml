@@ -10,6 +10,12 @@ init:
 option:
   telegram_token: dreambot 专用的 Telegram 机器人 token。
   telegram_proxy: 连接 Telegram 用的代理。
+  backup_profile: 备份属于哪个 Profile（文件名看不出时才需要）。
+  lesson: 要教的内容；写 - 则从标准输入读取。
+  teach_skill: 写进哪个技能。默认由模型选择，否则写入常驻经验。
+  patches: "一个或多个：41、#41 或 patch-041"
+  issues: "一个或多个：7、#7 或 issue-007"
+  reject: 一个或多个编号，后面可以跟原因；之后起草时会参考。
 telegram:
   limited: Telegram 要求降低发送频率。
   moved: 群已升级为超级群，已自动切换。

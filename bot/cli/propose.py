@@ -1,0 +1,82 @@
+"""Commands that make a new patch."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import context, terminal
+from bot.cli.decide import print_patch
+from bot.cli.options import AsJson, PatchId
+from reflection.errors import Refused
+from reflection.report.patch_views import published
+from reflection.wording import say
+
+ProfileNames = Annotated[list[str] | None, typer.Option("--profile", metavar="NAME", help=say("option.profile"))]
+
+
+def teach(
+    words: Annotated[list[str], typer.Argument(help=say("option.lesson"))],
+    profiles: ProfileNames = None,
+    skill: Annotated[str, typer.Option(metavar="NAME", help=say("option.teach_skill"), show_default=False)] = "",
+    as_json: AsJson = False,
+) -> None:
+    from reflection.dream import drafter_for
+    from reflection.patches.sources.teaching import teach
+
+    engine = context.engine()
+    chosen = engine.profiles_named(profiles or (["all"] if skill else []))
+    with terminal.progress(say("progress.drafting")):
+        patch = teach(drafter_for(engine), _typed(words), chosen, skill, exactly=bool(profiles))
+    print_patch(engine, patch, as_json)
+
+
+def revise(
+    patch: PatchId, wish: Annotated[list[str], typer.Argument(help=say("option.wish"))], as_json: AsJson = False
+) -> None:
+    from reflection.dream import drafter_for
+    from reflection.patches.sources.revising import revise
+
+    engine = context.engine()
+    with terminal.progress(say("progress.drafting")):
+        revised = revise(drafter_for(engine), patch, _typed(wish))
+    print_patch(engine, revised, as_json)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help=say("option.import_file"), readable=False)],
+    profiles: ProfileNames = None,
+    as_json: AsJson = False,
+) -> None:
+    from reflection.patches.sources.importing import Refusal, import_file
+
+    engine = context.engine()
+    try:
+        result = import_file(engine.review, context.expanded(file), engine.profiles_named(profiles or []))
+    except Refused as refusal:
+        if as_json:
+            terminal.print_json({"accepted": [], "refused": [Refusal(position=0, reason=str(refusal))]})
+        raise
+    if as_json:
+        terminal.print_json({"accepted": [*map(published, result.accepted)], "refused": result.refused})
+    else:
+        terminal.print_line(say("cli.imported", n=len(result.accepted), ids=[patch.id for patch in result.accepted]))
+    for each in result.refused:
+        terminal.warn(say("cli.refused", position=each.position, reason=each.reason))
+    raise typer.Exit(1 if result.refused else 0)
+
+
+def restore(
+    backup: Annotated[int, typer.Argument(min=1, max=10**9, help=say("option.backup"))],
+    profile: Annotated[str, typer.Option(metavar="NAME", help=say("option.backup_profile"))] = "all",
+    as_json: AsJson = False,
+) -> None:
+    from reflection.patches.sources.restoring import restore
+
+    engine = context.engine()
+    print_patch(engine, restore(engine.review, backup, engine.profiles_named([profile])), as_json)
+
+
+def _typed(words: list[str]) -> str:
+    return sys.stdin.read() if words == ["-"] else " ".join(words)

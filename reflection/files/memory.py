@@ -1,0 +1,70 @@
+"""USER.md and MEMORY.md. A patch quotes one whole entry, and replaces or removes it."""
+
+import fcntl
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
+from pathlib import Path
+
+from reflection.errors import Refused
+from reflection.files.base import FileKind
+from reflection.files.changes import Change
+from reflection.files.disk import hand_over
+from reflection.files.editing import Document, NoLongerFits
+from reflection.hermes import memory
+from reflection.hermes.profiles import Profile
+from reflection.records.patch import Patch
+from reflection.wording import say
+
+
+class MemoryFile(FileKind):
+    published_as = "memory"
+    file_names = tuple(memory.LIMITS)
+
+    def locate(self, profile: Profile, path: Path) -> Path:
+        for known in memory.paths_in(profile):
+            if known.name == path.name:
+                return known
+        raise Refused(say("guard.not_a_skill"))
+
+    def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:
+        if patch.source == "restore":  # it may span entries
+            return super().change(patch, path, raw)
+        return _with_entry(raw, patch.old_text_pattern, patch.new_text)
+
+    def undo(self, patch: Patch, change: Change, today: bytes | None, set_aside: Set[str]) -> bytes | None:
+        """By entries, since Hermes rewrites the file often and a stray `§` would lock it out."""
+        if today == change.result():
+            return change.raw
+        if patch.old_text_pattern in memory.entries_in(Document(today or b"").text):
+            raise NoLongerFits(say("edit.edited_since"))
+        return _with_entry(today, patch.new_text, patch.old_text_pattern).result()
+
+    def check(self, profile: Profile, path: Path, change: Change) -> None:
+        text, limit = change.after.text.strip(), memory.limit_of(profile, path)
+        if len(text) > max(limit, len(change.before.text)):
+            raise Refused(say("guard.memory_full", name=path.name, limit=limit))
+        if memory.is_well_formed(change.before.text) and not memory.is_well_formed(text):
+            raise Refused(say("guard.one_entry"))
+
+    @contextmanager
+    def lock(self, path: Path) -> Iterator[None]:
+        lock_file = path.with_name(f"{path.name}.lock")
+        is_new = not lock_file.exists()
+        with lock_file.open("a") as file:
+            if is_new:
+                hand_over(lock_file)
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+
+def _with_entry(raw: bytes | None, old: str, new: str) -> Change:
+    """Replaces the entry `old`. With no `old` it adds an entry, and with no `new` it removes one."""
+    before = Document(raw or b"")
+    pieces = before.text.rstrip("\n").split(memory.SEPARATOR) if before.text.strip() else []
+    entries = [piece.strip() for piece in pieces]
+    if old and old not in entries:
+        raise NoLongerFits(say("edit.entry_gone"))
+    place = entries.index(old) if old else len(pieces)
+    pieces[place : place + 1] = [new] if new else []
+    ending = before.text[len(before.text.rstrip("\n")) :]
+    return Change.to_text(raw or b"", memory.SEPARATOR.join(pieces) + ending)

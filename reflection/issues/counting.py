@@ -1,0 +1,139 @@
+"""Code's pass over the logs: files every failed call, loop and correction, and notes which work succeeded."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from reflection.clock import Clock
+from reflection.detect.incidents import examine
+from reflection.hermes.profiles import Profile
+from reflection.issues.filing import file_incident
+from reflection.llm.models import Models
+from reflection.reach.lessons import lessons_delivered
+from reflection.records.base import DAY, HOUR
+from reflection.records.incident import Episode, Incident
+from reflection.records.patch import Patch
+from reflection.records.report import Metrics
+from reflection.scan import Scanner, mark
+from reflection.store import Store
+
+FIRST_DREAM_DAYS = 30
+EPISODES_PER_TRANSACTION = 10  # few, so that a tap never waits long for the database
+
+
+@dataclass
+class Window:
+    """The stretch of the logs that one dream covers."""
+
+    until: float
+    since: dict[str, float]  # for each profile
+    last_dream: float
+    episodes: list[Episode] = field(default_factory=list)
+    messages: int = 0
+    unreadable: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+    held_elsewhere: Counter[str] = field(default_factory=Counter)  # each profile's episodes that no model may read
+
+    @property
+    def start(self) -> float:
+        return min(self.since.values())
+
+    def holds(self, profile: str, at: float) -> bool:
+        return at > self.since.get(profile, float("inf"))
+
+    def metrics(self, profiles: Iterable[str]) -> Metrics:
+        names = set(profiles)
+        episodes = [each for each in self.episodes if each.profile in names and self.holds(each.profile, each.ended)]
+        return Metrics(
+            profiles=len(names),
+            sessions=len({(episode.profile, episode.session) for episode in episodes}),
+            episodes=len(episodes),
+            messages=self.messages,
+            calls=sum(episode.calls for episode in episodes),
+            failures=sum(episode.failures for episode in episodes),
+        )
+
+
+class Examined(NamedTuple):
+    """All that is stored of one transcript."""
+
+    episode: Episode
+    incidents: list[Incident]
+    endpoint: str
+    last_row: int
+    origin: int
+    marks: list[int]
+    lessons: list[str]  # the patches that reached the agent: in a skill as it was loaded, or through the plugin
+
+
+def open_window(store: Store, clock: Clock, profiles: list[Profile], hours: int) -> Window:
+    """The last hours of every profile, and whatever came since that profile was last read."""
+    now, read_until = clock.now(), store.note("read_until", {})
+    last_dream = night.at if (night := store.dreams.last(until=now)) else 0
+    never = now - FIRST_DREAM_DAYS * DAY
+
+    def start(profile: Profile) -> float:
+        read = read_until.get(profile.name, never)
+        return float(min(now - hours * HOUR, read if read <= now else last_dream or never))  # a clock ran ahead
+
+    return Window(now, {profile.name: start(profile) for profile in profiles}, last_dream)
+
+
+def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[Profile], window: Window) -> None:
+    """Reading the same events again changes no count, so a dream that is killed here loses nothing."""
+    closed, applied = _read_in_another_zone(store, scanner.clock), store.patches.that_are("applied")
+    for profile in profiles:
+        # An episode is a whole day, so it is read whole, however the window cuts it.
+        start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, closed.get(profile.name, 0))
+        examined = _examine_all(scanner, models, profile, start, applied)
+        while batch := list(islice(examined, EPISODES_PER_TRANSACTION)):
+            with store.transaction():
+                for each in batch:
+                    _save(store, each, window)
+    window.messages, window.unreadable, window.warnings = scanner.messages, set(scanner.broken), list(scanner.warnings)
+    read = {name: since if name in window.unreadable else window.until for name, since in window.since.items()}
+    store.set_note("read_until", store.note("read_until", {}) | read)
+
+
+def _examine_all(
+    scanner: Scanner, models: Models, profile: Profile, since: float, applied: list[Patch]
+) -> Iterator[Examined]:
+    lessons = {patch.id: text.split("\n") for patch in applied if (text := patch.lesson_in(profile.name))}
+    delivered = lessons_delivered(profile, scanner.clock, since)
+    for transcript, redact in scanner.transcripts(profile, since):
+        episode, incidents = examine(transcript, redact)
+        loaded = "\n".join(skill.text for skill in transcript.skills)
+        in_skills = [name for name, lines in lessons.items() if loaded and all(line in loaded for line in lines)]
+        by_plugin = [name for session in transcript.members for name in delivered.get((session, transcript.day), ())]
+        yield Examined(
+            episode,
+            incidents,
+            endpoint=models.endpoint_that_saw(profile.name, transcript.routes),
+            last_row=transcript.steps[-1].row,
+            origin=transcript.origin,
+            marks=[mark(step) for step in transcript.steps],
+            lessons=in_skills + by_plugin,
+        )
+
+
+def _save(store: Store, examined: Examined, window: Window) -> None:
+    episode = examined.episode
+    endpoint = store.episodes.save(episode, examined.endpoint, examined.last_row)
+    store.episodes.save_marks(episode.key, examined.origin, examined.marks)
+    for incident in examined.incidents:
+        incident.endpoint = endpoint
+        file_incident(store, incident, window.until)
+    for patch in examined.lessons:
+        store.lesson_uses.mark_reached(patch, episode.key)
+    window.episodes.append(episode.model_copy(update={"worked": set()}))
+    window.held_elsewhere[episode.profile] += not endpoint
+
+
+def _read_in_another_zone(store: Store, clock: Clock) -> dict[str, float]:
+    """Another zone cuts the days differently, so reading that far back again would count things twice."""
+    zone, until = store.note("zone", (str(clock.zone), {}))
+    closed: dict[str, float] = until if zone == str(clock.zone) else store.note("read_until", {})
+    store.set_note("zone", (str(clock.zone), closed))
+    return closed

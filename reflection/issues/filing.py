@@ -1,0 +1,107 @@
+"""Files incidents under issues, keeping each issue's totals as it goes, and merges issues that are one."""
+
+from reflection.records.incident import Incident
+from reflection.records.issue import Counts, Issue, Quote, Verdict
+from reflection.records.report import Event
+from reflection.store import Store
+from reflection.store.dreams import Mention
+from reflection.store.issues import IncidentRow
+
+QUOTES = 3
+
+
+def file_incident(store: Store, incident: Incident, tonight: float, under: str | None = None) -> str:
+    """Returns the id of its issue. Filing the same incident again changes no count."""
+    row = IncidentRow.of(incident)
+    name, stored = store.incidents.find(incident.key) or (None, None)
+    if name and stored == row:
+        return name
+    with store.transaction():
+        # One that was read before keeps its issue, so ids outlive a change to how fingerprints are made.
+        name = name or under or store.issues.with_fingerprint(incident.fingerprint)
+        issue = store.issues.get(name) if name else _open_issue(store, incident, tonight)
+        if stored:
+            _add(issue.counts, store.incidents.share_of(issue, stored), times=-1)
+        else:
+            _notice_return(store, issue, incident, tonight)
+            _quote(issue, incident)
+        _count(store, issue, row)
+        store.issues.add_fingerprint(issue, incident.fingerprint)
+        store.issues.save(issue)
+    return issue.id
+
+
+def merge(store: Store, one: str, other: str) -> str | None:
+    """Joins two issues and returns the id that stays. None if code knows that they differ, or both have patches."""
+    with store.transaction():
+        pair = store.issues.get(one), store.issues.get(other)
+        kept, duplicate = sorted(pair, key=lambda issue: (not store.patches.for_issue(issue), issue.number))
+        if kept.id == duplicate.id:
+            return kept.id
+        if store.patches.for_issue(duplicate) or _are_different_faults(kept, duplicate):
+            return None
+        for row in store.incidents.rows_of(duplicate):
+            _count(store, kept, row)
+        if _precedence(duplicate) > _precedence(kept):
+            kept.kind, kept.cause, kept.name, kept.tool = (
+                duplicate.kind,
+                duplicate.cause,
+                duplicate.name,
+                duplicate.tool,
+            )
+        kept.muted = kept.muted or duplicate.muted
+        kept.explanation = kept.explanation or duplicate.explanation
+        kept.evidence = [*duplicate.evidence[:1], *kept.evidence][:QUOTES]
+        store.tallies.forget(duplicate)
+        store.issues.redirect(duplicate, to=kept)
+        store.issues.save(kept)
+    return kept.id
+
+
+def _open_issue(store: Store, incident: Incident, tonight: float) -> Issue:
+    shared = incident.model_dump(include={"kind", "cause", "name", "tool"})
+    store.issues.save(issue := Issue(first_dream=tonight, verdict=Verdict(pivot=tonight), **shared))
+    return issue
+
+
+def _count(store: Store, issue: Issue, row: IncidentRow) -> None:
+    _add(issue.counts, store.incidents.share_of(issue, row))
+    store.incidents.save(issue, row)
+    issue.counts.last_seen = max(issue.counts.last_seen, row.at)
+    issue.verdict.is_current = False
+    if row.day < issue.verdict.counted_until or row.profile not in issue.profiles:
+        issue.verdict.counted_until = ""
+    issue.profiles = sorted({*issue.profiles, row.profile})
+
+
+def _add(totals: Counts, share: Counts, times: int = 1) -> None:
+    for name, amount in share:
+        setattr(totals, name, getattr(totals, name) + times * amount)
+
+
+def _notice_return(store: Store, issue: Issue, incident: Incident, tonight: float) -> None:
+    """A fault that was thought to be over is news again."""
+    if issue.verdict.has_stopped and incident.at > issue.counts.last_seen:
+        issue.verdict.status = "regressed"
+    if issue.done_at and incident.at > issue.done_at:
+        issue.done_at = None
+        store.mentions.save(issue.id, Mention(status="done"))
+        store.events.add(Event(kind="reopened", issue=issue.id), tonight)
+
+
+def _quote(issue: Issue, incident: Incident) -> None:
+    quote = Quote(profile=incident.profile, session=incident.session, excerpt=incident.excerpt or incident.call)
+    if quote not in issue.evidence and (incident.kind == issue.kind or not issue.evidence):
+        issue.evidence = [quote, *issue.evidence][:QUOTES]
+
+
+def _are_different_faults(one: Issue, other: Issue) -> bool:
+    """Two missing things need two cures, and a fault must not hide among mere savings."""
+    both_named = all(issue.cause.is_missing_thing or issue.cause == "http" for issue in (one, other))
+    is_set_up_and_saving = any(a.cause.is_missing_thing and b.kind == "waste" for a, b in ((one, other), (other, one)))
+    return (both_named and one.name != other.name) or is_set_up_and_saving
+
+
+def _precedence(issue: Issue) -> tuple[bool, ...]:
+    """A merged issue takes its kind from the one that says most about what to do."""
+    return issue.cause.is_missing_thing, issue.kind == "memory", issue.kind == "failure", issue.is_fault

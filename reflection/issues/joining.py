@@ -1,0 +1,105 @@
+"""Joins tonight's notes and failures to each other and to earlier issues, and stores the model's explanations."""
+
+from contextlib import suppress
+
+from reflection.issues.filing import merge
+from reflection.llm.client import Model, NoAnswer
+from reflection.llm.models import Models
+from reflection.privacy.redact import Redactor
+from reflection.records.base import DAY
+from reflection.records.incident import Incident
+from reflection.records.issue import ENOUGH_EPISODES, Explanation, Issue
+from reflection.records.report import Finding
+from reflection.store import Store
+from reflection.study.join import Case, Group, best_examples, join
+
+BUDGET_SHARE = 0.25
+RECENT = 90 * DAY
+MAX_KNOWN = 150
+EXAMPLES = 3
+
+
+def join_issues(store: Store, models: Models, redact: Redactor, now: float) -> None:
+    """An issue that is explained, and has not doubled since, costs nothing. What does not fit waits for later."""
+    new: dict[Model, list[Case]] = {}
+    for issue in filter(_needs_explaining, store.issues.seen_since(now - RECENT)):
+        model, incidents = best_reader(models, store.incidents.of(issue))
+        if model:
+            new.setdefault(model, []).append(Case(issue, best_examples(incidents, EXAMPLES)))
+    with models.budget.share(BUDGET_SHARE):
+        for model, cases in new.items():
+            with suppress(NoAnswer):
+                while cases:
+                    shown, groups = join(model, cases, _known_to(store, models, model, cases, now))
+                    _save(store, redact, shown, groups)
+                    cases = cases[len(shown) :]
+
+
+def best_reader(models: Models, incidents: list[Incident]) -> tuple[Model | None, list[Incident]]:
+    """The model that may read the most of these, and which they are."""
+    readable: dict[Model, list[Incident]] = {}
+    for incident in incidents:
+        if model := models.reader_of(incident.profile, incident.endpoint):
+            readable.setdefault(model, []).append(incident)
+    return max(readable.items(), key=lambda pair: len(pair[1])) if readable else (None, [])
+
+
+def explanation_for(models: Models, model: Model, issue: Issue) -> Explanation | None:
+    """The issue's explanation, if it was written from text that this model may read."""
+    explanation = issue.explanation
+    return explanation if explanation and models.reader_of(explanation.profile, explanation.endpoint) is model else None
+
+
+def _needs_explaining(issue: Issue) -> bool:
+    if issue.muted or issue.verdict.has_stopped:
+        return False
+    if issue.explanation:
+        return issue.counts.episodes >= 2 * issue.explanation.episodes
+    is_a_note = issue.kind not in ("failure", "loop")
+    return is_a_note or issue.is_notable or issue.counts.episodes >= ENOUGH_EPISODES
+
+
+def _known_to(store: Store, models: Models, model: Model, cases: list[Case], now: float) -> list[Issue]:
+    """Those with a patch first, so that a complaint finds its lesson, and then the latest."""
+    new, patched = {case.issue.id for case in cases}, store.patches.issues_with_one()
+    recent = [*store.issues.seen_since(now - RECENT), *map(store.issues.get, patched)]
+    known = {
+        issue.id: issue
+        for issue in sorted(recent, key=lambda issue: (issue.id not in patched, -issue.counts.last_seen))
+        if issue.id not in new and (explanation := explanation_for(models, model, issue)) and explanation.title
+    }
+    return list(known.values())[:MAX_KNOWN]
+
+
+def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group]) -> None:
+    examples = {case.issue.id: case.examples[0] for case in shown}
+    for group in groups:
+        example = next(examples[name] for name in group.ids if name in examples)
+        with store.transaction():
+            # Any that code keeps apart from the first share its explanation.
+            for name in {store.issues.get(merge(store, group.ids[0], other) or other).id for other in group.ids}:
+                _explain(store, name, example, _explanation(redact, group))
+    for name in examples.keys() - {name for group in groups for name in group.ids}:
+        issue = store.issues.get(name)  # passed over: it keeps code's view, and is not paid for again
+        by_code = Explanation(severity=issue.confidence, is_ordinary=not issue.is_notable)
+        _explain(store, name, examples[name], by_code)
+
+
+def _explanation(redact: Redactor, group: Group) -> Explanation:
+    title, cause, lesson = (
+        " ".join(redact.brief(text, 400).split()) for text in (group.title, group.cause, group.lesson)
+    )
+    return Explanation(
+        title=title[:80], root_cause=cause, lesson=lesson, severity=group.severity, is_ordinary=group.ordinary
+    )
+
+
+def _explain(store: Store, name: str, example: Incident, explanation: Explanation) -> None:
+    with store.issues.editing(name) as issue:
+        explanation.profile, explanation.endpoint = example.profile, example.endpoint
+        if explanation.title or not issue.explanation:
+            issue.explanation = explanation
+        issue.explanation.episodes = issue.counts.episodes
+        if issue.kind in ("waste", "routine") and explanation.lesson:
+            tip = Finding(title=explanation.title, detail=explanation.lesson, evidence=issue.evidence)
+            store.findings.save(issue.id, tip.model_copy(update={"at": issue.counts.last_seen}))

@@ -1,0 +1,145 @@
+"""The model's pass over the logs: sends each passage once, a few requests at a time, and files what it noticed."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from reflection.issues import decisions
+from reflection.issues.filing import file_incident
+from reflection.llm.client import Filtered, Model, NoAnswer, OverBudget, TooLong
+from reflection.llm.models import Models
+from reflection.records.incident import EpisodeKey, Incident
+from reflection.store import Store
+from reflection.study.knowledge import Knowledge
+from reflection.study.passages import Logs, Passage
+from reflection.study.read import Noticed, read
+
+BUDGET_SHARE = 0.6  # the rest is for joining, drafting and checking
+REQUESTS_AT_A_TIME = 3
+BATCH_BYTES = 28_000
+SKILL_LESSONS_SHOWN = 15
+
+
+@dataclass
+class Batch:
+    model: Model
+    profile: str
+    passages: list[Passage]
+
+    def halves(self) -> list["Batch"]:
+        middle = len(self.passages) // 2
+        return [Batch(self.model, self.profile, part) for part in (self.passages[:middle], self.passages[middle:])]
+
+
+@dataclass
+class Reader:
+    store: Store
+    logs: Logs
+    models: Models
+    knowledge: dict[str, Knowledge]  # by profile
+    tonight: float
+    _endpoints: dict[EpisodeKey, str] = field(default_factory=dict)
+    _passages_left: dict[EpisodeKey, int] = field(default_factory=dict)
+
+    def read_what_waits(self) -> None:
+        """What the budget does not cover stays unread, for a later night."""
+        batches, retries = self._batches(), deque[Batch]()
+        is_spent = has_read = False
+        with self.models.budget.share(BUDGET_SHARE), ThreadPoolExecutor(REQUESTS_AT_A_TIME) as pool:
+            while not is_spent and (wave := self._next_wave(retries, batches)):
+                asked = [(b.model, b.passages, self.knowledge[b.profile], self._lessons(b.profile)) for b in wave]
+                for batch, reply in zip(wave, [pool.submit(read, *each) for each in asked], strict=True):
+                    try:
+                        self._save(batch, reply.result())
+                        has_read = True
+                    except (TooLong, Filtered, OverBudget) as refusal:
+                        if isinstance(refusal, OverBudget) and (has_read or len(batch.passages) == 1):
+                            is_spent = True
+                        elif len(batch.passages) > 1:
+                            retries.extendleft(reversed(batch.halves()))
+                        elif isinstance(refusal, Filtered):  # it would be refused every night
+                            self._save(batch, Noticed())
+                    except NoAnswer:
+                        continue
+
+    def _next_wave(self, retries: deque[Batch], batches: Iterator[Batch]) -> list[Batch]:
+        waiting = (retries.popleft() for _ in range(len(retries)))
+        usable = (batch for batch in chain(waiting, batches) if not batch.model.has_given_up)
+        return list(islice(usable, REQUESTS_AT_A_TIME))
+
+    def _batches(self) -> Iterator[Batch]:
+        """Each holds one profile's passages, since it is sent with what that profile's agent knows."""
+        filling: dict[str, Batch] = {}
+        has_requests = True
+        for unread in self.store.episodes.unread():
+            model = unread.profile in self.knowledge and self.models.reader_of(unread.profile, unread.endpoint)
+            if not model or model.has_given_up:
+                continue
+            if has_requests and not unread.requests:  # every person's words go before any scheduled job
+                yield from filling.values()
+                filling, has_requests = {}, False
+            episode = unread.profile, unread.session, unread.day
+            self._endpoints[episode] = unread.endpoint
+            for passage in self._unread_passages(episode):
+                batch = filling.setdefault(unread.profile, Batch(model, unread.profile, []))
+                batch.passages.append(passage)
+                if sum(each.size for each in batch.passages) > BATCH_BYTES * model.room:
+                    yield filling.pop(unread.profile)
+        yield from filling.values()
+
+    def _unread_passages(self, episode: EpisodeKey) -> list[Passage]:
+        if (passages := self.logs.passages(episode)) is None:
+            return []
+        already_read = self.store.episodes.passages_read(episode)
+        unread = [passage for passage in passages if passage.checksum not in already_read]
+        self._passages_left[episode] = len(unread)
+        if not unread:
+            self.store.episodes.mark_all_read(episode)
+        return unread
+
+    def _lessons(self, profile: str) -> dict[str, str]:
+        """Every standing lesson, and the latest of those in other skills."""
+        applied = [patch for patch in self.store.patches.that_are("applied") if patch.lesson_in(profile)]
+        in_skills = [patch for patch in applied if patch.kind == "skill"][-SKILL_LESSONS_SHOWN:]
+        return {
+            patch.id: patch.lesson_in(profile) for patch in applied if patch.kind == "standing" or patch in in_skills
+        }
+
+    def _save(self, batch: Batch, noticed: Noticed) -> None:
+        store = self.store
+        with store.transaction():
+            for incident, lesson in noticed.incidents:
+                incident.endpoint = self._endpoints[incident.episode]
+                self._file(incident, lesson)
+            for finding in noticed.alignments:
+                store.findings.save(f"{finding.principle} {finding.kept} {finding.evidence[0].session}", finding)
+            for mark in noticed.lessons:
+                if mark.at > (store.patches.get(mark.patch).decided or 0):  # a backlog may be older than the lesson
+                    store.lesson_uses.mark_conduct(mark.patch, mark.episode, mark.conduct, mark.quote)
+            for passage in batch.passages:
+                store.episodes.mark_read(passage.episode, [passage.checksum], passage.requests)
+                self._passages_left[passage.episode] -= 1
+                if not self._passages_left[passage.episode]:
+                    store.episodes.mark_all_read(passage.episode)
+
+    def _file(self, incident: Incident, lesson: str) -> None:
+        """A complaint joins the issue of the lesson that it is about, or of code's note on the same message."""
+        if not lesson:
+            file_incident(self.store, incident, self.tonight, under=self._issue_of_same_words(incident))
+            return
+        patch = self.store.patches.get(lesson)
+        issue = file_incident(self.store, incident, self.tonight, under=patch.issue)
+        if not patch.issue:  # it was taught or imported
+            patch.issue = issue
+            self.store.patches.save(patch)
+            decisions.patch_applied(self.store, issue, patch.decided or self.tonight)
+        if incident.said and incident.at > (patch.decided or 0):
+            self.store.lesson_uses.mark_conduct(lesson, incident.episode, "broken", incident.said)
+
+    def _issue_of_same_words(self, note: Incident) -> str | None:
+        for other in self.store.incidents.corrections_in(note.episode):
+            if note.kind == "correction" and not other.note and other.at == note.at and note.said[:40] in other.said:
+                return self.store.issues.with_fingerprint(other.fingerprint)
+        return None

@@ -1,0 +1,84 @@
+card:
+  title: "{id} · {name}"
+  standing: "standing lessons ({name})"
+  scope: "{profiles} · confidence {confidence}"
+  why: "Why:"
+  doubt: "A second reading had a doubt:"
+  bypass: "⚠️ This switches off a protection:"
+  bundled: "⚠️ A bundled skill: Hermes stops updating it while this edit is in place."
+  hub: "⚠️ A hub skill: its next update will overwrite this edit."
+  linked: This file is a link; the file that it points to is changed.
+  automatically: auto-apply
+grounds:
+  said: "Why: you said so in {n} conversations."
+  said_once: "Why: you said so."
+  cure: "Why: this was seen to work in {n:conversation|conversations}."
+  routine: "Why: the same steps were done by hand in {n} conversations."
+  cause: "Why: the same cause showed in {n} conversations. This cure has not been seen to work yet."
+effect:
+  next_turn: "⏱ From the agent's next turn, in open chats too."
+  with_failure: "⏱ When the skill is next loaded, and at once whenever this error comes up."
+  after_restart: "⏱ In every conversation once Hermes has been restarted, which its plugin needs once."
+  unconnected: "⏱ Only in new conversations (/new) in which the agent chooses to load local-pitfalls. Connect installs a small plugin that says it in every conversation."
+  skill: "⏱ When the agent next loads this skill. A chat that has already loaded it needs /new."
+  listing: "⏱ In new conversations (/new), after Hermes has been restarted and lists the change."
+  memory: "⏱ In new conversations. An open chat keeps the old memory until /new."
+source:
+  import: Imported from a file.
+  hermes: Proposed by Hermes, in its own approval queue.
+  revision: Revised at your request.
+  removal: Removes an earlier lesson.
+  restore: Restores a backup.
+  teach: You taught this.
+  merge: Makes room in the standing lessons.
+  follow_up: Follows up an earlier lesson.
+outcome:
+  pending: is waiting for a decision again.
+  applied_one: "✅ Applied, {time} · {by}"
+  applied: "✅ Applied to {done} of {total}, {time} · {by}"
+  undone: "↩️ Undone, {time} · {by}"
+  rejected: "❌ Rejected, {time} · {by}"
+  stale: "⚠️ Stale: it no longer fits the file, and nothing was written."
+  expired: "⌛ Expired without an answer."
+  superseded: "✏️ Replaced by {id}."
+  in_hermes: Decided in Hermes's own queue.
+  dropped: Dropped, since it did not pass its check.
+  gone: "👻 Its text is no longer in the skill."
+  reason: "Reason: {reason}"
+  problem: "⚠️ {profiles}: {problem}"
+lesson:
+  reached: "reached the agent in {n:conversation|conversations}"
+  not_reached: not yet seen to reach the agent
+  kept: "; kept in {kept} of {judged}, as judged by the model"
+figures:
+  failures: "{times:failed call|failed calls} in {episodes:conversation|conversations} ({profiles})"
+  conversations: "Seen in {episodes:conversation|conversations} ({profiles})"
+  before_after: "Conversations that tried it and failed: {before.failures} of {before.chances} before, {after.failures} of {after.chances} since"
+  since_patch_left: "Since the patch left: {tally.failures} of {tally.chances}"
+  with_lesson: "Where {id} reached the agent: {tally.failures} of {tally.chances}"
+  worked_next: "What worked next:"
+  todo: "To do:"
+  no_patch: "Why it has no patch:"
+no_patch:
+  answered: "{id} was offered for it and is {status}, so you are not asked again. /reopen brings it back."
+  one_off: It happened in one conversation. It may earn a patch if it happens again, or you can /teach one.
+  ordinary: It looks like ordinary work, such as a test that fails on the way to passing. If it is not, /teach the cure.
+  declined: "The model saw no edit worth making. It is asked again at {episodes} conversations. {reason}"
+  refused: "Its draft was refused, and is tried again at {episodes} conversations. {reason}"
+  refuted: "Its draft did not pass the check, and is tried again at {episodes} conversations. {reason}"
+  repeated: "Its draft was the same as {reason}. It is tried again at {episodes} conversations."
+  muted: You muted it. /unmute lets it be drafted for again.
+  disabled: patches.enabled is off in the settings.
+  stopped: It has stopped, or you marked it as mended. It may earn a patch if it comes back.
+  denied: You or a safety rule refused the call, and a way round a refusal is never taught.
+  no_model: With no model, a patch needs one substitution seen to work in two conversations. Set a model, or /teach the cure.
+  nothing_lasting: The model saw nothing lasting to learn from it. It looks again when it has happened twice as often.
+  no_grounds: A patch needs your words, a cure seen to work, or the same cause in three conversations.
+  unread: No cure was seen to work, and no model has named one yet. You can /teach one.
+  in_line: "It waits its turn: a night's budget and the number of waiting cards are limited."
+  known_cure: " The model suggests: {cure}"
+unnamed:
+  module: "(unnamed)"
+  error: an error
+  tool: a tool
+  other: a program

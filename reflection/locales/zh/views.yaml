@@ -1,0 +1,84 @@
+card:
+  title: "{id} · {name}"
+  standing: "常驻经验（{name}）"
+  scope: "{profiles} · 置信度：{confidence}"
+  why: 原因：
+  doubt: 复核时有疑问：
+  bypass: "⚠️ 这会关闭一项安全保护："
+  bundled: "⚠️ 这是内置技能：改动保留期间，Hermes 不会再更新它。"
+  hub: "⚠️ 这是从 Hub 安装的技能：下次更新会覆盖这处改动。"
+  linked: 这个文件是链接，实际改动的是它指向的文件。
+  automatically: 自动应用
+grounds:
+  said: "原因：你在 {n} 次对话里说过。"
+  said_once: 原因：你说过。
+  cure: "原因：这个办法在 {n} 次对话里奏效过。"
+  routine: "原因：同样的步骤在 {n} 次对话里重复做过。"
+  cause: "原因：同一个问题在 {n} 次对话里出现过。这个办法还没实际验证过。"
+effect:
+  next_turn: "⏱ 从 Agent 的下一轮回复起生效，已打开的对话也一样。"
+  with_failure: "⏱ 下次加载这个技能时生效；再遇到这个报错时也会立即提醒 Agent。"
+  after_restart: "⏱ 插件还需要重启一次 Hermes，之后对所有对话生效。"
+  unconnected: "⏱ 目前只有 Agent 在新对话（/new）里主动加载 local-pitfalls 时才生效。点“接入”装一个小插件，就能对所有对话生效。"
+  skill: "⏱ Agent 下次加载这个技能时生效；已经加载过它的对话需要 /new。"
+  listing: "⏱ 重启 Hermes、技能列表更新之后，在新对话（/new）里生效。"
+  memory: "⏱ 在新对话里生效；已打开的对话要 /new 之后才会用新的记忆。"
+source:
+  import: 从文件导入。
+  hermes: 来自 Hermes 自己的审批队列。
+  revision: 按你的意见修改而来。
+  removal: 删除之前加入的一条经验。
+  restore: 恢复备份。
+  teach: 这是你教的。
+  merge: 给常驻经验腾出空间。
+  follow_up: 跟进之前的一条经验。
+outcome:
+  pending: 已恢复为待批。
+  applied_one: "✅ 已应用，{time} · {by}"
+  applied: "✅ 已应用到 {total} 个文件中的 {done} 个，{time} · {by}"
+  undone: "↩️ 已撤销，{time} · {by}"
+  rejected: "❌ 已拒绝，{time} · {by}"
+  stale: "⚠️ 已失效：和文件现在的内容对不上，没有写入。"
+  expired: "⌛ 一直无人处理，已过期。"
+  superseded: "✏️ 已由 {id} 取代。"
+  in_hermes: 已在 Hermes 的队列里处理。
+  dropped: 复核未通过，已放弃。
+  gone: "👻 补丁写入的内容已不在技能里。"
+  reason: "原因：{reason}"
+  problem: "⚠️ {profiles}：{problem}"
+lesson:
+  reached: "已在 {n} 次对话里送达"
+  not_reached: 还没见它送达过
+  kept: "；据模型判断，{judged} 次里做到了 {kept} 次"
+figures:
+  failures: "{episodes} 次对话里共出错 {times} 次（{profiles}）"
+  conversations: "在 {episodes} 次对话里出现过（{profiles}）"
+  before_after: "做这件事的对话：之前 {before.chances} 次里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次"
+  since_patch_left: "补丁撤下之后：{tally.chances} 次里 {tally.failures} 次出错"
+  with_lesson: "{id} 送达的对话：{tally.chances} 次里 {tally.failures} 次出错"
+  worked_next: 随后奏效的做法：
+  todo: 待办：
+  no_patch: 为什么没有补丁：
+no_patch:
+  answered: "已为它提过 {id}（{status}），所以不再重复问你。可用 /reopen 重新审批。"
+  one_off: 只在一次对话里出现过。再出现就可能生成补丁，你也可以用 /teach 直接教。
+  ordinary: 看起来属于正常的试错，比如测试先失败后通过。如果不是，可以用 /teach 教它正确做法。
+  declined: "模型认为没有值得改的地方，累计到 {episodes} 次对话时会再问一次。{reason}"
+  refused: "草稿被拦下了，累计到 {episodes} 次对话时会再试。{reason}"
+  refuted: "草稿没通过复核，累计到 {episodes} 次对话时会再试。{reason}"
+  repeated: "草稿和 {reason} 相同，累计到 {episodes} 次对话时会再试。"
+  muted: 你已设为不再提醒。/unmute 之后才会再为它起草。
+  disabled: 配置里关闭了 patches.enabled。
+  stopped: 它已不再发生，或你已标记修好。再次出现时才可能生成补丁。
+  denied: 这个调用是被你或安全规则拒绝的，绕过拒绝的办法一律不教。
+  no_model: 没有模型时，只有同一种替代做法在两次对话里奏效过才会生成补丁。可以配置一个模型，或用 /teach 直接教。
+  nothing_lasting: 模型认为其中没有长期适用的经验。出现次数翻倍后会再看一次。
+  no_grounds: 生成补丁需要你的原话、实际奏效过的办法，或同一原因在三次对话里出现。
+  unread: 没见过奏效的办法，模型也还没给出办法。你可以用 /teach 直接教。
+  in_line: 还在排队：每晚的预算和待批卡片的数量都有上限。
+  known_cure: "模型的建议：{cure}"
+unnamed:
+  module: "（名称略）"
+  error: 异常
+  tool: 某个工具
+  other: 某个程序

@@ -1,0 +1,106 @@
+"""Builds a patch for the files that a lesson belongs in: a skill, the standing lessons, a new skill or the memory."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from reflection.errors import Refused
+from reflection.files import standing
+from reflection.hermes import memory, skills
+from reflection.hermes.profiles import Profile
+from reflection.records.patch import Patch, Target, TargetKind
+from reflection.wording import say
+
+Copies = list[tuple[Profile, Path]]
+
+
+def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **fields: Any) -> Patch:
+    """A patch with one target for each real file, however many profiles link to it."""
+    if not copies:
+        raise Refused(say("edit.no_file"))
+    first_profile, first_path = copies[0]
+    if first_path.parent.name == standing.NAME:
+        kind, is_a_whole_file = "standing", fields.get("type") == "create" and not new.startswith(standing.preamble())
+        fields.setdefault("preamble", "" if is_a_whole_file else standing.preamble())
+    real = {os.path.realpath(path): (profile, path) for profile, path in reversed(copies)}
+    targets = [
+        Target(kind=kind, profile=profile.name, path=str(path), owner=skills.owner_of(profile, path))
+        for profile, path in copies
+        if (profile, path) in real.values()
+    ]
+    name = skills.name_in(first_profile, first_path)
+    return Patch(skill_name=name, old_text_pattern=old, new_text=new, targets=targets, **fields)
+
+
+def standing_lesson(profiles: list[Profile], lesson: str, old: str = "", **fields: Any) -> Patch:
+    """One more bullet in each profile's list, or one in place of `old`. The first lesson creates the list."""
+    copies = [(profile, standing.path_in(profile)) for profile in profiles]
+    if old:
+        return patch_for(copies, old, _bullet(lesson) if old.startswith("- ") and lesson else lesson, **fields)
+    if not lesson.strip("- \n"):
+        raise Refused(say("guard.no_change"))
+    if any(path.exists() for _, path in copies):
+        return patch_for(copies, "", _bullet(lesson) + "\n", **fields)
+    return patch_for(copies, "", standing.preamble() + _bullet(lesson) + "\n", type="create", **fields)
+
+
+def new_skill(profiles: list[Profile], name: str, description: str, body: str, **fields: Any) -> Patch:
+    if not skills.SKILL_NAME.fullmatch(name):
+        raise Refused(say("import.bad_create"))
+    quoted = json.dumps(" ".join(description.split()), ensure_ascii=False)
+    text = f"---\nname: {name}\ndescription: {quoted}\n---\n\n{skills.split(body)[1].strip()}\n"
+    copies = [(profile, profile.home / "skills" / name / "SKILL.md") for profile in profiles]
+    return patch_for(copies, "", text, type="create", **fields)
+
+
+def memory_entry(profiles: list[Profile], entry: str, corrected: str, **fields: Any) -> Patch:
+    copies = [(each, path) for each in profiles for path, known in memory.entries_of(each) if known == entry.strip()]
+    if not copies:
+        raise Refused(say("edit.entry_gone"))
+    return patch_for(copies, entry.strip(), corrected.strip(), kind="memory", **fields)
+
+
+def copies_of_skill(name: str, profiles: list[Profile], every_profile: list[Profile]) -> Copies:
+    """The skill in each of the profiles, and then every identical copy in the others."""
+    found = {each.name: (each, path) for each in every_profile if (path := skills.find_skill(each, name))}
+    own = [found.pop(profile.name) for profile in profiles if profile.name in found]
+    texts = {skills.text_of(path) for _, path in own}
+    return own + [copy for copy in found.values() if skills.text_of(copy[1]) in texts]
+
+
+def copies_in(targets: list[Target], profiles: list[Profile]) -> Copies:
+    named = {profile.name: profile for profile in profiles}
+    return [(named[target.profile], Path(target.path)) for target in targets if target.profile in named]
+
+
+def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
+    """The same edit, for these profiles in place of its own."""
+    old, new = patch.old_text_pattern, patch.addition
+    kept = {"reason", "suggested_change", "confidence", "source", "issue", "grounds", "check", "acts_after_the_error"}
+    fields = {name: getattr(patch, name) for name in (*kept, "replaces")}
+    folder = Path(patch.targets[0].path).parent.name
+    if patch.kind == "memory":
+        return memory_entry(profiles, old, new, **fields)
+    if patch.kind == "standing" and patch.preamble:
+        return standing_lesson(profiles, new, old, **fields)
+    if patch.type == "create":
+        copies = [(profile, profile.home / "skills" / folder / "SKILL.md") for profile in profiles]
+        return patch_for(copies, old, new, type="create", **fields)
+    return patch_for(copies_of_skill(folder, profiles, profiles), old, new, **fields)
+
+
+def lessons_replaced_by(patch: Patch, applied: list[Patch]) -> list[str]:
+    """The applied patches of whose text this one, which must have been vetted, would leave nothing."""
+    target = patch.first_target
+    removed, added = {line.strip() for line in target.removed}, "\n".join(target.added)
+
+    def is_taken_out(lesson: Patch) -> bool:
+        lines = [line for each in lesson.targets if each.path == target.path for line in lesson.own_lines(each)]
+        return bool(lines) and all(line in removed and line not in added for line in lines)
+
+    return [lesson.id for lesson in applied if is_taken_out(lesson)]
+
+
+def _bullet(lesson: str) -> str:
+    return "- " + lesson.strip().removeprefix("- ")

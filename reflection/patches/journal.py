@@ -1,0 +1,135 @@
+"""Keeps the record of each patch in step with its files, across crashes and between processes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from reflection.clock import Clock
+from reflection.files.writer import Writer
+from reflection.hermes import queue, skills
+from reflection.hermes.profiles import Profile
+from reflection.issues import decisions
+from reflection.patches.transitions import move
+from reflection.reach.lessons import publish_lessons
+from reflection.records.patch import Patch, Write
+from reflection.records.report import Event
+from reflection.store import Store
+
+TO_SETTLE = "records_to_settle"  # a note: the records in Hermes's queue that were decided here and may still be there
+
+
+@dataclass(frozen=True)
+class Journal:
+    store: Store
+    clock: Clock
+    writer: Writer
+    profiles: Callable[[], list[Profile]]
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The one lock under which patches and files change. Whoever takes it first settles what a crash left open."""
+        with FileLock(self.store.path.with_name("skills.lock"), is_singleton=True).acquire(poll_interval=0.005):
+            for name in {write.patch for write in self.store.writes.unfinished()}:
+                self.close_writes(self.store.patches.get(name))
+            self._settle_queue_records()
+            yield
+            self._settle_queue_records()
+
+    def recover(self) -> None:
+        """Settles what a crash left open, if anything."""
+        if self.store.writes.unfinished() or self.store.note(TO_SETTLE):
+            with self.locked():
+                pass
+
+    def close_writes(self, patch: Patch) -> bool:
+        """Closes the patch's open writes by what the files hold, and saves it. Returns whether any file changed."""
+        writes = [write for write in self.store.writes.unfinished() if write.patch == patch.id]
+        done = [write for write in writes if self.writer.has_happened(write, patch.target_at(write.path))]
+        roots = {root for profile in self.profiles() for root in skills.roots(profile)} if writes else set()
+        for write in writes:
+            self.writer.clear_up(write, roots, has_happened=write in done)
+        for write in done:
+            _record_write(patch, write)
+        if not patch.targets_that_are("pending"):
+            move(patch, "go_stale", self.clock.now())
+        with self.store.transaction():
+            for write in writes:
+                self.store.writes.close(write, has_happened=write in done)
+            if done:
+                self._update_replaced(patch, done)
+                self._repin_siblings(patch, done)
+            self.save(patch)
+        if done:
+            publish_lessons(self.store, self.profiles())
+        return bool(done)
+
+    def save(self, patch: Patch) -> None:
+        """Stores a changed patch together with the event that tells of it, and tells its issue."""
+        with self.store.transaction():
+            stored = self.store.patches.get(patch.id)
+            if patch.model_dump_json() == stored.model_dump_json():
+                return
+            self.store.patches.save(patch)
+            is_decision = patch.status != stored.status
+            self.store.events.add(Event(kind="decision" if is_decision else "change", patch=patch), self.clock.now())
+            if is_decision:
+                self._tell_issue(patch, was=stored.status)
+            if is_decision and patch.status in ("applied", "rejected") and (record := self.queue_record_of(patch)):
+                self.store.set_note(TO_SETTLE, [*self.store.note(TO_SETTLE, []), str(record)])
+
+    def queue_record_of(self, patch: Patch) -> Path | None:
+        homes = [profile.home for profile in self.profiles() if profile.name == patch.targets[0].profile]
+        return homes[0] / patch.queue_record if patch.queue_record and homes else None
+
+    def _tell_issue(self, patch: Patch, was: str) -> None:
+        if not (patch.issue and patch.decided) or patch.source == "removal":
+            return
+        if patch.status == "applied" and was != "superseded":
+            decisions.patch_applied(self.store, patch.issue, patch.decided)
+        elif was == "applied" and patch.status in ("undone", "gone"):
+            decisions.patch_left(self.store, patch.issue, patch.decided)
+
+    def _update_replaced(self, patch: Patch, writes: list[Write]) -> None:
+        """Applying a patch takes out the lessons that it replaces, and undoing it brings them back."""
+        for lesson in map(self.store.patches.get, patch.replaces):
+            for write in writes:
+                for target in lesson.targets:
+                    if target.profile == write.profile and target.status in ("applied", "undone"):
+                        target.status = "undone" if write.action == "apply" else "applied"
+            if lesson.targets_that_are("applied"):
+                move(lesson, "bring_back", writes[0].at, writes[0].by)
+                lesson.replaced_by = None
+            elif patch.source == "removal":
+                move(lesson, "undo", writes[0].at, writes[0].by)
+            else:
+                move(lesson, "supersede", writes[0].at, writes[0].by)
+                lesson.replaced_by = patch.id
+            self.save(lesson)
+
+    def _repin_siblings(self, patch: Patch, writes: list[Write]) -> None:
+        """A card that is pinned to a file goes stale when someone else changes it, but not when we do."""
+        for other in self.store.patches.that_are("pending"):
+            for write in writes:
+                for target in other.targets:
+                    if (
+                        other.id != patch.id
+                        and target.pinned
+                        and (target.path, target.pinned) == (write.path, write.before)
+                    ):
+                        target.pinned = write.after
+                        self.store.patches.save(other)
+
+    def _settle_queue_records(self) -> None:
+        """Takes decided records out of Hermes's queue. One that cannot be deleted is tried again next time."""
+        records = self.store.note(TO_SETTLE, [])
+        if (left := [record for record in records if not queue.settle(record)]) != records:
+            self.store.set_note(TO_SETTLE, left)
+
+
+def _record_write(patch: Patch, write: Write) -> None:
+    target = patch.target_at(write.path)
+    target.status, target.problem = "applied" if write.action == "apply" else "undone", ""
+    move(patch, "approve" if patch.targets_that_are("applied") else "undo", write.at, write.by)

@@ -1,0 +1,99 @@
+"""What applying or undoing a patch would make of each of its files today. Nothing here writes to one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from reflection.errors import Refused
+from reflection.files.changes import Change
+from reflection.files.editing import NoLongerFits, operations
+from reflection.files.kinds import KINDS
+from reflection.files.writer import Writer, digest
+from reflection.hermes import skills
+from reflection.hermes.profiles import Profile
+from reflection.patches import guard
+from reflection.privacy.redact import Redactor
+from reflection.records.patch import Patch, Target, Write
+from reflection.store import Store
+from reflection.wording import say
+
+
+@dataclass(frozen=True)
+class Planner:
+    store: Store
+    redact: Redactor
+    writer: Writer
+    profiles: Callable[[], list[Profile]]
+
+    def read(self, target: Target) -> bytes | None:
+        return skills.read_file(self._locate(target))
+
+    def follow_moves(self, patch: Patch) -> None:
+        """Points the patch, and its entries in the journal, at where its files are now. Hold the lock."""
+        for target in patch.targets:
+            with suppress(Refused, OSError):
+                if (path := str(self._locate(target))) != target.path:
+                    with self.store.transaction():
+                        self.store.writes.follow_move(patch, target.path, path)
+                        target.path = path
+                        if target is patch.targets[0]:
+                            patch.skill_name = skills.name_in(self.profile_of(target), Path(path))
+                        self.store.patches.save(patch)
+
+    def guarded_change(self, patch: Patch, target: Target) -> Change:
+        """Raises NoLongerFits if the file has moved on, and Refused if the guard objects."""
+        kind, path = KINDS[target.kind], self._locate(target)
+        raw = skills.read_file(path)
+        if target.pinned and target.pinned != digest(raw):
+            raise NoLongerFits(say("edit.changed"))
+        change = kind.change(patch, path, raw)
+        guard.check_size(patch, change)
+        kind.check(self.profile_of(target), path, change)
+        guard.check_text(patch, change, self.redact)
+        return change
+
+    def describe(self, patch: Patch, target: Target, change: Change) -> None:
+        """Fills in what the card says about this copy."""
+        target.hunks = change.diff(self.redact)
+        if target is patch.targets_that_are("pending", "applied")[0]:
+            patch.ops, patch.bypasses = operations(change.hunks), guard.bypasses(change)
+            head_before, head_after = (skills.split(document.text)[0] for document in (change.before, change.after))
+            patch.changes_listing = change.raw is None or head_before != head_after
+
+    def without(self, patch: Patch, target: Target, today: bytes | None) -> bytes | None:
+        """What undoing the patch would make of this copy."""
+        writes = self.store.writes.to(target.path)
+        if earlier := _write_to_go_back_before(writes, patch, today):
+            return self.writer.backup_of(earlier)
+        own = next(write for write in reversed(writes) if (write.patch, write.action) == (patch.id, "apply"))
+        later = map(self.store.patches.get, {write.patch for write in writes if write.id > own.id})
+        copies = [copy for other in later for copy in other.targets_that_are("applied") if copy.path == target.path]
+        kind = KINDS[target.kind]
+        change = kind.change(patch, Path(target.path), self.writer.backup_of(own))
+        return kind.undo(patch, change, today, {line for copy in copies for line in copy.removed})
+
+    def profile_of(self, target: Target) -> Profile:
+        for profile in self.profiles():
+            if profile.name == target.profile:
+                return profile
+        raise Refused(say("guard.not_a_skill"))
+
+    def _locate(self, target: Target) -> Path:
+        """Checked every time, since roots and links can change while a patch waits."""
+        return KINDS[target.kind].locate(self.profile_of(target), Path(target.path))
+
+
+def _write_to_go_back_before(writes: list[Write], patch: Patch, today: bytes | None) -> Write | None:
+    """The write before which the file held the same patches but for this one, if nobody else has edited it since.
+
+    Its backup is exact even where text alone cannot tell whose blank line is whose.
+    """
+    expected, differing = digest(today), {patch.id}
+    for write in reversed(writes):
+        if write.after != expected:
+            break
+        expected, differing = write.before, differing ^ {write.patch}
+        if not differing:
+            return write
+    return None

@@ -1,0 +1,167 @@
+"""A night's lessons: a draft for each issue that has grounds, a check of each draft, and a card for what holds."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from reflection.errors import Refused
+from reflection.issues.joining import best_reader, explanation_for
+from reflection.llm.client import Model, NoAnswer
+from reflection.patches.sources import rules
+from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.grounds import confidence_of, grounds_of, has_grounds
+from reflection.patches.transitions import move
+from reflection.records.base import DAY, LEVELS
+from reflection.records.incident import Incident
+from reflection.records.issue import FailedDraft, Issue
+from reflection.records.patch import Check, Patch
+from reflection.store import Store
+from reflection.study.check import check
+from reflection.study.draft import Assignment
+from reflection.study.passages import Passage
+from reflection.wording import say
+
+MAX_WAITING = 10  # a longer queue is one that nobody reads
+RECENT = 30 * DAY
+TOKENS_FOR_A_LESSON = 8000  # a draft is not begun unless its check will fit too
+GOOD_CONVERSATIONS = 8
+LAPSED = ("stale", "superseded", "dropped", "gone")  # closed, but not by the owner's answer or silence
+OUTCOMES: dict[str, Literal["passed", "inconclusive", "failed", "harmful"]] = {
+    "holds": "passed",
+    "reword": "inconclusive",
+    "refuted": "failed",
+    "harmful": "harmful",
+}
+
+
+def deserves_a_draft(store: Store, issue: Issue) -> bool:
+    """An issue has one open patch at a time, and the owner is asked nothing twice."""
+    if not issue.is_notable or issue.muted or issue.verdict.has_stopped or issue.done_at:
+        return False
+    if issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes:
+        return False
+    patches = store.patches.for_issue(issue)
+    has_happened_since = all(issue.counts.last_seen > (each.decided or 0) for each in patches if each.status != "stale")
+    return has_happened_since and all(patch.status in LAPSED for patch in patches)
+
+
+@dataclass
+class LessonWriter:
+    drafter: Drafter
+    warnings: list[str]
+    _went_well: dict[str, list[Passage]] = field(default_factory=dict)
+
+    def offer_lessons(self) -> list[Patch]:
+        """Returns the patches that it offered. The gravest issues go first, and the rest wait for another night."""
+        review, store = self.drafter.review, self.drafter.review.store
+        issues = [issue for issue in store.issues.notable() if issue.counts.last_seen > review.clock.now() - RECENT]
+        room, offered = MAX_WAITING - sum(patch.source == "dream" for patch in review.waiting()), list[Patch]()
+        for issue in sorted(issues, key=lambda issue: (issue.kind != "memory", LEVELS.index(issue.severity))):
+            if len(offered) < room and deserves_a_draft(store, issue):
+                try:
+                    offered += self._offer(issue, self._lesson_for(issue))
+                except Declined as reason:
+                    self._give_up(issue, "declined", str(reason))
+                except Refused as refusal:
+                    self._give_up(issue, "refused", str(refusal))
+                    self.warnings.append(say("draft.refused", id=issue.id, reason=refusal))
+        return offered
+
+    def _lesson_for(self, issue: Issue) -> Patch | None:
+        """The model's patch, or code's own where no model gave one."""
+        drafter, review, budget = self.drafter, self.drafter.review, self.drafter.models.budget
+        incidents = [each for each in review.store.incidents.of(issue) if each.may_teach]
+        if cue := rules.cue_for_unread_skill(issue, incidents, drafter.profiles_of(issue)):
+            with suppress(Refused):
+                return review.vet(cue)
+        model, readable = best_reader(drafter.models, incidents)
+        lesson = issue.explanation.lesson if issue.explanation else None
+        if lesson == "":
+            return None
+        refusal = None
+        if model and has_grounds(issue, readable) and (lesson or any(each.recovery or each.said for each in readable)):
+            if budget.left < min(TOKENS_FOR_A_LESSON, budget.limit // 3):
+                return None
+            try:
+                return self._drafted_and_checked(model, issue, readable)
+            except NoAnswer:
+                pass
+            except Refused as error:
+                refusal = error
+        if rule := rules.rule_for(issue, incidents, drafter.profiles_of(issue), review):
+            return review.vet(rule)
+        if refusal:
+            raise refusal
+        return None
+
+    def _drafted_and_checked(self, model: Model, issue: Issue, incidents: list[Incident]) -> Patch:
+        """A draft that the check wants reworded is written once more."""
+        assignment = self.drafter.assignment(model, incidents[0].profile, incidents)
+        assignment.explanation = explanation_for(self.drafter.models, model, issue)
+        patch = self._attempt(model, issue, incidents, assignment)
+        if patch.check and patch.check.outcome == "inconclusive":
+            with suppress(Refused, NoAnswer):
+                return self._attempt(
+                    model, issue, incidents, replace(assignment, earlier=patch, objection=patch.check.why)
+                )
+        return patch
+
+    def _attempt(self, model: Model, issue: Issue, incidents: list[Incident], assignment: Assignment) -> Patch:
+        patch, reply = self.drafter.write(model, assignment, self.drafter.profiles_of(issue))
+        cure_was_seen = reply.cure_was_seen
+        try:
+            objection = check(model, patch, assignment, self._good_passages(model, assignment.knowledge.profile.name))
+            why = self.drafter.review.redact.brief(objection.why, 400)
+            patch.check = Check(outcome=OUTCOMES[objection.verdict], why=why, tries=1 + bool(assignment.earlier))
+            cure_was_seen &= objection.cure_was_seen
+        except NoAnswer:
+            patch.check = Check(outcome="skipped", why=say("draft.unchecked"))
+        cited = list(assignment.examples_named(reply.examples).values())
+        if not (
+            grounds := grounds_of(incidents, cited or assignment.examples, cure_was_seen=cure_was_seen and bool(cited))
+        ):
+            raise Declined(say("draft.no_grounds"))
+        patch.grounds, patch.confidence = grounds, confidence_of(grounds, issue, incidents)
+        if patch.check.outcome == "inconclusive" and patch.confidence == "high":
+            patch.confidence = "medium"
+        return patch
+
+    def _good_passages(self, model: Model, profile: str) -> list[Passage]:
+        if profile not in self._went_well:
+            drafter, clock = self.drafter, self.drafter.review.clock
+            latest = drafter.review.store.episodes.went_well(
+                profile, clock.day(clock.now() - RECENT), GOOD_CONVERSATIONS
+            )
+            readable = [each for each, endpoint in latest if drafter.models.reader_of(profile, endpoint) is model]
+            self._went_well[profile] = [each for episode in readable for each in drafter.logs.passages(episode) or []]
+        return self._went_well[profile]
+
+    def _offer(self, issue: Issue, patch: Patch | None) -> list[Patch]:
+        """Nothing if the check refuted it, it repeats another, or the owner decided while the model was writing."""
+        review, store = self.drafter.review, self.drafter.review.store
+        if not patch or not deserves_a_draft(store, store.issues.get(issue.id)):
+            return []
+        patch.issue = issue.id
+        if twin := next((other for other in store.patches.every() if _is_same_lesson(patch, other)), None):
+            self._give_up(issue, "repeated", twin.id)
+            return []
+        if patch.check and patch.check.outcome in ("failed", "harmful"):
+            move(patch, "drop", review.clock.now())
+            self._give_up(issue, "refuted", patch.check.why)
+        review.propose(patch)
+        return [patch] if patch.status == "pending" else []
+
+    def _give_up(
+        self, issue: Issue, outcome: Literal["declined", "refused", "refuted", "repeated"], reason: str
+    ) -> None:
+        with self.drafter.review.store.issues.editing(issue.id) as current:
+            current.failed_draft = FailedDraft(outcome=outcome, reason=reason, episodes=current.counts.episodes)
+
+
+def _is_same_lesson(patch: Patch, other: Patch) -> bool:
+    """Two issues can bring one lesson, and a no to it is a no to both."""
+    shares_a_file = {target.path for target in other.targets} & {target.path for target in patch.targets}
+    # A rule's summary names its substitution, whichever error it quotes.
+    is_same_rule = not patch.check and patch.suggested_change == other.suggested_change
+    is_same_edit = (patch.old_text_pattern, patch.addition) == (other.old_text_pattern, other.addition)
+    return bool(shares_a_file) and other.status not in LAPSED and (is_same_edit or is_same_rule)

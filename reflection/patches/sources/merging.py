@@ -1,0 +1,75 @@
+"""When a profile's standing lessons near their limit, one card that merges or retires some."""
+
+from contextlib import suppress
+
+from reflection.errors import Refused
+from reflection.files import standing
+from reflection.files.changes import Change
+from reflection.files.writer import digest
+from reflection.hermes import skills
+from reflection.hermes.profiles import Profile
+from reflection.llm.client import NoAnswer
+from reflection.llm.models import Models
+from reflection.patches import aiming
+from reflection.patches.provenance import unsourced
+from reflection.patches.review import Review
+from reflection.records.base import DAY
+from reflection.records.patch import Patch
+from reflection.study.merge import Merge, Merges, StandingLine, merge
+from reflection.wording import say
+
+NEARLY_FULL = 0.8 * standing.MAX_CHARS
+ROOMY = 0.65 * standing.MAX_CHARS
+
+
+def offer_merge(review: Review, models: Models) -> None:
+    """It is offered once for each state of the file, and one waits at a time."""
+    if any(patch.source == "merge" for patch in review.store.patches.that_are("pending")):
+        return
+    for profile in review.profiles():
+        text, note = skills.text_of(standing.path_in(profile)), f"merge offered {profile.name}"
+        if len(text) > NEARLY_FULL and review.store.note(note) != digest(text.encode()):
+            with suppress(NoAnswer):
+                with suppress(Refused):
+                    review.propose(_merged(review, models, profile, text))
+                for each in aiming.copies_of_skill(standing.NAME, [profile], review.profiles()):
+                    review.store.set_note(f"merge offered {each[0].name}", digest(text.encode()))
+            return
+
+
+def _merged(review: Review, models: Models, profile: Profile, text: str) -> Patch:
+    applied = [patch for patch in review.store.patches.that_are("applied") if patch.kind == "standing"]
+    lessons = {line: patch for patch in applied for line in patch.lesson_in(profile.name).split("\n")}
+    lines: list[str | None] = list(text.split("\n"))
+    places = [index for index, line in enumerate(lines) if line and line.strip() in lessons]  # not the owner's own
+    shown = [_described(review, str(lines[index]), lessons[str(lines[index]).strip()]) for index in places]
+    model, excess = models.of(profile.name), int(len(text) - ROOMY)
+    reply = merge(model, shown, excess) if model else _least_used(shown, excess)
+    unused = dict(enumerate(places, 1))
+    for change in reply.changes:
+        for order, place in enumerate(unused.pop(number) for number in change.lines if number in unused):
+            wording = " ".join(change.new_text.split()).removeprefix("- ")
+            lines[place] = f"- {wording}" if wording and not order else None
+    shorter = "\n".join(line for line in lines if line is not None)
+    if len(shorter) >= len(text) or unsourced(shorter, trusted=text, untrusted=""):
+        raise Refused(say("guard.no_change"))
+    edit = Change.to_text(text.encode(), shorter)
+    copies = aiming.copies_of_skill(standing.NAME, [profile], review.profiles())
+    patch = review.vet(aiming.patch_for(copies, edit.old, edit.new, source="merge", reason=reply.reason))
+    patch.replaces = aiming.lessons_replaced_by(patch, applied)
+    return patch
+
+
+def _described(review: Review, line: str, lesson: Patch) -> StandingLine:
+    record, age = review.store.lesson_uses.record_of(lesson), review.clock.now() - (lesson.decided or 0)
+    return StandingLine(review.redact(line), days_old=int(age / DAY), applied=record.kept + record.broken)
+
+
+def _least_used(lines: list[StandingLine], excess: int) -> Merges:
+    """With no model to merge lines, the oldest of those that came up least are offered for retirement."""
+    retired = []
+    for number, line in sorted(enumerate(lines, 1), key=lambda pair: (pair[1].applied, -pair[1].days_old)):
+        if excess > 0:
+            retired.append(number)
+            excess -= len(line.text)
+    return Merges(changes=[Merge(lines=retired)], reason=say("follow_up.oldest"))

@@ -1,0 +1,53 @@
+"""Hermes rewrites and archives skills. Notices when an applied patch's text has left a file, and says so once."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from reflection.errors import Refused
+from reflection.hermes.skills import read_file
+from reflection.patches.review import Review
+from reflection.patches.transitions import move
+from reflection.records.patch import Patch, Target
+from reflection.records.report import Event
+from reflection.wording import say
+
+
+def notice_vanished(review: Review, last_dream: float) -> None:
+    content_of = cache(_content_of)  # many lessons share one file
+    for known in review.store.patches.that_are("applied"):
+        lessons = [target for target in known.targets_that_are("applied") if known.lesson_in(target.profile)]
+        if any(_is_gone(known, target, content_of(target.path)) for target in lessons):
+            with review.journal.locked():
+                _look_closely(review, review.store.patches.get(known.id), last_dream)
+
+
+def _look_closely(review: Review, patch: Patch, last_dream: float) -> None:
+    review.planner.follow_moves(patch)
+    lost = [each for each in patch.targets_that_are("applied") if _is_gone(patch, each, _content_of(each.path))]
+    if not lost:
+        return
+    for target in lost:
+        target.status = "gone"
+    left = now = review.clock.now()
+    with suppress(OSError):
+        left = min(max(Path(lost[0].path).stat().st_mtime, last_dream, (patch.decided or 0) + 1), now)
+    if not patch.targets_that_are("applied"):
+        move(patch, "vanish", left)
+    text = say("notice.gone", id=patch.id, profiles=[target.profile for target in lost])
+    with review.store.transaction():
+        review.store.events.add(Event(kind="notice", text=text, quoted=patch.skill_name), now)
+        review.journal.save(patch)
+
+
+def _content_of(path: str) -> bytes | None:
+    """None if it cannot be read, which is not the same as gone."""
+    with suppress(OSError, Refused):
+        return read_file(Path(path)) or b""
+    return None
+
+
+def _is_gone(patch: Patch, target: Target, content: bytes | None) -> bool:
+    """Whether most of what the patch wrote is missing. A rewrite often keeps a fence or a heading by chance."""
+    own = set(patch.own_lines(target))
+    return content is not None and 2 * sum(len(line) for line in own if line.encode() in content) < sum(map(len, own))

@@ -1,0 +1,27 @@
+"""What a chat that gets only summaries may hear. Its members are not the owner, so no name from a log is safe."""
+
+import builtins
+import re
+import sys
+
+# Names that say nothing about what the agent was asked to do.
+COMMON_PROGRAMS = set(
+    """7z apt apt-get awk bash brew cargo cat chmod chromium cmake conda convert cp crontab curl cut dig docker dnf
+    ffmpeg find gcc gh git go gradle grep gzip head helm hermes java jq kubectl ls magick make mkdir mv mvn mysql nginx
+    node npm npx pandoc pdftotext perl php ping pip pip3 pipx playwright pnpm podman ps psql pytest python python3
+    redis-cli rg rm rsync ruby scp sed sh sort sqlite3 ssh sudo systemctl tail tar tesseract unzip uv wget yarn yum zip
+    zstd""".split()
+)
+COMMON_MODULES = set("bs4 cv2 docx httpx lxml matplotlib numpy openpyxl pandas PIL requests scipy yaml".split())
+HERMES_TOOL = re.compile(
+    r"terminal|process|patch|memory|todo|clarify|cronjob|execute_code|delegate_task|send_message|search_files"
+    r"|(?:read|write)_file|web_(?:search|extract)|session_search|skills?_(?:view|list|manage)|vision_analyze"
+    r"|image_generate|text_to_speech|browser(?:_(?:navigate|click|type|snapshot|scroll|back|press|console|vision))?"
+)
+HTTP_STATUS = re.compile(r"[45]\d\d")
+
+
+def is_common_name(name: str) -> bool:
+    is_python_s = name in sys.stdlib_module_names or (name.endswith("Error") and hasattr(builtins, name))
+    is_listed = name in COMMON_PROGRAMS or name in COMMON_MODULES
+    return is_python_s or is_listed or bool(HERMES_TOOL.fullmatch(name) or HTTP_STATUS.fullmatch(name))

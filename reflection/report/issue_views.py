@@ -1,0 +1,155 @@
+"""What is said of an issue, worked out once for the JSON, the chat, the terminal and the page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from reflection.detect.summaries import evidence_line
+from reflection.hermes.profiles import Profile
+from reflection.hermes.todos import todo_for
+from reflection.records.incident import Incident
+from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
+from reflection.records.patch import Patch
+from reflection.records.report import PublishedIssue
+from reflection.report.titles import cause_of, plain, title_of
+from reflection.settings import Settings
+from reflection.store import Store
+from reflection.wording import cut, say
+
+QUOTE_CHARS, CALL_CHARS = 200, 140
+LEAD_IN = 25  # characters kept before the place where two long calls differ
+
+
+class Statement(NamedTuple):
+    """Our own words, and below them text that came from a log, a model or a file."""
+
+    words: str = ""
+    quote: str = ""
+
+
+@dataclass(frozen=True)
+class IssueViews:
+    store: Store
+    settings: Settings
+    profiles: list[Profile]
+
+    def published(self, issue: Issue) -> PublishedIssue:
+        counts, verdict = issue.counts, issue.verdict
+        return PublishedIssue(
+            id=issue.id,
+            kind=issue.kind,
+            title=title_of(issue),
+            tool=issue.tool,
+            root_cause=cause_of(issue),
+            severity=issue.severity,
+            confidence=issue.confidence,
+            count=counts.incidents,
+            times=counts.times,
+            sessions=counts.sessions,
+            episodes=counts.episodes,
+            profiles=issue.profiles,
+            evidence=issue.evidence,
+            todo=self.todo(issue),
+            before=verdict.before,
+            after=verdict.after,
+            status=verdict.status,
+            muted=issue.muted,
+            no_patch=self.why_no_patch(issue),
+        )
+
+    def todo(self, issue: Issue) -> str | None:
+        return todo_for(issue, self.profiles)
+
+    def has_open_todo(self, issue: Issue) -> bool:
+        """A workaround does not close it: the thing is still missing."""
+        is_settled = issue.muted or issue.done_at or issue.verdict.status == "fixed"
+        return issue.is_notable and not is_settled and bool(self.todo(issue))
+
+    def open_todos(self) -> list[Issue]:
+        return list(filter(self.has_open_todo, self.store.issues.notable()))
+
+    def why_no_patch(self, issue: Issue) -> str | None:
+        """What keeps it from having a patch, and what would earn one. None if one waits or stands."""
+        patches = self.store.patches.for_issue(issue) if issue.id in self._patched else []
+        if any(map(self._stands, patches)):
+            return None
+        lesson = issue.explanation and issue.explanation.lesson
+        return self._obstacle(issue, patches) + (say("no_patch.known_cure", cure=lesson) if lesson else "")
+
+    def figures(self, issue: Issue) -> Iterator[Statement]:
+        """How often it happened, and whether that changed."""
+        counts, verdict = issue.counts, issue.verdict
+        totals = {"times": counts.times, "episodes": counts.episodes, "profiles": [*map(plain, issue.profiles)]}
+        yield Statement(say("figures.failures" if counts.failures else "figures.conversations", **totals))
+        if verdict.has_work and verdict.before and verdict.after and verdict.after.chances:
+            yield Statement(say("figures.before_after", before=verdict.before, after=verdict.after))
+        if verdict.has_work and verdict.since_patch_left and verdict.since_patch_left.chances:
+            yield Statement(say("figures.since_patch_left", tally=verdict.since_patch_left))
+
+    def evidence(self, issue: Issue) -> Iterator[Statement]:
+        """All that `why` says below the title."""
+        yield Statement(quote=cause_of(issue))
+        yield from self.figures(issue)
+        for patch in self.store.patches.for_issue(issue):
+            held = self.store.lesson_uses.effect(patch, issue).with_lesson if patch.status == "applied" else Tally()
+            if held.chances and issue.verdict.has_work:
+                yield Statement(say("figures.with_lesson", id=patch.id, tally=held))
+        for excerpt in dict.fromkeys(each.excerpt for each in issue.evidence):
+            places = [f"  {each.profile} · {each.session}" for each in issue.evidence if each.excerpt == excerpt]
+            yield Statement(quote="\n".join([excerpt, *places]))
+        if cured := next((each for each in self.store.incidents.of(issue, 50) if each.recovery), None):
+            yield Statement(say("figures.worked_next"), failure_and_cure(cured))
+        if todo := self.todo(issue):
+            yield Statement(say("figures.todo"), todo)
+        if reason := self.why_no_patch(issue):
+            yield Statement(say("figures.no_patch"), reason)
+
+    @cached_property
+    def _patched(self) -> set[str]:
+        return self.store.patches.issues_with_one()
+
+    def _stands(self, patch: Patch) -> bool:
+        if patch.status == "superseded" and patch.replaced_by:
+            return self._stands(self.store.patches.get(patch.replaced_by))
+        return patch.status in ("pending", "applied") and patch.source != "removal"
+
+    def _obstacle(self, issue: Issue, patches: list[Patch]) -> str:
+        """The first that holds."""
+        explanation, failed = issue.explanation, issue.failed_draft
+        answered = [patch for patch in patches if patch.status in ("rejected", "undone", "expired")]
+        if answered:
+            return say("no_patch.answered", id=answered[-1].id, status=say(f"status.{answered[-1].status}"))
+        if not issue.is_notable:
+            return say("no_patch.one_off" if issue.counts.episodes == 1 else "no_patch.ordinary")
+        if failed and not issue.muted:
+            return say(f"no_patch.{failed.outcome}", reason=failed.reason, episodes=2 * failed.episodes)
+        obstacles = {
+            "muted": issue.muted,
+            "disabled": not self.settings.patches.enabled,
+            "stopped": issue.verdict.has_stopped or issue.done_at,
+            "denied": issue.cause.is_refusal,
+            "no_model": self.settings.model == "none",
+            "nothing_lasting": explanation and explanation.lesson == "",
+            "no_grounds": issue.counts.episodes < ENOUGH_EPISODES and not issue.counts.corrected_episodes,
+            "unread": not (explanation and explanation.lesson),
+            "in_line": True,
+        }
+        return say(f"no_patch.{next(name for name, holds in obstacles.items() if holds)}")
+
+
+def failure_and_cure(incident: Incident) -> str:
+    """The call that failed, its error, and the calls that then worked, short enough for a phone."""
+    *mends, retry = [" ".join(call.split()) for call in incident.recovery.calls] if incident.recovery else [""]
+    failed, retry = _from_where_they_differ(" ".join(incident.call.split()), retry)
+    error = " ".join(evidence_line(incident).split()) if incident.kind != "correction" else ""
+    lines = [("✗", failed), (" ", error if error not in failed else ""), *(("✓", call) for call in [*mends, retry])]
+    return "\n".join(f"{sign} {cut(text, CALL_CHARS)}" for sign, text in lines if text)
+
+
+def _from_where_they_differ(failed: str, retry: str) -> tuple[str, str]:
+    alike = next((n for n, (one, other) in enumerate(zip(failed, retry, strict=False)) if one != other), 0)
+    if alike < 2 * LEAD_IN:
+        return failed, retry
+    tool = failed.partition(" ")[0]
+    return f"{tool} …{failed[alike - LEAD_IN :]}", f"{tool} …{retry[alike - LEAD_IN :]}"

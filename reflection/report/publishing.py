@@ -1,0 +1,146 @@
+"""Ends a dream: its report, its two files, and the event that takes it to chat."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from reflection.clock import Clock
+from reflection.issues.counting import Window
+from reflection.llm.models import Models
+from reflection.records.base import DAY
+from reflection.records.issue import Issue
+from reflection.records.report import Event, Metrics, Night, Report, Summary
+from reflection.report import patch_views
+from reflection.report.issue_views import IssueViews
+from reflection.report.summary import News, scorecard
+from reflection.report.titles import title_for_outsiders, title_of
+from reflection.settings import Settings
+from reflection.store import Store
+from reflection.store.dreams import Mention
+from reflection.wording import say
+
+DORMANT_AFTER = 90 * DAY  # a fixed issue or a one-off that has been silent this long is no longer tracked
+
+
+@dataclass(frozen=True)
+class Publisher:
+    store: Store
+    clock: Clock
+    settings: Settings
+    issue_views: IssueViews
+
+    def publish(self, window: Window, models: Models, waiting: int, left_in_hermes: int) -> Report:
+        store, today = self.store, self.clock.start_of_day(window.until)
+        drafted = [each for each in store.patches.created_since(today) if each.source != "import"]
+        metrics = window.metrics(window.since)
+        metrics.patches_drafted = sum(window.until <= patch.created <= self.clock.now() for patch in drafted)
+        metrics.patches_waiting, metrics.left_in_hermes_queue, metrics.tokens = (
+            waiting,
+            left_in_hermes,
+            models.budget.spent,
+        )
+        night, seen = self._night(window, models, metrics), self._issues_seen(window)
+        news = self._news(night, window, seen)
+        summary, told = news.summary()
+        report = self._report(night, window, summary, set(seen))
+        name, text = night.date.replace("-", ""), report.model_dump_json()
+        patches = {"format": 1, "patches": [*map(patch_views.published, drafted)]}
+        _write(self.settings.reports / f"patches_{name}.json", to_json(patches, indent=2).decode())
+        _write(self.settings.reports / f"dream_{name}.json", text)
+        event = Event(kind="dream", summary=summary, shared_summary=self._for_outsiders(news, window, seen))
+        with store.transaction():
+            event.dream = store.dreams.save(night, text)
+            for line in told:
+                if line.subject:
+                    store.mentions.save(line.subject, Mention(night.at, line.status))
+            event.scorecard = self._scorecard_if_due(night)
+            store.events.add(event, self.clock.now())
+        return report
+
+    def _night(self, window: Window, models: Models, metrics: Metrics) -> Night:
+        is_borrowed = self.settings.model is None
+        unsent = sum(
+            count for name, count in window.held_elsewhere.items() if is_borrowed and count and models.of(name)
+        )
+        warnings = [say("scan.held_elsewhere", n=unsent, total=len(window.episodes))] if unsent else []
+        return Night(
+            at=window.until,
+            date=self.clock.day(window.until),
+            model_status="partial" if models.status == "ok" and 0 < unsent == len(window.episodes) else models.status,
+            metrics=metrics,
+            warnings=[*window.warnings, *warnings, *models.warnings],
+            unreadable=sorted(window.unreadable),
+        )
+
+    def _issues_seen(self, window: Window) -> dict[str, set[str]]:
+        """Each issue with an incident in the window, and in which profiles."""
+        seen: dict[str, set[str]] = {}
+        for issue, profile, at in self.store.incidents.latest_by_issue(self.clock.day(window.start)):
+            if window.holds(profile, at):
+                seen.setdefault(issue, set()).add(profile)
+        return seen
+
+    def _news(self, night: Night, window: Window, seen: dict[str, set[str]]) -> News:
+        issues = [issue for issue in self.store.issues.notable() if not issue.muted]
+        broken = [finding for finding in self.store.findings.since(window.start) if finding.kept is False]
+        lessons = [*map(self.store.patches.get, self.store.lesson_uses.judged_since(self.clock.day(window.start)))]
+        applied = [lesson for lesson in lessons if lesson.status == "applied"]
+        return News(self.store, night, issues, set(seen), self.issue_views.has_open_todo, title_of, broken, applied)
+
+    def _for_outsiders(self, news: News, window: Window, seen: dict[str, set[str]]) -> Summary:
+        """For the chats that get nothing else: only the chosen profiles, and by default no words but code's."""
+        chosen = self.settings.summary_profiles
+        profiles = {name for name in window.since if chosen == ["all"] or name in chosen}
+        is_full = self.settings.summary_titles == "full"
+
+        def title(issue: Issue) -> str:
+            return title_of(issue) if is_full and profiles.issuperset(issue.profiles) else title_for_outsiders(issue)
+
+        metrics = news.night.metrics if chosen == ["all"] else window.metrics(profiles)
+        night = news.night.model_copy(update={"metrics": metrics, "unreadable": sorted(window.unreadable & profiles)})
+        return replace(
+            news,
+            night=night,
+            issues=[issue for issue in news.issues if profiles.intersection(issue.profiles)],
+            seen_tonight={issue for issue, where in seen.items() if where & profiles},
+            title_of=title,
+            broken_principles=[
+                each for each in news.broken_principles if is_full and each.evidence[0].profile in profiles
+            ],
+            lessons=[],
+        ).summary()[0]
+
+    def _report(self, night: Night, window: Window, summary: Summary, seen: set[str]) -> Report:
+        tracked = self.store.issues.tracked(dormant_before=min(night.at - DORMANT_AFTER, window.start))
+        faults = [(issue, self.issue_views.published(issue)) for issue in tracked if issue.is_fault]
+        findings = self.store.findings.since(window.start)
+        return Report(
+            date=night.date,
+            summary=summary.text,
+            model_status=night.model_status,
+            errors=[published for issue, published in faults if issue.id in seen],
+            optimizations=[finding for finding in findings if finding.principle is None],
+            alignments=[finding for finding in findings if finding.principle is not None],
+            tracking=[published for issue, published in faults if issue.first_dream <= window.last_dream],
+            metrics=night.metrics,
+            warnings=night.warnings,
+        )
+
+    def _scorecard_if_due(self, night: Night) -> str:
+        """Once in every seventh day from the first dream, or at the first dream after a missed one."""
+        first_day = self.clock.day(self.store.dreams.first_time())
+        week = (date.fromisoformat(night.date) - date.fromisoformat(first_day)).days // 7
+        last_week = self.store.note("scorecard_week", 0)
+        self.store.set_note("scorecard_week", week)
+        return scorecard(self.store, night.at) if week > last_week else ""
+
+
+def _write(path: Path, text: str) -> None:
+    """Whoever reads the folder never sees half a file."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    partial = path.with_name(".partial")
+    partial.touch(mode=0o600)
+    partial.write_text(text + "\n", encoding="utf-8")
+    partial.replace(path)

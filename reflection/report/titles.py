@@ -1,0 +1,36 @@
+"""What an issue is called. Code's titles are worded when they are shown, so they follow the language."""
+
+import re
+
+from reflection.privacy.audience import is_common_name
+from reflection.records.issue import Issue
+from reflection.wording import cut, say
+
+MAX_TITLE_CHARS = 44
+
+
+def title_of(issue: Issue) -> str:
+    return (issue.explanation and issue.explanation.title) or _by_code("label", issue, issue.name)
+
+
+def cause_of(issue: Issue) -> str:
+    return (issue.explanation and issue.explanation.root_cause) or _by_code("cause", issue, issue.name)
+
+
+def title_for_outsiders(issue: Issue) -> str:
+    """Built from the cause and a common name alone, so that it holds no word of a conversation."""
+    kinds = {"module_missing": "module", "package_missing": "module", "exception": "error", "tool_missing": "tool"}
+    return _by_code(
+        "label", issue, issue.name if is_common_name(issue.name) else say(f"unnamed.{kinds.get(issue.cause, 'other')}")
+    )
+
+
+def plain(title: str) -> str:
+    """Short, and with nothing that a chat would turn into a link, a mention or a command."""
+    title = re.sub(r"\S*://\S*|(?<!\S)~?/\S+|[@<>`*#\[\]]", " ", title[:200])
+    title = " ".join(re.sub(r"(?<=\w)\.(?=[^\W\d]{2}|\d+\.\d)", "․", title).replace("/", "∕").split())
+    return cut(title, MAX_TITLE_CHARS)
+
+
+def _by_code(section: str, issue: Issue, name: str) -> str:
+    return say(f"{section}.{issue.cause if issue.kind in ('failure', 'loop') else issue.kind}", name=name)

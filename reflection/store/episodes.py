@@ -1,0 +1,86 @@
+"""Each conversation's day: its totals, the work that succeeded in it, and how much of it a model has read."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from reflection.records.incident import Episode, EpisodeKey
+from reflection.store.database import Table
+
+IS_EPISODE = "(profile, session, day) = (?, ?, ?)"
+
+
+class UnreadEpisode(NamedTuple):
+    profile: str
+    session: str
+    day: str
+    endpoint: str
+    started: float
+    requests: int  # the person's messages that wait
+
+
+class DayTotals(NamedTuple):
+    day: str
+    calls: int
+    failures: int
+    conversations: int  # in which a person spoke
+    corrections: int
+
+
+class EpisodeTable(Table):
+    def save(self, episode: Episode, endpoint: str, last_row: int) -> str:
+        """Returns the endpoint that saw it, which stays as first recorded unless the episode has grown since."""
+        self.db.run(
+            """INSERT INTO episodes
+                (profile, session, day, started, ended, calls, failures, requests, endpoint, last_row)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (profile, session, day) DO UPDATE SET
+                started = ?4, ended = ?5, calls = ?6, failures = ?7, requests = ?8,
+                endpoint = iif(last_row = ?10 AND endpoint != '', endpoint, ?9), last_row = ?10""",
+            *(*episode.key, episode.started, episode.ended, episode.calls, episode.failures, episode.requests),
+            *(endpoint, last_row),
+        )
+        if episode.worked != set(self.db.column(f"SELECT work FROM work_done WHERE {IS_EPISODE}", *episode.key)):
+            self.db.run(f"DELETE FROM work_done WHERE {IS_EPISODE}", *episode.key)
+            for work in episode.worked:
+                self.db.run("INSERT INTO work_done VALUES (?, ?, ?, ?, ?)", *episode.key, work, episode.started)
+        return str(self.db.value(f"SELECT endpoint FROM episodes WHERE {IS_EPISODE}", *episode.key))
+
+    def went_well(self, profile: str, since_day: str, limit: int) -> list[tuple[EpisodeKey, str]]:
+        """The latest in which a person spoke and did not have to step in, each with its endpoint."""
+        sql = """SELECT session, day, endpoint FROM episodes AS each WHERE day >= ? AND profile = ? AND requests
+            ORDER BY EXISTS (SELECT 1 FROM incidents WHERE day = each.day AND session = each.session
+                AND kind = 'correction'), day DESC, started DESC LIMIT ?"""
+        rows = self.db.run(sql, since_day, profile, limit)
+        return [((profile, session, day), endpoint) for session, day, endpoint in rows]
+
+    def totals_by_day(self) -> list[DayTotals]:
+        sql = """SELECT day, sum(calls), sum(failures), sum(requests > 0), ifnull(corrections, 0) FROM episodes
+            LEFT JOIN (SELECT day, count(DISTINCT session || at) AS corrections FROM incidents
+                WHERE kind = 'correction' GROUP BY day) USING (day)
+            GROUP BY day ORDER BY day"""
+        return [DayTotals(*row) for row in self.db.run(sql)]
+
+    def marks_before_rewrite(self, profile: str, session: str, origin: int) -> dict[str, set[int]]:
+        """Day by day, what was read of a session before its rows were rewritten and its origin became `origin`."""
+        sql = "SELECT day, marks FROM marks WHERE profile = ? AND session = ? AND origin != ?"
+        return {day: set(json.loads(marks)) for day, marks in self.db.run(sql, profile, session, origin)}
+
+    def save_marks(self, key: EpisodeKey, origin: int, marks: list[int]) -> None:
+        self.db.run("REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", *key, origin, json.dumps(marks))
+
+    def unread(self) -> list[UnreadEpisode]:
+        """Those with a person's words first, then the latest day first."""
+        sql = """SELECT profile, session, day, endpoint, started, max(requests - read_requests, 0) FROM episodes
+            WHERE read_row != last_row ORDER BY requests <= read_requests, day DESC, started"""
+        return [UnreadEpisode(*row) for row in self.db.run(sql)]
+
+    def passages_read(self, key: EpisodeKey) -> set[int]:
+        return set(json.loads(self.db.value(f"SELECT read_passages FROM episodes WHERE {IS_EPISODE}", *key) or "[]"))
+
+    def mark_read(self, key: EpisodeKey, passages: Iterable[int], requests: int) -> None:
+        read = json.dumps(sorted({*self.passages_read(key), *passages}))
+        sql = f"UPDATE episodes SET read_passages = ?, read_requests = read_requests + ? WHERE {IS_EPISODE}"
+        self.db.run(sql, read, requests, *key)
+
+    def mark_all_read(self, key: EpisodeKey) -> None:
+        self.db.run(f"UPDATE episodes SET read_row = last_row, read_requests = requests WHERE {IS_EPISODE}", *key)

@@ -1,0 +1,158 @@
+"""Issues, and the incidents filed under them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from reflection.errors import Refused
+from reflection.ids import id_of, number_in
+from reflection.records.incident import EpisodeKey, Incident
+from reflection.records.issue import Counts, Issue
+from reflection.store.database import Table
+from reflection.wording import say
+
+COUNTS = list(Counts.model_fields)
+WHOLE_ISSUE = f"json_set(record, '$.counts', json_object({', '.join(f'{name!r}, {name}' for name in COUNTS)}))"
+QUERIED = ["status", "is_current", "is_notable", "pivot", "weight", *COUNTS]
+
+
+class IncidentRow(NamedTuple):
+    """An incident as it is stored. Its `record` is deleted after a time, and the rest is kept for good."""
+
+    key: str
+    profile: str
+    session: str
+    day: str
+    at: float
+    kind: str
+    probe: bool
+    wasted: int
+    work: str
+    record: str | None
+
+    @classmethod
+    def of(cls, incident: Incident) -> "IncidentRow":
+        columns = [getattr(incident, name) for name in cls._fields[:-1]]
+        return cls._make([*columns, incident.model_dump_json(exclude_defaults=True)])
+
+
+COLUMNS = ", ".join(IncidentRow._fields)
+
+
+class IssueTable(Table):
+    def get(self, name: str) -> Issue:
+        """The issue of that id, or the one that it was merged into."""
+        number = number_in(name, "issue")
+        for issue in self._where("id = (SELECT ifnull(merged_into, id) FROM issues WHERE id = ?)", number):
+            return issue
+        raise Refused(say("store.no_such", id=id_of(number, "issue")))
+
+    def every(self) -> list[Issue]:
+        return self._where("1")
+
+    def notable(self) -> list[Issue]:
+        return self._where("is_notable = 1")
+
+    def seen_since(self, at: float) -> list[Issue]:
+        return self._where("last_seen > ?", at)
+
+    def tracked(self, dormant_before: float) -> list[Issue]:
+        """All but the fixed issues and one-offs that have been silent since that time."""
+        active = "SELECT id FROM issues WHERE last_seen > ? UNION SELECT id FROM issues WHERE is_notable = 1"
+        return self._where(f"id IN ({active} AND status != 'fixed')", dormant_before)
+
+    def to_judge(self, since_day: str) -> list[Issue]:
+        """Those whose verdict may have changed: they are new, were just filed under, or their work was done."""
+        return self._where(
+            """id IN (SELECT id FROM issues WHERE is_current = 0 UNION SELECT id FROM issues WHERE status = 'new'
+                UNION SELECT issue FROM watched
+                    WHERE EXISTS (SELECT 1 FROM work_done WHERE work = success AND day >= ?))""",
+            since_day,
+        )
+
+    def with_pivot_after(self, at: float) -> list[Issue]:
+        return self._where("pivot > ?", at)
+
+    def save(self, issue: Issue) -> None:
+        """Gives a new issue its id."""
+        issue.id = issue.id or id_of(self.db.run("INSERT INTO issues DEFAULT VALUES").lastrowid, "issue")
+        verdict = issue.verdict
+        queried = [verdict.status, verdict.is_current, issue.is_notable, verdict.pivot, issue.weight]
+        record = issue.model_dump_json(exclude={"counts"}, exclude_defaults=True)
+        sql = f"UPDATE issues SET {' = ?, '.join(QUERIED)} = ?, record = ? WHERE id = ?"
+        self.db.run(sql, *queried, *issue.counts.model_dump().values(), record, issue.number)
+
+    @contextmanager
+    def editing(self, name: str) -> Iterator[Issue]:
+        """Changes an issue as it is now, so that a mute made during a long dream is not overwritten."""
+        with self.db.transaction():
+            yield (issue := self.get(name))
+            self.save(issue)
+
+    def with_fingerprint(self, fingerprint: str) -> str | None:
+        number = self.db.value("SELECT issue FROM fingerprints WHERE fingerprint = ?", fingerprint)
+        return id_of(number, "issue") if number else None
+
+    def add_fingerprint(self, issue: Issue, fingerprint: str) -> None:
+        self.db.run("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", fingerprint, issue.number)
+
+    def redirect(self, duplicate: Issue, to: Issue) -> None:
+        """The duplicate's id and fingerprints lead to the other issue from now on."""
+        self.db.run("UPDATE fingerprints SET issue = ? WHERE issue = ?", to.number, duplicate.number)
+        emptied = ", ".join(f"{name} = NULL" for name in [*QUERIED, "record"])
+        sql = f"UPDATE issues SET merged_into = ?1, {emptied} WHERE id = ?2 OR merged_into = ?2"
+        self.db.run(sql, to.number, duplicate.number)
+
+    def _where(self, condition: str, *values: Any) -> list[Issue]:
+        """The weightiest first."""
+        sql = f"SELECT {WHOLE_ISSUE} FROM issues WHERE record NOTNULL AND {condition} ORDER BY weight DESC, +id"
+        return self.db.records(Issue, sql, *values)
+
+
+class IncidentTable(Table):
+    def of(self, issue: Issue, limit: int = 100) -> list[Incident]:
+        """Those that still have their text, the newest first."""
+        sql = "SELECT record FROM incidents WHERE issue = ? AND record NOTNULL ORDER BY at DESC, rowid DESC LIMIT ?"
+        return self.db.records(Incident, sql, issue.number, limit)
+
+    def rows_of(self, issue: Issue) -> list[IncidentRow]:
+        sql = f"SELECT {COLUMNS} FROM incidents WHERE issue = ? ORDER BY at"
+        return [IncidentRow(*row) for row in self.db.run(sql, issue.number)]
+
+    def find(self, key: str) -> tuple[str, IncidentRow] | None:
+        """The stored incident of that key, with its issue."""
+        row = self.db.run(f"SELECT issue, {COLUMNS} FROM incidents WHERE key = ?", key).fetchone()
+        return (id_of(row[0], "issue"), IncidentRow(*row[1:])) if row else None
+
+    def corrections_in(self, episode: EpisodeKey) -> list[Incident]:
+        sql = """SELECT record FROM incidents
+            WHERE day = ?3 AND profile = ?1 AND session = ?2 AND kind = 'correction' AND record NOTNULL"""
+        return self.db.records(Incident, sql, *episode)
+
+    def save(self, issue: Issue, row: IncidentRow) -> None:
+        self.db.run(f"REPLACE INTO incidents (issue, {COLUMNS}) VALUES (?{', ?' * len(row)})", issue.number, *row)
+
+    def share_of(self, issue: Issue, row: IncidentRow) -> Counts:
+        """What this incident adds to the issue's totals, beyond what the issue's other incidents do."""
+        other = "SELECT 1 FROM incidents WHERE issue = ?1 AND key != ?2"
+        in_episode = f"{other} AND profile = ?3 AND session = ?4 AND day = ?5"
+        sql = f"""SELECT NOT EXISTS ({other} AND profile = ?3 AND session = ?4), NOT EXISTS ({in_episode}),
+            NOT EXISTS ({other} AND day = ?5), NOT EXISTS ({in_episode} AND NOT probe),
+            NOT EXISTS ({in_episode} AND kind = 'correction')"""
+        session, episode, day, real, correction = self.db.run(sql, issue.number, *row[:4]).fetchone()
+        return Counts(
+            incidents=1,
+            failures=row.kind == "failure",
+            sessions=session,
+            episodes=episode,
+            days=day,
+            wasted_calls=row.wasted,
+            real_episodes=real and not row.probe,
+            corrected_episodes=correction and row.kind == "correction",
+        )
+
+    def latest_by_issue(self, since_day: str) -> list[tuple[str, str, float]]:
+        """Each issue and profile with an incident from that day on, and when the last one was."""
+        sql = """SELECT issue, profile, max(at) FROM incidents INDEXED BY incidents_by_day WHERE day >= ?
+            GROUP BY issue, profile"""
+        return [(id_of(number, "issue"), profile, at) for number, profile, at in self.db.run(sql, since_day)]

@@ -1,0 +1,65 @@
+"""For each applied lesson, the conversations that it reached, and those in which the model saw it kept or broken."""
+
+from typing import NamedTuple
+
+from reflection.records.incident import EpisodeKey
+from reflection.records.issue import Issue, Tally
+from reflection.records.patch import Conduct, Patch
+from reflection.store.database import Table
+
+SAME_EPISODE = "profile = use.profile AND session = use.session AND day = use.day"
+
+
+class LessonRecord(NamedTuple):
+    """In conversations."""
+
+    reached: int = 0
+    kept: int = 0
+    broken: int = 0
+    broken_though_reached: int = 0
+    withdrawn: int = 0
+
+
+class LessonEffect(NamedTuple):
+    with_lesson: Tally  # the chances in which the agent had the lesson before it
+    wasted_before: float  # calls lost in an episode that failed
+    wasted_after: float
+
+
+class LessonUseTable(Table):
+    def mark_reached(self, patch: str, episode: EpisodeKey) -> None:
+        sql = """INSERT INTO lesson_uses (patch, profile, session, day, reached) VALUES (?, ?, ?, ?, 1)
+            ON CONFLICT (patch, profile, session, day) DO UPDATE SET reached = 1 WHERE NOT reached"""
+        self.db.run(sql, patch, *episode)
+
+    def mark_conduct(self, patch: str, episode: EpisodeKey, conduct: Conduct, quote: str) -> None:
+        """A lesson that was broken once in a conversation was not kept in it."""
+        sql = """INSERT INTO lesson_uses (patch, profile, session, day, conduct, quote) VALUES (?, ?, ?, ?, ?5, ?6)
+            ON CONFLICT (patch, profile, session, day) DO UPDATE SET conduct = ?5, quote = ?6
+            WHERE conduct IS NULL OR conduct = 'kept' OR ?5 = 'withdrawn'"""
+        self.db.run(sql, patch, *episode, conduct, quote)
+
+    def record_of(self, patch: Patch) -> LessonRecord:
+        sql = """SELECT total(reached), total(conduct = 'kept'), total(conduct = 'broken'),
+            total(conduct = 'broken' AND reached), total(conduct = 'withdrawn') FROM lesson_uses WHERE patch = ?"""
+        return LessonRecord(*map(int, self.db.run(sql, patch.id).fetchone()))
+
+    def judged_since(self, day: str) -> set[str]:
+        """The patches that the model saw kept, broken or withdrawn in a conversation of that day or later."""
+        return set(self.db.column("SELECT patch FROM lesson_uses WHERE conduct NOTNULL AND day >= ?", day))
+
+    def quotes(self, patch: Patch, conduct: Conduct, limit: int = 3) -> list[str]:
+        sql = "SELECT quote FROM lesson_uses WHERE patch = ? AND conduct = ? AND quote != '' ORDER BY day DESC LIMIT ?"
+        return self.db.column(sql, patch.id, conduct, limit)
+
+    def effect(self, patch: Patch, issue: Issue) -> LessonEffect:
+        after = f"""SELECT count(wasted), count(*), ifnull(avg(wasted), 0) FROM (
+            SELECT (SELECT sum(wasted) FROM incidents WHERE issue = ?2 AND {SAME_EPISODE} AND at > ?3) AS wasted,
+                EXISTS (SELECT 1 FROM work_done JOIN watched ON issue = ?2 AND success = work
+                    WHERE {SAME_EPISODE}) AS ok
+            FROM lesson_uses AS use WHERE patch = ?1 AND reached) WHERE wasted NOTNULL OR ok"""
+        before = """SELECT ifnull(avg(wasted), 0) FROM (
+            SELECT sum(wasted) AS wasted FROM incidents WHERE issue = ? AND at <= ? GROUP BY profile, session, day)"""
+        since = issue.number, issue.verdict.pivot
+        failures, chances, wasted = self.db.run(after, patch.id, *since).fetchone()
+        return LessonEffect(Tally(failures=failures, chances=chances), self.db.value(before, *since), wasted)

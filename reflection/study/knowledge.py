@@ -1,0 +1,48 @@
+"""What one profile's agent has been told already. Every prompt shows some of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from reflection.files import standing
+from reflection.hermes import memory, skills
+from reflection.hermes.profiles import Profile
+from reflection.privacy.redact import Redactor
+
+PRINCIPLE_CHARS = 2500
+MAX_SKILLS = 200
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """All of it is redacted."""
+
+    profile: Profile
+    redact: Redactor
+    owners_principles: list[str]
+
+    @cached_property
+    def principles(self) -> str:
+        soul = self.redact.brief(self.profile.soul(), PRINCIPLE_CHARS)
+        return "\n".join([*map(self.redact, self.owners_principles), soul]).strip()
+
+    @cached_property
+    def memory(self) -> list[str]:
+        return [self.redact(entry) for _, entry in memory.entries_of(self.profile)]
+
+    @cached_property
+    def standing_lessons(self) -> str:
+        return self.redact(standing.lessons_in(self.profile))
+
+    @cached_property
+    def skills(self) -> dict[str, str]:
+        """Each name, with as much of its description as the agent is shown."""
+        listed = {}
+        for path in list(skills.skills_of(self.profile))[:MAX_SKILLS]:
+            description = str(skills.front_matter(skills.text_of(path)).get("description", ""))
+            listed[self.redact.name(path.parent.name)] = self.redact.brief(description, skills.LISTED_CHARS)
+        listed.pop(standing.NAME, None)
+        return listed
+
+    def text_of_skill(self, name: str) -> str:
+        path = skills.find_skill(self.profile, name)
+        return self.redact(skills.text_of(path)) if path else ""

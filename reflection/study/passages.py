@@ -1,0 +1,144 @@
+"""A conversation as a model is shown it: the person's words whole, a line for each call, and the agent's last words."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby, pairwise
+from typing import Literal, NamedTuple
+
+from reflection.detect.calls import only_looks
+from reflection.detect.summaries import summarize
+from reflection.hermes.profiles import Profile
+from reflection.privacy.redact import UNPRINTABLE, Redactor
+from reflection.records.base import HOUR
+from reflection.records.incident import CallSummary, EpisodeKey
+from reflection.records.transcript import Call, Message, Transcript
+from reflection.scan import Scanner
+from reflection.wording import cut
+
+PASSAGE_CHARS = 3000  # a longer exchange or message goes on in the next passage
+ANSWER_START, ANSWER_END = 250, 550
+TASK_CHARS = 400
+CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 130, 70, 150
+LOOKS_NAMED = 2
+
+
+class Entry(NamedTuple):
+    """One line that a model can cite. Its text is redacted."""
+
+    at: float
+    speaker: Literal["person", "task", "agent", "call"]
+    text: str
+    call: CallSummary | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """The least that is sent or left for later: as a rule, one message of the person's and what came of it."""
+
+    episode: EpisodeKey
+    checksum: int  # recognises it after Hermes has rewritten its rows
+    conversation: list[Entry]
+    span: range
+    skills: list[str]  # those that the conversation loaded
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.conversation[self.span.start : self.span.stop]
+
+    @property
+    def size(self) -> int:
+        return sum(len(entry.text.encode(errors="replace")) + 16 for entry in self.entries)
+
+    @property
+    def requests(self) -> int:
+        return sum(entry.speaker == "person" for entry in self.entries)
+
+
+@dataclass(frozen=True)
+class Logs:
+    """Reads single conversations again, for a model."""
+
+    scanner: Scanner
+    profiles: Callable[[], list[Profile]]
+
+    def passages(self, episode: EpisodeKey) -> list[Passage] | None:
+        """Empty if Hermes no longer has the conversation, and None if its log cannot be read."""
+        name, session, day = episode
+        start = datetime.fromisoformat(day).replace(tzinfo=self.scanner.clock.zone).timestamp()
+        for profile in self.profiles():
+            if profile.name == name:
+                read = self.scanner.transcripts(profile, start - 1e-6, start + 26 * HOUR, {session})
+                found = [passages_of(transcript, redact) for transcript, redact in read if transcript.day == day]
+                return None if name in self.scanner.broken else next(iter(found), [])
+        return None
+
+
+def passages_of(transcript: Transcript, redact: Redactor) -> list[Passage]:
+    earlier = [Entry(0, "agent", _ends_of(transcript.previous_answer, redact))] if transcript.previous_answer else []
+    entries = [*earlier, *_entries(transcript, redact)]
+    episode = transcript.profile, transcript.session, transcript.day
+    skills = list(dict.fromkeys(redact.name(skill.name) for skill in transcript.skills))
+    passages, seen = [], Counter[int]()
+    for start, stop in pairwise([*_starts(entries, len(earlier)), len(entries)]):
+        checksum = zlib.crc32("\n".join(entry.text for entry in entries[start:stop]).encode(errors="replace"))
+        passages.append(Passage(episode, checksum + seen[checksum], entries, range(start, stop), skills))
+        seen[checksum] += 1
+    return passages
+
+
+def _starts(entries: list[Entry], first: int) -> Iterator[int]:
+    size = 0
+    for index, entry in enumerate(entries[first:], first):
+        size += len(entry.text)
+        if index == first or entry.speaker == "person" or size > PASSAGE_CHARS:
+            size = len(entry.text)
+            yield index
+
+
+def _entries(transcript: Transcript, redact: Redactor) -> Iterator[Entry]:
+    """What the agent says between its calls is left out."""
+    calls: list[Call] = []
+    answer: Message | None = None
+    for step in [*transcript.steps, None]:
+        if isinstance(step, Call):
+            calls.append(step)
+        elif step and step.speaker == "agent":
+            answer = step
+        else:
+            yield from _call_entries(calls, redact)
+            if answer:
+                yield Entry(answer.at, "agent", _ends_of(answer.text, redact))
+            calls, answer = [], None
+            yield from _request_entries(step, redact) if step else ()
+
+
+def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
+    if message.speaker != "person":
+        yield Entry(message.at, "task", redact.brief(message.text, TASK_CHARS))
+        return
+    words = redact(UNPRINTABLE.sub("", message.text)).strip()
+    yield from (Entry(message.at, "person", words[n : n + PASSAGE_CHARS]) for n in range(0, len(words), PASSAGE_CHARS))
+
+
+def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
+    """A run of look-ups that worked takes one line."""
+    summaries = [(call, summarize(call, redact, 2 * CALL_CHARS)) for call in calls]
+    for is_look_up, group in groupby(summaries, lambda pair: only_looks(pair[0]) and not pair[1].failed):
+        run = list(group)
+        if is_look_up and len(run) > LOOKS_NAMED:
+            named = "; ".join(cut(summary.call, CALL_CHARS // 2) for _, summary in run[:LOOKS_NAMED])
+            yield Entry(run[0][0].at, "call", f"{named}; and {len(run) - LOOKS_NAMED} more look-ups")
+            continue
+        for call, summary in run:
+            result = (
+                f"FAILED: {cut(summary.result, ERROR_CHARS)}" if summary.failed else cut(summary.result, RESULT_CHARS)
+            )
+            yield Entry(call.at, "call", f"{cut(summary.call, CALL_CHARS)} → {result}", summary)
+
+
+def _ends_of(answer: str, redact: Redactor) -> str:
+    words = redact(UNPRINTABLE.sub("", answer)).strip()
+    return words if len(words) <= ANSWER_START + ANSWER_END else f"{words[:ANSWER_START]} […] {words[-ANSWER_END:]}"
