@@ -14,10 +14,13 @@ from reflection.records.transcript import Call, Message, SkillLoad, Step
 MAX_TEXT_BYTES, SHORT_TEXT_BYTES, MAX_DAY_CHARS = 1_000_000, 8000, 20_000_000
 MAX_NAME_CHARS = 1000
 TYPED_KINDS = (None, "", "steer", "skill_invocation")  # the values of `display_kind` on rows that a person sent
-# What our own plugin added, which must never be learnt from. A preview may cut it off, and JSON may quote it.
+# What our own plugin added, which must never be learnt from: a field of a JSON result, or text after any other.
+OPENING = b"[dreambot lessons]"
 LESSONS = re.compile(
-    r"(?:\n\n|\\n\\n)?\[dreambot lessons\](?:(?!\[dreambot lessons\]).)*?"
-    r"(?:\[/dreambot lessons\]|(?=\n\.\.\.\n</persisted-output>))",
+    rb', "dreambot": "(?:\\n)*\[dreambot lessons\](?:[^"\\]|\\.)*+"'
+    rb"|(?:\n\n|\\n\\n)?\[dreambot lessons\]"
+    rb'(?:\n(?:(?!\[dreambot lessons\]).)*?|(?:(?!\[dreambot lessons\]|(?<!\\)", ").)*?)'  # in JSON, within one string
+    rb"(?:\[/dreambot lessons\]|(?=\n\.\.\.\n</persisted-output>))",  # a preview may cut it off
     re.S,
 )
 
@@ -58,13 +61,14 @@ def read_steps(rows: Iterable[Row], *, attended: bool) -> Iterator[Step | SkillL
 def _text(content: bytes, limit: int) -> str:
     if content.startswith(b"\x00json:"):
         content = "\n".join(_text_parts(parse_logged(content[6:]))).encode(errors="replace")
+    if OPENING in content:
+        content = LESSONS.sub(b"", content)
     if len(content) > limit:
         # Neither cut may fall inside an escape, or a result in JSON would no longer parse.
         head, tail = content[: limit // 2], content[-limit // 2 :]
         head = head[:-6] + head[-6:].partition(b"\\")[0]
         content = head.rstrip(b"\\") + b" " + tail.lstrip(b'\\"')
-    text = content.decode("utf-8", "replace")
-    return LESSONS.sub("", text) if "[dreambot lessons]" in text else text
+    return content.decode("utf-8", "replace")
 
 
 def _text_parts(parts: Any) -> list[str]:
@@ -109,7 +113,7 @@ def _take(asked: list[Request], call_id: str | None) -> tuple[str, Any] | None:
 
 def _arguments(given: Any, limit: int = MAX_TEXT_BYTES) -> dict[str, Any]:
     if isinstance(given, str):
-        given = parse_logged(_text(given.encode(errors="replace"), limit) if len(given) > limit else given)
+        given = parse_logged(_text(given.encode(errors="replace"), limit))
     return given if isinstance(given, dict) else {}
 
 

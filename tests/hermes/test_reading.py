@@ -6,7 +6,7 @@ import pytest
 
 from bot.demo.home import agent, call, shell, user
 from reflection.scan import Scanner
-from tests.detect.reading import incidents, scanned
+from tests.detect.reading import incidents, scanned, transcripts
 from tests.hermes.log import describe, missing, sql, upgrade
 
 
@@ -62,6 +62,15 @@ def test_a_huge_result_keeps_its_verdict(world, filler, shift):
     output = "a" * shift + filler * 1_100_000 + "\n\nmake: *** [all] Error 2" + "b" * shift
     [failure] = incidents(world, shell("make", output, 2))
     assert failure.excerpt.startswith("make: ***")
+
+
+def test_a_day_of_huge_results_is_kept_short_and_each_keeps_its_verdict(world, monkeypatch):
+    monkeypatch.setattr("reflection.hermes.steps.MAX_DAY_CHARS", 1_000_000)
+    for _ in range(12):
+        world.say(shell("make", "a line\n" * 100_000 + "make: *** [all] Error 2", 2), session="chat")
+    [(transcript, _)] = transcripts(world)
+    assert sum(len(step.result.output) for step in transcript.steps) < 2_000_000
+    assert [each.excerpt for each in scanned(world, "failure")] == ["make: *** [all] Error 2"] * 12
 
 
 @pytest.mark.parametrize(
