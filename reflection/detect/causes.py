@@ -64,7 +64,7 @@ def classify(call: Call, excerpt: str, given: Cause | None) -> Failure:
             return failure(call.arguments["name"], attempted, call.arguments["name"])
         case Cause.MEMORY_FULL:  # only an entry that is added shows that there is room
             target = "user" if call.arguments.get("target") == "user" else "memory"
-            return failure(f"{target.upper()}.md", f"run:memory add {target}")
+            return failure(f"{target.upper()}.md", f"run:memory add {target}", target)
         case Cause.EMPTY_SEARCH:
             return failure(call.tool, tool)
         case Cause.FAKE_IP | Cause.DISK_FULL:
@@ -91,6 +91,8 @@ def classify(call: Call, excerpt: str, given: Cause | None) -> Failure:
         cause = Cause.EXCEPTION
         return failure(raised[1], attempted, raised[1].rpartition(".")[2], template(excerpt[raised.end() :]))
     cause = Cause.OTHER
+    if "PEP 668" in excerpt or "externally-managed" in excerpt:  # `tail` may leave either line of pip's refusal
+        return failure("pip", attempted, "", "externally managed environment")
     if not excerpt:
         return failure(culprit, attempted, family, f"Exit code {call.result.exit_code}")
     wording = template(excerpt).removeprefix("error ")

@@ -111,6 +111,7 @@ def statement(text: str) -> str:
 
 def signer(call: Call, line: str) -> str | None:
     """The one of the call's programs that the line names as its source or its subject."""
+    line = line.replace("fatal: ", "git: ", 1) if line.startswith("fatal: ") else line
     names = (part.rpartition("/")[2].partition(" ")[0] for part in line.split(": ", 3)[:-1])
     return next((name for name in names if name in calls.programs(call)), None)
 

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from reflection.detect import calls
+from reflection.detect import calls, work
 from reflection.detect.causes import Failure
-from reflection.detect.shell import unquoted
+from reflection.detect.pages import is_empty_answer
+from reflection.detect.shell import ShellCommand, unquoted
 from reflection.detect.substitutions import substitution
 from reflection.detect.turns import Turn
 from reflection.records.incident import Cause
@@ -18,10 +19,14 @@ TOOL_AT_FAULT = {
     *(Cause.TOOL_MISSING, Cause.NOT_CONFIGURED, Cause.MCP_DOWN, Cause.BROWSER_DOWN, Cause.EMPTY_SEARCH),
     *(Cause.ANTIBOT, Cause.HTTP, Cause.RATE_LIMITED),
 }
+MAY_RENAME_THE_WORK = (Cause.PACKAGE_MISSING, Cause.PATH_MISSING, Cause.BROKEN_PROGRAM, Cause.PERMISSION)
 # Ways to hide an error, or to leave out the part that fails.
 MUFFLER = re.compile(
-    r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?wc\b| -[oOIk] |--(?:dry-run|deselect|ignore)|::test"
+    r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?(?:wc|grep)\b| -[oOIk] "
+    r"|--(?:dry-run|deselect|ignore|exclude|skip)|::test"
 )
+CHOICE_OF_TESTS = re.compile(r" (?:-run|--grep)[ =](\S+)")
+LIST_IN_CODE = re.compile(r"\[([^\[\]]{1,2000})\]")
 EVERYDAY_WORDS = {"file", "files", "get", "write", "code"}  # in a correction, these name no tool
 EDITOR = re.compile(r"(?i)write|edit|patch|replace")
 FILE_NAME = re.compile(r"(?<![\w-])[\w-]++\.[A-Za-z]\w{0,4}\b")
@@ -46,7 +51,7 @@ REMEDIES = {
 
 def find_recovery(turn: Turn, index: int) -> list[Call]:
     """For the failed call at `index`: the calls that mended the cause, if any, then the retry. Empty if none worked."""
-    call, mends = turn.calls[index], list[Call]()
+    call, mends, has_edited = turn.calls[index], list[Call](), False
     failure = turn.failures[call]
     for later in turn.calls[index + 1 : index + 1 + REACH]:
         if other := turn.failures.get(later):
@@ -54,14 +59,17 @@ def find_recovery(turn: Turn, index: int) -> list[Call]:
                 break  # what follows a refusal may be a way round it
             if later.tool == call.tool and _same_goal(call, failure, later):
                 break  # whatever works next is the cure of that failure, not of this one
-        elif later in turn.looped or not _ran_to_its_end(later):
+        elif later in turn.looped or not _ran_to_its_end(later) or _brings_no_page(call, later):
             continue
         elif _same_goal(call, failure, later):
-            is_cured = mends or _is_changed(call, failure, later)
+            is_cured = mends or (_is_changed(call, failure, later) and not has_edited)
             is_dodged = _muffles(call, later) or _leaves_out(call, failure, later)
             return [*mends[-2:], later] if is_cured and not is_dodged else []
         elif _mends(call, failure, later):
             mends.append(later)
+        elif EDITOR.search(later.tool) and failure.cause in (Cause.OTHER, Cause.EXCEPTION):
+            # A script or a build may read the edited file, so the edit may be the cure, and not the changed retry.
+            has_edited = calls.is_shell(call.tool) and bool(failure.work)
     return []
 
 
@@ -98,6 +106,11 @@ def _ran_to_its_end(call: Call) -> bool:
     return not (call.result.unfinished or call.result.exit_code)
 
 
+def _brings_no_page(call: Call, retry: Call) -> bool:
+    """Where the error came in place of the page, an empty answer is no better."""
+    return not call.result.exit_code and calls.fetches(retry) and is_empty_answer(retry.result.output)
+
+
 def _same_goal(call: Call, failure: Failure, retry: Call) -> bool:
     if call.tool == retry.tool and calls.text_of(call) == calls.text_of(retry):
         return True
@@ -120,6 +133,10 @@ def _same_request(call: Call, failure: Failure, retry: Call) -> bool:
 
 
 def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
+    if failure.work.startswith("run:") and failure.cause not in MAY_RENAME_THE_WORK:
+        same_tests = CHOICE_OF_TESTS.findall(calls.text_of(call)) == CHOICE_OF_TESTS.findall(calls.text_of(retry))
+        if not same_tests or (calls.is_shell(retry.tool) and not _commands_up_to(failure.work, retry)):
+            return False
     same_program = _workers(call) <= _workers(retry)  # a retry that leaves one out may leave out the one that failed
     if failure.cause is Cause.PACKAGE_MISSING:  # leaving the package out gets past the error, but not to the goal
         names_it = any(failure.name.lower() in word for word in calls.command_line(retry).lower().split())
@@ -188,8 +205,21 @@ def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
     if call.tool != retry.tool:
         return True
     if calls.runs_code(call.tool) and failure.cause is not Cause.TIMEOUT:  # only then do a run's options matter
+        if "<<" not in calls.text_of(retry) and (commands := _commands_up_to(failure.work, retry)):
+            tried = [_essence(command) for command in calls.commands(call)]
+            return any(_essence(command) not in tried for command in commands if command.program not in calls.VIEWERS)
         return calls.text_of(call).split() != calls.text_of(retry).split()
     return call.arguments.keys() != retry.arguments.keys() or calls.text_of(call) != calls.text_of(retry)
+
+
+def _commands_up_to(name: str, call: Call) -> list[ShellCommand]:
+    """The commands of a line as far as the last that does this work. What follows it, such as `tail`, cures nothing."""
+    works = [each for _, each in work.runs(calls.commands(call))]
+    return calls.commands(call)[: len(works) - works[::-1].index(name)] if name and name in works else []
+
+
+def _essence(command: ShellCommand) -> list[str]:
+    return [word for word in (*command.before, command.path, *command.arguments) if word not in ("2>&1", "-v")]
 
 
 def _muffles(call: Call, retry: Call) -> bool:
@@ -201,9 +231,15 @@ def _muffles(call: Call, retry: Call) -> bool:
 
 def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:
     """Whether the retry got past the error by dropping one of the things that were asked for."""
+    if calls.runs_code(call.tool):
+        lists = (LIST_IN_CODE.findall(calls.text_of(one)) for one in (call, retry))
+        if any(map(_has_fewer_items, *lists)):
+            return True
     if calls.is_shell(call.tool):
         before, after = ({word for each in calls.commands(one) for word in each.arguments} for one in (call, retry))
-        return after < before and not any(word.startswith("-") for word in before - after)
+        only_adds_options = all(word.startswith("-") for word in after - before)
+        gone = before - after
+        return bool(gone) and only_adds_options and not any(word.startswith("-") or ">" in word for word in gone)
     dropped = (str(value) for name, value in call.arguments.items() if name not in retry.arguments)
     is_named = any(
         len(value) > 2 and value in failure.excerpt and value not in calls.text_of(retry) for value in dropped
@@ -217,6 +253,9 @@ def _has_fewer_items(before: Any, after: Any) -> bool:
         return any(_has_fewer_items(item, after.get(name, item if is_renamed else [])) for name, item in before.items())
     if isinstance(before, list) and isinstance(after, list):
         return len(after) < len(before) or any(map(_has_fewer_items, before, after))
+    if isinstance(before, str) and isinstance(after, str):
+        had, has = ({item.strip() for item in re.split("[,;，、]", text)} for text in (before, after))
+        return has < had
     return False
 
 

@@ -23,7 +23,9 @@ WRAPPERS = {
 FIRST_WORDS = {wrapper.partition(" ")[0] for wrapper in WRAPPERS}
 KEYWORDS = set("do then else if elif while until ! { {}".split())
 NO_COMMAND = {"for", "done", "fi", "esac", "}"}
-NO_PROGRAM = re.compile(r"\w+\+?=|[-$]|[\d&]?[<>]|[\d.]+[smhd]?$|\S+\.lock$")
+ASSIGNMENT = re.compile(r"\w+\+?=")
+NO_PROGRAM = re.compile(r"[-$]|[\d&]?[<>]|[\d.]+[smhd]?$|\S+\.lock$")
+JOINED_OPTIONS = re.compile(r"-[A-Za-z]{2,3}")  # in `sudo -iu deploy`, the last takes the value
 OPERATORS = {*";|&()\n", "&&", "||"}
 
 HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?([^\n]*+)(?:\n(?![ \t]*+\1\b)[^\n]*+)*+(?:\n[ \t]*+\1)?")
@@ -37,7 +39,7 @@ class ShellCommand:
     program: str  # without its folder
     path: str  # the program as it was written
     arguments: list[str]
-    before: list[str]  # the wrappers and keywords in front of it
+    before: list[str]  # the wrappers, keywords and assignments in front of it
     then: str  # the operator after it
 
 
@@ -45,9 +47,10 @@ class ShellCommand:
 def commands_in(line: str) -> list[ShellCommand]:
     commands: list[ShellCommand] = []
     words: list[str] = []
-    for token in TOKEN.findall((HEREDOC.sub(r" \2", line) if "<<" in line else line) + " \n"):
+    line = HEREDOC.sub(r" \2", line) if "<<" in line else line
+    for token in TOKEN.findall(line.replace("\\\n", " ") + " \n"):
         if token not in OPERATORS:
-            if token[0] != "#" and token != "\\\n":
+            if token[0] != "#":
                 words.append(token)
         elif words:
             commands += _unwrapped(words, token)
@@ -71,10 +74,10 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         if program in FIRST_WORDS and (wrapper := _wrapper(program, words[index : index + 1])):
             before.append(program)
             index, value_options = index + wrapper.count(" "), WRAPPERS[wrapper].split()
-        elif word in KEYWORDS:
+        elif word in KEYWORDS or ("=" in word and ASSIGNMENT.match(word)):
             before.append(word)
         elif NO_PROGRAM.match(word):
-            index += word in value_options
+            index += (f"-{word[-1]}" if JOINED_OPTIONS.fullmatch(word) else word) in value_options
         elif word in NO_COMMAND:
             break
         else:

@@ -9,6 +9,7 @@ MAX_LINE_CHARS = 500
 
 # Matched against the line in lower case; the first that fits wins. A group captures what is missing or failing.
 PATTERNS = {
+    Cause.DENIED: r"^permission to use ",
     Cause.BLOCKED: r"^(?:blocked(?::| \(| by | \w+:)|command denied|write denied|refusing to write to)",
     Cause.TOOL_MISSING: r"tool '([\w.:-]+)' does not exist|^tool '?([\w.:-]+)'? not found"
     r"|unknown tool:? '?([\w.:-]+)|no such tool(?: available)?:? '?([\w.:-]+)",
@@ -17,9 +18,12 @@ PATTERNS = {
     r"(?:(?:closed|broken)resource|connect(?!timeout)|remoteprotocol|endofstream|.*(?:connection|session) \w*ed\b)",
     Cause.BROWSER_DOWN: r"agent-browser cli not found|chrom(?:e|ium)[\w ]{0,20}(?:missing|not found|not inst|exited)"
     r"|requires chromium|failed to launch (?:the )?(?:browser|chrom)|(?:auto-|sandbox |browser )launch failed"
-    r"|browsertype\.launch|no usable sandbox|playwright (?:is )?not (?:found|inst)|executable doesn't exist at",
-    Cause.LOGIN_EXPIRED: r"(?:token|session|login|cookie|credential)s?(?: has| have| is)?(?: been)?[ _]?expired"
-    r"|expired[ _]?(?:access )?token|invalid_grant|re-?authenticat|(?:log|sign) ?in again|not logged in"
+    r"|browsertype\.launch|no usable sandbox|playwright (?:is )?not (?:found|inst)|executable doesn't exist at"
+    r"|missing dependencies to run browsers",
+    Cause.LOGIN_EXPIRED: r"(?:token|session|login|cookie|credential)s?"
+    r"(?:[\w ]{0,30} (?:has|have|is))?(?: been)?[ _]?expired"
+    r"|expired[ _]?(?:access )?token|invalid_grant|re-?authenticat|(?:log|sign) ?in again|not (?:logged|signed) in"
+    r"|\b(?:run|use):? +\W?(?:[\w-]+ ){1,2}login\b"
     r"|(?:登录|令牌|token|凭证|授权)(?:状态|信息)? ?已?(?:过期|失效)|重新登录",
     Cause.COMMAND_MISSING: r"command not found: ([\w.+-]+)|command '([\w.+-]+)' not found|spawn ([\w.+-]+) enoent"
     r"|(?:env:|xargs:|failed to run command) \W?([\w.+-]+)\W?: no such file|sh: \d+: ([\w.+-]+): not found"

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from reflection.detect import calls, error_lines
 from reflection.detect.pages import is_empty_answer
-from reflection.detect.shell import SHELLS, ShellCommand, commands_in, unquoted
+from reflection.detect.shell import KEYWORDS, SHELLS, ShellCommand, commands_in, unquoted
 from reflection.records.transcript import Call
 
 INTERPRETERS = SHELLS | set("python pypy node nodejs deno bun tsx ts-node ruby perl php Rscript lua pwsh".split())
@@ -21,7 +21,7 @@ OPERANDS_MATTER = calls.MANAGERS | set(
     " terraform aws gcloud az hermes ollama pytest unittest jest vitest tox ansible-playbook".split()
 )
 ONE_PURPOSE = set("cp mv rm rmdir ln touch chmod chown kill pkill killall rsync scp zip unzip ping mount".split())
-NO_VALUE = re.compile(r"-[qyUgDvVerdsxitak]+|-j\d+|--(?:no-.*|user|upgrade|quiet|yes|rm|silent|break-.*)?|.*=.*")
+NO_VALUE = re.compile(r"-[qyUgDvVerdsxitak]{1,2}|-j\d+|--(?:no-.*|user|upgrade|quiet|yes|rm|silent|break-.*)?|.*=.*")
 OPERAND = re.compile(r"[A-Za-z.~/@][\w.~/@:+\[\]-]{0,79}")
 SUBCOMMAND = re.compile(r"[a-z][a-z-]{0,19}")
 BEFORE_A_SECRET = re.compile(r"log-?in|auth|pass(?:word|wd)?|token|key|secret")
@@ -29,12 +29,16 @@ SCRIPT = re.compile(r"\.(?:py|[cm]?[jt]s|sh|bash|rb|pl|php|R|lua|ps1)$")
 
 NO_REAL_RUN = re.compile(
     r"--(?:help|version|dry-?run|check|simulate|list|collect-only|co|just-print|noop|what-?if)(?:=.*)?|-V|help|version"
+    r"|(?:-run|--deselect|--ignore|--grep)(?:=.*)?"  # only some of the tests
 )
 DRY_WITH_N = SHELLS | {"make", "rsync", "git", "just"}
 HIDES_ERRORS = re.compile(r"[2&]>(?!&1)|/dev/null 2>&1")
+SAVES_THE_PAGE = re.compile(r"(?:^| )(?:-[A-Za-z]*[oO]\b|--output|--remote-name|>)")
+CHECKS_THE_STATUS = re.compile(r"(?:^| )(?:-[A-Za-z]*f|--fail)")
 CATCHES = re.compile(r"\b(?:try ?[:{]|suppress\(|\.catch\()")
 IMPORT = re.compile(r"""(?m)(?:^|[;"'] ?)(?:import ([\w., ]+)|from (\w+)[\w.]* import)|require\(['"]([\w@/-]+)""")
 GOES_ONLINE = re.compile(r"requests\.|httpx\.|urlopen|aiohttp|fetch\(|axios")
+OWN_PATH = set("uv uvx npx bunx poetry pipenv pipx pnpm conda bundle mise".split())  # these bring what they run
 BACKGROUND_OR_DRY = ("background", "run_in_background", "dry_run", "dryRun")
 
 
@@ -43,14 +47,14 @@ def attempted(call: Call, error: str) -> str:
     if not calls.runs_code(call.tool):
         return _action(call) or f"tool:{call.tool}"
     raised = error_lines.RAISED.match(f"\n{error}")
-    workers = [pair for pair in _runs(calls.commands(call)) if calls.is_worker(pair[0].program)]
+    workers = [pair for pair in runs(calls.commands(call)) if calls.is_worker(pair[0].program)]
     if signer := error_lines.signer(call, error):
         workers = [pair for pair in workers if signer in (pair[0].program, *pair[0].before)]
     elif raised:
         workers = [pair for pair in workers if calls.family(pair[0].program) in INTERPRETERS] or workers
     works = {work for _, work in workers}
     if len(works) > 1:  # the one that the error speaks of
-        evidence = call.result.output[-3000:] if raised else error
+        evidence = re.split(r"[^\w.-]+", call.result.output[-3000:] if raised else error)
         works = {work for work in works if work and re.split("[ :/]", work)[-1] in evidence}
     work = works.pop() if len(works) == 1 else ""
     module = error.partition(".")[0]
@@ -67,21 +71,21 @@ def proven(call: Call) -> set[str]:
     seeks = calls.fetches(call) or "search" in call.tool.lower()
     if is_empty_answer(result.output) and (seeks or result.output.strip()):
         return set()
-    found, runs = {f"tool:{call.tool}"}, list(_proven_runs(call))
+    found, ran = {f"tool:{call.tool}"}, list(_proven_runs(call))
     if not calls.runs_code(call.tool):
         hosts = calls.hosts(call)  # of several pages, some may have failed
         return found | {_action(call), f"host:{hosts[0]}" if len(hosts) == 1 and "search" not in call.tool else ""}
     has_own_path = "/activate" in text or "PATH=" in text
-    for command, work in runs:
-        names = [*command.before, command.path]
-        names = names[:1] if names[0] not in ("sudo", "timeout", "nohup", "time") else names  # `uv run` finds its own
+    for command, work in ran:
+        names = [word for word in (*command.before, command.path) if word not in KEYWORDS and "=" not in word]
+        names = names[:1] if OWN_PATH.intersection(names) else names
         found |= {work, *(f"program:{name}" for name in names if "/" not in name and not has_own_path)}
         if command.arguments[:1] == ["-m"]:
             found |= {f"module:{name.partition('.')[0]}" for name in command.arguments[1:2]}
         if calls.is_worker(command.program):
             addresses = (calls.URL_HOST.match(unquoted(word)) for word in command.arguments)
             found |= {f"host:{address[1].lower()}" for address in addresses if address}
-    has_inline_code = any(calls.family(each.program) in INTERPRETERS and not work for each, work in runs)
+    has_inline_code = any(calls.family(each.program) in INTERPRETERS and not work for each, work in ran)
     if (has_inline_code or not calls.is_shell(call.tool)) and not CATCHES.search(text):
         found |= {f"module:{name}" for name in imports(call)}
         found |= {f"host:{host}" for host in calls.hosts(call) if GOES_ONLINE.search(text)}
@@ -96,6 +100,20 @@ def brought_in(call: Call, retry: Call) -> str:
     main = [each for each in calls.commands(retry) if each.program == calls.main_program(retry)]
     new = [f"program:{name}" for each in main for name in (*each.before, each.program) if name not in used]
     return next((work for work in new if work in proven(retry)), "")
+
+
+def runs(commands: list[ShellCommand]) -> Iterator[tuple[ShellCommand, str]]:
+    """Each command of a shell line, with its work."""
+    folder = ""
+    for command in commands:
+        if command.program == "cd" and command.arguments:
+            folder = posixpath.join(folder, unquoted(command.arguments[0]))
+        if command.program in calls.FETCHERS:
+            hosts = {host.lower() for host in calls.URL_HOST.findall(" ".join(command.arguments))}
+            yield command, f"host:{hosts.pop()}" if len(hosts) == 1 else ""
+        else:
+            words = _run_words(command, folder) if calls.is_worker(command.program) else []
+            yield command, f"run:{' '.join(words)}" if words else ""
 
 
 def imports(call: Call) -> set[str]:
@@ -121,7 +139,7 @@ def _proven_runs(call: Call) -> Iterator[tuple[ShellCommand, str]]:
         return
     looks_clean = bool(output.strip()) and not error_lines.has_trouble(output[-2000:])
     is_status_seen = is_output_seen = True
-    for index, (command, work) in enumerate(reversed(list(_runs(commands)))):
+    for index, (command, work) in enumerate(reversed(list(runs(commands)))):
         if index and command.then != "&&":
             is_status_seen = False
             is_output_seen = command.then != "|" or (is_output_seen and commands[-index].program in ("tail", "tee"))
@@ -129,21 +147,10 @@ def _proven_runs(call: Call) -> Iterator[tuple[ShellCommand, str]]:
         is_dry = any(map(NO_REAL_RUN.fullmatch, command.arguments)) or command.arguments in (["-h"], ["-v"])
         is_dry = is_dry or (command.program in DRY_WITH_N and bool(re.search(r"(?:^| )-[a-z]*n[a-z]*(?: |$)", line)))
         is_seen = is_status_seen or (is_output_seen and looks_clean and ">" not in line.replace("2>&1", ""))
+        if command.program == "curl" and SAVES_THE_PAGE.search(line) and not CHECKS_THE_STATUS.search(line):
+            is_seen = False  # curl exits 0 on an error page
         if is_seen and not is_dry and not HIDES_ERRORS.search(line):
             yield command, work
-
-
-def _runs(commands: list[ShellCommand], folder: str = "") -> Iterator[tuple[ShellCommand, str]]:
-    """Each command with its work."""
-    for command in commands:
-        if command.program == "cd" and command.arguments:
-            folder = posixpath.join(folder, unquoted(command.arguments[0]))
-        if command.program in calls.FETCHERS:
-            hosts = {host.lower() for host in calls.URL_HOST.findall(" ".join(command.arguments))}
-            yield command, f"host:{hosts.pop()}" if len(hosts) == 1 else ""
-        else:
-            words = _run_words(command, folder) if calls.is_worker(command.program) else []
-            yield command, f"run:{' '.join(words)}" if words else ""
 
 
 def _run_words(command: ShellCommand, folder: str) -> list[str]:
@@ -181,7 +188,7 @@ def _remote(program: str, arguments: list[str]) -> list[str]:
     place = next(_operands(arguments), "")
     rest = arguments[[*map(unquoted, arguments)].index(place) + 1 :] if place else []
     inner = commands_in(" ".join(map(unquoted, rest)) if len(rest) == 1 else " ".join(rest))
-    works = [work for each, work in _runs(inner[:9]) if calls.is_worker(each.program) and each.program != program]
+    works = [work for each, work in runs(inner[:9]) if calls.is_worker(each.program) and each.program != program]
     return [program, place, works[0].partition(":")[2]] if len(works) == 1 and works[0] else []
 
 

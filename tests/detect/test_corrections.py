@@ -18,6 +18,15 @@ CORRECTIONS = [
     "Not the folder I meant.",
     "Hm.\nStill doesn't work.",
     "wrong file",
+    "You said you sent it, but nothing came.",
+    "You said it was done, yet the page is unchanged",
+    "You claimed the tests pass but they fail",
+    "You said the build works. It doesn't.",
+    "I didn't receive the report",
+    "The invoice never arrived",
+    "你说已经发送了，可是邮箱里什么都没有",
+    "还是没收到文件",
+    "说好的提醒呢？",
     "不对，我要的是上个月的。",
     "你搞错了，是周三。",
     "我不是说过不要用 curl 吗",
@@ -36,6 +45,13 @@ ORDINARY = [
     "Not that important, but add a title.",
     "Explain this:\n```\nyou forgot a semicolon\n```",
     "Summarise: " + "words " * 80 + "you are wrong",
+    "You said you sent it, thanks, no rush",
+    "You said it was done, so let's not wait",
+    "You said it is ready, but can you not send it yet?",
+    "I never got around to it",
+    "你说完成了就好，没别的事了",
+    "如果没收到，就再发一次",
+    "小王没收到邮件，帮我查查",
     "不用了，谢谢",
     "帮我看看对不对",
     "不对称加密是什么？",
@@ -80,6 +96,22 @@ def test_a_correction_about_something_else_is_an_issue_of_its_own(world):
     work = shell("jq . a", "bash: jq: command not found", 127) + shell("cat a", "{}")
     failure, correction = incidents(world, work + user("You forgot the title."))
     assert correction.fingerprint != failure.fingerprint
+
+
+@pytest.mark.parametrize("opening", ["That's wrong. ", "No, that's not what I meant at all. ", "不对。", "你搞错了，"])
+def test_corrections_are_one_issue_by_what_they_ask_and_not_by_how_they_open(world, opening):
+    replies = [opening + "Use metres.", opening + "It is on Friday.", "Wrong! Use metres"]
+    metres, friday, again = (each.fingerprint for each in incidents(world, *map(exchange, replies)))
+    assert metres == again != friday
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["That's wrong.", "That didn't work either", "Incorrect. Check again.", "不对。", "错了，再看看", "还是报错"],
+)
+def test_corrections_that_do_not_say_what_is_wrong_never_merge(world, reply):
+    first, second = incidents(world, exchange(reply), exchange(reply))
+    assert first.fingerprint != second.fingerprint
 
 
 def test_words_after_a_skill_invocation_are_the_persons(world):

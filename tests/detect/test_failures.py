@@ -4,6 +4,7 @@ import pytest
 
 from bot.demo.home import call, shell
 from reflection.detect.summaries import evidence_line
+from reflection.wording import speak
 from tests.detect.reading import TRACEBACK, bash, incidents, script, wrapped
 
 URL = "https://shop.example/items"
@@ -160,3 +161,22 @@ def test_a_look_up_whose_answer_is_no_is_a_probe(world):
 def test_a_missing_viewer_is_a_probe_only_if_it_was_asked_after(world, command, is_probe):
     world.say(*[shell(command, "bash: jq: command not found", 127)] * 2)
     assert world.dream().errors[0].notable != is_probe
+
+
+@pytest.mark.parametrize(
+    ("messages", "excerpt", "line"),
+    [
+        (shell("make", "", 2), "", "退出码 2"),
+        (shell("make", "", 124), "", "命令超时"),
+        (shell("make", "make: *** No rule", 2), "make: *** No rule", "make: *** No rule"),
+        (
+            shell("curl https://a.example", "<title>Just a moment...</title>"),
+            "Just a moment",
+            "返回的是反爬页面，不是正文：Just a moment",
+        ),
+    ],
+)
+def test_an_excerpt_holds_only_the_logs_words_and_ours_are_added_when_it_is_shown(world, messages, excerpt, line):
+    [failure] = incidents(world, messages)
+    speak("zh")
+    assert (failure.excerpt, evidence_line(failure)) == (excerpt, line)

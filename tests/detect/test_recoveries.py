@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from tests.detect.reading import TRACEBACK, incidents
+from tests.detect.reading import TRACEBACK, incidents, script
 
 URL = "https://news.example/today"
 NO_PYTHON = shell("python report.py", "bash: python: command not found", 127)
@@ -96,6 +96,22 @@ DOUBTFUL = {
     "a retry that was corrected": NO_PYTHON + shell("python3 report.py", "ok") + user("That's wrong."),
     "a retry that was looped on": BLOCKED + browse(URL) + browse(URL) + browse(URL),
     "a retry in another turn": NO_PYTHON + user("Now the other one.") + shell("python3 report.py", "ok"),
+    "a leg of the trip left out": call("book", {"trip": {"legs": ["PEK", "SHA"]}}, {"error": "Sold out"})
+    + call("book", {"trip": {"legs": ["PEK"]}}, {"success": True}),
+    "a recipient left out of a text": call("mail", {"to": "ann, bob, cy", "text": "Hi all"}, {"error": "No mailbox"})
+    + call("mail", {"to": "ann, cy", "text": "Hi all"}, {"success": True}),
+    "a file left out": shell("tar cf all.tar a b c d", "tar: c: Cannot open: Permission denied", 2)
+    + shell("tar cf all.tar a b d", ""),
+    "a file left out, with a new option": shell("tar -c -f all.tar a b c d", "tar: c: Permission denied", 2)
+    + shell("tar -c -z -f all.tar a b d", ""),
+    "a file excluded": shell("rsync -a src/ docs/ dst/", "rsync: opendir src/x failed: Permission denied", 23)
+    + shell("rsync -a --exclude=x src/ docs/ dst/", ""),
+    "an item left out of the code": script("for leg in ['PEK', 'SHA', 'CAN']: book(leg)", "", "KeyError: 'SHA'")
+    + script("for leg in ['PEK', 'CAN']: book(leg)", "ok"),
+    "tries that got nowhere": BLOCKED + shell(f"curl -s -A Firefox {URL}", "") + shell(f"curl -sL {URL}", ""),
+    "a search that found nothing": NO_SEARCH + call("mcp__bing__search", {"query": "tide times"}, {"results": []}),
+    "a new ending to the line": NO_KEY + shell("python job.py 2>&1 | tail -3", "9 rows"),
+    "an option added after an edit": NO_KEY + edit("row.get", "rows.py") + shell("python job.py --fast", "9 rows"),
     "a way round a refusal": call("terminal", {"command": "rm -rf old"}, {"error": "BLOCKED: User denied."})
     + shell("rm -r old", ""),
 }
