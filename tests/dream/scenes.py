@@ -34,32 +34,55 @@ def missing(program, times=3):
 
 
 def draft(new=BETTER, old=STEP, skill="nginx", **more):
-    return {"skill": skill, "old_text": old, "new_text": new, "reason": "sed trips.", "summary": "Use patch."} | more
+    """An edit to a skill, which rests on every example."""
+    edit = {"action": "skill", "skill": skill, "old_text": old, "new_text": new}
+    return (
+        edit | {"examples": [1, 2, 3, 4], "cure_was_seen": True, "reason": "sed trips.", "summary": "Use patch."} | more
+    )
 
 
-def obedient_agent(prompt):
-    """Does what the skill in the prompt says."""
-    skill = prompt.partition("## The user's request")[0].partition("## The skill")[2]
-    if "for everything" in skill:
-        return {"tool": "patch", "arguments": {"path": "x"}}
-    if "Reload the server" in prompt:
-        return {"tool": "terminal", "arguments": {"command": "nginx -s reload"}}
-    if "`patch` tool" in skill:
-        return {"tool": "patch", "arguments": {"path": "x"}}
-    return {"tool": "terminal", "arguments": {"command": "sed -i 's/a/b/' x"}}
+def standing(new, old="", **more):
+    """A standing lesson."""
+    return draft(new, old, "", **{"action": "standing", "cure_was_seen": False, "summary": new} | more)
 
 
-def explaining(**fields):
-    """Explains every issue in the prompt, citing its first example."""
+def lines_with(prompt, words):
+    """The numbers of the conversations' lines that hold these words."""
+    return [number for number, text in re.findall(r"(?m)^(\d+) (.*)", prompt) if words in text]
+
+
+def noting(*quotes, kind="correction", **fields):
+    """A reader who takes a note on every line that holds one of the quotes."""
 
     def reply(prompt):
-        cases = re.findall(r"## (issue-\d+):.*\n\[(e\d+)\]", prompt)
-        usual = {"title": "A plain title", "root_cause": "The reason.", "severity": "high"}
-        return {"issues": [{"id": name, "cites": [label], **usual, **fields} for name, label in cases]}
+        cited = [{"line": line, "quote": quote} for quote in quotes for line in lines_with(prompt, quote)]
+        return {"notes": [{"kind": kind, "note": "A note.", **each, **fields} for each in cited]}
 
     return reply
 
 
-def label_of(prompt, words):
-    """The labels of the messages that hold these words."""
-    return [line[1:].partition("]")[0] for line in prompt.splitlines() if line.startswith("[m") and words in line]
+def judging(lesson, **quotes):
+    """A reader who finds the lesson kept, broken or withdrawn on every line that holds that quote."""
+
+    def reply(prompt):
+        cited = [(was, quote, line) for was, quote in quotes.items() for line in lines_with(prompt, quote)]
+        return {"lessons": [{"id": lesson, "was": was, "line": line, "quote": quote} for was, quote, line in cited]}
+
+    return reply
+
+
+def items_in(prompt):
+    """The numbers of the known and the new items that are to be joined."""
+    return re.findall(r"(?m)^(\d+) \(", prompt), re.findall(r"(?m)^(\d+): ", prompt)
+
+
+def explaining(together=False, **fields):
+    """Explains each new item by itself, or puts all items, new and known, into one group."""
+
+    def reply(prompt):
+        known, new = items_in(prompt)
+        usual = {"title": "A plain title", "cause": "The reason.", "severity": "high", "lesson": "Do it the other way."}
+        groups = [known + new] if together else [[each] for each in new]
+        return {"groups": [{"ids": ids, **usual, **fields} for ids in groups]}
+
+    return reply

@@ -1,13 +1,10 @@
 import json
+import re
 
 from tests.standins.http import Server
 
-OPENINGS = {
-    "diagnose": "You are reviewing the logs",
-    "observe": "You are reviewing conversations",
-    "draft": "Hermes, an AI agent, follows skills",
-    "rehearse": "You are Hermes",
-}
+# A prompt is known by the reply that it asks for, so that its wording can change.
+KINDS = {"notes": "read", "groups": "join", "action": "draft", "verdict": "check", "changes": "merge"}
 
 
 class ScriptedModel(Server):
@@ -16,10 +13,11 @@ class ScriptedModel(Server):
     def __init__(self):
         super().__init__()
         self.script = {
-            "diagnose": {"issues": []},
-            "observe": {"problems": []},
-            "draft": {"skill": None},
-            "rehearse": {"tool": None},
+            "read": {"notes": []},
+            "join": {"groups": []},
+            "draft": {"action": "none", "reason": "Nothing to teach."},
+            "check": {"verdict": "holds", "why": "The examples bear it out.", "cure_was_seen": True},
+            "merge": {"changes": []},
             "other": {"ok": True},
         }
         self.intercept = lambda body: None  # may return a whole response, to play a provider's quirk
@@ -56,4 +54,5 @@ def _prompt_in(body):
 
 
 def _kind_of(prompt):
-    return next((kind for kind, opening in OPENINGS.items() if opening in prompt[:200]), "other")
+    asked_for = re.search(rf'\{{"({"|".join(KINDS)})":', prompt)
+    return KINDS[asked_for[1]] if asked_for else "other"
