@@ -1,5 +1,6 @@
 """A conversation as a model is shown it: the person's words whole, a line for each call, and the agent's last words."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from datetime import datetime
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from reflection.detect.calls import only_looks
+from reflection.detect.calls import only_looks, runs_code
 from reflection.detect.summaries import summarize
 from reflection.hermes.profiles import Profile
 from reflection.privacy.redact import UNPRINTABLE, Redactor
@@ -22,7 +23,10 @@ PASSAGE_CHARS = 3000  # a longer exchange or message goes on in the next passage
 ANSWER_START, ANSWER_END = 250, 550
 TASK_CHARS = 400
 CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 130, 70, 150
-LOOKS_NAMED = 2
+QUIET_CALLS_NAMED = 3
+EDITS_A_FILE = re.compile(r"(?i)^(?:patch|(?:write|edit)(?:_file)?|todo)$")
+JSON_MARKS = re.compile(r'[{}"]')
+LONG_PATH = re.compile(r"(?:path: )?(?<![\w:/])(?:/[\w.@-]+){2,}?(?=(?:/[\w.@-]+){2}(?![\w./@-]))")
 
 
 class Entry(NamedTuple):
@@ -124,19 +128,29 @@ def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
 
 
 def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
-    """A run of look-ups that worked takes one line."""
-    summaries = [(call, summarize(call, redact, 2 * CALL_CHARS)) for call in calls]
-    for is_look_up, group in groupby(summaries, lambda pair: only_looks(pair[0]) and not pair[1].failed):
+    """A run of look-ups and file edits that worked takes one line."""
+
+    def is_uneventful(pair: tuple[Call, CallSummary]) -> bool:
+        return not pair[1].failed and (only_looks(pair[0]) or bool(EDITS_A_FILE.search(pair[0].tool)))
+
+    for is_quiet, group in groupby([(call, summarize(call, redact, 3 * CALL_CHARS)) for call in calls], is_uneventful):
         run = list(group)
-        if is_look_up and len(run) > LOOKS_NAMED:
-            named = "; ".join(cut(summary.call, CALL_CHARS // 2) for _, summary in run[:LOOKS_NAMED])
-            yield Entry(run[0][0].at, "call", f"{named}; and {len(run) - LOOKS_NAMED} more look-ups")
+        if is_quiet and len(run) > 1:
+            named = list(dict.fromkeys(cut(_in_brief(*pair), CALL_CHARS // 2) for pair in run))
+            more = [f"and {len(named) - QUIET_CALLS_NAMED} more"] if len(named) > QUIET_CALLS_NAMED else []
+            yield Entry(run[0][0].at, "call", "; ".join(named[:QUIET_CALLS_NAMED] + more))
             continue
         for call, summary in run:
-            result = (
-                f"FAILED: {cut(summary.result, ERROR_CHARS)}" if summary.failed else cut(summary.result, RESULT_CHARS)
-            )
-            yield Entry(call.at, "call", f"{cut(summary.call, CALL_CHARS)} → {result}", summary)
+            result = JSON_MARKS.sub("", summary.result).removeprefix("success: true, ")
+            result = f"FAILED: {cut(result, ERROR_CHARS)}" if summary.failed else cut(result, RESULT_CHARS)
+            yield Entry(call.at, "call", f"{cut(_in_brief(call, summary), CALL_CHARS)} → {result}", summary)
+
+
+def _in_brief(call: Call, summary: CallSummary) -> str:
+    """A command stays exact. Other calls lose their JSON marks, and the start of a long path."""
+    if runs_code(call.tool):
+        return summary.call.replace("terminal: ", "$ ", 1)
+    return LONG_PATH.sub("…", JSON_MARKS.sub("", summary.call))
 
 
 def _ends_of(answer: str, redact: Redactor) -> str:
