@@ -13,6 +13,7 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 .venv/product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
