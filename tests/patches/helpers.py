@@ -2,8 +2,7 @@ import json
 import re
 
 from reflection.hermes.profiles import Profile
-from reflection.patches import review
-from reflection.patches.sources import aiming
+from reflection.patches import aiming
 from reflection.patches.sources.importing import import_file
 
 STEP = "2. Write them up."
@@ -11,15 +10,15 @@ LESSON = "3. Name the sources."
 
 
 def approve(world, patch):
-    return review.approve(world.engine, patch.id, "dev")
+    return world.engine.review.approve(patch.id, "dev")
 
 
 def undo(world, patch):
-    return review.undo(world.engine, patch.id, "dev")
+    return world.engine.review.undo(patch.id, "dev")
 
 
 def latest(world, patch):
-    return world.store.patch(patch.id)
+    return world.store.patches.get(patch.id)
 
 
 def edit(path, old, new):
@@ -31,12 +30,11 @@ def edit(path, old, new):
 def propose_for_all(world, old=STEP, new=f"{STEP}\n{LESSON}", **fields):
     """One patch for the `notes` skill of every profile."""
     copies = [(profile, profile.home / "skills/notes/SKILL.md") for profile in world.engine.profiles()]
-    return review.propose(world.engine, aiming.patch_for(copies, old, new, **fields))
+    return world.engine.review.propose(aiming.patch_for(copies, old, new, **fields))
 
 
 def propose_pitfall(world, advice, **fields):
-    copies = [(Profile("default", world.home.path), pitfalls_of(world))]
-    return review.propose(world.engine, aiming.pitfall_for(copies, advice, **fields))
+    return world.engine.review.propose(aiming.standing_lesson([Profile("default", world.home.path)], advice, **fields))
 
 
 def pitfalls_of(world):
@@ -52,11 +50,11 @@ def item(**fields):
     return {"skill_name": "skills/notes/SKILL.md", "old_text_pattern": STEP, "new_text": f"{STEP}\n{LESSON}"} | fields
 
 
-def take(world, content, profile=None):
+def take(world, content, *profiles):
     """Imports bytes, or a value as JSON."""
     path = world.folder / "补丁.json"
     path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-    return import_file(world.engine, path, profile)
+    return import_file(world.engine.review, path, world.engine.profiles_named(list(profiles)))
 
 
 def tree(world):

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from reflection.errors import Refused
-from reflection.patches import review
 from tests.patches.helpers import (
     LESSON,
     STEP,
@@ -47,16 +46,16 @@ def test_a_hand_edit_on_the_same_line_survives_while_the_quoted_text_is_there(wo
 
 def test_a_reopened_patch_shows_its_change_to_todays_text(world, skill):
     patch = world.propose(skill, "Write them", "Type them")
-    review.reject(world.engine, patch.id, "dev")
+    world.engine.review.reject(patch.id, "dev")
     edit(skill, "them up.", "them down.")
-    assert "+2. Type them down." in review.reopen(world.engine, patch.id).diff
+    assert "+2. Type them down." in world.engine.review.reopen(patch.id).diff
 
 
 def test_two_first_lessons_share_local_pitfalls_which_goes_with_the_last(world):
     first, second = (propose_pitfall(world, advice) for advice in ("Be brief.", "Be kind."))
     approve(world, first)
     applied = approve(world, second)
-    assert applied.added_lines == ["- Be kind."]
+    assert applied.first_target.added == ["- Be kind."]
     assert pitfalls_of(world).read_text() == first.preamble + "- Be brief.\n- Be kind.\n"
     undo(world, first)
     assert pitfalls_of(world).read_text() == first.preamble + "- Be kind.\n"
@@ -71,7 +70,7 @@ def test_a_lesson_shown_as_one_line_does_not_create_a_whole_file(world):
     with pytest.raises(Refused, match="does not exist"):
         approve(world, second)
     assert not tree(world)
-    assert "+name: local-pitfalls" in review.reopen(world.engine, second.id).diff
+    assert "+name: local-pitfalls" in world.engine.review.reopen(second.id).diff
 
 
 @pytest.mark.parametrize(
@@ -85,17 +84,17 @@ def test_a_patch_that_no_longer_fits_is_stale_until_it_fits_and_is_reopened(worl
     with pytest.raises(Refused, match=reason):
         approve(world, patch)
     with pytest.raises(Refused, match=reason):
-        review.reopen(world.engine, patch.id)
+        world.engine.review.reopen(patch.id)
     assert skill.read_bytes() == mine and latest(world, patch).status == "stale"
     skill.write_bytes(original)
-    review.reopen(world.engine, patch.id)
+    world.engine.review.reopen(patch.id)
     assert approve(world, patch).status == "applied"
 
 
 def test_a_deleted_skill_is_not_reported_as_patched(world, skill):
     patch = world.propose(skill)
     skill.unlink()
-    review.tidy(world.engine)
+    world.engine.review.tidy()
     with pytest.raises(Refused, match="stale"):
         approve(world, patch)
     assert not skill.exists()
@@ -127,26 +126,26 @@ def test_a_retry_does_not_write_to_a_copy_whose_quoted_text_has_gone_meanwhile(w
 def test_expiry_counts_from_the_first_showing_and_afresh_after_reopening(world, skill):
     def status_after(days):
         world.wait(days=days)
-        review.tidy(world.engine)
+        world.engine.review.tidy()
         return latest(world, patch).status
 
     patch = world.propose(skill)
     assert status_after(40) == "pending"
-    review.mark_shown(world.engine, patch.id)
+    world.engine.review.mark_shown(patch.id)
     assert status_after(13) == "pending"
-    review.mark_shown(world.engine, patch.id)
+    world.engine.review.mark_shown(patch.id)
     assert status_after(2) == "expired"
-    review.reopen(world.engine, patch.id)
+    world.engine.review.reopen(patch.id)
     assert [status_after(13), status_after(2)] == ["pending", "expired"]
 
 
 def test_a_rejection_takes_its_reason_afterwards_and_can_be_reversed(world, skill):
     patch = world.propose(skill)
-    review.reject(world.engine, patch.id, "dev")
+    world.engine.review.reject(patch.id, "dev")
     with pytest.raises(Refused, match="rejected"):
         approve(world, patch)
-    assert review.reject(world.engine, patch.id, "dev", "password=hunter22").rejected_for == "password=[REDACTED]"
-    assert review.reopen(world.engine, patch.id).rejected_for == ""
+    assert world.engine.review.reject(patch.id, "dev", "password=hunter22").rejected_for == "password=[REDACTED]"
+    assert world.engine.review.reopen(patch.id).rejected_for == ""
     assert approve(world, patch).decided_by == "dev"
 
 
@@ -159,9 +158,9 @@ def test_an_undo_does_not_trust_a_damaged_backup(world, skill, damage):
     assert tree(world) == patched
 
 
-def test_any_change_to_the_front_matter_is_marked_as_needing_a_restart(world, skill):
-    assert world.propose(skill, "name: notes", "name: notes\nplatforms: [linux]").needs_restart
-    assert not world.propose(skill).needs_restart
+def test_any_change_to_the_front_matter_is_marked_as_changing_the_list_of_skills(world, skill):
+    assert world.propose(skill, "name: notes", "name: notes\nplatforms: [linux]").changes_listing
+    assert not world.propose(skill).changes_listing
 
 
 def test_a_file_that_two_profiles_link_to_is_written_once_and_keeps_its_links_and_mode(world, skill):

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from reflection.files.changes import Change
 from reflection.files.editing import Document, NoLongerFits, edit_between
 from reflection.privacy.redact import Redactor
-from reflection.records.patch import Patch
 from tests.patches.helpers import carry_out
 
 BOM = b"\xef\xbb\xbf"
@@ -36,11 +35,11 @@ def changes(draw):
     extra = "\n".join(draw(lines))
     new = draw(st.sampled_from([extra, f"{old}\n{extra}", f"{extra}\n{old}", f"{extra}{old}{extra}", ""]))
     assume(new != old)
-    return change(raw, old, new)
+    return Change(raw, old, new)
 
 
-def change(raw, old, new):
-    return Change(Patch(skill_name="skills/notes/SKILL.md", old_text_pattern=old, new_text=new), raw)
+def diff_of(edit):
+    return "\n".join(line for hunk in edit.diff(Redactor()) for line in [hunk.header, *map("".join, hunk.lines)])
 
 
 def text_in(raw):
@@ -51,8 +50,8 @@ def text_in(raw):
 @given(changes())
 def test_an_edit_replaces_the_quoted_text_and_its_diff_says_exactly_that(edit):
     before, after = text_in(edit.raw), text_in(edit.result())
-    assert after == before.replace(edit.patch.old_text_pattern, edit.patch.new_text)
-    assert "\n".join(carry_out(edit.diff(Redactor()), before.split("\n"))) == after
+    assert after == before.replace(edit.old, edit.new)
+    assert "\n".join(carry_out(diff_of(edit), before.split("\n"))) == after
 
 
 @settings(max_examples=150)
@@ -73,9 +72,9 @@ def test_a_line_that_is_not_shown_keeps_its_bytes_and_its_line_end(edit):
 
 @given(files(), lines)
 def test_text_added_at_the_end_follows_every_old_byte(raw, added):
-    edit = change(raw, "", "\n".join([*added, "The end."]))
+    edit = Change(raw, "", "\n".join([*added, "The end."]))
     assert edit.result().startswith(raw)
-    assert carry_out(edit.diff(Redactor()), text_in(raw).split("\n")) == text_in(edit.result()).split("\n")
+    assert carry_out(diff_of(edit), text_in(raw).split("\n")) == text_in(edit.result()).split("\n")
     assert edit.taken_out_of(edit.result()) == raw
 
 
@@ -98,7 +97,7 @@ def test_the_edit_between_two_files_turns_one_into_the_other(raw, other, data):
     texts[start : start + data.draw(st.integers(0, 3))] = data.draw(lines | st.just([]))
     for goal in (other, "\n".join(texts).encode()):
         old, new = edit_between(Document(raw), Document(goal))
-        assert text_in(change(raw, old, new).result()) == text_in(goal)
+        assert text_in(Change(raw, old, new).result()) == text_in(goal)
 
 
 @pytest.mark.parametrize(
@@ -112,9 +111,9 @@ def test_the_edit_between_two_files_turns_one_into_the_other(raw, other, data):
     ids=["moved", "split by a line", "converted to CRLF", "both neighbours reworded"],
 )
 def test_an_undo_finds_its_place_in_a_file_that_was_rearranged(new, today, undone):
-    assert change(b"a\nb\nc\n", "b\n", new).taken_out_of(today.encode()) == undone.encode()
+    assert Change(b"a\nb\nc\n", "b\n", new).taken_out_of(today.encode()) == undone.encode()
 
 
 def test_an_undo_does_not_double_a_line_that_was_put_back_by_hand():
     with pytest.raises(NoLongerFits):
-        change(b"a\nb\nc\n", "b\n", "").taken_out_of(b"a\nb\nc\n")
+        Change(b"a\nb\nc\n", "b\n", "").taken_out_of(b"a\nb\nc\n")

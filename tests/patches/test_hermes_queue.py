@@ -4,10 +4,10 @@ import json
 import uuid
 
 import pytest
-from reflection.patches.sources.inbox import take_in
 
 from reflection.errors import Refused
-from reflection.patches import review
+from reflection.patches.review import Review
+from reflection.patches.sources.hermes_queue import take_in
 from tests.patches.helpers import LESSON, STEP, approve, edit, latest, new_skill, tree, undo
 
 ADD_A_STEP = {"old_string": STEP, "new_string": f"{STEP}\n{LESSON}"}
@@ -22,8 +22,9 @@ def queue_up(world, action, name="notes", subsystem="skills", **payload):
 
 
 def waiting(world):
-    take_in(world.engine)
-    return world.store.patches("pending")
+    world.engine.review.tidy()
+    take_in(world.engine.review)
+    return world.store.patches.that_are("pending")
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def record(world, skill):
 
 
 def test_a_queued_patch_becomes_one_card_and_approving_it_settles_the_record(world, skill, record):
-    assert take_in(world.engine) == 0
+    assert take_in(world.engine.review) == 0
     [patch] = waiting(world)
     assert (patch.source, patch.reason) == ("hermes", "Why.") and record.exists()
     approve(world, patch)
@@ -77,25 +78,25 @@ def test_what_cannot_become_a_card_is_counted_and_left_alone(world, skill):
         records.append(queue_up(world, "patch"))
         records[-1].write_bytes(broken)
     assert world.dream().metrics.left_in_hermes_queue == len(records)
-    assert not world.store.patches() and all(record.exists() for record in records)
+    assert not world.store.patches.every() and all(record.exists() for record in records)
 
 
-@pytest.mark.parametrize("decide", [review.approve, review.reject])
+@pytest.mark.parametrize("decide", [Review.approve, Review.reject])
 def test_the_same_edit_queued_twice_is_asked_once(world, record, decide):
     queue_up(world, "patch", **ADD_A_STEP)
     [patch] = waiting(world)
-    decide(world.engine, patch.id, "dev")
-    assert take_in(world.engine) == 1 and len(world.store.patches()) == 1
+    decide(world.engine.review, patch.id, "dev")
+    assert take_in(world.engine.review) == 1 and len(world.store.patches.every()) == 1
 
 
 def test_a_shown_card_is_pinned_to_the_file_as_it_was_until_it_is_reopened(world, skill, record):
     [patch] = waiting(world)
-    review.mark_shown(world.engine, patch.id)
+    world.engine.review.mark_shown(patch.id)
     edit(skill, "# notes", "# my notes")
     with pytest.raises(Refused, match="changed since"):
         approve(world, patch)
-    assert take_in(world.engine) == 1 and latest(world, patch).status == "stale" and record.exists()
-    approve(world, review.reopen(world.engine, patch.id))
+    assert take_in(world.engine.review) == 1 and latest(world, patch).status == "stale" and record.exists()
+    approve(world, world.engine.review.reopen(patch.id))
     assert not record.exists()
 
 
@@ -124,15 +125,16 @@ def test_a_tap_after_a_rejection_in_hermes_writes_nothing(world, skill, record):
 
 def test_a_rejection_settles_the_record_and_can_still_be_reversed(world, skill, record):
     [patch] = waiting(world)
-    review.reject(world.engine, patch.id, "dev")
+    world.engine.review.reject(patch.id, "dev")
     assert not record.exists()
-    review.reopen(world.engine, patch.id)
+    world.engine.review.reopen(patch.id)
     assert approve(world, *waiting(world)).status == "applied"
 
 
 def test_expiry_leaves_the_record_and_does_not_ask_again(world, record):
     [patch] = waiting(world)
-    review.mark_shown(world.engine, patch.id)
+    world.engine.review.mark_shown(patch.id)
     world.wait(days=15)
-    assert take_in(world.engine) == 1
-    assert [each.status for each in world.store.patches()] == ["expired"] and record.exists()
+    world.engine.review.tidy()
+    assert take_in(world.engine.review) == 1
+    assert [each.status for each in world.store.patches.every()] == ["expired"] and record.exists()

@@ -83,12 +83,13 @@ def test_a_file_grants_itself_nothing_and_leaks_nothing(world, skill):
     claims = {
         **{"id": "patch-900", "status": "applied", "source": "dream", "requires_approval": False, "diff": "+Nice."},
         **{"rehearsal": {"outcome": "passed"}, "record": str(skill), "preamble": STEP, "reverts": "patch-001"},
+        **{"check": {"outcome": "passed"}, "queue_record": "SOUL.md", "replaces": ["patch-001"], "kind": "memory"},
         **{"targets": [{"profile": "default", "path": str(world.config)}], "reason": "\x1b[2J\ud800token=a1b2c3d4e5"},
     }
     [patch] = take(world, item(**claims)).accepted
-    assert (patch.id, patch.status, patch.source, patch.requires_approval) == ("patch-001", "pending", "import", True)
-    assert not (patch.rehearsal or patch.record or patch.preamble or patch.reverts)
-    assert [target.path for target in patch.targets] == [str(skill)] and patch.added_lines == [LESSON]
+    assert (patch.id, patch.status, patch.source, patch.kind) == ("patch-001", "pending", "import", "skill")
+    assert not (patch.check or patch.queue_record or patch.preamble or patch.replaces)
+    assert [target.path for target in patch.targets] == [str(skill)] and patch.first_target.added == [LESSON]
     assert patch.reason == "token=[REDACTED]"
 
 
@@ -119,7 +120,7 @@ def test_an_exported_day_is_a_repeat_at_home_and_the_same_lessons_elsewhere(worl
     twin = elsewhere.trouble()
     take(elsewhere, exported.read_bytes())
     for each in (world, elsewhere):
-        for patch in each.store.patches("pending"):
+        for patch in each.store.patches.that_are("pending"):
             approve(each, patch)
     assert twin.read_text() == skill.read_text()
     assert pitfalls_of(elsewhere).read_text() == pitfalls_of(world).read_text()

@@ -1,5 +1,3 @@
-"""Migrations and pruning."""
-
 import multiprocessing
 import sqlite3
 
@@ -7,9 +5,8 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.store.database import Database
-from tests.patches.helpers import approve, undo
 
-FIRST = "CREATE TABLE log (entry TEXT); INSERT INTO log VALUES ('one; only')"
+FIRST = "CREATE TABLE log (entry TEXT);\nINSERT INTO log VALUES ('one; only')"
 SECOND = "INSERT INTO log VALUES ('two');"
 
 
@@ -30,7 +27,7 @@ def test_each_migration_runs_once_and_in_order(tmp_path):
 def test_an_upgrade_that_fails_half_way_leaves_the_old_format(tmp_path):
     entries(tmp_path, [FIRST])
     with pytest.raises(sqlite3.OperationalError):
-        entries(tmp_path, [FIRST, SECOND, "DROP TABLE log; NONSENSE"])
+        entries(tmp_path, [FIRST, SECOND, "DROP TABLE log;\nNONSENSE"])
     assert entries(tmp_path, [FIRST]) == ["one; only"]
 
 
@@ -61,23 +58,3 @@ def test_a_newer_database_is_refused_and_left_untouched(world, part):
     with pytest.raises(Refused, match=r"newer dreambot \(format 99"):
         world.dream()
     assert path.read_bytes() == before
-
-
-def test_old_text_and_reports_are_pruned_but_counts_backups_and_other_files_stay(world):
-    skill = world.trouble()
-    original = skill.read_bytes()
-    world.dream()
-    patch = approve(world, *world.store.patches("pending"))
-    ours = list(world.state.glob("reports/*.json"))
-    theirs = world.state / "reports/dream_20200101.json"
-    theirs.write_text("{}")
-    world.wait(days=88)
-    world.dream()
-    [issue] = world.store.issues()
-    assert world.store.incidents(issue) and all(path.exists() for path in ours)
-    world.wait(days=4)
-    world.dream()
-    assert not world.store.incidents(issue) and not any(path.exists() for path in ours) and theirs.exists()
-    assert world.store.issue(issue.id).count == 4
-    undo(world, patch)
-    assert skill.read_bytes() == original

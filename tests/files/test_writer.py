@@ -11,11 +11,10 @@ import sys
 from contextlib import contextmanager, suppress
 
 import pytest
-from reflection.patches.sources.inbox import take_in
 
 from reflection.errors import Refused
-from reflection.files import journal
-from reflection.patches import review
+from reflection.patches.review import Review
+from reflection.patches.sources.hermes_queue import take_in
 from tests.patches.helpers import (
     LESSON,
     approve,
@@ -29,10 +28,10 @@ from tests.patches.helpers import (
     tree,
     undo,
 )
-from tests.patches.test_queue import queue_up
+from tests.patches.test_hermes_queue import queue_up
 from tests.world import STEPS
 
-FILE_STEPS = {os.open, os.mkdir, os.fchmod, os.fsync, os.replace, os.unlink}
+FILE_STEPS = {os.open, os.mkdir, os.chown, os.fchmod, os.fsync, os.replace, os.unlink}
 
 
 @contextmanager
@@ -106,11 +105,11 @@ def a_new_skill_in_a_new_category(world):
 def the_removal_of_a_last_lesson(world):
     lesson = approve(world, propose_pitfall(world, "Be brief."))
     path = world.home.path / lesson.skill_name
-    return world.propose(path, "\n- Be brief.", "", source="removal", reverts=lesson.id, preamble=lesson.preamble)
+    return world.propose(path, "\n- Be brief.", "", source="removal", replaces=[lesson.id], preamble=lesson.preamble)
 
 
 def check(world, patch, old, new):
-    journal.settle(world.engine)  # as every command does first
+    world.engine.review.journal.recover()  # as every command does first
     patch, expected = latest(world, patch), dict(old)
     for target in patch.targets_that_are("applied"):
         for path in old.keys() | new.keys():
@@ -119,10 +118,12 @@ def check(world, patch, old, new):
                 expected |= {path: new[path]} if path in new else {}
     assert tree(world) == expected
     assert (patch.status == "applied") == bool(patch.targets_that_are("applied"))
-    assert not world.store.writes(still_open=True)
-    assert len(list(world.state.glob("backups/*"))) == sum(bool(write.before) for write in world.store.writes())
-    if patch.reverts:
-        assert (world.store.patch(patch.reverts).status == "applied") == (patch.status != "applied")
+    assert not world.store.writes.unfinished()
+    assert len(list(world.state.glob("backups/*"))) == sum(
+        bool(write.before) for write in world.store.writes.finished()
+    )
+    for lesson in patch.replaces:
+        assert (world.store.patches.get(lesson).status == "applied") == (patch.status != "applied")
     return patch
 
 
@@ -135,7 +136,7 @@ def test_a_fault_at_any_step_of_an_apply_or_undo_loses_nothing_and_a_retry_works
     undo(world, patch)
     outcomes = set()
     for step in itertools.count():
-        review.reopen(world.engine, patch.id)
+        world.engine.review.reopen(patch.id)
         struck = fault(step, world, lambda: approve(world, patch))
         if lacking := check(world, patch, old, new).targets_that_are("pending"):
             approve(world, patch)
@@ -150,18 +151,18 @@ def test_a_fault_at_any_step_of_an_apply_or_undo_loses_nothing_and_a_retry_works
     assert outcomes >= {0, 1}, "faults fell both before and after a rename"
 
 
-@pytest.mark.parametrize("decide", [review.approve, review.reject])
+@pytest.mark.parametrize("decide", [Review.approve, Review.reject])
 def test_a_kill_between_a_decision_and_settling_hermes_record_is_made_good(world, skill, decide):
     for step in itertools.count():
         record = queue_up(world, "patch", old_string="## Steps", new_string=f"## Steps\n- Rule {step}.")
-        take_in(world.engine)
-        [patch] = world.store.patches("pending")
-        struck = killed_at(step, world, lambda: decide(world.engine, patch.id, "dev"))  # noqa: B023
-        journal.settle(world.engine)
+        take_in(world.engine.review)
+        [patch] = world.store.patches.that_are("pending")
+        struck = killed_at(step, world, lambda: decide(world.engine.review, patch.id, "dev"))  # noqa: B023
+        world.engine.review.journal.recover()
         is_waiting = latest(world, patch).status == "pending"
         assert record.exists() == is_waiting
         if is_waiting:
-            decide(world.engine, patch.id, "dev")
+            decide(world.engine.review, patch.id, "dev")
         if not struck:
             break
 
@@ -215,11 +216,11 @@ def test_a_hand_edit_between_a_kill_and_the_next_start_does_not_mislead_the_reco
         struck = killed_at(step, world, lambda: approve(world, patch))
         was_written = skill.read_bytes() != original
         edit(skill, "# notes", "# my notes")
-        journal.settle(world.engine)
+        world.engine.review.journal.recover()
         assert (latest(world, patch).status == "applied") == was_written
         if was_written:
             undo(world, patch)
-            review.reopen(world.engine, patch.id)
+            world.engine.review.reopen(patch.id)
         edit(skill, "# my notes", "# notes")
         assert skill.read_bytes() == original
         if not struck:
@@ -230,4 +231,4 @@ def test_terminals_that_race_to_approve_write_once(world, skill):
     patch = world.propose(skill)
     racers = [world.spawn("approve", patch.id, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(3)]
     assert sorted(racer.wait() for racer in racers) == [0, 1, 1]
-    assert skill.read_text().count(LESSON) == 1 and len(world.store.writes()) == 1
+    assert skill.read_text().count(LESSON) == 1 and len(world.store.writes.finished()) == 1

@@ -1,0 +1,1 @@
+from tests.patches.conftest import skill  # noqa: F401
