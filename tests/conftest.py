@@ -4,6 +4,7 @@ import socket
 import pytest
 from hypothesis import settings
 
+from bot.demo.conversations import research
 from reflection.wording import speak
 from tests.standins.model import ScriptedModel
 from tests.world import World
@@ -44,3 +45,16 @@ def model(world):
     with ScriptedModel() as server:
         world.configure(model=server.settings)
         yield server
+
+
+@pytest.fixture
+def cured(world):
+    """`web_search` failed four times, patch-001 was approved a day later, and twelve searches since went round it."""
+    world.trouble()
+    world.dream()
+    world.wait(days=1)
+    world.engine.review.approve("patch-001", by="ops")
+    world.wait(days=2)
+    world.say(*(research(world.home, f"later{n}") for n in range(12)))
+    world.dream()
+    return world

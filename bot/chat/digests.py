@@ -10,11 +10,9 @@ from reflection.records.issue import Issue
 from reflection.records.patch import Patch, Write
 from reflection.report import search
 from reflection.report.history import FileHistory, histories
-from reflection.report.issue_views import QUOTE_CHARS
-from reflection.report.patch_views import name_of
 from reflection.report.summary import MARKS, scorecard
 from reflection.report.titles import plain, title_of
-from reflection.wording import cut, say
+from reflection.wording import say
 
 ISSUES_IN_CHAT = 12
 RECENT_IN_CHAT = 8
@@ -54,12 +52,8 @@ def lessons(engine: Engine, limit: int | None = LESSONS_IN_CHAT) -> Post:
         return note(say("digest.no_lessons"))
     blocks = []
     for lesson in every[:limit]:
-        profiles = [plain(target.profile) for target in lesson.targets_that_are("applied")]
-        blocks.append(
-            TextBlock("title", say("digest.lesson", id=lesson.id, name=plain(name_of(lesson)), profiles=profiles))
-        )
-        blocks.append(quote(cut("\n".join(lesson.own_lines(lesson.first_target)).removeprefix("- "), QUOTE_CHARS)))
-        blocks.append(text(views.track_record(lesson)))
+        view = views.lesson_view(lesson)
+        blocks += [TextBlock("title", view.place), quote(view.text), text(view.track_record)]
     more = [text(say("digest.more_lessons", n=len(every) - limit))] if limit and len(every) > limit else []
     return Post(blocks=[*blocks, *more, text(say("digest.lessons_hint", number=every[0].number))])
 

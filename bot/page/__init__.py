@@ -1,45 +1,53 @@
 """The report as one self-contained HTML page: no script, no outside resource, and charts as inline SVG."""
 
+import re
 from base64 import b64encode
+from collections.abc import Set
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from bot.chat import cards
 from bot.page import issues, overview, patches
 from bot.page.shortlist import shortlist
 from reflection.engine import Engine
+from reflection.report.history import histories
+from reflection.report.titles import cause_of, title_of
 from reflection.wording import say
 
 TEMPLATES = Path(__file__).parent / "templates"
-FINDINGS_SHOWN = 12
+FINDINGS_SHOWN, FILES_SHOWN = 12, 20
 
 
 def render(engine: Engine) -> str:
-    store = engine.store
-    episodes, nights, findings, report = store.episodes(), store.nights(), store.findings(since=0), store.report()
+    store, clock, issue_views, patch_views = engine.store, engine.clock, engine.issue_views(), engine.patch_views()
+    last_night, days = store.dreams.last(until=clock.now()), store.episodes.totals_by_day()
+    issue_lists, patch_lists = issues.gather(issue_views, clock), patches.gather(patch_views, engine.review.waiting())
+    findings = store.findings.since(0)
     style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
-    template = _environment(engine).get_template("page.html")
+    template = _environment(engine, issue_lists.ids | patch_lists.ids).get_template("page.html")
     return template.render(
         style=Markup(style),
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),  # the policy allows this style and no other
-        now=engine.clock.now(),
-        last_night=nights[-1] if nights else None,
-        warnings=report.warnings if report else [],
-        calls=overview.calls(engine, episodes),
-        tokens=overview.tokens(engine, nights),
-        issues=issues.gather(engine, episodes),
-        waiting=patches.waiting(engine),
-        applied=patches.applied(engine),
-        skills=patches.growth(engine),
+        now=clock.now(),
+        last_night=last_night,
+        gap=overview.gap_in_data(clock, last_night, days) if last_night else None,
+        calls=overview.rate(clock, [(each.day, each.calls, each.failures) for each in days]),
+        corrections=overview.rate(clock, [(each.day, each.conversations, each.corrections) for each in days]),
+        tokens=overview.tokens(store, clock),
+        issues=issue_lists,
+        issue_views=issue_views,
+        patches=patch_lists,
+        patch_views=patch_views,
+        files=shortlist(sorted(histories(store), key=lambda file: -abs(file.from_patches)), FILES_SHOWN),
         optimizations=shortlist([each for each in findings if each.principle is None], FINDINGS_SHOWN),
         alignments=shortlist([each for each in findings if each.principle is not None], FINDINGS_SHOWN),
     )
 
 
-def _environment(engine: Engine) -> Environment:
+def _environment(engine: Engine, ids: Set[str]) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -47,10 +55,27 @@ def _environment(engine: Engine) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(say=say, diffs_of=patches.diffs_of, rehearsal_line=cards.rehearsal_line)
+    environment.globals.update(
+        say=say,
+        title_of=title_of,
+        cause_of=cause_of,
+        percent=lambda share: f"{round(100 * share, 1):g}%",
+        decimal=lambda number: f"{round(number, 2):g}",
+    )
     environment.filters.update(
         day=engine.clock.day,
         minute=lambda at: engine.clock.local(at).strftime("%Y-%m-%d %H:%M"),
-        percent=lambda share: f"{round(100 * share, 1):g}%",
+        marked_up=partial(_marked_up, ids),
     )
     return environment
+
+
+def _marked_up(ids: Set[str], words: str) -> Markup:
+    """For our own sentences, never for quoted text: sets commands apart, and links each id that is on the page."""
+
+    def mark_up(found: re.Match[str]) -> str:
+        if command := found[1]:
+            return f"<kbd>{command}</kbd>"
+        return f'<a href="#{found[0]}">{found[0]}</a>' if found[0] in ids else found[0]
+
+    return Markup(re.sub(r"`([^`]+)`|(?:issue|patch)-\d+", mark_up, str(escape(words))))

@@ -1,21 +1,19 @@
-"""The issues in the groups that the page shows, and the trend of each."""
+"""The issues in the lists that the page shows, and the trend of each."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from reflection.issues.tracking import chances_of
-
 from bot.page.charts import Series, Timeline
 from bot.page.shortlist import Shortlist, shortlist
-from reflection.engine import Engine
+from reflection.clock import Clock
+from reflection.issues.verdicts import first_day_counted
 from reflection.records.base import DAY
-from reflection.records.incident import Episode
 from reflection.records.issue import Issue
-from reflection.records.patch import Write
+from reflection.records.patch import Patch, Write
+from reflection.report.issue_views import IssueViews
+from reflection.store import Store
 
-CHARTS_PER_GROUP = 20
-LINES_PER_GROUP = 100
+CARDS_SHOWN, LINES_SHOWN = 20, 40
 RECENT_DAYS = 14
 
 Divider = Literal["apply", "done", "first_dream"]  # the event between an issue's before and after
@@ -25,12 +23,11 @@ class Mark(NamedTuple):
     """Something that was done about an issue."""
 
     at: float
-    action: Literal["apply", "undo", "done"]
+    action: Literal["apply", "undo", "gone", "done"]
     patch: str = ""
 
 
-@dataclass(frozen=True)
-class Trend:
+class Trend(NamedTuple):
     issue: Issue
     series: Series  # chances, and those in which it struck
     marks: list[Mark]  # in order of time
@@ -38,92 +35,87 @@ class Trend:
 
 
 @dataclass(frozen=True)
-class Group:
-    """The first few with a chart, and the others with a line."""
-
-    trends: list[Trend]
-    others: Shortlist[Issue]
+class IssueLists:
+    todos: Shortlist[Issue]
+    returned: Shortlist[Issue]  # those with a to-do are among `todos`
+    open: Shortlist[Trend]
+    stopped: Shortlist[Trend]
+    fixed: int
+    folded: dict[str, Shortlist[Issue]]  # by the name of their heading
 
     @property
-    def total(self) -> int:
-        return len(self.trends) + self.others.total
+    def ids(self) -> set[str]:
+        with_cards = {trend.issue.id for trend in (*self.open.shown, *self.stopped.shown)}
+        return with_cards | {issue.id for each in self.folded.values() for issue in each.shown}
 
 
-@dataclass(frozen=True)
-class Issues:
-    open: Group
-    fixed: Group
-    muted: Shortlist[Issue]
-    one_offs: Shortlist[Issue]
-    preferences: Shortlist[Issue]
+def gather(views: IssueViews, clock: Clock) -> IssueLists:
+    store, todos = views.store, views.open_todos()
+    every, writes, with_todo = store.issues.every(), store.writes.finished(), {issue.id for issue in todos}
+    heard = [issue for issue in every if issue.is_notable and not issue.muted]
+    faults = [issue for issue in heard if issue.is_fault]
+    returned = [issue for issue in faults if issue.verdict.status == "regressed" and issue.id not in with_todo]
 
+    def urgency(issue: Issue) -> tuple[bool, bool]:
+        """Old issues have had time to gather weight, and must not crowd out what is failing now."""
+        needs_owner = issue.id in with_todo or issue.verdict.status == "regressed"
+        return not needs_owner, issue.counts.last_seen < clock.now() - RECENT_DAYS * DAY
 
-def gather(engine: Engine, episodes: list[Episode]) -> Issues:
-    every, history = engine.store.issues(), _History(engine, episodes)
-    faults = [issue for issue in every if issue.is_fault]
-    heard = [issue for issue in every if issue.is_worth_telling]
-    # Old issues have had time to gather weight, and must not crowd out what is failing now.
-    recently = engine.clock.now() - RECENT_DAYS * DAY
-    recent_first = sorted(heard, key=lambda issue: issue.last_seen < recently)
-    return Issues(
-        open=history.group([issue for issue in recent_first if issue.status != "fixed"]),
-        fixed=history.group(_latest_first([issue for issue in heard if issue.status == "fixed"])),
-        muted=_lines([issue for issue in faults if issue.muted]),
-        one_offs=_lines([issue for issue in faults if not issue.notable and not issue.muted]),
-        preferences=_lines([issue for issue in every if issue.kind == "preference"]),
+    def cards(issues: list[Issue]) -> Shortlist[Trend]:
+        first = sorted(issues, key=urgency)[:CARDS_SHOWN]
+        return Shortlist([_trend(store, clock, issue, writes) for issue in first], len(issues))
+
+    return IssueLists(
+        todos=shortlist(sorted(todos, key=urgency), CARDS_SHOWN),
+        returned=shortlist(returned, CARDS_SHOWN),
+        open=cards([issue for issue in faults if not issue.verdict.has_stopped]),
+        stopped=cards(_latest_first([issue for issue in faults if issue.verdict.has_stopped])),
+        fixed=sum(issue.verdict.status == "fixed" for issue in faults),
+        folded={
+            "wishes": _lines([issue for issue in heard if not issue.is_fault]),
+            "one_offs": _lines([issue for issue in every if issue.is_fault and not (issue.is_notable or issue.muted)]),
+            "muted": _lines([issue for issue in every if issue.muted]),
+        },
     )
 
 
 def _lines(issues: list[Issue]) -> Shortlist[Issue]:
-    return shortlist(_latest_first(issues), LINES_PER_GROUP)
+    return shortlist(_latest_first(issues), LINES_SHOWN)
 
 
 def _latest_first(issues: list[Issue]) -> list[Issue]:
-    return sorted(issues, key=lambda issue: -issue.last_seen)
+    return sorted(issues, key=lambda issue: -issue.counts.last_seen)
 
 
-class _History:
-    """What every trend is drawn from, read once."""
+def _trend(store: Store, clock: Clock, issue: Issue, all_writes: list[Write]) -> Trend:
+    patches = {patch.id: patch for patch in store.patches.for_issue(issue)}
+    writes = [write for write in all_writes if write.patch in patches]
+    divider, marks = _divider(issue, writes), _marks(patches, writes)
+    if divider == "done":
+        marks = sorted([*marks, Mark(issue.verdict.pivot, "done")])
+    chances = store.tallies.chances(issue, first_day_counted(store, clock, issue))
+    days = [*(each.day for each in chances), *(clock.day(mark.at) for mark in marks)]
+    timeline = Timeline.covering(days, clock.day())
+    tried = timeline.sums((each.day, 1) for each in chances)
+    struck = timeline.sums((each.day, each.failed) for each in chances)
+    return Trend(issue, Series(timeline, tried, struck), marks, divider)
 
-    def __init__(self, engine: Engine, episodes: list[Episode]) -> None:
-        self.engine, self.episodes = engine, episodes
-        self.patches = {patch.id: patch for patch in engine.store.patches()}
-        self.writes = engine.store.writes()
 
-    def group(self, issues: list[Issue]) -> Group:
-        charted, others = issues[:CHARTS_PER_GROUP], issues[CHARTS_PER_GROUP:]
-        return Group([self._trend(issue) for issue in charted], shortlist(others, LINES_PER_GROUP))
+def _divider(issue: Issue, writes: list[Write]) -> Divider:
+    """Told from the pivot, which stays when a fault comes back and `done_at` is cleared."""
+    if any(write.at == issue.verdict.pivot for write in writes):
+        return "apply"
+    return "done" if issue.verdict.pivot > issue.first_dream else "first_dream"
 
-    def _trend(self, issue: Issue) -> Trend:
-        chances = chances_of(issue, self.engine.store.strikes(issue), self.episodes)
-        tried = Counter(day for _, _, day in chances)
-        struck = Counter(day for (_, _, day), chance in chances.items() if chance.struck)
-        marks = self._marks(issue)
-        timeline = Timeline.covering(
-            [*tried, *(self.engine.clock.day(mark.at) for mark in marks)], self.engine.clock.day()
-        )
-        series = Series(timeline, timeline.sums(tried.items()), timeline.sums(struck.items()))
-        return Trend(issue, series, marks, self._divider(issue))
 
-    def _marks(self, issue: Issue) -> list[Mark]:
-        """From the journal, since a patch remembers only its last decision. Its copies make one mark."""
-        marks: list[Mark] = []
-        for mark in map(self._mark_of, self._writes_for(issue)):
-            if not marks or (marks[-1].action, marks[-1].patch) != (mark.action, mark.patch):
-                marks.append(mark)
-        if self._divider(issue) == "done":
-            marks.append(Mark(issue.pivot, "done"))
-        return sorted(marks)
-
-    def _mark_of(self, write: Write) -> Mark:
-        if lesson := self.patches[write.patch].reverts:  # to apply a removal is to undo the lesson
-            return Mark(write.at, "undo" if write.action == "apply" else "apply", lesson)
-        return Mark(write.at, write.action, write.patch)
-
-    def _divider(self, issue: Issue) -> Divider:
-        if any(write.at == issue.pivot for write in self._writes_for(issue)):
-            return "apply"
-        return "done" if issue.done else "first_dream"
-
-    def _writes_for(self, issue: Issue) -> list[Write]:
-        return [write for write in self.writes if self.patches[write.patch].issue == issue.id]
+def _marks(patches: dict[str, Patch], writes: list[Write]) -> list[Mark]:
+    """From the journal, since a patch remembers only its last decision. Its copies make one mark."""
+    marks: list[Mark] = []
+    for write in writes:
+        patch, mark = patches[write.patch], Mark(write.at, write.action, write.patch)
+        if patch.source == "removal":  # to apply a removal is to undo the lesson
+            mark = Mark(write.at, "undo" if write.action == "apply" else "apply", patch.replaces[0])
+        if not marks or (marks[-1].action, marks[-1].patch) != (mark.action, mark.patch):
+            marks.append(mark)
+    overwritten = [Mark(patch.decided or 0, "gone", patch.id) for patch in patches.values() if patch.status == "gone"]
+    return sorted(marks + overwritten)

@@ -1,52 +1,82 @@
-"""The figures for the agent as a whole: how often its calls fail, and what dreaming costs."""
+"""The agent as a whole: whether the data can be trusted, how often things go wrong, and what dreaming costs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import timedelta
+from math import isclose
+from typing import NamedTuple
 
 from bot.page.charts import Series, Timeline
-from reflection.engine import Engine
+from reflection.clock import Clock
 from reflection.records.base import DAY
-from reflection.records.incident import Episode
 from reflection.records.report import Night
+from reflection.store import Store
+from reflection.store.episodes import DayTotals
+from reflection.wording import say
+
+OLD_AFTER = 1.5 * DAY  # by then a nightly dream has been missed
+ABOUT_THE_SAME = 0.1  # of the higher rate
+
+Day = tuple[str, int, int]  # its date, a whole such as calls, and the part that went wrong
 
 
-@dataclass(frozen=True)
-class Week:
-    calls: int
-    failures: int
+class Gap(NamedTuple):
+    """Why the page cannot say that all is well, and what to do about it."""
+
+    words: str
+    hides_this_week: bool = False
 
 
-@dataclass(frozen=True)
-class Calls:
+class Rate(NamedTuple):
     series: Series
-    this_week: Week
-    week_before: Week
+    this_week: float | None
+    week_before: float | None
+
+    @property
+    def change(self) -> str:
+        if self.this_week is None or self.week_before is None:
+            return "unknown"
+        if isclose(self.this_week, self.week_before, rel_tol=ABOUT_THE_SAME):
+            return "same"
+        return "better" if self.this_week < self.week_before else "worse"
 
 
-@dataclass(frozen=True)
-class Tokens:
+class Tokens(NamedTuple):
     series: Series
     last_30_days: int
     ever: int
 
 
-def calls(engine: Engine, episodes: list[Episode]) -> Calls:
-    """From episodes, since the windows of dreams overlap and would count a call twice."""
-    timeline = Timeline.covering((episode.day for episode in episodes), engine.clock.day())
-    made = timeline.sums((episode.day, episode.calls) for episode in episodes)
-    failed = timeline.sums((episode.day, episode.failures) for episode in episodes)
-    return Calls(Series(timeline, made, failed), _week(engine, episodes, ago=0), _week(engine, episodes, ago=1))
+def gap_in_data(clock: Clock, last_night: Night, days: Sequence[DayTotals]) -> Gap | None:
+    """The gravest one, if there is any."""
+    if (age := clock.now() - last_night.at) > OLD_AFTER:
+        return Gap(say("page.gap_old", days=round(age / DAY)), hides_this_week=True)
+    if unreadable := last_night.unreadable:
+        return Gap(say("page.gap_unreadable", profiles=unreadable), len(unreadable) == last_night.metrics.profiles)
+    if _week(clock, ago=0).isdisjoint(each.day for each in days):
+        return Gap(say("page.gap_empty"))
+    return Gap(say("page.gap_model")) if last_night.model_status == "failed" else None
 
 
-def tokens(engine: Engine, nights: list[Night]) -> Tokens:
-    timeline = Timeline.covering((night.date for night in nights), engine.clock.day())
+def rate(clock: Clock, days: Sequence[Day]) -> Rate:
+    timeline = Timeline.covering((day for day, _, _ in days), clock.day())
+    wholes = timeline.sums((day, whole) for day, whole, _ in days)
+    parts = timeline.sums((day, part) for day, _, part in days)
+    return Rate(Series(timeline, wholes, parts), *(_rate_in(_week(clock, ago), days) for ago in (0, 1)))
+
+
+def tokens(store: Store, clock: Clock) -> Tokens:
+    now = clock.now()
+    nights = store.dreams.between(0, now)
+    timeline = Timeline.covering((night.date for night in nights), clock.day())
     spent = timeline.sums((night.date, night.metrics.tokens) for night in nights)
-    recent = engine.store.tokens_since(engine.clock.now() - 30 * DAY)
-    return Tokens(Series(timeline, spent), last_30_days=recent, ever=sum(spent))
+    return Tokens(Series(timeline, spent), store.dreams.tokens_between(now - 30 * DAY, now), sum(spent))
 
 
-def _week(engine: Engine, episodes: list[Episode], ago: int) -> Week:
-    last_day = engine.clock.local().date() - timedelta(weeks=ago)
-    days = {(last_day - timedelta(days=back)).isoformat() for back in range(7)}
-    inside = [episode for episode in episodes if episode.day in days]
-    return Week(sum(episode.calls for episode in inside), sum(episode.failures for episode in inside))
+def _week(clock: Clock, ago: int) -> set[str]:
+    last_day = clock.local().date() - timedelta(weeks=ago)
+    return {(last_day - timedelta(days=back)).isoformat() for back in range(7)}
+
+
+def _rate_in(week: set[str], days: Sequence[Day]) -> float | None:
+    total = sum(whole for day, whole, _ in days if day in week)
+    return sum(part for day, _, part in days if day in week) / total if total else None

@@ -1,34 +1,34 @@
-"""Patches with their diffs, and what they have done to the size of each skill."""
+"""The patches in the lists that the page shows."""
 
-from reflection.files.history import SkillHistory, histories
+from typing import NamedTuple
 
 from bot.page.shortlist import Shortlist, shortlist
-from reflection.engine import Engine
-from reflection.patches import review
+from reflection.patches.transitions import allows
 from reflection.records.patch import Patch
+from reflection.report.patch_views import PatchViews
 
-PATCHES_SHOWN = 30
-SKILLS_SHOWN = 20
-
-
-def waiting(engine: Engine) -> Shortlist[Patch]:
-    return shortlist(review.waiting(engine), PATCHES_SHOWN)
+PATCHES_SHOWN, LESSONS_SHOWN = 20, 60
 
 
-def applied(engine: Engine) -> Shortlist[Patch]:
-    return shortlist(sorted(engine.store.patches("applied"), key=lambda patch: -(patch.decided or 0)), PATCHES_SHOWN)
+class PatchLists(NamedTuple):
+    waiting: Shortlist[Patch]
+    unfinished: Shortlist[Patch]  # applied, but a copy could not be written
+    lessons: Shortlist[Patch]
+    other_changes: Shortlist[Patch]  # to settings and memory, and those that no longer stand
+
+    @property
+    def ids(self) -> set[str]:
+        return {patch.id for each in (self.waiting, self.lessons, self.other_changes) for patch in each.shown}
 
 
-def diffs_of(patch: Patch) -> dict[tuple[str, ...], list[str]]:
-    """Each different diff, as lines, with the profiles that it is written to. Line numbers make no difference."""
-    profiles: dict[tuple[str, ...], list[str]] = {}
-    for target in patch.targets_that_are(patch.status):
-        below_first_header = target.diff.split("\n")[1:]
-        lines = tuple("@@" if line.startswith("@@") else line for line in below_first_header)
-        profiles.setdefault(lines, []).append(target.profile)
-    return profiles
-
-
-def growth(engine: Engine) -> Shortlist[SkillHistory]:
-    """The skills that patches have changed most."""
-    return shortlist(sorted(histories(engine), key=lambda skill: -abs(skill.from_patches)), SKILLS_SHOWN)
+def gather(views: PatchViews, waiting: list[Patch]) -> PatchLists:
+    lessons = views.lessons()
+    lesson_ids = {lesson.id for lesson in lessons}
+    decided = views.store.patches.that_are("applied", "undone", "gone", "stale")
+    decided.sort(key=lambda patch: -(patch.decided or 0))
+    return PatchLists(
+        waiting=shortlist(waiting, PATCHES_SHOWN),
+        unfinished=shortlist([patch for patch in decided if allows(patch, "approve")], PATCHES_SHOWN),
+        lessons=shortlist(lessons, LESSONS_SHOWN),
+        other_changes=shortlist([patch for patch in decided if patch.id not in lesson_ids], PATCHES_SHOWN),
+    )

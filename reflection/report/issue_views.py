@@ -77,11 +77,15 @@ class IssueViews:
         lesson = issue.explanation and issue.explanation.lesson
         return self._obstacle(issue, patches) + (say("no_patch.known_cure", cure=lesson) if lesson else "")
 
+    def how_often(self, issue: Issue) -> str:
+        counts = issue.counts
+        totals = {"times": counts.times, "episodes": counts.episodes, "profiles": [*map(plain, issue.profiles)]}
+        return say("figures.failures" if counts.failures else "figures.conversations", **totals)
+
     def figures(self, issue: Issue) -> Iterator[Statement]:
         """How often it happened, and whether that changed."""
-        counts, verdict = issue.counts, issue.verdict
-        totals = {"times": counts.times, "episodes": counts.episodes, "profiles": [*map(plain, issue.profiles)]}
-        yield Statement(say("figures.failures" if counts.failures else "figures.conversations", **totals))
+        verdict = issue.verdict
+        yield Statement(self.how_often(issue))
         if verdict.has_work and verdict.before and verdict.after and verdict.after.chances:
             yield Statement(say("figures.before_after", before=verdict.before, after=verdict.after))
         if verdict.has_work and verdict.since_patch_left and verdict.since_patch_left.chances:
@@ -91,6 +95,14 @@ class IssueViews:
         """All that `why` says below the title."""
         yield Statement(quote=cause_of(issue))
         yield from self.figures(issue)
+        yield from self.examples(issue)
+        if todo := self.todo(issue):
+            yield Statement(say("figures.todo"), todo)
+        if reason := self.why_no_patch(issue):
+            yield Statement(say("figures.no_patch"), reason)
+
+    def examples(self, issue: Issue) -> Iterator[Statement]:
+        """How it went where a lesson reached the agent, lines from the logs, and what worked."""
         for patch in self.store.patches.for_issue(issue):
             held = self.store.lesson_uses.effect(patch, issue).with_lesson if patch.status == "applied" else Tally()
             if held.chances and issue.verdict.has_work:
@@ -100,10 +112,6 @@ class IssueViews:
             yield Statement(quote="\n".join([excerpt, *places]))
         if cured := next((each for each in self.store.incidents.of(issue, 50) if each.recovery), None):
             yield Statement(say("figures.worked_next"), failure_and_cure(cured))
-        if todo := self.todo(issue):
-            yield Statement(say("figures.todo"), todo)
-        if reason := self.why_no_patch(issue):
-            yield Statement(say("figures.no_patch"), reason)
 
     @cached_property
     def _patched(self) -> set[str]:

@@ -17,6 +17,7 @@ from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import cut, say
 
+HEADLINE_CHARS = 80
 PUBLISHED = {"id", "skill_name", "type", "reason", "suggested_change", "old_text_pattern", "new_text", "confidence"}
 PUBLISHED |= {"status", "source", "issue", "replaced_by", "ops"}
 
@@ -40,6 +41,12 @@ class PatchView(NamedTuple):
     takes_effect: str
     needs_plugin: bool
     outcome: str  # where it stands now, with any copy that could not be written
+
+
+class LessonView(NamedTuple):
+    place: str  # its id, and the file and profiles in which it stands
+    text: str
+    track_record: str
 
 
 def published(patch: Patch) -> dict[str, Any]:
@@ -86,6 +93,11 @@ class PatchViews:
             outcome=self.outcome(patch),
         )
 
+    def headline(self, patch: Patch) -> str:
+        """One line for a list that anyone may read, so never a word of the agent's memory."""
+        words = patch.suggested_change or " ".join(patch.own_lines(patch.first_target)).removeprefix("- ")
+        return cut(words, HEADLINE_CHARS) if words and patch.kind != "memory" else name_of(patch)
+
     def outcome(self, patch: Patch) -> str:
         lines = []
         if patch.status != "pending":
@@ -115,6 +127,14 @@ class PatchViews:
         applied = self.store.patches.that_are("applied")
         lessons = [patch for patch in applied if any(patch.lesson_in(target.profile) for target in patch.targets)]
         return sorted(lessons, key=lambda patch: -(patch.decided or 0))
+
+    def lesson_view(self, lesson: Patch) -> LessonView:
+        profiles = [plain(target.profile) for target in lesson.targets_that_are("applied")]
+        return LessonView(
+            place=say("lesson.place", id=lesson.id, name=plain(name_of(lesson)), profiles=profiles),
+            text=cut("\n".join(lesson.own_lines(lesson.first_target)).removeprefix("- "), QUOTE_CHARS),
+            track_record=self.track_record(lesson),
+        )
 
     def track_record(self, lesson: Patch) -> str:
         """How often the lesson reached the agent, and how often it was kept."""

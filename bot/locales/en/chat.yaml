@@ -60,7 +60,6 @@ digest:
   nothing_matches: No issue or patch holds those words. /issues lists what keeps going wrong.
   also_matches: "Also: {ids}"
   checked: A second reading found nothing against it.
-  lesson: "{id} · {name} · {profiles}"
   no_lessons: No lesson has been approved yet. You can give one with /teach.
   lessons_hint: "To remove one: `/undo {number}`"
   more_lessons: "…and {n} older ones, in the report."

@@ -8,13 +8,7 @@ page:
   warnings: Warnings from the last dream
   show_more: "Show {n} more"
   more: "…and {n} more."
-  more_issues: "…and {n} more. “dreambot issues” lists them all."
-  figure_rate: Failure rate, 7 days
-  week_before: "week before: {rate}"
-  and_one_offs: "and {n:one-off|one-offs}"
-  patches_applied: "{n:patch|patches} applied"
-  needs_you: for you to decide
-  nothing_to_decide: nothing to decide
+  more_issues: "…and {n} more. `dreambot issues` lists them all."
   failure_rate: Failure rate of tool calls
   calls_label: Tool calls over time, and those that failed
   calls_failed: calls that failed
@@ -24,18 +18,9 @@ page:
   column_days: "every {n} days"
   open: Open issues
   none_open: Nothing keeps going wrong.
-  how_counted: "3/8 means that it went wrong in 3 of the 8 conversations that tried this. A chat that stays open counts once a day."
-  other_open: Other open issues
   one_offs: One-offs and look-ups
   muted: Muted
-  preferences: Preferences that you stated
-  fixed: Fixed
-  what_fixed_means: Each has gone right so many times in a row that luck is no explanation.
-  other_fixed: Fixed earlier
-  issue_in: "{id} · {profiles}"
   last_seen: "last seen {day}"
-  issue_count: "{count:time|times} in {episodes:conversation|conversations}"
-  todo: "To do:"
   trend_label: "Conversations over time in which {id} struck, and those in which it did not"
   struck: went wrong
   clean: went right
@@ -48,24 +33,66 @@ page:
   after: Since then
   no_chance: not tried yet
   waiting: Waiting patches
-  none_waiting: No patch is waiting.
-  how_to_decide: "To decide, send /pending in chat or run “dreambot review”."
-  applied: Applied patches
-  confidence: "confidence {level}"
-  automatically: auto-apply
   diff_of: "{file} · {profiles}"
-  bypass: "This switches off a protection: {flags}"
   optimizations: Optimizations
   alignments: Principles
   principle: "“{words}”"
   kept: kept
   broken: broken
-  growth: Skill growth from patches
+  growth: File growth from patches
   bytes_added: "{n:+,} bytes"
   skill_size: "{size:,} bytes after the last change"
   tokens: Tokens spent
   tokens_spent: "{last:,} in the last dream, {month:,} in 30 days, {ever:,} in all."
   no_tokens: No dream has spent a token.
+  gap_old: "This data is {days} days old: nothing since the last dream is counted. Send `/dream` to catch up, and run `dreambot doctor` to see why no dream ran."
+  gap_unreadable: "Data is missing: the last dream could not read the log of {profiles}. Run `dreambot doctor` to see why."
+  gap_empty: "No conversation of the last 7 days was found. If the agent was in use, run `dreambot doctor` to see which logs are read."
+  gap_model: "The model failed in the last dream, so only what code can count is here. Run `dreambot doctor` to see why."
+  needs_you: Needs you
+  nothing_needs_you: Nothing needs you today.
+  need_patch: Approve?
+  need_todo: To do
+  need_returned: It is back
+  need_unfinished: Partly written
+  act_patch: "`/approve {number}` or `/reject {number}`"
+  act_todo: "Follow its steps, then `/done {number}`"
+  act_returned: "`/teach` a cure, or `/mute {number}`"
+  act_unfinished: "Mend the cause, then `/approve {number}` again"
+  act_undo: "To take it out: `/undo {number}`"
+  act_connect: "To connect: `/connect`"
+  in_hermes: "{n} more in Hermes's own queue, to be decided there."
+  where_to_act: "Send these in chat. In a terminal, write `dreambot` in place of the slash."
+  figure_rate: Failed calls, 7 days
+  figure_corrections: Corrections per chat, 7 days
+  change_better: "↓ better, from {before}"
+  change_worse: "↑ worse, from {before}"
+  change_same: much as the week before
+  change_unknown: no week to compare with
+  not_known: no data
+  figure_stopped: "{fixed} fixed, {around} worked around"
+  figure_lessons: Lessons learnt
+  lessons_in_force: in force now
+  corrections: Corrections per conversation
+  what_corrections_are: How often you had to tell the agent that it was wrong, per conversation in which you spoke.
+  no_conversations: The logs hold no conversation with a person yet.
+  none_known: None in the data that could be read.
+  how_counted: A chart counts the conversations that tried the work. A chat that stays open counts once a day.
+  stopped: No longer failing
+  what_stopped_means: "Fixed: the work itself has gone right too often for luck. Worked around: the agent avoids it, and the thing is still missing."
+  wishes: Wishes, routines and savings
+  evidence: Evidence
+  the_change: The change, and why
+  private: "This is about the agent's memory, which only approvers see: send `/pending` or `/why {id}` in a private chat."
+  about: "For {id}"
+  mark_gone: "{id} overwritten"
+  while_it_stood: With the patch
+  after_it_left: After it left
+  failed_of: "{failures} of {chances} failed"
+  lessons: What the agent has learnt
+  more_lessons: "…and {n} more. `dreambot lessons` lists them all."
+  more_waiting: "…and {n} more. `dreambot pending` lists them all."
+  other_changes: Other changes, and patches that left
 mcp:
   no_dream: There has been no dream yet.
   no_report: "There is no report of {date}. Reports can be read here for {days} days."

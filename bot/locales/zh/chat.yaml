@@ -60,7 +60,6 @@ digest:
   nothing_matches: 没有找到包含这些词的问题或补丁。/issues 可以查看反复出现的问题。
   also_matches: "另见：{ids}"
   checked: 复核没有发现问题。
-  lesson: "{id} · {name} · {profiles}"
   no_lessons: 还没有批准过任何经验。可以用 /teach 教一条。
   lessons_hint: "删除某一条：`/undo {number}`"
   more_lessons: "……另有 {n} 条较早的，见完整报告。"

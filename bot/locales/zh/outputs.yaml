@@ -1,6 +1,6 @@
 page:
   lang: zh-CN
-  title: 梦境报告
+  title: 复盘报告
   last_dream: "上次复盘 {time} · {model}"
   footer: "由 dreambot 生成于 {time}。内容引用了 Agent 的日志，转发前请留意。"
   no_dream: 还没复盘过
@@ -8,13 +8,7 @@ page:
   warnings: "上次复盘的警告"
   show_more: "再看 {n} 项"
   more: "……另有 {n} 项。"
-  more_issues: "……另有 {n} 个，运行“dreambot issues”可查看全部。"
-  figure_rate: 近 7 天失败率
-  week_before: "此前 7 天：{rate}"
-  and_one_offs: "另有 {n} 个偶发问题"
-  patches_applied: "已应用 {n} 个补丁"
-  needs_you: 等你审批
-  nothing_to_decide: 无需处理
+  more_issues: "……另有 {n} 个，运行 `dreambot issues` 可查看全部。"
   failure_rate: 工具调用失败率
   calls_label: 工具调用次数与失败次数的变化
   calls_failed: 失败的调用
@@ -24,18 +18,9 @@ page:
   column_days: "每 {n} 天"
   open: 未解决的问题
   none_open: 目前没有反复出现的问题。
-  how_counted: "3/8 表示 8 次相关对话中有 3 次出错；长对话每天算一次。"
-  other_open: 其余未解决的问题
   one_offs: 偶发问题与试探性调用
   muted: 不再提醒
-  preferences: 你提过的偏好
-  fixed: 已修复
-  what_fixed_means: 这些问题已连续多次没再出现，不是碰巧。
-  other_fixed: 更早修复的问题
-  issue_in: "{id} · {profiles}"
   last_seen: "最近一次 {day}"
-  issue_count: "在 {episodes} 次对话中共发生 {count} 次"
-  todo: "待办："
   trend_label: "{id} 的相关对话中，出错与正常次数的变化"
   struck: 出错
   clean: 正常
@@ -48,24 +33,66 @@ page:
   after: 此后
   no_chance: 还没有相关对话
   waiting: 待批补丁
-  none_waiting: 没有待批的补丁。
-  how_to_decide: "在聊天里发送 /pending，或运行“dreambot review”即可审批。"
-  applied: 已应用的补丁
-  confidence: "置信度：{level}"
-  automatically: 自动应用
   diff_of: "{file} · {profiles}"
-  bypass: "这会关闭一项安全保护：{flags}"
   optimizations: 优化建议
   alignments: 原则遵守情况
   principle: "“{words}”"
   kept: 遵守
   broken: 违背
-  growth: 补丁带来的技能增长
+  growth: 补丁带来的文件增长
   bytes_added: "{n:+,} 字节"
   skill_size: "最近一次改动后共 {size:,} 字节"
   tokens: Token 用量
   tokens_spent: "上次 {last:,}，近 30 天 {month:,}，累计 {ever:,}。"
   no_tokens: 还没有消耗过 Token。
+  gap_old: "数据已过时：上次复盘是 {days} 天前，之后的对话都没算进来。发送 `/dream` 立即补上；运行 `dreambot doctor` 查看为什么没有按时复盘。"
+  gap_unreadable: "数据不全：上次复盘没能读取 {profiles} 的日志。请运行 `dreambot doctor` 查看原因。"
+  gap_empty: "没有找到近 7 天的对话。如果这几天用过 Agent，请运行 `dreambot doctor` 确认读的是哪份日志。"
+  gap_model: "上次复盘时模型调用失败，这里只有不靠模型就能统计的内容。请运行 `dreambot doctor` 查看原因。"
+  needs_you: 等你处理
+  nothing_needs_you: 今天没有需要你处理的事。
+  need_patch: 待审批
+  need_todo: 待办
+  need_returned: 又出现了
+  need_unfinished: 没写全
+  act_patch: "`/approve {number}` 批准，`/reject {number}` 拒绝"
+  act_todo: "照步骤修好后发送 `/done {number}`"
+  act_returned: "`/teach` 教它做法，或 `/mute {number}` 不再提醒"
+  act_unfinished: "排除原因后再发送 `/approve {number}`"
+  act_undo: "撤销：`/undo {number}`"
+  act_connect: "接入：`/connect`"
+  in_hermes: "Hermes 自己的队列里还有 {n} 条，需要在那里处理。"
+  where_to_act: "命令在聊天里发送；在终端里则把斜杠换成 `dreambot` 加空格。"
+  figure_rate: 近 7 天调用失败率
+  figure_corrections: 近 7 天每次对话纠正数
+  change_better: "↓ 好转，上周 {before}"
+  change_worse: "↑ 变差，上周 {before}"
+  change_same: 和上周差不多
+  change_unknown: 还没有上周可比
+  not_known: 没有数据
+  figure_stopped: "已修复 {fixed}，已绕开 {around}"
+  figure_lessons: 学到的经验
+  lessons_in_force: 目前在用
+  corrections: 每次对话的纠正次数
+  what_corrections_are: 在你发过言的对话里，平均每次要纠正 Agent 几回。
+  no_conversations: 日志里还没有你参与的对话。
+  none_known: 已读到的数据里没有。
+  how_counted: 图表统计的是做过这件事的对话；长对话每天算一次。
+  stopped: 不再出错的问题
+  what_stopped_means: "“已修复”：这件事本身已连续多次成功，不是碰巧。“已绕开”：Agent 换了办法，缺的东西仍然没有。"
+  wishes: 你的要求、重复流程与可省的步骤
+  evidence: 依据
+  the_change: 改动与原因
+  private: "这涉及 Agent 的记忆，只给审批人看：请私聊发送 `/pending` 或 `/why {id}`。"
+  about: "针对 {id}"
+  mark_gone: "{id} 被覆盖"
+  while_it_stood: 补丁在时
+  after_it_left: 补丁撤下后
+  failed_of: "{chances} 次里错 {failures} 次"
+  lessons: Agent 学到的经验
+  more_lessons: "……另有 {n} 条，运行 `dreambot lessons` 可查看全部。"
+  more_waiting: "……另有 {n} 个，运行 `dreambot pending` 可查看全部。"
+  other_changes: 其他改动与已撤下的补丁
 mcp:
   no_dream: 还没复盘过。
   no_report: "没有 {date} 的报告。这里只能查到最近 {days} 天的报告。"

@@ -50,6 +50,7 @@ lesson:
   reached: "reached the agent in {n:conversation|conversations}"
   not_reached: not yet seen to reach the agent
   kept: "; kept in {kept} of {judged}, as judged by the model"
+  place: "{id} · {name} · {profiles}"
 figures:
   failures: "{times:failed call|failed calls} in {episodes:conversation|conversations} ({profiles})"
   conversations: "Seen in {episodes:conversation|conversations} ({profiles})"

@@ -50,6 +50,7 @@ lesson:
   reached: "已在 {n} 次对话里送达"
   not_reached: 还没见它送达过
   kept: "；据模型判断，{judged} 次里做到了 {kept} 次"
+  place: "{id} · {name} · {profiles}"
 figures:
   failures: "{episodes} 次对话里共出错 {times} 次（{profiles}）"
   conversations: "在 {episodes} 次对话里出现过（{profiles}）"

@@ -3,6 +3,7 @@
 from html.parser import HTMLParser
 from xml.etree.ElementTree import TreeBuilder
 
+from bot.demo.home import shell, user
 from bot.page import render
 
 NEVER_CLOSED = ("meta", "br")
@@ -32,9 +33,9 @@ def page_of(world):
 
 
 def part(page, name):
-    """The card with that id, or the section under that heading."""
+    """The card with that id, or the section under that heading. None if the page has neither."""
     found = page.find(f".//*[@id='{name}']")
-    return page.find(f".//h2[@id='{name}']/..") if found.tag == "h2" else found
+    return page.find(f".//h2[@id='{name}']/..") if found is not None and found.tag == "h2" else found
 
 
 def words(element):
@@ -43,3 +44,15 @@ def words(element):
 
 def texts(element, path):
     return [words(each) for each in element.findall(f".//{path}")]
+
+
+def links(element):
+    return [link.get("href").removeprefix("#") for link in element.findall(".//a")]
+
+
+def missing(program):
+    return user("Pack it.") + shell(f"{program} notes", f"bash: {program}: command not found", 127)
+
+
+def working(program):
+    return user("Pack it.") + shell(f"{program} notes", "packed")

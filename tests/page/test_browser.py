@@ -28,7 +28,7 @@ def test_on_a_phone_the_page_fits_fetches_nothing_and_keeps_text_as_text(cured):
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
 
         assert page.evaluate("document.documentElement.scrollWidth") == 320
-        assert page.locator("#issue-002 samp").inner_text() == HOSTILE
+        assert page.locator("#issue-002 samp").first.inner_text().startswith(HOSTILE + "\n")
         assert page.locator("img, script").count() == 0
         assert (requests, complaints) == ([file.as_uri()], [])
 
