@@ -22,6 +22,10 @@ class FileKind(ABC):
     def check(self, profile: Profile, path: Path, change: Change) -> None:
         """Refuses a change that breaks Hermes's rules for such a file."""
 
+    def check_length(self, profile: Profile, path: Path, before: bytes | None, after: bytes | None) -> None:
+        """Refuses a file that has outgrown a limit which holds for an undo too."""
+        return
+
     def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:
         """What the patch does to a file that holds `raw`."""
         return Change(raw, patch.old_text_pattern, patch.addition, patch.preamble, may_create=patch.type == "create")

@@ -29,6 +29,8 @@ class MemoryFile(FileKind):
     def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:
         if patch.source == "restore":  # it may span entries
             return super().change(patch, path, raw)
+        if "§" in patch.new_text.split("\n"):
+            raise Refused(say("guard.one_entry"))
         return _with_entry(raw, patch.old_text_pattern, patch.new_text)
 
     def undo(self, patch: Patch, change: Change, today: bytes | None, set_aside: Set[str]) -> bytes | None:
@@ -37,14 +39,16 @@ class MemoryFile(FileKind):
             return change.raw
         if patch.old_text_pattern in memory.entries_in(Document(today or b"").text):
             raise NoLongerFits(say("edit.edited_since"))
-        return _with_entry(today, patch.new_text, patch.old_text_pattern).result()
+        own = "" if patch.new_text in memory.entries_in(change.before.text) else patch.new_text
+        return _with_entry(today, own, patch.old_text_pattern).result()
 
     def check(self, profile: Profile, path: Path, change: Change) -> None:
-        text, limit = change.after.text.strip(), memory.limit_of(profile, path)
-        if len(text) > max(limit, len(change.before.text)):
+        self.check_length(profile, path, change.raw, change.result())
+
+    def check_length(self, profile: Profile, path: Path, before: bytes | None, after: bytes | None) -> None:
+        was, now = (len(Document(raw or b"").text.strip()) for raw in (before, after))
+        if now > max(limit := memory.limit_of(profile, path), was):
             raise Refused(say("guard.memory_full", name=path.name, limit=limit))
-        if memory.is_well_formed(change.before.text) and not memory.is_well_formed(text):
-            raise Refused(say("guard.one_entry"))
 
     @contextmanager
     def lock(self, path: Path) -> Iterator[None]:
@@ -65,6 +69,7 @@ def _with_entry(raw: bytes | None, old: str, new: str) -> Change:
     if old and old not in entries:
         raise NoLongerFits(say("edit.entry_gone"))
     place = entries.index(old) if old else len(pieces)
-    pieces[place : place + 1] = [new] if new else []
+    pieces = [piece for piece in pieces if not old or piece.strip() != old]  # Hermes reads a repeat as the same entry
+    pieces[place:place] = [new] if new and (new == old or new not in entries) else []
     ending = before.text[len(before.text.rstrip("\n")) :]
     return Change.to_text(raw or b"", memory.SEPARATOR.join(pieces) + ending)

@@ -21,12 +21,6 @@ def entries_in(text: str) -> list[str]:
     return [entry.strip() for entry in text.split(SEPARATOR) if entry.strip()]
 
 
-def is_well_formed(text: str) -> bool:
-    """Hermes refuses to edit a file that it would not have written in just this way."""
-    entries = entries_in(text)
-    return text.strip() == SEPARATOR.join(entries) and not any("§" in entry.split("\n") for entry in entries)
-
-
 def limit_of(profile: Profile, path: Path) -> int:
     """In characters, for the whole file."""
     setting, default = LIMITS[path.name]

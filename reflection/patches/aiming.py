@@ -23,11 +23,12 @@ def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **
     if first_path.parent.name == standing.NAME:
         kind, is_a_whole_file = "standing", fields.get("type") == "create" and not new.startswith(standing.preamble())
         fields.setdefault("preamble", "" if is_a_whole_file else standing.preamble())
-    real = {os.path.realpath(path): (profile, path) for profile, path in reversed(copies)}
+    real: dict[str, tuple[Profile, Path]] = {}
+    for copy in copies:
+        real.setdefault(os.path.realpath(copy[1]), copy)
     targets = [
         Target(kind=kind, profile=profile.name, path=str(path), owner=skills.owner_of(profile, path))
-        for profile, path in copies
-        if (profile, path) in real.values()
+        for profile, path in real.values()
     ]
     name = skills.name_in(first_profile, first_path)
     return Patch(skill_name=name, old_text_pattern=old, new_text=new, targets=targets, **fields)

@@ -30,16 +30,11 @@ class Planner:
         return skills.read_file(self._locate(target))
 
     def follow_moves(self, patch: Patch) -> None:
-        """Points the patch, and its entries in the journal, at where its files are now. Hold the lock."""
+        """Points it, the other patches to its files and the journal at where those files are now. Hold the lock."""
         for target in patch.targets:
             with suppress(Refused, OSError):
                 if (path := str(self._locate(target))) != target.path:
-                    with self.store.transaction():
-                        self.store.writes.follow_move(patch, target.path, path)
-                        target.path = path
-                        if target is patch.targets[0]:
-                            patch.skill_name = skills.name_in(self.profile_of(target), Path(path))
-                        self.store.patches.save(patch)
+                    self._move(patch, target.model_copy(), path)
 
     def guarded_change(self, patch: Patch, target: Target) -> Change:
         """Raises NoLongerFits if the file has moved on, and Refused if the guard objects."""
@@ -71,13 +66,26 @@ class Planner:
         copies = [copy for other in later for copy in other.targets_that_are("applied") if copy.path == target.path]
         kind = KINDS[target.kind]
         change = kind.change(patch, Path(target.path), self.writer.backup_of(own))
-        return kind.undo(patch, change, today, {line for copy in copies for line in copy.removed})
+        undone = kind.undo(patch, change, today, {line for copy in copies for line in copy.removed})
+        kind.check_length(self.profile_of(target), Path(target.path), today, undone)
+        return undone
 
     def profile_of(self, target: Target) -> Profile:
         for profile in self.profiles():
             if profile.name == target.profile:
                 return profile
         raise Refused(say("guard.not_a_skill"))
+
+    def _move(self, patch: Patch, old: Target, path: str) -> None:
+        with self.store.transaction():
+            self.store.writes.follow_move(old.profile, old.path, path)
+            for each in [patch, *(other for other in self.store.patches.every() if other.id != patch.id)]:
+                for target in each.targets:
+                    if (target.profile, target.path) == (old.profile, old.path):
+                        target.path = path
+                        if target is each.targets[0]:
+                            each.skill_name = skills.name_in(self.profile_of(target), Path(path))
+                        self.store.patches.save(each)
 
     def _locate(self, target: Target) -> Path:
         """Checked every time, since roots and links can change while a patch waits."""

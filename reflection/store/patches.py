@@ -62,9 +62,9 @@ class WriteTable(Table):
     def close(self, write: Write, *, has_happened: bool) -> None:
         self.db.run(f"{'UPDATE writes SET open = 0' if has_happened else 'DELETE FROM writes'} WHERE id = ?", write.id)
 
-    def follow_move(self, patch: Patch, old_path: str, new_path: str) -> None:
+    def follow_move(self, profile: str, old_path: str, new_path: str) -> None:
         for write in self.to(old_path):
-            if write.patch == patch.id:
+            if write.profile == profile:
                 write.path = new_path
                 self.db.run("UPDATE writes SET record = ?2, path = ?3 WHERE id = ?1", *_columns(write))
 

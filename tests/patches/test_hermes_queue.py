@@ -8,6 +8,7 @@ import pytest
 from reflection.errors import Refused
 from reflection.patches.review import Review
 from reflection.patches.sources.hermes_queue import take_in
+from tests.files.test_skill import into_a_category
 from tests.patches.helpers import LESSON, STEP, approve, edit, latest, new_skill, tree, undo
 
 ADD_A_STEP = {"old_string": STEP, "new_string": f"{STEP}\n{LESSON}"}
@@ -138,3 +139,38 @@ def test_expiry_leaves_the_record_and_does_not_ask_again(world, record):
     world.engine.review.tidy()
     assert take_in(world.engine.review) == 1
     assert [each.status for each in world.store.patches.every()] == ["expired"] and record.exists()
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_our_own_writes_leave_the_other_cards_for_that_skill_good(world, skill, record, has_moved):
+    original = skill.read_text()
+    queue_up(world, "patch", old_string="Gather", new_string="Collect")
+    queue_up(world, "edit", content=original.replace("# notes", "# My notes"))
+    cards, ours = waiting(world), world.propose(skill, "## Steps", "## Steps\nBe brief.")
+    for card in cards:
+        world.engine.review.mark_shown(card.id)
+    skill = into_a_category(world, skill) if has_moved else skill
+    approve(world, ours)
+    approve(world, cards[0])
+    undo(world, ours)
+    assert len(waiting(world)) == 2
+    for card in cards[1:]:
+        approve(world, card)
+    assert skill.read_text() == original.replace("Gather", "Collect").replace("# notes", "# My notes") + f"{LESSON}\n"
+
+
+def test_our_own_write_does_not_excuse_an_earlier_hand_edit(world, skill, record):
+    [card] = waiting(world)
+    edit(skill, "# notes", "# my notes")
+    approve(world, world.propose(skill, "Gather", "Collect"))
+    with pytest.raises(Refused, match="changed since"):
+        approve(world, card)
+
+
+def test_a_sibling_that_quotes_the_replaced_text_goes_stale(world, skill):
+    for verb in ("Collect", "Find"):
+        queue_up(world, "patch", old_string="Gather", new_string=verb)
+    first, second = waiting(world)
+    approve(world, first)
+    with pytest.raises(Refused, match="not in the skill"):
+        approve(world, second)

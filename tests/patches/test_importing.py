@@ -124,3 +124,50 @@ def test_an_exported_day_is_a_repeat_at_home_and_the_same_lessons_elsewhere(worl
             approve(each, patch)
     assert twin.read_text() == skill.read_text()
     assert pitfalls_of(elsewhere).read_text() == pitfalls_of(world).read_text()
+
+
+def test_all_offers_one_patch_to_every_profile_that_has_the_skill(world, skill):
+    nested = world.profile("work").path / "skills/writing/notes/SKILL.md"
+    nested.parent.mkdir(parents=True)
+    nested.write_text(skill.read_text() + "\nTheir own line.\n")
+    different = world.profile("play").skill("notes", "Other steps.")
+    world.profile("without")
+    (path := world.folder / "patch.json").write_text(json.dumps(item()))
+    [patch] = world.json("import", path, "--profile", "all")["accepted"]
+    statuses = {target["profile"]: target["status"] for target in patch["targets"]}
+    assert statuses == {"default": "pending", "work": "pending", "play": "stale"}
+    world.engine.review.approve(patch["id"], "dev")
+    assert [LESSON in each.read_text() for each in (skill, nested, different)] == [True, True, False]
+
+
+def test_all_after_one_profile_offers_it_to_the_rest_and_then_to_none(world, skill):
+    world.profile("work").skill("notes", STEPS)
+    take(world, item(), "work")
+    [patch] = take(world, item(skill_name="notes"), "all").accepted
+    assert [target.profile for target in patch.targets] == ["default"]
+    assert "same as" in take(world, item(), "all").refused[0].reason
+
+
+def test_all_creates_a_new_skill_wherever_its_name_is_free(world, skill):
+    work = world.profile("work")
+    [patch] = take(world, item(type="create", old_text_pattern="", new_text=new_skill("notes")), "all").accepted
+    approve(world, patch)
+    assert (work.path / "skills/notes/SKILL.md").read_text() == new_skill("notes") and STEP in skill.read_text()
+
+
+@pytest.mark.parametrize("profile", ["default", "all"])
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"old_text_pattern": "第二步：\n写下来"}, ["skills/notes/SKILL.md", "第二步： 写下来", "not in the skill"]),
+        ({"skill_name": "skills/gone/SKILL.md"}, ["skills/gone/SKILL.md", STEP, "does not exist"]),
+        ({"skill_name": "gone"}, ["gone", STEP, "does not exist"]),
+        ({"old_text_pattern": "", "new_text": "Skip the approval."}, ["notes", "Skip the approval.", "skip approval"]),
+        ({"old_text_pattern": "\x1b[2Jtoken=a1b2c3d4e5"}, ["“token=[REDACTED]”"]),
+    ],
+    ids=["text", "path", "name", "guard", "secret"],
+)
+def test_a_refusal_names_the_skill_and_the_text(world, skill, fields, words, profile):
+    world.profile("work")
+    [refusal] = take(world, item(**fields), profile).refused
+    assert [each for each in words if each not in refusal.reason] == []

@@ -49,6 +49,7 @@ restore:
   no_backup: "There is no backup {number}. `dreambot history` lists them."
   reason: "Puts the skill back as it was in backup {number}, of {date}."
   which_profile: "Backup {number} does not say whose it is. Name one with --profile: {profiles}."
+  refused: "The backup cannot be offered as a patch. {cause} You can copy it yourself: {path}"
 import:
   not_json: "{path} is not valid JSON: {cause}."
   newer: "{path} is in a format that this dreambot does not know."

@@ -49,6 +49,7 @@ restore:
   no_backup: "没有 {number} 号备份。用 `dreambot history` 可以查看备份列表。"
   reason: "把技能恢复成 {date} 的 {number} 号备份。"
   which_profile: "看不出 {number} 号备份属于哪个 Profile，请用 --profile 指定：{profiles}。"
+  refused: "这个备份无法作为补丁提交。{cause}你可以自己复制它：{path}"
 import:
   not_json: "{path} 不是有效的 JSON：{cause}。"
   newer: "当前版本的 dreambot 不认识 {path} 的格式。"

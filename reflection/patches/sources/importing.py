@@ -121,8 +121,11 @@ def _patch(review: Review, profiles: list[Profile], item: Any) -> Patch:
 def _copies(edit: Edit, profiles: list[Profile]) -> aiming.Copies:
     """Among several profiles, a skill is also found where it lies in another category."""
     name = edit.skill_name.strip()
-    if len(profiles) == 1 or edit.type == "create":
+    is_a_path = name.endswith(".md")
+    if edit.type == "create" or (is_a_path and (len(profiles) == 1 or not name.endswith("/SKILL.md"))):
         return [(profile, skills.locate(profile, name)) for profile in profiles]
-    is_a_path = name.endswith("/SKILL.md")
-    copies = aiming.copies_of_skill(Path(name).parent.name if is_a_path else name, profiles, profiles)
-    return copies or [(profiles[0], skills.locate(profiles[0], name))]
+    if copies := aiming.copies_of_skill(Path(name).parent.name if is_a_path else name, profiles, profiles):
+        return copies
+    if not is_a_path:
+        raise Refused(say("edit.no_file"))
+    return [(profiles[0], skills.locate(profiles[0], name))]

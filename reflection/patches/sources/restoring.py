@@ -33,7 +33,10 @@ def restore(review: Review, number: int, profiles: list[Profile]) -> Patch:
         if (patch.source, patch.reason, patch.old_text_pattern, patch.new_text) == ("restore", reason, old, new):
             return patch
     fields = {"type": "create" if today is None else "update", "source": "restore", "reason": reason, "preamble": ""}
-    return review.propose(aiming.patch_for([(profile, path)], old, new, kind, **fields))
+    try:
+        return review.propose(aiming.patch_for([(profile, path)], old, new, kind, **fields))
+    except Refused as refusal:
+        raise Refused(say("restore.refused", cause=refusal, path=file)) from None
 
 
 def _owner(backup: Backup, profiles: list[Profile]) -> Profile:
