@@ -12,6 +12,7 @@ from reflection.issues.verdicts import Judge
 from reflection.llm.models import TransportFor, connect
 from reflection.patches import auto_apply
 from reflection.patches.sources import hermes_queue
+from reflection.patches.sources.curing import offer_cures
 from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.follow_ups import FollowUps
 from reflection.patches.sources.lessons import LessonWriter
@@ -41,6 +42,7 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         read_conversations(engine, drafter, window)
 
         look_after_old_patches(engine, window)
+        look_into_missing_tools(engine)
 
         progress(say("progress.drafting"))
         left_in_hermes = make_new_patches(engine, drafter, window) if engine.settings.patches.enabled else 0
@@ -76,6 +78,13 @@ def look_after_old_patches(engine: Engine, window: Window) -> None:
     auto_apply.take_back_harm(engine.review)
     with engine.review.journal.locked():
         window.warnings += publish_lessons(engine.store, engine.profiles())
+
+
+def look_into_missing_tools(engine: Engine) -> None:
+    """Comes before the lessons, since a tool that can be had needs no way round it."""
+    issues, answers = engine.set_up().ask_about_open_issues()
+    if engine.settings.patches.enabled:
+        offer_cures(engine.review, issues, answers)
 
 
 def make_new_patches(engine: Engine, drafter: Drafter, window: Window) -> int:

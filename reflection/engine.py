@@ -12,6 +12,7 @@ from tzlocal import get_localzone
 from reflection.clock import Clock
 from reflection.errors import BadSettings
 from reflection.hermes.profiles import Profile, all_profiles, chosen_profiles
+from reflection.issues.set_up import SetUp
 from reflection.patches.review import Review
 from reflection.privacy.redact import Redactor
 from reflection.report.issue_views import IssueViews
@@ -57,6 +58,9 @@ class Engine(Generic[S_co]):
         if unknown := [name for name in names if name not in (*known, "all")]:
             raise BadSettings(say("hermes.no_profile", unknown=unknown, known=list(known)))
         return [known[name] for name in (known if "all" in names else dict.fromkeys(names) or list(known)[:1])]
+
+    def set_up(self) -> SetUp:
+        return SetUp(self.store, self.settings.hermes, self.profiles())
 
     def issue_views(self) -> IssueViews:
         return IssueViews(self.store, self.settings, self.profiles())

@@ -54,8 +54,9 @@ def todo_card(engine: Engine, issue: Issue) -> Post:
 def _diffs(view: PatchView) -> Iterator[TextBlock]:
     """A space follows each sign, which Markdown's own `-` would blur."""
     for diff in view.diffs:
-        if len(view.diffs) > 1:
-            yield text(say("card.in_profiles", profiles=[*map(plain, diff.profiles)]))
+        if len(view.diffs) > 1 or view.patch.kind == "settings":
+            wording = "cure.in_file" if view.patch.kind == "settings" else "card.in_profiles"
+            yield text(say(wording, file=diff.file, profiles=[*map(plain, diff.profiles)]))
         yield TextBlock("diff", "\n".join(sign if sign == "⋯" else f"{sign} {line}" for sign, line in diff.lines))
 
 
@@ -63,11 +64,12 @@ def _decisions(patch: Patch) -> list[list[Button]]:
     verbs = ("approve", "reject", "why", "revise", "undo", "reopen")
     approve, reject, why, revise, undo, reopen = (_button(verb, patch.number) for verb in verbs)
     if patch.status == "pending":
-        return [[approve._replace(style="success"), reject._replace(style="danger")], [why, revise]]
+        second_row = [why] if patch.kind == "settings" else [why, revise]
+        return [[approve._replace(style="success"), reject._replace(style="danger")], second_row]
     if patch.status == "applied":
         retry = [approve._replace(label=say("button.retry"))] if allows(patch, "approve") else []
         return [[why, *retry, undo]]  # Undo is not where Approve was, or a slow double tap would hit it
-    if patch.status == "rejected" and not patch.rejected_for:
+    if patch.status == "rejected" and not patch.rejected_for and patch.kind != "settings":
         labels = [say(f"reason.{name}") for name in REASONS]
         reasons = [Button(label, f"{reject.command} {label}") for label in labels]
         return [reasons[:2], reasons[2:], [reopen]]

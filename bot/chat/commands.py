@@ -5,6 +5,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from bot.channels.base import Incoming, PressResponse
@@ -138,7 +139,7 @@ class CommandContext:
         lines, has_problem = [], False
         for position, name in enumerate(names):
             try:
-                decided = decisions.decide(self.engine, self.command.verb, name, self.incoming.name, reason)
+                decided = self._decide_one(name, reason)
             except FAILURES as failure:
                 cause, untried = _explained(failure), names[position + 1 :]
                 lines.append(say("ids.stopped", id=name, cause=cause) if len(names) > 1 else cause)
@@ -151,6 +152,20 @@ class CommandContext:
             self.tell("\n".join(lines))
         if self.incoming.pressed:  # other cards follow from the decision's event
             self._refresh_pressed_card(names[0])
+
+    def _decide_one(self, name: str, reason: str) -> decisions.Decided:
+        """Asking Hermes takes seconds, so a job does it and then answers in the chat."""
+        engine, verb, jobs = self.engine, self.command.verb, self.handler.jobs
+        if verb == "done" and engine.set_up().can_check(engine.store.issues.get(name)):
+            jobs.done_if_mended(self.chat, name)
+            return decisions.Decided(say("cure.checking", id=name))
+        decided = decisions.decide(engine, verb, name, self.incoming.name, reason)
+        if decided.needs_check:
+            with suppress(
+                Refused
+            ):  # too many jobs; the patch is applied all the same, and its card says what to restart
+                jobs.check_patch(self.chat, name)
+        return decided
 
     do_approve = do_reject = do_undo = do_reopen = do_done = do_mute = do_unmute = _decide
 

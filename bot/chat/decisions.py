@@ -12,6 +12,7 @@ from reflection.wording import say
 class Decided(NamedTuple):
     line: str  # tells how the patch or issue now stands
     has_problem: bool = False  # some copy of the file could not be written
+    needs_check: bool = False  # it changed Hermes's settings, so Hermes is to be asked about them
 
 
 def checked(engine: Engine, verb: str, names: list[str], reason: str = "") -> list[str]:
@@ -43,4 +44,4 @@ def decide(engine: Engine, verb: str, name: str, by: str, reason: str = "") -> D
     is_half_done = patch.status == "applied" and any(
         each.problem for each in patch.targets_that_are("pending", "applied")
     )
-    return Decided(f"{patch.id} {outcome}", is_half_done)
+    return Decided(f"{patch.id} {outcome}", is_half_done, (verb, patch.kind) == ("approve", "settings"))

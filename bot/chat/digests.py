@@ -111,4 +111,4 @@ def _changes(engine: Engine, file: FileHistory, limit: int | None) -> Iterator[T
 def _write_line(engine: Engine, write: Write) -> str:
     by, time = plain(write.by) if write.by else say("card.automatically"), engine.clock.short(write.at)
     line = say(f"digest.{write.action}", time=time, id=write.patch, by=by, growth=write.growth)
-    return line + (say("digest.backup", number=write.id) if write.before else "")
+    return line + (say("digest.backup", number=write.id) if write.before and write.kind != "settings" else "")

@@ -59,3 +59,4 @@ for group, commands in GROUPS.items():
     for command in commands:
         name = command.__name__.rstrip("_")
         app.command(name, help=say(f"help.{name}"), rich_help_panel=say(f"help.group_{group}"))(command)
+app.command(hidden=True)(decide.check)

@@ -88,6 +88,11 @@ def unmute(issues: IssueIds) -> None:
     _decide("unmute", issues)
 
 
+def check(subject: str) -> None:
+    """For the service, which leaves slow work to a child: what Hermes says of a to-do or a settings patch."""
+    terminal.print_json(_findings(context.engine(), subject))
+
+
 def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
     from bot.chat.cards import patch_card
 
@@ -112,7 +117,16 @@ def _decide(verb: str, words: list[str]) -> None:
     engine = context.engine()
     names, reason = parse_ids(" ".join(words), Command(verb).id_kind, with_text=verb == "reject")
     for name in decisions.checked(engine, verb, names, reason):
+        if verb == "done" and (wrong := _findings(engine, name)):
+            raise Refused(f"{say('cure.still_wrong', id=name)}\n{wrong}")
         decided = decisions.decide(engine, verb, name, context.who(), reason)
+        said = f"{decided.line}\n{_findings(engine, name)}" if decided.needs_check else decided.line
         if decided.has_problem:
-            raise Refused(decided.line)
-        terminal.print_line(decided.line)
+            raise Refused(said)
+        terminal.print_line(said)
+
+
+def _findings(engine: Engine, subject: str) -> str:
+    if subject.startswith("issue"):
+        return engine.set_up().what_is_still_wrong(engine.store.issues.get(subject))
+    return "\n".join(engine.set_up().after_approval(engine.store.patches.get(subject)))

@@ -21,6 +21,7 @@ from bot.settings import BotSettings
 from bot.worker import in_worker
 from reflection.engine import Engine
 from reflection.errors import Refused
+from reflection.issues.decisions import mark_done
 from reflection.records.base import HOUR
 from reflection.wording import say
 
@@ -82,6 +83,23 @@ class Jobs:
             self.outbox.card(chat, json.loads(output)["id"], asked=True)
 
         self._start_for(chat, f"teach {lesson}", partial(self._run, "teach", "--json", "-", given=lesson), send_card)
+
+    def check_patch(self, chat: Chat, patch: str) -> None:
+        def tell(output: bytes) -> None:
+            self.outbox.post(chat, note(say("cure.checked", id=patch), json.loads(output)), asked=True)
+
+        self._start_for(chat, patch, partial(self._run, "check", patch), tell)
+
+    def done_if_mended(self, chat: Chat, issue: str) -> None:
+        def tell(output: bytes) -> None:
+            if not (wrong := json.loads(output)):
+                mark_done(self.engine.store, issue, self.engine.clock.now())
+            self.outbox.post(
+                chat, note(say("cure.still_wrong" if wrong else "issue.done", id=issue), wrong), asked=True
+            )
+            self.outbox.refresh(issue)
+
+        self._start_for(chat, issue, partial(self._run, "check", issue), tell)
 
     def report(self, chat: Chat) -> None:
         def send_page(_: bytes) -> None:

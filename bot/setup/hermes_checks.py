@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator
 from shlex import quote
-from typing import Literal
 
 from reflection.hermes.cron import running_jobs
 from reflection.hermes.profiles import Profile
-from reflection.hermes.searxng import try_searxng
+from reflection.hermes.searxng import Finding, try_searxng
 from reflection.hermes.tools import TOOLSET_OF, Answers, ask_hermes, state_of
 from reflection.settings import HermesSettings
 from reflection.wording import say
 
 DREAM_MODE = re.compile(r"(?i)dream[-_ ]?mode|\bdream_.{0,30}\.json|梦境模式|做梦模式")
-
-Finding = tuple[Literal["good", "note", "bad"], str]
 
 
 def check_hermes(settings: HermesSettings, profiles: list[Profile]) -> Iterator[Finding]:
@@ -22,11 +19,7 @@ def check_hermes(settings: HermesSettings, profiles: list[Profile]) -> Iterator[
     if unasked := [profile.name for profile in profiles if profile.name not in answers]:
         yield "note", say("tools.unasked", profiles=unasked)
     yield from _uneven_tools(profiles, answers)
-    for outcome, words in try_searxng(profiles, answers):
-        if outcome == "unreachable" and unasked:  # the address may be one that only Hermes's container knows
-            yield "note", f"{words} {say('searxng.container')}"
-        else:
-            yield "good" if outcome == "works" else "bad", words
+    yield from try_searxng(profiles, answers)
     for profile in profiles:
         for job in running_jobs(profile):
             if DREAM_MODE.search(f"{job.name} {job.prompt} {job.skills}"):

@@ -33,7 +33,7 @@ class MemoryFile(FileKind):
             raise Refused(say("guard.one_entry"))
         return _with_entry(raw, patch.old_text_pattern, patch.new_text)
 
-    def undo(self, patch: Patch, change: Change, today: bytes | None, set_aside: Set[str]) -> bytes | None:
+    def undo(self, patch: Patch, path: Path, change: Change, today: bytes | None, set_aside: Set[str]) -> bytes | None:
         """By entries, since Hermes rewrites the file often and a stray `§` would lock it out."""
         if today == change.result():
             return change.raw

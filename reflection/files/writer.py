@@ -32,15 +32,16 @@ class Writer:
         if before is not None and not real.stat().st_mode & 0o200:  # a rename would not notice
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), write.path)
         write.id = max(self.journal.last_id(), self.backups.last_number()) + 1  # the database may be the younger
-        write.backup = Backup(write.id, write.patch, KINDS[target.kind].name_of(write.path), write.profile).file_name
+        write.kind, kind = target.kind, KINDS[target.kind]
+        write.backup = Backup(write.id, write.patch, kind.name_of(write.path), write.profile).file_name
         write.before, write.size_before = digest(before), len(before or b"")
         write.after, write.size_after = digest(after), len(after or b"")
         self.journal.open(write)
         if before is not None:
-            disk.create(self.backups.folder / write.backup, before, private=True)
-            disk.sync(self.backups.folder)
+            disk.create(self._backup_path(write), before, private=True)
+            disk.sync(self._backup_path(write).parent)
         if after is not None:
-            disk.create(_temporary(write), after, like=None if before is None else real.stat())
+            disk.create(_temporary(write), after, like=None if before is None else real.stat(), private=kind.is_private)
         if read_file(real) != before:  # Hermes takes no lock on a skill
             raise Refused(say("write.raced"))
         if after is None:
@@ -51,7 +52,7 @@ class Writer:
 
     def backup_of(self, write: Write) -> bytes | None:
         """The file as it was before the write, or None if there was none."""
-        raw = read_file(self.backups.folder / write.backup) if write.before else None
+        raw = read_file(self._backup_path(write)) if write.before else None
         if digest(raw) != write.before:
             raise Refused(say("write.bad_backup", number=write.id))
         return raw
@@ -78,12 +79,15 @@ class Writer:
             _temporary(write).unlink()
         if not has_happened:
             with suppress(OSError):
-                (self.backups.folder / write.backup).unlink()
+                self._backup_path(write).unlink()
         if (write.after if has_happened else write.before) is None:
             for folder in Path(write.path).parents:
                 if folder not in roots and not roots.isdisjoint(folder.parents):
                     with suppress(OSError):
                         folder.rmdir()
+
+    def _backup_path(self, write: Write) -> Path:
+        return KINDS[write.kind].backup_path(write, self.backups.folder)
 
 
 def _real_path(write: Write) -> Path:

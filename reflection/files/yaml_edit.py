@@ -20,7 +20,7 @@ COMMA = re.compile(r"(?:\s|#.*+)*+(, *)")
 
 
 def set_scalar(text: str, dotted: str, value: Scalar) -> str:
-    old = _value_at(text, dotted)
+    old = value_at(text, dotted)
     if isinstance(old, dict | list):
         raise Refused(say("yaml.not_scalar", key=dotted))
     if value is not None and (type(old), old) == (type(value), value):
@@ -30,7 +30,7 @@ def set_scalar(text: str, dotted: str, value: Scalar) -> str:
 
 def add_item(text: str, dotted: str, item: Scalar) -> str:
     """Appends the item, unless the list has it. A missing list is created."""
-    items = _value_at(text, dotted)
+    items = value_at(text, dotted)
     if not isinstance(items, list | None):
         raise Refused(say("yaml.not_list", key=dotted))
     if items and item in items:
@@ -40,7 +40,7 @@ def add_item(text: str, dotted: str, item: Scalar) -> str:
 
 def remove_item(text: str, dotted: str, item: Scalar) -> str:
     """Takes out every occurrence of the item, if there is a list that has it."""
-    while isinstance(items := _value_at(text, dotted), list) and item in items:
+    while isinstance(items := value_at(text, dotted), list) and item in items:
         index = items.index(item)
         key, node, rest = _find(text, dotted.split("."))
         edited = _without(text, key, node, index) if key and isinstance(node, SequenceNode) and not rest else text
@@ -66,7 +66,7 @@ def _load(text: str) -> Any:
         raise Refused(say("yaml.broken_at", line=mark.line + 1) if mark else say("yaml.broken")) from None
 
 
-def _value_at(text: str, dotted: str) -> Any:
+def value_at(text: str, dotted: str) -> Any:
     value = _load(text)
     for key in dotted.split("."):
         if not isinstance(value, dict | None):

@@ -1,6 +1,7 @@
 """Tries the SearXNG that a profile searches with. Only a person's request leads here, never a dream."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal
 
 import httpx
 
@@ -11,20 +12,22 @@ from reflection.wording import say
 SECONDS = 15  # as long as Hermes waits
 QUERY = {"q": "weather", "format": "json"}
 
-
-class Trial(NamedTuple):
-    outcome: str  # "works", "refuses_json", "empty", "not_searxng" or "unreachable"
-    words: str
+Finding = tuple[Literal["good", "note", "bad"], str]
 
 
-def try_searxng(profiles: list[Profile], answers: Answers) -> list[Trial]:
+def try_searxng(profiles: list[Profile], answers: Answers) -> Iterator[Finding]:
     """One search for each address. The words name the profiles and not the address, which can hold a login."""
     users: dict[str, list[str]] = {}
     for profile in profiles:
         if "SEARXNG_URL" in profile.env and state_of("web_search", profile, answers).backend == "searxng":
             users.setdefault(profile.expand(profile.env["SEARXNG_URL"]).strip().rstrip("/"), []).append(profile.name)
-    outcomes = [(_search(address), names) for address, names in users.items()]
-    return [Trial(outcome, say(f"searxng.{outcome}", profiles=names)) for outcome, names in outcomes]
+    for address, names in users.items():
+        outcome = _search(address)
+        words = say(f"searxng.{outcome}", profiles=names)
+        if outcome == "unreachable" and names[0] not in answers:  # only Hermes's container may know the address
+            yield "note", f"{words} {say('searxng.container')}"
+        else:
+            yield "good" if outcome == "works" else "bad", words
 
 
 def _search(address: str) -> str:

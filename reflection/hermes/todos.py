@@ -20,12 +20,12 @@ PACKAGES |= {"docx": "python-docx", "pptx": "python-pptx", "sklearn": "scikit-le
 PACKAGES |= {name: name for name in ("requests", "httpx", "numpy", "pandas", "matplotlib", "openpyxl", "lxml", "pypdf")}
 
 
-def todo_for(issue: Issue, profiles: list[Profile], answers: Answers | None = None) -> str | None:
+def todo_for(issue: Issue, profiles: list[Profile], answers: Answers) -> str | None:
     """What to change, and in which profiles; each has a config of its own, so mending the root is not enough."""
     if tool := missing_tool(issue):
-        return "\n".join(steps_to_get(tool, profiles, answers or {}, issue.profiles)) or None
+        return "\n".join(steps_to_get(tool, profiles, answers, issue.profiles)) or None
     failed = [profile for profile in profiles if profile.name in issue.profiles]
-    return "\n".join(_steps(issue, failed, answers or {})) or None
+    return "\n".join(_steps(issue, failed, answers)) or None
 
 
 def missing_tool(issue: Issue) -> str | None:

@@ -64,10 +64,10 @@ class Planner:
         own = next(write for write in reversed(writes) if (write.patch, write.action) == (patch.id, "apply"))
         later = map(self.store.patches.get, {write.patch for write in writes if write.id > own.id})
         copies = [copy for other in later for copy in other.targets_that_are("applied") if copy.path == target.path]
-        kind = KINDS[target.kind]
-        change = kind.change(patch, Path(target.path), self.writer.backup_of(own))
-        undone = kind.undo(patch, change, today, {line for copy in copies for line in copy.removed})
-        kind.check_length(self.profile_of(target), Path(target.path), today, undone)
+        kind, path = KINDS[target.kind], Path(target.path)
+        change = kind.change(patch, path, self.writer.backup_of(own))
+        undone = kind.undo(patch, path, change, today, {line for copy in copies for line in copy.removed})
+        kind.check_length(self.profile_of(target), path, today, undone)
         return undone
 
     def profile_of(self, target: Target) -> Profile:

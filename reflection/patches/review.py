@@ -143,6 +143,8 @@ class Review:
     def expect_revisable(self, name: str) -> Patch:
         patch = self.store.patches.get(name)
         expect(patch, "revise")
+        if patch.kind == "settings":
+            raise Refused(say("cure.not_revisable", id=patch.id))
         self._expect_no_rival(patch)
         return patch
 

@@ -121,6 +121,11 @@ class Issue(Record):
         return counts.real_episodes >= 2 or is_a_habit or self.kind == "false_claim"
 
     @property
+    def is_settled(self) -> bool:
+        """Nothing is left to mend. A workaround does not settle it: the thing is still missing."""
+        return bool(self.muted or self.done_at or self.verdict.status == "fixed")
+
+    @property
     def confidence(self) -> Level:
         """Rises with episodes, days and profiles. One bad afternoon in one profile is not high."""
         counts = self.counts

@@ -8,7 +8,7 @@ from reflection.records.incident import Incident
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
 PatchSource = Literal["dream", "teach", "import", "hermes", "revision", "removal", "restore", "merge", "follow_up"]
 Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
-TargetKind = Literal["skill", "standing", "memory"]  # each has a module in files/
+TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a module in files/
 
 
 class DiffHunk(Record):
@@ -163,6 +163,7 @@ class Write(Record):
     id: int = 0  # also the number of its backup
     patch: str
     action: Literal["apply", "undo"]
+    kind: TargetKind = "skill"
     profile: str
     path: str
     by: str | None

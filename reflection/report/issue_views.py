@@ -8,6 +8,8 @@ from typing import NamedTuple
 from reflection.detect.summaries import evidence_line
 from reflection.hermes.profiles import Profile
 from reflection.hermes.todos import todo_for
+from reflection.hermes.tools import Answers
+from reflection.issues.set_up import ANSWERS
 from reflection.records.incident import Incident
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
@@ -59,12 +61,15 @@ class IssueViews:
         )
 
     def todo(self, issue: Issue) -> str | None:
-        return todo_for(issue, self.profiles)
+        return todo_for(issue, self.profiles, self._answers)
 
     def has_open_todo(self, issue: Issue) -> bool:
-        """A workaround does not close it: the thing is still missing."""
-        is_settled = issue.muted or issue.done_at or issue.verdict.status == "fixed"
-        return issue.is_notable and not is_settled and bool(self.todo(issue))
+        """A settings patch stands in for it while that waits, and afterwards until the fault is seen again."""
+        if not (issue.is_notable and not issue.is_settled and self.todo(issue)):
+            return False
+        cures = [each for each in self.store.patches.for_issue(issue) if each.kind == "settings"]
+        applied_at = [each.decided or 0 for each in cures if each.status == "applied"]
+        return all(each.status != "pending" for each in cures) and issue.counts.last_seen >= max(applied_at, default=0)
 
     def open_todos(self) -> list[Issue]:
         return list(filter(self.has_open_todo, self.store.issues.notable()))
@@ -112,6 +117,10 @@ class IssueViews:
             yield Statement(quote="\n".join([excerpt, *places]))
         if cured := next((each for each in self.store.incidents.of(issue, 50) if each.recovery), None):
             yield Statement(say("figures.worked_next"), failure_and_cure(cured))
+
+    @cached_property
+    def _answers(self) -> Answers:
+        return dict(self.store.note(ANSWERS, {}))
 
     @cached_property
     def _patched(self) -> set[str]:

@@ -65,7 +65,7 @@ def published(patch: Patch) -> dict[str, Any]:
 def name_of(patch: Patch) -> str:
     """Of the skill or the file that it changes."""
     name = KINDS[patch.kind].name_of(patch.targets[0].path)
-    return say("card.standing", name=name) if patch.kind == "standing" else name
+    return say(f"card.{patch.kind}", name=name) if patch.kind in ("standing", "settings") else name
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from tests.hermes.test_tools import BRAVE, SEARXNG, set_up
 
 def todo(world, cause, name="", tool="terminal", profiles=("ops",)):
     return todo_for(
-        Issue(id="issue-001", kind="failure", cause=cause, name=name, tool=tool, profiles=profiles),
+        Issue(cause=cause, name=name, tool=tool, profiles=profiles),
         world.engine.profiles(),
+        {},
     )
 
 
@@ -31,9 +32,7 @@ def test_where_no_profile_has_it_the_choices_are_given(world, language, china, t
     set_up(world, "ops")
     profiles = world.engine.profiles()
     speak(language)
-    said = todo_for(
-        Issue(id="issue-001", kind="failure", cause="not_configured", name=tool, tool=tool, profiles=["ops"]), profiles
-    )
+    said = todo_for(Issue(cause="not_configured", name=tool, tool=tool, profiles=["ops"]), profiles, {})
     assert all(words in said for words in (china, variable, "TAVILY_API_KEY", "default", "ops"))
 
 

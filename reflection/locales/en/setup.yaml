@@ -43,3 +43,20 @@ tools:
   unasked: "Hermes could not be asked which tools it offers in: {profiles}. Their settings are read instead. Unless it runs in Docker, set hermes.python."
   uneven: "{tool} is there in {having}, but not in {lacking}."
   dream_job: "A dream-mode cron job still runs in {profile}, and repeats dreambot's work. To stop it: hermes -p {profile} cron pause {id}"
+cure:
+  change: "Set {tool} up as it is in {source}, with {backend}. No key is copied, and no toolset is switched on."
+  reason: "{tool} failed {n:time|times} in {profiles}. A profile inherits no settings, so idle ones can lack it too."
+  in_file: "{file} of {profiles}:"
+  set_since: "{key} has been set since."
+  not_allowed: A settings patch can only choose a web backend and give its address.
+  not_revisable: "{id} changes Hermes's settings, so it cannot be revised. Reject it, and its to-do gives the steps to take by hand."
+  checking: "Checking {id}…"
+  checked: "{id} is applied, and was checked:"
+  still_wrong: "{id} is not mended yet. If you want it this way, mute it."
+  confirmed: "✓ {profile}: Hermes now offers {tool}. Restart it if it is running: hermes -p {profile} gateway restart"
+  unconfirmed: "✗ {profile}: Hermes still does not offer {tool}."
+  unknown: "? {profile}: Hermes could not be asked. Restart it (hermes -p {profile} gateway restart), and try {tool}."
+card:
+  settings: Hermes's settings
+effect:
+  settings: "⏱ Once each profile's Hermes has been restarted. After you approve, Hermes is asked whether it has the tool."

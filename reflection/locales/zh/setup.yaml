@@ -43,3 +43,20 @@ tools:
   unasked: "无法向 Hermes 询问这些 Profile 有哪些工具：{profiles}，只能根据配置文件判断。若它不在 Docker 里运行，请设置 hermes.python。"
   uneven: "{having} 有 {tool}，但 {lacking} 没有。"
   dream_job: "{profile} 里还有一个 dream-mode 定时任务在运行，与 dreambot 的工作重复。停用它：hermes -p {profile} cron pause {id}"
+cure:
+  change: "参照 {source}，用 {backend} 配好 {tool}。不会复制密钥，也不会开启任何工具集。"
+  reason: "{tool} 在 {profiles} 里失败了 {n} 次。Profile 之间不会继承配置，所以闲置的 Profile 也可能缺少它。"
+  in_file: "{profiles} 的 {file}："
+  set_since: "{key} 后来已被设置。"
+  not_allowed: 配置补丁只能选择网页后端并填写它的地址。
+  not_revisable: "{id} 改的是 Hermes 的配置，不能修改。拒绝它之后，待办会给出手动操作的步骤。"
+  checking: "正在检查 {id}…"
+  checked: "{id} 已应用，检查结果："
+  still_wrong: "{id} 还没修好。若你有意保持现状，可以选“不再提醒”。"
+  confirmed: "✓ {profile}：Hermes 已提供 {tool}。若它正在运行，请重启：hermes -p {profile} gateway restart"
+  unconfirmed: "✗ {profile}：Hermes 仍未提供 {tool}。"
+  unknown: "? {profile}：无法询问 Hermes。请重启它（hermes -p {profile} gateway restart），再试一下 {tool}。"
+card:
+  settings: Hermes 的配置
+effect:
+  settings: "⏱ 各 Profile 的 Hermes 重启后生效。批准后会向 Hermes 确认这个工具是否已可用。"

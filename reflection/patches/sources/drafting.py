@@ -43,7 +43,7 @@ class Drafter:
         readable = [
             patch
             for patch in self.review.store.patches.that_are("pending", "rejected")
-            if all(self.models.of(target.profile) is model for target in patch.targets)
+            if patch.kind != "settings" and all(self.models.of(target.profile) is model for target in patch.targets)
         ]
         return Assignment(
             knowledge,

@@ -26,6 +26,7 @@ RECENT = 30 * DAY
 TOKENS_FOR_A_LESSON = 8000  # a draft is not begun unless its check will fit too
 GOOD_CONVERSATIONS = 8
 LAPSED = ("stale", "superseded", "dropped", "gone")  # closed, but not by the owner's answer or silence
+STANDING = ("pending", "applied")  # once a change of settings is declined, a way round the fault may be welcome
 OUTCOMES: dict[str, Literal["passed", "inconclusive", "failed", "harmful"]] = {
     "holds": "passed",
     "reword": "inconclusive",
@@ -40,7 +41,7 @@ def deserves_a_draft(store: Store, issue: Issue) -> bool:
         return False
     if issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes:
         return False
-    patches = store.patches.for_issue(issue)
+    patches = [each for each in store.patches.for_issue(issue) if each.kind != "settings" or each.status in STANDING]
     has_happened_since = all(issue.counts.last_seen > (each.decided or 0) for each in patches if each.status != "stale")
     return has_happened_since and all(patch.status in LAPSED for patch in patches)
 
