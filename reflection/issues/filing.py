@@ -13,7 +13,10 @@ QUOTES = 3
 def file_incident(store: Store, incident: Incident, tonight: float, under: str | None = None) -> str:
     """Returns the id of its issue. Filing the same incident again changes no count."""
     row = IncidentRow.of(incident)
-    name, stored = store.incidents.find(incident.key) or (None, None)
+    found = store.incidents.find(incident.key)
+    if not found and incident.kind != "failure" and store.incidents.rekey(incident):
+        found = store.incidents.find(incident.key)
+    name, stored = found or (None, None)
     if name and stored == row:
         return name
     with store.transaction():
@@ -22,6 +25,7 @@ def file_incident(store: Store, incident: Incident, tonight: float, under: str |
         issue = store.issues.get(name) if name else _open_issue(store, incident, tonight)
         if stored:
             _add(issue.counts, store.incidents.share_of(issue, stored), times=-1)
+            _rename(issue, stored, incident)
         else:
             _notice_return(store, issue, incident, tonight)
             _quote(issue, incident)
@@ -77,6 +81,13 @@ def _count(store: Store, issue: Issue, row: IncidentRow) -> None:
 def _add(totals: Counts, share: Counts, times: int = 1) -> None:
     for name, amount in share:
         setattr(totals, name, getattr(totals, name) + times * amount)
+
+
+def _rename(issue: Issue, stored: IncidentRow, incident: Incident) -> None:
+    """An issue that was named after this incident takes the cause that a newer dreambot reads in it."""
+    earlier = Incident.model_validate_json(stored.record) if stored.record else None
+    if earlier and (earlier.kind, earlier.cause, earlier.name) == (issue.kind, issue.cause, issue.name):
+        issue.cause, issue.name = incident.cause, incident.name
 
 
 def _notice_return(store: Store, issue: Issue, incident: Incident, tonight: float) -> None:

@@ -44,6 +44,8 @@ TABLES = """
     CREATE INDEX incidents_with_text ON incidents (at) WHERE record NOTNULL;
     UPDATE incidents SET kind = CASE kind
         WHEN 'finding' THEN 'correction' WHEN 'optimization' THEN 'waste' WHEN 'preference' THEN 'wish' ELSE kind END;
+    UPDATE incidents SET key = 'old:' || key WHERE kind != 'failure';
+    CREATE INDEX incidents_with_old_keys ON incidents (at) WHERE key GLOB 'old:*';
     CREATE TABLE watched (issue INTEGER, success TEXT, stands_for TEXT NOT NULL, PRIMARY KEY (issue, success));
     CREATE TABLE tallies (
         issue INTEGER, profile TEXT, work TEXT, failures_before INTEGER, chances_before INTEGER,
@@ -103,8 +105,18 @@ def upgrade_to_format_2(db: Database) -> None:
             db.set_note(f"removal of {patch['reverts']}", patch["id"])
     for number, event in _records(db, "events"):
         _rewrite(db, "events", number, _event(db, number, event))
-    # Format 1 did not record which work succeeded, and showed a model little. So the last month is read again.
-    db.set_note("read_until", {name: at - REREAD_SECONDS for name, at in db.note("read_until", {}).items()})
+    _read_again(db)
+
+
+def _read_again(db: Database) -> None:
+    """Format 1 did not record which work succeeded, and showed a model little. So the last month is read again.
+
+    So is the last incident of each issue that the owner has acted on, which teaches that issue its new fingerprint.
+    """
+    acted_on = """SELECT min(last_seen) - 1 FROM issues WHERE failures AND (json_extract(record, '$.muted')
+        OR json_extract(record, '$.done_at') OR json_extract(record, '$.id') IN (SELECT issue FROM patches))"""
+    oldest, read_until = db.value(acted_on) or float("inf"), db.note("read_until", {})
+    db.set_note("read_until", {name: min(at - REREAD_SECONDS, oldest) for name, at in read_until.items()})
 
 
 def _records(db: Database, table: str) -> Iterator[tuple[int, Json]]:
@@ -126,13 +138,19 @@ def _upgrade_issue(db: Database, number: int, old: Json) -> None:
     verdict = {name: old[name] for name in ("status", "pivot", "before", "after")}
     verdict |= {"has_work": bool(works), "is_current": not is_missing, "seen_working": old["worked_since"]}
     verdict |= {"status": "worked_around"} if is_only_avoided else {}
-    issue = {name: old[name] for name in ("id", "name", "tool", "first_dream", "profiles", "muted")} | _kind(old)
+    issue = {name: old[name] for name in ("id", "name", "tool", "first_dream", "muted")} | _kind(old)
+    seen_by = db.run("SELECT profile, json_extract(record, '$.endpoint') FROM incidents WHERE issue = ?", number)
+    endpoints = dict(seen_by.fetchall())
+    issue["profiles"] = sorted(endpoints)
     issue["evidence"] = [quote | {"excerpt": OUR_WORDS.sub("", quote["excerpt"])} for quote in old["evidence"]]
     issue |= {"verdict": verdict, "done_at": old["pivot"] if old["done"] and old["last_seen"] <= old["pivot"] else None}
     if old["explained_at"]:
         title = "" if old["title"] == old["label"] else old["title"]
         issue["explanation"] = {"title": title, "episodes": old["explained_at"]}
         issue["explanation"] |= {name: old[name] for name in ("root_cause", "severity")}
+        if len(endpoints) == 1:  # or else it is not known whose text it was written from
+            [(profile, endpoint)] = endpoints.items()
+            issue["explanation"] |= {"profile": profile, "endpoint": endpoint or ""}
     if old["fruitless_at"]:
         issue["failed_draft"] = {"outcome": "declined", "episodes": old["fruitless_at"]}
     weight = old["episodes"] + 2 * counts["corrected_episodes"] + min(old["wasted"], 10 * old["episodes"]) / 5

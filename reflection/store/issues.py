@@ -124,6 +124,16 @@ class IncidentTable(Table):
         row = self.db.run(f"SELECT issue, {COLUMNS} FROM incidents WHERE key = ?", key).fetchone()
         return (id_of(row[0], "issue"), IncidentRow(*row[1:])) if row else None
 
+    def rekey(self, incident: Incident) -> bool:
+        """Gives its key to the same event as format 1 stored it, if there is one. Those keys hung on the wording."""
+        sql = """UPDATE incidents SET key = ?1 WHERE key = (
+            SELECT key FROM (SELECT *, json_extract(record, '$.said') AS said FROM incidents WHERE key GLOB 'old:*')
+            WHERE (at, kind, profile, session) = (?2, ?3, ?4, ?5)
+                AND (kind != 'wish' OR instr(said, ?6) OR instr(?6, said))
+            ORDER BY key != 'old:' || ?1 LIMIT 1)"""
+        event = incident.at, incident.kind, incident.profile, incident.session
+        return bool(self.db.run(sql, incident.key, *event, incident.said).rowcount)
+
     def corrections_in(self, episode: EpisodeKey) -> list[Incident]:
         sql = """SELECT record FROM incidents
             WHERE day = ?3 AND profile = ?1 AND session = ?2 AND kind = 'correction' AND record NOTNULL"""

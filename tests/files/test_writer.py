@@ -63,7 +63,8 @@ def killed_at(step, world, action):
         with tripwire(lambda _: next(steps) == step and os.kill(os.getpid(), signal.SIGKILL)):
             action()
 
-    world.store.close()  # SQLite's locks do not survive a fork
+    if world:
+        world.store.close()  # SQLite's locks do not survive a fork
     process = multiprocessing.get_context("fork").Process(target=child)
     process.start()
     process.join()

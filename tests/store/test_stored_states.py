@@ -1,5 +1,11 @@
-"""What users stored with any released format must open whole. Each folder in states/ is one, and is never edited."""
+"""What users stored with any released format must open whole.
 
+Each folder in states/ was written by that format's own code, and is never edited. `1` is small. The others hold a
+week of use, Hermes's home included, and in `published.json` what their code said of it: see states/README.md.
+"""
+
+import itertools
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -7,57 +13,213 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat import digests
-from bot.delivery.outbox import Chat, Outbox
-from bot.delivery.router import Router
+from bot.demo.home import call, user
 from bot.page import render
 from bot.setup.pairing import people_of
-from reflection.patches import review
-from tests.world import RESEARCH
+from reflection.report.patch_views import published
+from tests.chat.conftest import bot, telegram  # noqa: F401
+from tests.dream.scenes import missing
+from tests.files.test_writer import killed_at
+from tests.standins.http import Server
+from tests.standins.telegram import OWNER, Message
+from tests.world import RESEARCH, STEPS
 
-STATES = sorted((Path(__file__).parent / "states").iterdir())
-CHAT = Chat("telegram", "7")
+STATES = Path(__file__).parents[1] / "states"
+FULL = sorted(path.parent for path in STATES.glob("*/published.json"))
+TEAM = -100300
+CUT_SHORT = "patch-012"  # its approval was killed just after the file had changed
 
 
-@pytest.fixture(params=STATES, ids=lambda folder: f"format {folder.name}")
-def stored(world, request):
-    shutil.copytree(request.param / "backups", world.state / "backups")
-    shutil.copytree(request.param / "skills", world.home.path / "skills", dirs_exist_ok=True)
-    script = (request.param / "dreambot.sql").read_text("utf-8").replace("HERMES_HOME", str(world.home.path))
+def unpack(world, folder):
+    """Puts the files in place, and opens nothing."""
+
+    def load(script, database):
+        database.unlink(missing_ok=True)
+        with closing(sqlite3.connect(database)) as db:
+            db.executescript(script.read_text("utf-8").replace("HERMES_HOME", str(world.home.path)))
+
+    shutil.copytree(folder / "backups", world.state / "backups")
+    shutil.copytree(folder / "hermes" if folder in FULL else folder, world.home.path, dirs_exist_ok=True)
+    for script in world.home.path.rglob("state.sql"):
+        load(script, script.with_suffix(".db"))
+    load(folder / "dreambot.sql", world.state / "dreambot.db")
+    world.skipped += rows(world, "SELECT max(at) FROM dreams")[0][0] + 60 - world.now()
+
+
+def rows(world, sql):
     with closing(sqlite3.connect(world.state / "dreambot.db")) as db:
-        db.executescript(script)
+        return db.execute(sql).fetchall()
+
+
+@pytest.fixture(params=FULL, ids=lambda folder: f"format {folder.name}")
+def before(world, request):
+    """What the code that wrote the state published of it."""
+    unpack(world, request.param)
+    text = (request.param / "published.json").read_text("utf-8")
+    return json.loads(text.replace("HERMES_HOME", str(world.home.path)))
+
+
+def like(old, new):
+    """The new records, with just the fields that the old ones had."""
+    if isinstance(old, list):
+        return [like(*pair) for pair in zip(old, new, strict=True)]
+    return {key: like(old[key], new[key]) for key in old} if isinstance(old, dict) else new
+
+
+def issues(world):
+    views = world.engine.issue_views()
+    return sorted((views.published(each).model_dump() for each in world.store.issues.every()), key=lambda i: i["id"])
+
+
+def counts(world):
+    return {each["id"]: (each["count"], each["episodes"], each["muted"]) for each in issues(world)}
+
+
+def skill(world, name):
+    return (world.home.path / "skills" / name / "SKILL.md").read_text("utf-8")
+
+
+def test_every_issue_and_patch_is_published_as_before(world, before):
+    assert like(before["issues"], issues(world)) == before["issues"]
+    patches = like(before["patches"], [*map(published, world.store.patches.every())])
+    changed = {new["id"]: new["status"] for old, new in zip(before["patches"], patches, strict=True) if old != new}
+    assert changed == {CUT_SHORT: "applied"}
+    assert world.store.issues.get("7").id == "issue-006", "it was merged"
+    assert [issue.name for issue in world.store.issues.every() if issue.done_at] == ["jq"]
+
+
+def test_reports_findings_and_evidence_can_still_be_read(world, before):
+    stored = [json.loads(report) for [report] in rows(world, "SELECT report FROM dreams WHERE report NOTNULL")]
+    assert len(stored) >= 3
+    for old in stored:
+        new = world.store.dreams.report(old["date"]).model_dump()
+        assert (new["summary"], new["metrics"]) == (old["summary"], old["metrics"])
+        for part in ("errors", "tracking", "optimizations", "alignments"):
+            assert [each["title"] for each in new[part]] == [each["title"] for each in old[part]]
+    assert {each.title for each in world.store.findings.since(0)} >= {"Read them at once", "No working"}
+    page, views = render(world.engine), world.engine.issue_views()
+    assert "Sums come out wrong" in page and "Read them at once" in page
+    for issue in world.store.issues.every():
+        assert len(world.store.incidents.of(issue)) == issue.counts.incidents and list(views.evidence(issue))
+    assert all(world.engine.patch_views().view(patch).diffs for patch in world.store.patches.that_are("pending"))
+
+
+def test_every_applied_patch_can_be_undone(world, before):
+    for name in ("10", CUT_SHORT, "3", "2"):
+        world.engine.review.undo(name, "me")
+    assert skill(world, "local-pitfalls").endswith("\n\n- Be brief.\n"), "undoing its removal brought it back"
+    assert skill(world, "notes").endswith(f"\n\n{STEPS}\n")
+    for path in world.home.path.rglob("web-research/SKILL.md"):
+        assert path.read_text().endswith(f"\n\n{RESEARCH}\n")
+
+
+def test_the_next_dreams_count_nothing_twice_and_offer_nothing_again(world, before):
+    counted, patches = counts(world), len(before["patches"])
+    for hours in (None, 24 * 60):
+        world.dream(hours)
+        assert counts(world) == counted and len(world.store.patches.every()) == patches
+
+
+def test_a_muted_fault_that_has_long_been_silent_is_known_again(world, before):
+    counted = counts(world)
+    world.say(*missing("pandoc", 1), user("Go.") + call("browser_click", {}, "Tool 'browser_click' does not exist."))
+    world.dream()
+    assert counts(world) == counted | {"issue-001": (4, 4, True), "issue-002": (3, 3, True)}
+
+
+def test_what_a_model_notes_again_is_no_new_issue(world, before, model):
+    def read(prompt):
+        said = next((line for line in prompt.splitlines() if "I get 14" in line and line.startswith("[")), "")
+        notes = {"correction": "Hm, I get 14.", "wish": "Always show the sum."} if said else {}
+        line = said[1:].partition("]")[0]
+        return {"notes": [{"kind": kind, "line": line, "quote": quote, "note": "So."} for kind, quote in notes.items()]}
+
+    counted, model.script["read"] = counts(world), read
+    world.dream()
+    assert counts(world) == counted
+
+
+class Webhook(Server):
+    def respond(self, request):
+        return 200, {}
+
+
+def test_waiting_posts_go_out_and_the_buttons_of_old_cards_work(world, before, bot, telegram):  # noqa: F811
+    queued = rows(world, "SELECT content FROM deliveries WHERE channel = 'n8n' ORDER BY id")
+    [(last_summary,)] = rows(world, "SELECT json_extract(report, '$.summary') FROM dreams ORDER BY id DESC LIMIT 1")
+    cards = {
+        card["text"].removeprefix("🔧 ").split()[0]: Message(card["chat"], card["id"], None, card["text"])
+        for card in before["cards"]
+    }
+    for card, old in zip(cards.values(), before["cards"], strict=True):
+        card.buttons = old["buttons"]
+    telegram.messages += [Message(OWNER, number, None) for number in range(1, min(c.id for c in cards.values()))]
+    telegram.messages += cards.values()
+    with Webhook() as n8n:
+        world.configure(n8n={"webhook_url": n8n.url})
+        bot.start(dreams_at_once=True, approvers=[], summary_chats=[TEAM]).settle()
+        received = [request.json for request in n8n.requests]
+        assert received[: len(queued)] == [json.loads(post)["payload"] for [post] in queued] != []
+        dream, decision = received[len(queued) : len(queued) + 2]
+        assert (dream["report"]["summary"], decision["patch"]["status"]) == (last_summary, "rejected")
+        assert telegram.shown(last_summary, OWNER) and telegram.shown(chat=TEAM)
+        assert len(telegram.cards("Approve")) == 3, "the stale card was updated, and none was sent again"
+
+        taps = {"patch-001": "Approve", "patch-004": "Approve", "patch-011": "Approve", "patch-006": "Too wordy"}
+        for name, label in (taps | {"issue-003": "Mute"}).items():
+            bot.tap(cards[name], label)
+        bot.stop()
+    assert "`patch` tool" in skill(world, "nginx") and cards["patch-001"].button("Undo")
+    assert "Sort" in skill(world, "lists") and not list(world.home.path.glob("pending/*/*"))
+    assert world.store.patches.get("2").status == "undone" and RESEARCH in skill(world, "web-research")
+    assert world.store.patches.get("6").rejected_for == "Too wordy" and world.store.issues.get("3").muted
+
+
+def test_an_upgrade_that_is_killed_at_any_point_is_made_again_whole(world):
+    def dump():
+        with closing(sqlite3.connect(world.state / "dreambot.db")) as db:
+            return [line for line in db.iterdump() if not line.startswith('INSERT INTO "events"')]  # new ids are random
+
+    def reset():
+        world.store.close()
+        world.configure()
+        for path in world.state.glob("dreambot.db*"):
+            path.unlink()
+        (world.state / "dreambot.db").write_bytes(old)
+
+    unpack(world, STATES / "1-full")
+    old = (world.state / "dreambot.db").read_bytes()
+    assert world.engine
+    upgraded, versions = dump(), set()
+    for step in itertools.count(0, 7):
+        reset()
+        if not killed_at(step, None, lambda: world.engine):
+            break
+        versions.add(tuple(rows(world, "SELECT version FROM versions ORDER BY part DESC")))
+        assert world.engine and dump() == upgraded
+    assert {((1,), (1,)), ((2,), (2,))} <= versions, "kills fell both before and after the commits"
+
+
+def test_the_small_state_of_format_1_opens_and_work_goes_on(world):
+    unpack(world, STATES / "1")
     world.configure(telegram={"token": "1:" + "a" * 35, "api_url": "http://127.0.0.1:9"})
-    world.skipped = world.store.nights()[-1].at + 60 - world.now()
-    return world
+    store = world.store
+    assert counts(world) == {"issue-001": (2, 2, False), "issue-002": (2, 2, True)}
+    assert [patch.status for patch in store.patches.every()] == ["applied", "pending", "rejected"]
+    assert "web_search" in store.dreams.report().summary and len(store.findings.since(0)) == 1
+    assert people_of(world.engine).is_approver("telegram", "7")
+    world.engine.review.undo("1", "me")
+    world.engine.review.approve("2", "me")
+    assert RESEARCH in skill(world, "web-research") and "Name the sources" in skill(world, "notes")
+    world.trouble(1)
+    world.dream()
+    assert store.issues.get("1").counts.incidents == 3
+    assert world.propose(world.home.path / "skills/notes/SKILL.md", "## Steps", "## The steps").id == "patch-004"
 
 
-def test_every_record_is_there(stored):
-    store = stored.store
-    issues = {issue.name: (issue.count, issue.muted, len(store.incidents(issue))) for issue in store.issues()}
-    assert issues == {"web_search": (2, False, 2), "pandoc": (2, True, 2)}
-    assert [patch.status for patch in store.patches()] == ["applied", "pending", "rejected"]
-    assert (len(store.episodes()), len(store.findings(0))) == (4, 1)
-    assert "web_search" in store.report().summary
-    assert "web-research" in digests.history(stored.engine).title
-    assert "pandoc" in render(stored.engine)
-
-
-def test_approvers_cards_and_waiting_posts_are_there(stored):
-    outbox = Outbox(stored.store, stored.engine.clock)
-    Router(stored.store, outbox, people_of(stored.engine), stored.engine.settings).route_events()
-    assert people_of(stored.engine).is_approver("telegram", "7")
-    assert outbox.messages_showing(CHAT, "patch-001") == ["5"]
-    assert outbox.waiting_summary(CHAT) == stored.store.report().summary
-
-
-def test_work_goes_on_from_there(stored):
-    skills = stored.home.path / "skills"
-    review.undo(stored.engine, "1", "me")
-    review.approve(stored.engine, "2", "me")
-    assert RESEARCH in (skills / "web-research/SKILL.md").read_text()
-    assert "Name the sources" in (skills / "notes/SKILL.md").read_text()
-
-    stored.trouble(1)
-    stored.dream()
-    assert stored.store.issue("1").count == 3
-    assert stored.propose(skills / "notes/SKILL.md", "## Steps", "## The steps").id == "patch-004"
+def test_an_issue_takes_the_cause_that_is_now_read_in_its_incidents(world):
+    unpack(world, STATES / "1-full")
+    for table, column in (("issues", "id"), ("incidents", "issue")):
+        world.store.run(f"UPDATE {table} SET record = json_set(record, '$.cause', 'other') WHERE {column} = 8")
+    world.dream()
+    assert world.store.issues.get("8").cause == "antibot"
