@@ -148,7 +148,7 @@ class PatchViews:
             reason = "" if patch.source == "teach" and patch.reason in patch.new_text else patch.reason
             yield Statement(say(f"source.{patch.source}"), "" if patch.grounds else reason)
         if patch.grounds:
-            yield _grounds(patch.grounds)
+            yield _grounds(patch.grounds, patch.reason)
         elif patch.source == "dream":
             yield Statement(say("card.why"), patch.reason)
         if patch.check and patch.check.outcome in ("inconclusive", "failed", "harmful") and patch.check.why:
@@ -169,13 +169,14 @@ class PatchViews:
         return "with_failure" if trigger and trigger.can_arrive_with_result else "next_turn"
 
 
-def _grounds(grounds: Grounds) -> Statement:
-    example = grounds.example
+def _grounds(grounds: Grounds, reason: str) -> Statement:
+    """A failed call speaks for itself. Words from the middle of a conversation need the drafter's reason."""
+    example, wording = grounds.example, str(grounds.kind)
     if grounds.kind == "said":
-        wording, quote = "grounds.said" if grounds.episodes > 1 else "grounds.said_once", example.said
-    else:
-        wording, quote = f"grounds.{grounds.kind}", example.note and example.excerpt
-    return Statement(say(wording, n=grounds.episodes), cut(quote, QUOTE_CHARS) or failure_and_cure(example))
+        wording = ("said" if example.kind in ("wish", "memory") else "stepped_in") + "_once" * (grounds.episodes == 1)
+    words = example.said if grounds.kind == "said" else example.note and example.excerpt
+    quote = f"{reason}\n“{cut(words, QUOTE_CHARS)}”".strip() if words else failure_and_cure(example)
+    return Statement(say(f"grounds.{wording}", n=grounds.episodes), quote)
 
 
 def _diffs(patch: Patch) -> list[ShownDiff]:

@@ -15,6 +15,8 @@ grounds:
   cure: "Why: this was seen to work in {n:conversation|conversations}."
   routine: "Why: the same steps were done by hand in {n} conversations."
   cause: "Why: the same cause showed in {n} conversations. This cure has not been seen to work yet."
+  stepped_in: "Why: you had to step in, in {n} conversations."
+  stepped_in_once: "Why: you had to step in."
 effect:
   next_turn: "⏱ From the agent's next turn, in open chats too."
   with_failure: "⏱ When the skill is next loaded, and at once whenever this error comes up."

@@ -15,6 +15,8 @@ grounds:
   cure: "原因：这个办法在 {n} 次对话里奏效过。"
   routine: "原因：同样的步骤在 {n} 次对话里重复做过。"
   cause: "原因：同一个问题在 {n} 次对话里出现过。这个办法还没实际验证过。"
+  stepped_in: "原因：有 {n} 次对话都要你出面提醒。"
+  stepped_in_once: 原因：你出面提醒过。
 effect:
   next_turn: "⏱ 从 Agent 的下一轮回复起生效，已打开的对话也一样。"
   with_failure: "⏱ 下次加载这个技能时生效；再遇到这个报错时也会立即提醒 Agent。"
