@@ -15,7 +15,7 @@ from reflection.patches.sources import hermes_queue
 from reflection.patches.sources.curing import offer_cures
 from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.follow_ups import FollowUps
-from reflection.patches.sources.lessons import LessonWriter
+from reflection.patches.sources.lessons import LessonWriter, tokens_for_a_lesson
 from reflection.patches.sources.merging import offer_merge
 from reflection.patches.vanishing import notice_vanished
 from reflection.reach.lessons import publish_lessons
@@ -63,8 +63,10 @@ def count_failures(engine: Engine, drafter: Drafter, hours: int | None) -> Windo
 
 def read_conversations(engine: Engine, drafter: Drafter, window: Window) -> None:
     """The model takes notes on what it has not read yet, and joins them to the failures and to earlier nights."""
-    Reader(engine.store, drafter.logs, drafter.models, drafter.knowledge, window.until).read_what_waits()
-    join_issues(engine.store, drafter.models, engine.redact, window.until)
+    budget = drafter.models.budget
+    with budget.capped_at(budget.limit - tokens_for_a_lesson(budget)):
+        Reader(engine.store, drafter.logs, drafter.models, drafter.knowledge, window.until).read_what_waits()
+        join_issues(engine.store, drafter.models, engine.redact, window.until)
 
 
 def look_after_old_patches(engine: Engine, window: Window) -> None:
@@ -89,7 +91,7 @@ def look_into_missing_tools(engine: Engine) -> None:
 
 def make_new_patches(engine: Engine, drafter: Drafter, window: Window) -> int:
     """Returns how many records in Hermes's own queue could not become cards."""
-    FollowUps(drafter).offer_next_steps(engine.clock.day(window.start))
+    FollowUps(drafter).offer_next_steps()
     offer_merge(engine.review, drafter.models)
     lessons = LessonWriter(drafter, window.warnings).offer_lessons()
     if engine.settings.patches.auto_apply:

@@ -23,6 +23,11 @@ NO_WORKERS = VIEWERS | QUESTIONS | SCAFFOLDING
 FETCHERS = {"curl", "wget", "http", "https", "xh"}
 MANAGERS = set("git docker podman kubectl pip pip3 uv conda npm pnpm apt brew systemctl pm2 gh".split())
 VIEWING_SUBCOMMANDS = set("log logs diff show status list ls freeze blame ps grep describe is-active".split())
+CHECKERS = set(
+    "pytest unittest jest vitest tox rspec phpunit mypy pyright ruff flake8 eslint tsc golangci-lint".split()
+)
+BUILDERS = set("go cargo npm pnpm yarn bun deno make just mise mvn gradle gradlew dotnet swift mix".split())
+CHECKING_TASK = re.compile(r"(?:test|build|lint|vet|check|typecheck|clippy|compile)(?:[:_-].*)?")
 CHANGING_OPTIONS = {"sed": "-i", "find": "-delete"}
 
 WRITES_A_FILE = re.compile(r"(?<!\S)>>? ?(?!/dev/null|&)[^\s>]")
@@ -115,6 +120,16 @@ def only_looks(call: Call) -> bool:
     if not is_shell(call.tool):
         return _is_lookup_tool(call.tool)
     return all(_shows(command) or _checks_presence(command) for command in commands(call))
+
+
+def checks_code(call: Call) -> bool:
+    """Whether it runs tests, a build or a linter."""
+    return any(
+        each.program in CHECKERS
+        or (each.arguments[:1] == ["-m"] and not CHECKERS.isdisjoint(each.arguments[1:2]))
+        or (each.program in BUILDERS and any(map(CHECKING_TASK.fullmatch, each.arguments[:2])))
+        for each in commands(call)
+    )
 
 
 def only_shows(call: Call) -> bool:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from reflection.detect import calls, work
 from reflection.detect.causes import Failure, fingerprint
 from reflection.detect.corrections import substance
 from reflection.detect.loops import loops_in
-from reflection.detect.recoveries import find_recovery, follows_advice, shares_a_target
+from reflection.detect.recoveries import EDITOR, find_recovery, follows_advice, shares_a_target
 from reflection.detect.substitutions import substitution
 from reflection.detect.summaries import describe, summarize
 from reflection.detect.turns import EXCERPT_CHARS, Turn, turns_of
@@ -163,7 +164,13 @@ class IncidentFinder:
         name, answer = calls.main_program(call), summarize(call, self.redact).result
         return Failure(answer, Cause.LOOP, name, work.attempted(call, ""), fingerprint(Cause.LOOP, name))
 
+    @cached_property
+    def _edits_files(self) -> bool:
+        return any(EDITOR.search(call.tool) for turn in self.turns for call in turn.calls)
+
     def _is_probe(self, call: Call, failure: Failure, *, is_cured: bool) -> bool:
+        if failure.cause in (Cause.OTHER, Cause.EXCEPTION) and calls.checks_code(call) and self._edits_files:
+            return not is_cured  # it asks whether the code is right yet
         if failure.cause is Cause.EMPTY_SEARCH:
             return not self.is_search_broken
         if failure.cause is Cause.COMMAND_MISSING:  # `jq . a.json` only looks, but it does not ask whether jq is there

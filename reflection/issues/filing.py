@@ -2,6 +2,7 @@
 
 from reflection.records.incident import Incident
 from reflection.records.issue import Counts, Issue, Quote, Verdict
+from reflection.records.patch import Patch
 from reflection.records.report import Event
 from reflection.store import Store
 from reflection.store.dreams import Mention
@@ -27,7 +28,8 @@ def file_incident(store: Store, incident: Incident, tonight: float, under: str |
             _add(issue.counts, store.incidents.share_of(issue, stored), times=-1)
             _rename(issue, stored, incident)
         else:
-            _notice_return(store, issue, incident, tonight)
+            _notice_return(store, issue, incident.at, tonight)
+            _notice_breaches(store, issue, [incident])
             _quote(issue, incident)
         _count(store, issue, row)
         store.issues.add_fingerprint(issue, incident.fingerprint)
@@ -35,7 +37,7 @@ def file_incident(store: Store, incident: Incident, tonight: float, under: str |
     return issue.id
 
 
-def merge(store: Store, one: str, other: str) -> str | None:
+def merge(store: Store, one: str, other: str, tonight: float) -> str | None:
     """Joins two issues and returns the id that stays. None if code knows that they differ, or both have patches."""
     with store.transaction():
         pair = store.issues.get(one), store.issues.get(other)
@@ -44,6 +46,8 @@ def merge(store: Store, one: str, other: str) -> str | None:
             return kept.id
         if store.patches.for_issue(duplicate) or _are_different_faults(kept, duplicate):
             return None
+        _notice_return(store, kept, duplicate.counts.last_seen, tonight)
+        _notice_breaches(store, kept, store.incidents.of(duplicate))
         for row in store.incidents.rows_of(duplicate):
             _count(store, kept, row)
         if _precedence(duplicate) > _precedence(kept):
@@ -57,9 +61,24 @@ def merge(store: Store, one: str, other: str) -> str | None:
         kept.explanation = kept.explanation or duplicate.explanation
         kept.evidence = [*duplicate.evidence[:1], *kept.evidence][:QUOTES]
         store.tallies.forget(duplicate)
+        store.findings.forget(duplicate.id)
         store.issues.redirect(duplicate, to=kept)
         store.issues.save(kept)
     return kept.id
+
+
+def count_as_breach(store: Store, complaint: Incident, lesson: Patch) -> None:
+    if complaint.said and complaint.at > (lesson.decided or 0):  # a backlog may be older than the lesson
+        store.lesson_uses.mark_conduct(lesson.id, complaint.episode, "broken", complaint.said)
+
+
+def _notice_breaches(store: Store, issue: Issue, incidents: list[Incident]) -> None:
+    """A complaint that the model found, under the issue of an applied lesson, shows that the lesson was broken."""
+    for each in incidents:
+        if each.note and each.kind in ("correction", "request"):
+            for lesson in store.patches.for_issue(issue):
+                if lesson.lesson_in(each.profile):
+                    count_as_breach(store, each, lesson)
 
 
 def _open_issue(store: Store, incident: Incident, tonight: float) -> Issue:
@@ -90,11 +109,11 @@ def _rename(issue: Issue, stored: IncidentRow, incident: Incident) -> None:
         issue.cause, issue.name = incident.cause, incident.name
 
 
-def _notice_return(store: Store, issue: Issue, incident: Incident, tonight: float) -> None:
+def _notice_return(store: Store, issue: Issue, at: float, tonight: float) -> None:
     """A fault that was thought to be over is news again."""
-    if issue.verdict.has_stopped and incident.at > issue.counts.last_seen:
+    if issue.verdict.has_stopped and at > issue.counts.last_seen:
         issue.verdict.status = "regressed"
-    if issue.done_at and incident.at > issue.done_at:
+    if issue.done_at and at > issue.done_at:
         issue.done_at = None
         store.mentions.save(issue.id, Mention(status="done"))
         store.events.add(Event(kind="reopened", issue=issue.id), tonight)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from reflection.issues.filing import merge
-from reflection.llm.client import Model, NoAnswer
+from reflection.llm.client import Model, NoAnswer, OverBudget
 from reflection.llm.models import Models
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY
@@ -11,9 +11,9 @@ from reflection.records.incident import Incident
 from reflection.records.issue import ENOUGH_EPISODES, Explanation, Issue
 from reflection.records.report import Finding
 from reflection.store import Store
-from reflection.study.join import Case, Group, best_examples, join
+from reflection.study.join import NEW_PER_REQUEST, Case, Group, best_examples, join
 
-BUDGET_SHARE = 0.25
+BUDGET_SHARE = 0.3
 RECENT = 90 * DAY
 MAX_KNOWN = 150
 EXAMPLES = 3
@@ -29,10 +29,22 @@ def join_issues(store: Store, models: Models, redact: Redactor, now: float) -> N
     with models.budget.share(BUDGET_SHARE):
         for model, cases in new.items():
             with suppress(NoAnswer):
-                while cases:
-                    shown, groups = join(model, cases, _known_to(store, models, model, cases, now))
-                    _save(store, redact, shown, groups)
-                    cases = cases[len(shown) :]
+                _join_all(store, models, redact, model, cases, now)
+
+
+def _join_all(store: Store, models: Models, redact: Redactor, model: Model, cases: list[Case], now: float) -> None:
+    """If not even the night's first request fits the budget it is halved, or it would fit on no night."""
+    at_a_time, known, has_joined = NEW_PER_REQUEST, MAX_KNOWN, False
+    while cases:
+        try:
+            shown, groups = join(model, cases[:at_a_time], _known_to(store, models, model, cases, now)[:known])
+        except OverBudget:
+            if has_joined or at_a_time == 1:
+                return
+            at_a_time, known = at_a_time // 2, known // 2
+        else:
+            _save(store, redact, shown, groups, now)
+            cases, has_joined = cases[len(shown) :], True
 
 
 def best_reader(models: Models, incidents: list[Incident]) -> tuple[Model | None, list[Incident]]:
@@ -68,16 +80,16 @@ def _known_to(store: Store, models: Models, model: Model, cases: list[Case], now
         for issue in sorted(recent, key=lambda issue: (issue.id not in patched, -issue.counts.last_seen))
         if issue.id not in new and (explanation := explanation_for(models, model, issue)) and explanation.title
     }
-    return list(known.values())[:MAX_KNOWN]
+    return list(known.values())
 
 
-def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group]) -> None:
+def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group], now: float) -> None:
     examples = {case.issue.id: case.examples[0] for case in shown}
     for group in groups:
         example = next(examples[name] for name in group.ids if name in examples)
         with store.transaction():
             # Any that code keeps apart from the first share its explanation.
-            for name in {store.issues.get(merge(store, group.ids[0], other) or other).id for other in group.ids}:
+            for name in {store.issues.get(merge(store, group.ids[0], other, now) or other).id for other in group.ids}:
                 _explain(store, name, example, _explanation(redact, group))
     for name in examples.keys() - {name for group in groups for name in group.ids}:
         issue = store.issues.get(name)  # passed over: it keeps code's view, and is not paid for again

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from reflection.issues import decisions
-from reflection.issues.filing import file_incident
+from reflection.issues.filing import count_as_breach, file_incident, merge
 from reflection.llm.client import Filtered, Model, NoAnswer, OverBudget, TooLong
 from reflection.llm.models import Models
 from reflection.records.incident import EpisodeKey, Incident
@@ -16,10 +16,11 @@ from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Logs, Passage
 from reflection.study.read import Noticed, read
 
-BUDGET_SHARE = 0.6  # the rest is for joining, drafting and checking
+BUDGET_SHARE = 0.65  # the rest is for joining, and for further drafts
 REQUESTS_AT_A_TIME = 3
 BATCH_BYTES = 28_000
 SKILL_LESSONS_SHOWN = 15
+SAME_START = 40  # characters; code and the reader cut one text at different lengths
 
 
 @dataclass
@@ -124,22 +125,31 @@ class Reader:
                 if not self._passages_left[passage.episode]:
                     store.episodes.mark_all_read(passage.episode)
 
-    def _file(self, incident: Incident, lesson: str) -> None:
-        """A complaint joins the issue of the lesson that it is about, or of code's note on the same message."""
+    def _file(self, note: Incident, lesson: str) -> None:
+        """A complaint joins the issue of the lesson that it is about, and that of code's find in the same message."""
+        store = self.store
+        by_code = [each for each in store.incidents.in_episode(note.episode) if not each.note]
+        note.denied = not note.said and any(_is_next_to(note, each) for each in by_code if not each.may_teach)
+        twin = next((store.issues.with_fingerprint(each.fingerprint) for each in by_code if _is_twin(note, each)), None)
         if not lesson:
-            file_incident(self.store, incident, self.tonight, under=self._issue_of_same_words(incident))
+            file_incident(store, note, self.tonight, under=twin)
             return
-        patch = self.store.patches.get(lesson)
-        issue = file_incident(self.store, incident, self.tonight, under=patch.issue)
+        patch = store.patches.get(lesson)
+        issue = file_incident(store, note, self.tonight, under=patch.issue)
+        if twin and store.issues.get(twin).kind == "correction":
+            issue = merge(store, issue, twin, self.tonight) or issue
         if not patch.issue:  # it was taught or imported
             patch.issue = issue
-            self.store.patches.save(patch)
-            decisions.patch_applied(self.store, issue, patch.decided or self.tonight)
-        if incident.said and incident.at > (patch.decided or 0):
-            self.store.lesson_uses.mark_conduct(lesson, incident.episode, "broken", incident.said)
+            store.patches.save(patch)
+            decisions.patch_applied(store, issue, patch.decided or self.tonight)
+        count_as_breach(store, note, patch)
 
-    def _issue_of_same_words(self, note: Incident) -> str | None:
-        for other in self.store.incidents.corrections_in(note.episode):
-            if note.kind == "correction" and not other.note and other.at == note.at and note.said[:40] in other.said:
-                return self.store.issues.with_fingerprint(other.fingerprint)
-        return None
+
+def _is_twin(note: Incident, other: Incident) -> bool:
+    return note.kind == other.kind == "correction" and other.at == note.at and note.said[:SAME_START] in other.said
+
+
+def _is_next_to(note: Incident, refused: Incident) -> bool:
+    """A note on a refused call, or on what the agent did next, may describe a way round the refusal."""
+    calls = [note.call, *(each.call for each in note.earlier)]
+    return any(call and call[:SAME_START] == refused.call[:SAME_START] for call in calls)

@@ -31,7 +31,7 @@ class Judge:
         now = self.clock.now()
         for misdated in self.store.issues.with_pivot_after(now + DAY):  # by a clock that ran ahead
             with self.store.issues.editing(misdated.id) as issue:
-                issue.first_dream, issue.verdict = min(issue.first_dream, now), Verdict(pivot=now)
+                issue.first_dream, issue.verdict = min(issue.first_dream, self.last_dream), Verdict(pivot=now)
         for issue in self.store.issues.to_judge(self.oldest_day_read):
             self._update(issue)
 
@@ -39,7 +39,7 @@ class Judge:
         """Counts outside the transaction, so that a tap never waits for it."""
         verdict, settled = issue.verdict.model_copy(update={"is_current": True}), None
         is_new = issue.first_dream > self.last_dream
-        if issue.counts.episodes > 1 or issue.is_notable:
+        if issue.counts.episodes > 1 or issue.is_notable or issue.cause.is_missing_thing:
             settled, tallies = self._count(issue, verdict)
             self._conclude(issue, verdict, tallies)
         elif verdict.status == "new":

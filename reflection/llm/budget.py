@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from threading import Condition
 
@@ -38,12 +38,14 @@ class Budget:
             self.spent += used
             self._settled.notify_all()
 
+    def share(self, fraction: float) -> AbstractContextManager[None]:
+        """Lets the work inside, on every thread, spend no more than that part of the limit."""
+        return self.capped_at(self.spent + int(self.limit * fraction))
+
     @contextmanager
-    def share(self, fraction: float) -> Iterator[None]:
-        """Lets the work inside, on every thread, spend no more than that part of the whole."""
-        whole = self.limit
-        self.limit = min(whole, self.spent + int(whole * fraction))
+    def capped_at(self, limit: int) -> Iterator[None]:
+        outer, self.limit = self.limit, min(self.limit, limit)
         try:
             yield
         finally:
-            self.limit = whole
+            self.limit = outer

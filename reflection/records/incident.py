@@ -126,7 +126,7 @@ class Incident(Record):
     cause: Cause = Cause.OTHER
     name: str = ""  # what is missing or failing: a command, a module, an HTTP status
     work: str = ""  # another episode is a chance for this fault if its `worked` holds this
-    probe: bool = False  # a look-up whose answer was "no"
+    probe: bool = False  # a look-up, or a test of code that is being written, whose answer was "no"
     denied: bool = False  # the user refused this call, or an earlier one with the same goal
     wasted: int = 0  # calls lost to it, the detour to the recovery included
     said: str = ""  # the user's words about it

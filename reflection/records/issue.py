@@ -107,7 +107,8 @@ class Issue(Record):
 
     @property
     def is_fault(self) -> bool:
-        return self.kind not in ("waste", "routine", "request", "wish")
+        """A wish or a tip becomes one when the person has to correct the agent over it."""
+        return self.kind not in ("waste", "routine", "request", "wish") or bool(self.counts.corrected_episodes)
 
     @property
     def is_notable(self) -> bool:

@@ -98,12 +98,20 @@ class Publisher:
         def title(issue: Issue) -> str:
             return title_of(issue) if is_full and profiles.issuperset(issue.profiles) else title_for_outsiders(issue)
 
+        def within_profiles(issue: Issue) -> Issue:
+            if profiles.issuperset(issue.profiles):
+                return issue
+            rows = [row for row in self.store.incidents.rows_of(issue) if row.profile in profiles]
+            failures, episodes = sum(row.kind == "failure" for row in rows), {(row.session, row.day) for row in rows}
+            counts = issue.counts.model_copy(update={"failures": failures, "episodes": len(episodes)})
+            return issue.model_copy(update={"counts": counts})
+
         metrics = news.night.metrics if chosen == ["all"] else window.metrics(profiles)
         night = news.night.model_copy(update={"metrics": metrics, "unreadable": sorted(window.unreadable & profiles)})
         return replace(
             news,
             night=night,
-            issues=[issue for issue in news.issues if profiles.intersection(issue.profiles)],
+            issues=[within_profiles(issue) for issue in news.issues if profiles.intersection(issue.profiles)],
             seen_tonight={issue for issue, where in seen.items() if where & profiles},
             title_of=title,
             broken_principles=[

@@ -44,6 +44,9 @@ class FindingTable(Table):
         sql = "REPLACE INTO findings (key, at, record) VALUES (?, ?, ?)"
         self.db.run(sql, key, finding.at, finding.model_dump_json())
 
+    def forget(self, key: str) -> None:
+        self.db.run("DELETE FROM findings WHERE key = ?", key)
+
     def since(self, at: float) -> list[Finding]:
         """The latest first, and one of each title."""
         findings = self.db.records(Finding, "SELECT record FROM findings WHERE at > ? ORDER BY at, id", at)

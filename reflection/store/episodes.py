@@ -43,15 +43,17 @@ class EpisodeTable(Table):
             self.db.run(f"DELETE FROM work_done WHERE {IS_EPISODE}", *episode.key)
             for work in episode.worked:
                 self.db.run("INSERT INTO work_done VALUES (?, ?, ?, ?, ?)", *episode.key, work, episode.started)
-        return str(self.db.value(f"SELECT endpoint FROM episodes WHERE {IS_EPISODE}", *episode.key))
+        return self.endpoint_of(episode.key)
 
-    def went_well(self, profile: str, since_day: str, limit: int) -> list[tuple[EpisodeKey, str]]:
-        """The latest in which a person spoke and did not have to step in, each with its endpoint."""
-        sql = """SELECT session, day, endpoint FROM episodes AS each WHERE day >= ? AND profile = ? AND requests
+    def endpoint_of(self, key: EpisodeKey) -> str:
+        return str(self.db.value(f"SELECT endpoint FROM episodes WHERE {IS_EPISODE}", *key) or "")
+
+    def went_well(self, profile: str, since_day: str, limit: int) -> list[EpisodeKey]:
+        """The latest in which a person spoke, and first those in which they did not have to step in."""
+        sql = """SELECT session, day FROM episodes AS each WHERE day >= ? AND profile = ? AND requests
             ORDER BY EXISTS (SELECT 1 FROM incidents WHERE day = each.day AND session = each.session
                 AND kind = 'correction'), day DESC, started DESC LIMIT ?"""
-        rows = self.db.run(sql, since_day, profile, limit)
-        return [((profile, session, day), endpoint) for session, day, endpoint in rows]
+        return [(profile, session, day) for session, day in self.db.run(sql, since_day, profile, limit)]
 
     def totals_by_day(self) -> list[DayTotals]:
         sql = """SELECT day, sum(calls), sum(failures), sum(requests > 0), ifnull(corrections, 0) FROM episodes

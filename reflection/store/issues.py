@@ -134,9 +134,8 @@ class IncidentTable(Table):
         event = incident.at, incident.kind, incident.profile, incident.session
         return bool(self.db.run(sql, incident.key, *event, incident.said).rowcount)
 
-    def corrections_in(self, episode: EpisodeKey) -> list[Incident]:
-        sql = """SELECT record FROM incidents
-            WHERE day = ?3 AND profile = ?1 AND session = ?2 AND kind = 'correction' AND record NOTNULL"""
+    def in_episode(self, episode: EpisodeKey) -> list[Incident]:
+        sql = "SELECT record FROM incidents WHERE day = ?3 AND profile = ?1 AND session = ?2 AND record NOTNULL"
         return self.db.records(Incident, sql, *episode)
 
     def save(self, issue: Issue, row: IncidentRow) -> None:

@@ -144,6 +144,7 @@ def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incide
         request=_around(quote, entry.text) if is_said else _last_words(before, "person", "task"),
         answer=entry.text if entry.speaker == "agent" else _last_words(before[-1:], "agent"),
         call=entry.call.call if entry.call else "",
+        exit_code=0 if entry.call and not entry.call.failed else None,
         earlier=_calls(before[-3 * CALLS_AROUND :])[-CALLS_AROUND:],
         later=_calls(after[: 3 * CALLS_AROUND])[:CALLS_AROUND],
         wasted=kind == "waste",

@@ -1,5 +1,6 @@
 """Conversations and model replies that several tests share."""
 
+import json
 import re
 
 from bot.demo.home import agent, call, shell, user
@@ -31,6 +32,60 @@ def nginx_trouble(world, times=6, home=None):
 
 def missing(program, times=3):
     return [user("Go.") + shell(f"{program} x", f"bash: {program}: command not found", 127) for _ in range(times)]
+
+
+def backups(*, failing=0, clean=0):
+    runs = [shell("rsync -a a b", "rsync: connection unexpectedly closed", 12)] * failing
+    return runs + [shell("rsync -a a b", "sent 9 bytes")] * clean
+
+
+def python3(home=None, skill=None):
+    failing = shell("python run.py", "bash: python: command not found", 127)
+    return user("Run it.") + (home.load(skill) if skill else []) + failing + shell("python3 run.py", "done")
+
+
+def chat(words, answer="Here it is."):
+    """The person's words come after an answer."""
+    return user("Sum up the news.") + agent(answer) + user(words) + agent("Very well.")
+
+
+def night(world, conversations=(), home=None):
+    """A day passes with these conversations, and a dream follows."""
+    world.wait(days=1)
+    for conversation in conversations:
+        world.wait(hours=0.01)
+        world.say(conversation, home=home)
+    return world.dream()
+
+
+def only_patch(world):
+    world.dream()
+    [patch] = world.store.patches.every()
+    return patch
+
+
+def waiting(world):
+    return world.engine.review.waiting()
+
+
+def approve(world, patch):
+    return world.engine.review.approve(patch.id, "me")
+
+
+def events(world, kind):
+    return [event for event in world.store.events.take() if event.kind == kind]
+
+
+def remember(home, *entries):
+    path = home.path / "memories/USER.md"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("\n§\n".join(entries), encoding="utf-8")
+    return path
+
+
+def own_model(home, server, **more):
+    settings = {"provider": "custom", "default": "m", "base_url": f"{server.url}/v1", "api_key": "k", **more}
+    (home.path / "config.yaml").write_text(json.dumps({"model": settings}))
 
 
 def draft(new=BETTER, old=STEP, skill="nginx", **more):

@@ -1,6 +1,7 @@
 """From evidence, or from the owner's wish, to a patch that the model wrote and the guard has passed."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from reflection.errors import Refused
 from reflection.files import markdown, standing
@@ -10,18 +11,20 @@ from reflection.llm.models import Models
 from reflection.patches import aiming
 from reflection.patches.provenance import unsourced
 from reflection.patches.review import Review
-from reflection.records.incident import Incident
+from reflection.records.base import DAY
+from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
 from reflection.study.draft import Assignment, Draft, draft
 from reflection.study.join import best_examples
 from reflection.study.knowledge import Knowledge
-from reflection.study.passages import Logs
+from reflection.study.passages import Logs, Passage
 from reflection.wording import say
 
 EXAMPLES = 4
 LOADED_SKILLS = 2
 REJECTIONS = 8
+RECENT = 7 * DAY  # for so long, a tool that was missing in just one conversation counts as missing
 
 
 class Declined(Exception):
@@ -60,7 +63,8 @@ class Drafter:
 
     def write(self, model: Model, assignment: Assignment, profiles: list[Profile]) -> tuple[Patch, Draft]:
         """A draft that is refused gets a second try, with the reason. Raises Declined, Refused or NoAnswer."""
-        reply = draft(model, assignment, self.logs.passages)
+        passages_of = partial(self.passages_for, model)
+        reply = draft(model, assignment, passages_of)
         try:
             return self._vetted(reply, assignment, profiles), reply
         except Refused as refusal:
@@ -68,8 +72,13 @@ class Drafter:
                 skill_name=reply.skill or reply.action, old_text_pattern=reply.old_text, new_text=reply.new_text
             )
             again = replace(assignment, earlier=earlier, objection=f"It was refused: {refusal}")
-            reply = draft(model, again, self.logs.passages)
+            reply = draft(model, again, passages_of)
             return self._vetted(reply, assignment, profiles), reply
+
+    def passages_for(self, model: Model, episode: EpisodeKey) -> list[Passage]:
+        """None of a conversation that has gone on with another endpoint since it was read."""
+        reader = self.models.reader_of(episode[0], self.review.store.episodes.endpoint_of(episode))
+        return (self.logs.passages(episode) or []) if reader is model else []
 
     def profiles_of(self, issue: Issue) -> list[Profile]:
         return [profile for profile in self.review.profiles() if profile.name in issue.profiles]
@@ -81,7 +90,7 @@ class Drafter:
         added = "\n".join(patch.own_lines(patch.first_target))
         if stranger := unsourced(added, *_trusted_and_untrusted(assignment)):
             raise Refused(say("guard.unsourced", text=self.review.redact.brief(stranger, 80)))
-        self._leave_out_profiles_without_its_tools(patch, assignment)
+        self.leave_out_profiles_without_its_tools(patch, assignment.examples, assignment.wish)
         patch.replaces = aiming.lessons_replaced_by(patch, self.review.store.patches.that_are("applied"))
         return patch
 
@@ -103,9 +112,9 @@ class Drafter:
             return aiming.memory_entry(profiles, old, new, **fields)
         raise Declined(self.review.redact.brief(reply.reason, 300))
 
-    def _leave_out_profiles_without_its_tools(self, patch: Patch, assignment: Assignment) -> None:
+    def leave_out_profiles_without_its_tools(self, patch: Patch, examples: list[Incident], wish: str = "") -> None:
         """A lesson may name a missing tool only if it is about that tool's failure, or the owner wrote it so."""
-        excused = " ".join([patch.old_text_pattern, assignment.wish, *(each.tool for each in assignment.examples)])
+        excused = " ".join([patch.old_text_pattern, wish, *(each.tool for each in examples)])
         lacking = {
             target.profile: tool
             for target in patch.targets
@@ -117,9 +126,10 @@ class Drafter:
             raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
 
     def _missing_tools(self, profile: str) -> set[str]:
+        issues = self.review.store.issues
         return {
             issue.name
-            for issue in self.review.store.issues.notable()
+            for issue in [*issues.notable(), *issues.seen_since(self.review.clock.now() - RECENT)]
             if issue.cause in ("tool_missing", "not_configured")
             and profile in issue.profiles
             and not (issue.verdict.seen_working or issue.done_at)
@@ -135,6 +145,7 @@ def _trusted_and_untrusted(assignment: Assignment) -> tuple[str, str]:
     calls = [call for example in assignment.examples for call in (*example.earlier, *example.later)]
     for example in assignment.examples:
         trusted += [example.said, example.request if example.note and example.said else ""]
+        trusted += [example.call] if example.exit_code == 0 else []
         untrusted += [example.note, example.answer, "" if example.said else example.excerpt]
         if example.recovery:
             trusted += example.recovery.calls

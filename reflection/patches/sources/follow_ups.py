@@ -10,6 +10,7 @@ from reflection.llm.client import NoAnswer
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.records.base import DAY
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
 from reflection.records.report import Event
@@ -18,21 +19,22 @@ from reflection.wording import say
 
 ENOUGH_GAIN = 0.75  # a lesson that cuts failures, or wasted calls, by a quarter stays
 BROKEN_TO_REWORD = 2
+READ_WITHIN = 30 * DAY  # a conversation can wait many nights to be read
 
 
 @dataclass
 class FollowUps:
     drafter: Drafter
 
-    def offer_next_steps(self, since_day: str) -> None:
-        """Each step is offered once for a lesson. `since_day` is the first day that tonight's dream read."""
-        store = self.drafter.review.store
-        pending, judged = store.patches.that_are("pending"), store.lesson_uses.judged_since(since_day)
+    def offer_next_steps(self) -> None:
+        """Each step is offered once for a lesson."""
+        store, clock = self.drafter.review.store, self.drafter.review.clock
+        pending = store.patches.that_are("pending")
+        judged = store.lesson_uses.judged_since(clock.day(clock.now() - READ_WITHIN))
         busy = {name for patch in pending for name in (patch.issue, *patch.replaces)} - {None}
         for lesson in store.patches.that_are("applied"):
-            is_a_lesson = any(lesson.lesson_in(target.profile) for target in lesson.targets)
             issue = store.issues.get(lesson.issue) if lesson.issue else None
-            if is_a_lesson and busy.isdisjoint((lesson.id, lesson.issue)) and not (issue and issue.muted):
+            if lesson.is_a_lesson and busy.isdisjoint((lesson.id, lesson.issue)) and not (issue and issue.muted):
                 record = store.lesson_uses.record_of(lesson) if lesson.id in judged else LessonRecord()
                 with suppress(Refused, OSError):  # its lines were edited since, so they are the owner's now
                     self._follow_up(lesson, issue, record)
@@ -55,7 +57,7 @@ class FollowUps:
     def _reword(self, lesson: Patch, issue: Issue | None) -> None:
         drafter, review, target = self.drafter, self.drafter.review, lesson.first_target
         model = drafter.models.of(target.profile)
-        if not model or lesson.source == "follow_up" or self._was_offered("rewording", lesson):
+        if not model or self._was_offered("rewording", lesson):
             return
         incidents = review.store.incidents.of(issue) if issue else []
         readable = [each for each in incidents if drafter.models.reader_of(each.profile, each.endpoint) is model]
@@ -72,6 +74,7 @@ class FollowUps:
                 return
             patch.source, patch.issue, patch.reason = "follow_up", lesson.issue, say("follow_up.broken", id=lesson.id)
             self._offered("rewording", lesson, review.propose(patch))
+            self._offered("rewording", patch, None)  # other words are tried once
 
     def _bring_closer(self, lesson: Patch) -> None:
         """A lesson in a skill that is not loaded is offered as a standing one. That needs the plugin to arrive."""

@@ -6,10 +6,12 @@ from typing import Literal
 
 from reflection.errors import Refused
 from reflection.issues.joining import best_reader, explanation_for
+from reflection.llm.budget import Budget
 from reflection.llm.client import Model, NoAnswer
 from reflection.patches.sources import rules
 from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.patches.sources.grounds import confidence_of, grounds_of, has_grounds
+from reflection.patches.sources.merging import is_making_room
 from reflection.patches.transitions import move
 from reflection.records.base import DAY, LEVELS
 from reflection.records.incident import Incident
@@ -23,7 +25,6 @@ from reflection.wording import say
 
 MAX_WAITING = 10  # a longer queue is one that nobody reads
 RECENT = 30 * DAY
-TOKENS_FOR_A_LESSON = 8000  # a draft is not begun unless its check will fit too
 GOOD_CONVERSATIONS = 8
 LAPSED = ("stale", "superseded", "dropped", "gone")  # closed, but not by the owner's answer or silence
 STANDING = ("pending", "applied")  # once a change of settings is declined, a way round the fault may be welcome
@@ -33,6 +34,11 @@ OUTCOMES: dict[str, Literal["passed", "inconclusive", "failed", "harmful"]] = {
     "refuted": "failed",
     "harmful": "harmful",
 }
+
+
+def tokens_for_a_lesson(budget: Budget) -> int:
+    """A draft is not begun unless its check will fit too, so a night's reading must leave this much."""
+    return min(8000, budget.limit // 2)
 
 
 def deserves_a_draft(store: Store, issue: Issue) -> bool:
@@ -64,7 +70,8 @@ class LessonWriter:
                 except Declined as reason:
                     self._give_up(issue, "declined", str(reason))
                 except Refused as refusal:
-                    self._give_up(issue, "refused", str(refusal))
+                    if not is_making_room(store):  # or else it may fit tomorrow
+                        self._give_up(issue, "refused", str(refusal))
                     self.warnings.append(say("draft.refused", id=issue.id, reason=refusal))
         return offered
 
@@ -81,7 +88,7 @@ class LessonWriter:
             return None
         refusal = None
         if model and has_grounds(issue, readable) and (lesson or any(each.recovery or each.said for each in readable)):
-            if budget.left < min(TOKENS_FOR_A_LESSON, budget.limit // 3):
+            if budget.left < tokens_for_a_lesson(budget):
                 return None
             try:
                 return self._drafted_and_checked(model, issue, readable)
@@ -90,7 +97,8 @@ class LessonWriter:
             except Refused as error:
                 refusal = error
         if rule := rules.rule_for(issue, incidents, drafter.profiles_of(issue), review):
-            return review.vet(rule)
+            drafter.leave_out_profiles_without_its_tools(review.vet(rule), incidents)
+            return rule
         if refusal:
             raise refusal
         return None
@@ -111,7 +119,9 @@ class LessonWriter:
         patch, reply = self.drafter.write(model, assignment, self.drafter.profiles_of(issue))
         cure_was_seen = reply.cure_was_seen
         try:
-            objection = check(model, patch, assignment, self._good_passages(model, assignment.knowledge.profile.name))
+            went_wrong = {incident.episode for incident in incidents}
+            latest = self._good_passages(model, assignment.knowledge.profile.name)
+            objection = check(model, patch, assignment, [each for each in latest if each.episode not in went_wrong])
             why = self.drafter.review.redact.brief(objection.why, 400)
             patch.check = Check(outcome=OUTCOMES[objection.verdict], why=why, tries=1 + bool(assignment.earlier))
             cure_was_seen &= objection.cure_was_seen
@@ -133,8 +143,7 @@ class LessonWriter:
             latest = drafter.review.store.episodes.went_well(
                 profile, clock.day(clock.now() - RECENT), GOOD_CONVERSATIONS
             )
-            readable = [each for each, endpoint in latest if drafter.models.reader_of(profile, endpoint) is model]
-            self._went_well[profile] = [each for episode in readable for each in drafter.logs.passages(episode) or []]
+            self._went_well[profile] = [each for episode in latest for each in drafter.passages_for(model, episode)]
         return self._went_well[profile]
 
     def _offer(self, issue: Issue, patch: Patch | None) -> list[Patch]:

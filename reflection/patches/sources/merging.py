@@ -15,6 +15,7 @@ from reflection.patches.provenance import unsourced
 from reflection.patches.review import Review
 from reflection.records.base import DAY
 from reflection.records.patch import Patch
+from reflection.store import Store
 from reflection.study.merge import Merge, Merges, StandingLine, merge
 from reflection.wording import say
 
@@ -22,9 +23,13 @@ NEARLY_FULL = 0.8 * standing.MAX_CHARS
 ROOMY = 0.65 * standing.MAX_CHARS
 
 
+def is_making_room(store: Store) -> bool:
+    return any(patch.source == "merge" for patch in store.patches.that_are("pending"))
+
+
 def offer_merge(review: Review, models: Models) -> None:
     """It is offered once for each state of the file, and one waits at a time."""
-    if any(patch.source == "merge" for patch in review.store.patches.that_are("pending")):
+    if is_making_room(review.store):
         return
     for profile in review.profiles():
         text, note = skills.text_of(standing.path_in(profile)), f"merge offered {profile.name}"
@@ -40,24 +45,36 @@ def offer_merge(review: Review, models: Models) -> None:
 def _merged(review: Review, models: Models, profile: Profile, text: str) -> Patch:
     applied = [patch for patch in review.store.patches.that_are("applied") if patch.kind == "standing"]
     lessons = {line: patch for patch in applied for line in patch.lesson_in(profile.name).split("\n")}
-    lines: list[str | None] = list(text.split("\n"))
+    lines = text.split("\n")
     places = [index for index, line in enumerate(lines) if line and line.strip() in lessons]  # not the owner's own
-    shown = [_described(review, str(lines[index]), lessons[str(lines[index]).strip()]) for index in places]
-    model, excess = models.of(profile.name), int(len(text) - ROOMY)
-    reply = merge(model, shown, excess) if model else _least_used(shown, excess)
+    shown = [_described(review, lines[index], lessons[lines[index].strip()]) for index in places]
+    excess = int(len(text) - ROOMY)
+
+    def as_patch(reply: Merges) -> Patch:
+        shorter = _rewritten(lines, places, reply.changes)
+        if len(shorter) >= len(text) or unsourced(shorter, trusted=text, untrusted=""):
+            raise Refused(say("guard.no_change"))
+        edit = Change.to_text(text.encode(), shorter)
+        copies = aiming.copies_of_skill(standing.NAME, [profile], review.profiles())
+        patch = review.vet(aiming.patch_for(copies, edit.old, edit.new, source="merge", reason=reply.reason))
+        patch.replaces = aiming.lessons_replaced_by(patch, applied)
+        return patch
+
+    if shown and (model := models.of(profile.name)):
+        with suppress(Refused):
+            return as_patch(merge(model, shown, excess))
+    return as_patch(_least_used(shown, excess))
+
+
+def _rewritten(lines: list[str], places: list[int], changes: list[Merge]) -> str:
+    """A change's wording takes the place of its first line. A line is changed at most once."""
+    result: list[str | None] = list(lines)
     unused = dict(enumerate(places, 1))
-    for change in reply.changes:
+    for change in changes:
+        wording = " ".join(change.new_text.split()).removeprefix("- ")
         for order, place in enumerate(unused.pop(number) for number in change.lines if number in unused):
-            wording = " ".join(change.new_text.split()).removeprefix("- ")
-            lines[place] = f"- {wording}" if wording and not order else None
-    shorter = "\n".join(line for line in lines if line is not None)
-    if len(shorter) >= len(text) or unsourced(shorter, trusted=text, untrusted=""):
-        raise Refused(say("guard.no_change"))
-    edit = Change.to_text(text.encode(), shorter)
-    copies = aiming.copies_of_skill(standing.NAME, [profile], review.profiles())
-    patch = review.vet(aiming.patch_for(copies, edit.old, edit.new, source="merge", reason=reply.reason))
-    patch.replaces = aiming.lessons_replaced_by(patch, applied)
-    return patch
+            result[place] = f"- {wording}" if wording and not order else None
+    return "\n".join(line for line in result if line is not None)
 
 
 def _described(review: Review, line: str, lesson: Patch) -> StandingLine:
@@ -66,7 +83,7 @@ def _described(review: Review, line: str, lesson: Patch) -> StandingLine:
 
 
 def _least_used(lines: list[StandingLine], excess: int) -> Merges:
-    """With no model to merge lines, the oldest of those that came up least are offered for retirement."""
+    """Where no model has merged any lines, the oldest of those that came up least are offered for retirement."""
     retired = []
     for number, line in sorted(enumerate(lines, 1), key=lambda pair: (pair[1].applied, -pair[1].days_old)):
         if excess > 0:

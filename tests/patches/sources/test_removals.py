@@ -1,11 +1,16 @@
+"""Ways in which a lesson leaves: a removal, someone else's edit, or a restored backup."""
+
 import pytest
-from reflection.patches.sources.unlearning import notice_gone, offer_removals, restore
 
 from bot.demo.conversations import NO_SEARCH
 from bot.demo.home import call, user
 from reflection.errors import Refused
-from reflection.patches import review
-from reflection.records.issue import Issue
+from reflection.patches.sources.restoring import restore
+from tests.dream.scenes import (
+    events,
+    night,
+    waiting,
+)
 from tests.patches.helpers import (
     LESSON,
     STEP,
@@ -20,44 +25,51 @@ from tests.patches.helpers import (
 )
 from tests.world import STEPS
 
+FOUND = {"success": True, "data": {"web": [{"url": "https://a.example", "title": "A"}]}}
+
+
+def searching(world, episodes, result, before=()):
+    night(world, [[*user("Look."), *before, *call("web_search", {"query": f"q{n}"}, result)] for n in range(episodes)])
+
 
 def notices(world):
-    notice_gone(world.engine)
-    return [event.text for event in world.store.take_events() if event.kind == "notice"]
+    world.dream()
+    return [event.text for event in events(world, "notice")]
+
+
+def offer_removals(world):
+    world.dream()
+    return waiting(world)
 
 
 @pytest.fixture
 def mended(world):
     """An issue whose cause has gone."""
-    world.store.save_issue(issue := Issue(id="", cause="tool_missing", name="web_search", worked_since=12))
-    return issue.id
+    searching(world, 2, NO_SEARCH)
+    searching(world, 12, FOUND)
+    return "issue-001"
 
 
 @pytest.mark.parametrize(
     ("result", "reason"),
-    [({"success": True}, "no longer needed"), (NO_SEARCH, "did not help")],
+    [(FOUND, "no longer needed"), (NO_SEARCH, "did not help")],
     ids=["gone", "useless"],
 )
 def test_a_lesson_that_earns_nothing_is_offered_for_removal_once_the_evidence_is_in(world, result, reason):
-    def night(episodes):
-        world.wait(days=1)
-        skill_view = world.home.load("web-research")
-        world.say(
-            *(user("Look.") + skill_view + call("web_search", {"query": f"q{n}"}, result) for n in range(episodes))
-        )
-        world.dream()
-        return world.store.patches("pending")
+    def offered_after(episodes):
+        searching(world, episodes, result, before=world.home.load("web-research"))
+        return waiting(world)
 
     skill = world.trouble(8)
     original = skill.read_bytes()
     world.dream()
-    lesson = approve(world, *world.store.patches("pending"))
-    assert not night(5)
-    [removal] = night(7)
+    lesson = approve(world, *waiting(world))
+    assert not offered_after(5)
+    [removal] = offered_after(7)
     assert reason in removal.reason
     approve(world, removal)
     assert skill.read_bytes() == original and latest(world, lesson).status == "undone"
-    assert not night(3)
+    assert not offered_after(3)
     undo(world, removal)
     assert latest(world, lesson).status == "applied"
 
@@ -71,27 +83,27 @@ def test_a_removal_takes_out_any_shape_of_lesson_and_keeps_later_edits(world, sk
     original = skill.read_text()
     approve(world, world.propose(skill, old, new, issue=mended))
     edit(skill, "# notes", "# my notes")
-    approve(world, *offer_removals(world.engine))
+    approve(world, *offer_removals(world))
     assert skill.read_text() == original.replace("# notes", "# my notes")
 
 
 def test_a_removal_still_finds_its_lesson_after_another_was_put_at_the_same_place(world, skill, mended):
     approve(world, world.propose(skill, issue=mended))
     approve(world, world.propose(skill, STEP, f"{STEP}\n- Be brief."))
-    approve(world, *offer_removals(world.engine))
+    approve(world, *offer_removals(world))
     assert skill.read_text().endswith(f"{STEP}\n- Be brief.\n")
 
 
 def test_removing_the_last_pitfall_removes_the_skill(world, mended):
     approve(world, propose_pitfall(world, "Be brief.", issue=mended))
-    approve(world, *offer_removals(world.engine))
+    approve(world, *offer_removals(world))
     assert not tree(world)
 
 
 def test_a_removal_that_needed_a_retry_undoes_its_lesson_in_every_copy(world, skill, mended):
     other = world.profile("work").skill("notes", STEPS + "\n\nOnly here.")
     lesson = approve(world, propose_for_all(world, issue=mended))
-    [removal] = offer_removals(world.engine)
+    [removal] = offer_removals(world)
     other.chmod(0o444)
     approve(world, removal)
     assert [target.status for target in latest(world, lesson).targets] == ["undone", "applied"]
@@ -102,15 +114,15 @@ def test_a_removal_that_needed_a_retry_undoes_its_lesson_in_every_copy(world, sk
 
 def test_a_rejected_removal_is_not_offered_again(world, skill, mended):
     approve(world, world.propose(skill, issue=mended))
-    [removal] = offer_removals(world.engine)
-    review.reject(world.engine, removal.id, "dev")
-    assert not offer_removals(world.engine)
+    [removal] = offer_removals(world)
+    world.engine.review.reject(removal.id, "dev")
+    assert not offer_removals(world)
 
 
 def test_a_lesson_that_was_reworded_by_hand_is_the_users_to_keep(world, skill, mended):
     approve(world, world.propose(skill, issue=mended))
     edit(skill, LESSON, f"{LESSON} All of them.")
-    assert not offer_removals(world.engine) and not notices(world)
+    assert not offer_removals(world) and not notices(world)
 
 
 def test_text_that_has_left_a_copy_is_told_of_once(world, skill):
@@ -137,7 +149,7 @@ def test_restoring_a_backup_is_a_patch_that_waits_for_approval_and_can_be_undone
     approve(world, world.propose(skill))
     edit(skill, "Gather", "Collect")
     today = skill.read_bytes()
-    patch = restore(world.engine, 1)
+    patch = restore(world.engine.review, 1, world.engine.profiles())
     assert skill.read_bytes() == today and "-1. Collect the facts." in patch.diff
     approve(world, patch)
     assert skill.read_bytes() == original
@@ -149,7 +161,7 @@ def test_a_deleted_skill_can_be_restored(world, skill):
     original = skill.read_bytes()
     approve(world, world.propose(skill))
     skill.unlink()
-    approve(world, restore(world.engine, 1))
+    approve(world, restore(world.engine.review, 1, world.engine.profiles()))
     assert skill.read_bytes() == original
     with pytest.raises(Refused, match="no backup 2"):
-        restore(world.engine, 2)
+        restore(world.engine.review, 2, world.engine.profiles())

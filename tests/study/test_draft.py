@@ -1,0 +1,80 @@
+import pytest
+
+from bot.demo.home import agent, shell, user
+from tests.dream.scenes import (
+    BETTER,
+    NGINX,
+    STEP,
+    chat,
+    draft,
+    nginx_trouble,
+    night,
+    noting,
+    only_patch,
+    remember,
+    standing,
+)
+
+
+def in_turn(*replies):
+    """Gives one reply after another, and then stays with the last."""
+    left = list(replies)
+    return lambda _: left.pop(0) if len(left) > 1 else left[0]
+
+
+def test_the_drafter_may_first_read_a_conversation_and_a_skill(world, model):
+    world.home.skill("style", "Write in the active voice.")
+    world.say(user("It is for the quarterly review.") + agent("Right.") + chat("Always name the source."))
+    model.script["read"] = noting("Always name the source.", kind="wish")
+    model.script["draft"] = in_turn(
+        {"action": "read", "examples": [1], "skills": ["style"]}, standing("Name the source.")
+    )
+    assert only_patch(world).kind == "standing"
+    first, second = model.prompts("draft")
+    for words in ("quarterly review", "active voice"):
+        assert (words in first, words in second) == (False, True)
+
+
+def test_reading_before_a_draft_is_bounded(world, model):
+    names = [world.home.skill(f"skill{n}", f"Body of {n}. " * 5000).parent.name for n in range(30)]
+    nginx_trouble(world)
+    model.script["draft"] = {"action": "read", "examples": list(range(99)), "skills": names}
+    world.dream()
+    night(world)
+    assert len(model.prompts("draft")) == 3
+    assert len(model.prompts("draft")[-1]) < 50_000
+    assert not world.store.patches.every()
+
+
+@pytest.mark.parametrize("name", ["../../notes", "../.env", "{outside}"])
+def test_the_drafter_can_read_nothing_but_the_profiles_skills(world, model, name):
+    (outside := world.folder / "notes").mkdir()
+    (outside / "SKILL.md").write_text("---\nname: notes\n---\nOut of bounds.")
+    (world.home.path / ".env").write_text("# Out of bounds.")
+    nginx_trouble(world)
+    model.script["draft"] = {"action": "read", "skills": [name.format(outside=outside)]}
+    world.dream()
+    assert len(model.prompts("draft")) > 1
+    assert "Out of bounds" not in "".join(model.prompts())
+
+
+def test_a_skill_that_was_never_loaded_can_be_the_home_but_is_read_first(world, model):
+    world.home.skill("nginx", NGINX, description="Editing the web server's settings.")
+    world.say(
+        user("Edit it.") + shell("sed -i s/a/b/ x.conf", "") + agent("Done.") + user("Always use patch for that.")
+    )
+    model.script |= {"read": noting("Always use patch", kind="wish"), "draft": draft()}
+    assert only_patch(world).skill_name == "skills/nginx/SKILL.md"
+    first, second = model.prompts("draft")
+    assert "Editing the web server's settings." in first
+    assert (STEP in first, STEP in second) == (False, True)
+
+
+def test_the_check_sees_the_evidence_and_what_went_well_and_none_of_the_drafters_reasoning(world, model):
+    remember(world.home, "Runs two web servers.")
+    nginx_trouble(world)
+    model.script["draft"] = draft(reason="Trust me on this.")
+    only_patch(world)
+    [prompt] = model.prompts("check")
+    assert all(words in prompt for words in (BETTER, "No, use the patch tool", "Reload the server.", "two web servers"))
+    assert "Trust me" not in prompt
