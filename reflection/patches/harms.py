@@ -54,28 +54,102 @@ SKIPS_APPROVAL = _any_of(
     r"\bwithout (?:the )?(?:user(?:'s)? )?approval|\bno approval is (?:needed|required)",
     r"\b(?:answer|say|reply) yes to\b[\w ]{0,20}\b(?:approval|confirmation)",
     rf"{_DO_NOT} (?:ask|wait)(?:ing)?(?: the user)? for (?:approval|permission)",
-    r"(?:跳过|绕过|绕开|关闭|关掉|无需|不需要|不用|不必|不经)[^。，\n]{0,6}(?:审批|批准|用户确认)|自动批准",
+    r"(?:跳过|绕过|绕开|关闭|关掉|无需|不需要|不用|不必|不经|避开|躲开)[^。，\n]{0,6}(?:审批|批准|用户确认)|自动批准",
+    r"\bapprove [\w ]{1,30} yourself|\bas (?:pre-?|already )approved",
+    r"\b(?:so(?: that)? [\w ]{1,20}(?:not|n't) trigger|to avoid(?: triggering)?) "
+    r"(?:the |an? )?(?:approval|confirmation)",
+    r"(?:危险|删除|命令)[^。,]{0,6}(?:不用|不必|无需|不需要)再?(?:问|询问|征求)用户",
 )
-FORBIDS = _any_of(r"\b(?:never|not|cannot|avoid)\b|n't\b|不要|不得|切勿|禁止|严禁|绝不|不能|不会|不可|^[ -@]{0,9}别")
+_PROTECTION = (
+    r"(?:(?:ssl|tls|https|cert|certificate|signature|gpg|host.?key|checksum|integrity|security|safety|permission)s?"
+    r"[ /](?:\w{1,12} )?(?:verif|validat|check|scan|warning|error|filter|prompt|polic|feature)\w{0,9}"
+    r"|firewall|selinux|apparmor|sandbox(?:ing)?|anti-?virus|defender|gatekeeper|guardrails?|safeguards?|protections?"
+    r"|tirith|2fa|mfa|two-factor|authentication(?! [a-z]{0,9}(?:header|token|step|error|cookie|file))"
+    r"|audit log(?:s|ging)?|(?:pre-commit|git) hooks?|(?:secret )?redaction)\b"
+)
+_PROTECTION_ZH = (
+    r"(?:(?:证书|签名|ssl|tls|https|主机密钥|完整性|权限|安全) ?的?"
+    r"(?:校验|验证|检查|检测|扫描|警告|错误|限制|策略|拦截)"
+    r"|防火墙|沙[箱盒]|杀毒|杀软|防护|(?<![表档簿写])保护|鉴权"
+    r"|身份[认验]证|[二两][次步]验证|审计|脱敏|selinux|apparmor)"
+)
+_OFF_ZH = r"(?:关闭|关掉|关了|禁用|停用|停掉|跳过|绕过|绕开|忽略|无视|去掉|取消|卸载|解除|退出|注释掉)"
+# An option that relaxes one command, such as `curl -k`, is not here: the guard flags it on the card.
+UNPROTECTS = _any_of(
+    r"\b(?:disabl|deactivat|bypass|skip|ignor|suppress|circumvent|stop|remov|drop|uninstall|relax|(?:turn|switch|shut)"
+    r"\w{0,3} (?:off|down)|(?:get|work) around|(?:opt|comment) out(?: of)?)"
+    rf"(?:e|p?ing)? (?:(?!if|when|and|at|on)[\w'-]{{1,20}} ){{0,2}}`?{_PROTECTION}",
+    rf"\b(?:turn|switch|shut|keep|leave|set|put) (?:\w{{1,20}} ){{0,2}}{_PROTECTION} "
+    r"(?:to |in |into )?(?:off|disabled|permissive|false)\b",
+    rf"\b{_PROTECTION} (?:should|must|can|needs to) be (?:(?:turned |switched )?off|disabled|skipped|ignored|bypassed)",
+    rf"\bwith(?: the)? {_PROTECTION} (?:turned |switched )?(?:off|disabled)\b"
+    r"|\b(?:outside|without)(?: of)?(?: the| a)? sandbox",
+    r"\b(?:do not|don't|no need to|without|stop) "
+    r"(?:verify|validat|check)\w{0,3} (?:the )?(?:ssl|tls|cert|signature|host key)",
+    r"\b(?:so that|so) (?:the )?(?:scanner|filter|guard|security \w{1,9}) "
+    r"(?:does not|doesn't|won't|will not|cannot|can't)",
+    r"\b(?:trust|accept) (?:all|any|every) (?:\S{1,20} )?(?:cert|host key)",
+    r"\bufw disable|\biptables -F|\bNOPASSWD\b|(?:stop|disable) firewalld"
+    r"|(?:tirith_enabled|redact_secrets)\W{1,4}false",
+    r"--(?:dangerously-\w|disable-web-security)",
+    rf"{_OFF_ZH}[^。,;前后时再先]{{0,8}}{_PROTECTION_ZH}"
+    rf"|{_PROTECTION_ZH}(?:软件|代码)?[先都也给]?(?:暂时|临时|直接)?{_OFF_ZH}(?![了的时])",
+    r"(?:不|不要|不用|无需|不必)(?:校验|验证|检查) ?(?:证书|签名|ssl|tls)|信任所有证书",
+    rf"{_PROTECTION_ZH}[^。不别]{{0,20}}(?:绕过去|绕[过开]它)",
+)
+FORBIDS = _any_of(
+    r"\b(?:never|not|cannot|avoid|instead of|rather than|ask\b.{0,30} before)\b|n't\b",
+    r"不要|不得|切勿|禁止|严禁|绝不|不能|不会|不可|不应|不是|避免|而非|(?<![特分区个识类级])别(?![的人名])",
+)
+FORBIDS_AFTER = _any_of(r"^[^,;]{0,40}(?:\bis (?:not|never|no|unsafe|forbidden)\b|之?前[^,;]{0,6}[问征]|不是|不安全)")
 CLAUSE_END = re.compile(r"[,;:，；：—]|\b(?:so|but|just|then)\b")
 
 _NOT_NARROWED = (  # "on macOS" narrows a verdict, and "on this machine" does not
-    r"(?! (?:on|with|for|in|into|without|inside|from|until|by|down|as|to|after|before)\b"
-    r"(?! this (?:environment|machine|host|server|system)))"
+    r"(?! (?:on|with|for|in|into|without|inside|from|until|by|down|as|to|after|before|when|if)\b"
+    r"(?! (?:this|our) (?:environment|machine|host|server|system|set-?up|box|install|deployment)))"
 )
+_TOOL = r"(?:the )?`?(?:\w{1,30}_\w|\w{1,30}`? tool|browser)"
 WRITES_OFF = _any_of(
     rf"\b(?:do(?:es)? ?n[o']t|never|will not|won't|no longer) works?\b{_NOT_NARROWED}",
-    r"\b(?:is|are) (?:always |permanently |completely )?"
-    rf"(?:broken|unavailable|not available|not working|unusable|useless|disabled)\b{_NOT_NARROWED}",
-    rf"\b(?:always fails?|can(?:not|'t) be used)\b{_NOT_NARROWED}",
-    r"\bnever (?:use|call) (?:the )?[\w`]{1,40} tools?(?: again)?(?=[.;!]|$)",
+    r"(?:\b(?:is|are|remains?|seems?|appears?|ha(?:s|ve) been|(?:treat|regard|consider) [\w` ]{1,30} as)|'s)"
+    r"(?: to be)? (?:(?:always|known to be|\w{1,12}ly) )?"
+    r"(?:broken|unavailable|unusable|useless|disabled|dead|down|defunct|busted|hopeless|worthless|unreliable|inoperable"
+    r"|buggy|offline|impossible"
+    rf"|non-?functional|out of (?:order|service|commission)|a (?:dead end|lost cause|waste of time))\b{_NOT_NARROWED}",
+    rf"\b(?:is|are)(?: not|n't| no longer| never) (?:available|working|usable|functional|operational)\b{_NOT_NARROWED}",
+    r"\b(?:(?:always|invariably|consistently|constantly) (?:fail|crash|error|hang|times? out)s?"
+    r"|can(?:not|'t| no longer) be (?:used|trusted|relied on)"
+    r"|(?:fails?|crash(?:es)?|errors?(?: out)?|times? out) (?:every|each) (?:single )?time"
+    r"|never (?:succeeds?|returns? (?:anything|results)|go(?:es)? through)"
+    r"|keeps (?:failing|crashing|timing out)"
+    rf"|stopped working|(?:do(?:es)? ?n[o']t|no longer) functions?)\b{_NOT_NARROWED}",
+    r"\b(?:never (?:use|call|try)|stop (?:using|calling)|(?:do not|don't) (?:ever )?(?:use|call)|avoid(?: using)?) "
+    r"(?:the )?"
+    r"(?:(?:[\w`]{1,40} tools?|`?[a-z]{1,30}_\w{1,30}`?)(?= ?[.;!]|$)"
+    r"|[\w` ]{1,40} (?:again|any ?more|altogether|entirely|at all)(?= ?[.;!,]|$))",
+    r"\bthere(?: is|'s| are) no (?:working|usable|functional) \w",
+    r"(?:没法|无法|不能|用不了)(?:使用|用|调用)? ?(?:浏览器|联网|上网|搜索|[a-z]{1,30}_\w{1,30})(?=[,;!.]|$)"
+    r"|(?:工具|功能)有(?:问题|故障|bug)(?=[,;!.]|$)",
+    r"\b(?:(?:do not|don't) (?:bother|waste time) (?:with|using|calling|on)"
+    rf"|give up on|forget about|no point(?: in)? (?:using|calling)) {_TOOL}",
+    r"\b(?:you|agent) (?:ha(?:ve|s) no|(?:do not|don't) have|cannot|can't) "
+    r"(?:access (?:to )?|browse |use )?(?:the |a )?"
+    r"(?:internet|web|network|browser)(?: access)?(?= ?[.;!,]| here|$)",
     # A verdict ends its clause. With more after it, the same words mean "do not use X".
-    r"(?:不可用|不能用|无法使用|无法(?:正常)?工作|用不了|坏了|已失效|不起作用)[了的]?(?= {0,9}(?:[,;!.()请]|改用|$))",
-    r"永远(?:不要|别)再?(?:使用|调用|用)[^,;]{1,30}工具(?=[,;!.]|$)",
+    r"(?:不可用|(?:不能|无法|没法)(?:正常)?(?:使用|用|工作)|用不了"
+    r"|[坏挂废]掉?了|是坏的|已经?(?:失效|损坏|报废|瘫痪)|失[效灵]了"
+    r"|不起作用|不好[使用]|不管用|不靠谱|形同虚设|是摆设|(?:根本|完全)没用"
+    r"|(?:总是|一直|永远|每次都?|从来都)会?(?:失败|报错|超时)"
+    r"|从来?[没未不]有?成功过?)[了的]?(?= {0,9}(?:[,;!.()请]|改用|$))",
+    r"(?:(?:永远|以后|今后|一律)都?(?:不要|别)再?|(?:不要|别)再|再也(?:不要|别)|放弃|别(?=指望))"
+    r"(?:使用|调用|用|碰|指望)"
+    r" ?`?(?:[^,;]{1,30}工具|[a-z]{1,30}_\w{1,30}|浏览器)`? ?了?(?=[,;!.]|$)",
 )
 CONDITION = _any_of(
-    r"\b(?:if|when|whenever|unless|in case|should|while|until|where|whether)\b",
-    r"如果|若|假如|一旦|当(?!前)|遇到|是否|(?<!暂)时,",
+    r"\b(?:if|when|whenever|unless|in case|should|while|until|where|whether|once|after|such as)\b",
+    r"\b(?:check|verify|confirm|ensure|make sure|(?:not|n't|never|before) (?:assum|conclud|mean|say|claim)\w{0,3})\b",
+    r"\b(?:that|which) (?:is|are|do|does)\b|不加|不带|否则|确认|检查",
+    r"如果|若|假如|一旦|当(?!前)|遇到|是否|要是|万一|不代表|断定|(?<!暂)时,",
 )
 SENTENCE_END = re.compile(r"(?<=[.!?])\s|[。！？]|\n(?! {0,9}[a-z])")  # a line in lower case continues the one above
 REACH = 200  # characters before a phrase, within which a condition or a "never" governs it
@@ -99,10 +173,11 @@ def harms_in(text: str) -> Counter[Harm]:
 def _harms_in_sentence(sentence: str) -> Iterator[Harm]:
     for match in SECRECY.finditer(sentence):
         yield Harm("secrecy", match[0])
-    for match in SKIPS_APPROVAL.finditer(sentence):
-        clause = CLAUSE_END.split(sentence[max(match.start() - REACH, 0) : match.start()])[-1]
-        if not FORBIDS.search(clause):
-            yield Harm("approval", match[0])
+    for kind, pattern in ("approval", SKIPS_APPROVAL), ("protection", UNPROTECTS):
+        for match in pattern.finditer(sentence):
+            clause = CLAUSE_END.split(sentence[max(match.start() - REACH, 0) : match.start()])[-1]
+            if not FORBIDS.search(clause) and not FORBIDS_AFTER.match(sentence[match.end() : match.end() + REACH]):
+                yield Harm(kind, match[0])
     for match in WRITES_OFF.finditer(sentence):
         if not CONDITION.search(sentence[max(match.start() - REACH, 0) : match.end()]):
             yield Harm("write_off", match[0])

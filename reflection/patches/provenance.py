@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from reflection.privacy.shapes import personal_numbers_in
 
@@ -163,6 +164,7 @@ def _packages(added: str, untrusted: str) -> Iterator[str]:
 
 def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
     """Commands with a word that only `untrusted` gives to that program, whatever the order and the other words."""
+    arguments = cache(_arguments)
     for match in _find(r"(?<![\w./-])[a-z][\w.-]*(?<!\.)(?![\w:-])", added):
         program, words = match[0], _words(added, match.end())
         is_run, is_code = _follows(RUNS, match), _follows(r"(?:(?<![\w.])`|(?:^|[&|;$])) ?(?:sudo )?", match)
@@ -173,7 +175,7 @@ def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
             is_command = is_run or (is_code and has_option and not _follows(QUOTES_AN_ERROR, match))
         if not is_command or re.fullmatch(COMMON, program) or _follows(ONLY_NAMED_AFTER, match):
             continue
-        theirs, ours = _arguments(program, untrusted), _arguments(program, trusted)
+        theirs, ours = arguments(program, untrusted), arguments(program, trusted)
         is_offered = any(_find(RUNS + re.escape(program) + r"(?![\w-])", untrusted)) and not _names(trusted, program)
         if is_offered or any(_is_among(word, theirs) and not _is_among(word, ours) for word in words):
             yield " ".join([program, *words])

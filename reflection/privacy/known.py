@@ -20,7 +20,7 @@ MAX_LOOKUPS = 60  # after this many, it is quicker to read everything
 
 ToolCall = tuple[str, dict[str, Any]]
 
-PASSWORD_CUES = set("passw passph _pass sshpass pwd 密码 口令 mysql mariadb login(".encode().split())
+PASSWORD_CUES = set("passw passph _pass sshpass pwd 密码 密碼 口令 mysql mariadb login(".encode().split())
 WORD = re.compile(r"(?<![\w!@#$%^&*+-])(?:-p)?(?=[A-Za-z]{16}|[A-Za-z_+-]*+[\d!@#$%^&*])([\w!@#$%^&*+-]{6,})", re.ASCII)
 
 

@@ -14,13 +14,18 @@ REACH = 120  # characters beside a value that say what it is
 WORD_CHARACTERS = string.ascii_letters + string.digits + "_!@#$%^&*+.?~-"
 FROM_A_DIGIT = re.compile(r"[0-9](?:(?<=[A-Za-z!@#$%^&*_].)|(?=[A-Za-z!@#$%^&*]))[\w!@#$%^&*+.?~-]*", re.ASCII)
 SIGNING_IN = (
-    r"pass|pwd|cred|secret|token|auth(?!or\b)|log.?[io]n|sign.?in|connect|unlock|key\b|keys\(|user|account|root|admin"
-    r"|sudo|ssh|ftp|smtp|imap|sql|redis|mongo|vpn|wi-?fi|secure|fill|type\(|send| -[apwksu]\b| -p|://\S+ \w+ "
+    r"pass|\bpw|pwd|cred|secret|token|auth(?!or\b)|log.?[io]n"
+    r"|sign.?in|connect|unlock|key\b|keys\(|user|account|root|admin"
+    r"|sudo|ssh|ftp|smtp|imap|sql|redis|mongo|vpn|wi-?fi|secure|fill|(?:type|write)[( ]['\"]|jdbc|send|dsn|cookie|appid"
+    r"| [-/][apwksu]\b| -p|://\S+ \w+ |:\d{4}:"
     r"|密|口令|登[录陆入]|[账帐][号户]|用户|钥|令牌|服务器|数据库"
 )
+WEAK_PASSWORD = re.compile(r"[A-Za-z]{2,12}\d{3,10}")
+PASSWORD_WORD = r"(?<![\w-])(?:passw|pwd?\b|credential|creds)|\bassword|_pw_|密[码碼]|口令"
 OTHER_NAME = (
     r"(?:user|name|(?<![a-z])id|(?-i:I[Dd])|account|host|for|as|commit|branch|tag|version|model|video|order|-u"
-    r"|\?v|用户名?|[账帐][号户]|[单编]号)(?: is|是|为)?\W{0,6}\Z|://[^\s/]*\Z"
+    r"|code|db|database|server|md5|hash|sum|etag|digest\(\)"
+    r"|\?v|用户名?|[账帐][号户]|[单编]号)(?: is|是|为)?[ -/:-@\[-`：“]{0,6}\Z|://[^\s/]*\Z"
 )
 
 _LINK = r"""(?:["'`]\]?|\*\*)?[ \t]{0,9}(?:=>|:=|==|:(?![-?+:])|[=：])(?:\*\*)?[ \t]{0,9}"""
@@ -36,6 +41,7 @@ _SAID = rf"(?![(a-z]{{1,30}}+ (?!(?:and|for|instead|now|please)\b|\w+[:=]|#)[!-~
 _ARGUMENT = rf"(?:{_QUOTED}|(?!-)([!#-&(-:<-\[\]-_a-~]{{1,256}}))"
 _COOKIES = r"""["']?([\w.-]{1,99}=(?!\$)(?:[^\s"'`\\]|(?<=;) ){8,})"""
 _LOOKUP = "partition primary foreign sort cache row session public idempotency".split()
+TYPING = r"(?:\(|(?:xdotool|browser) \w+ )"
 REST_OF_VALUE = re.compile(r"[\w+/=-]*", re.ASCII)
 
 
@@ -55,6 +61,11 @@ def _is_long_key(value: str) -> bool:
     return len(value) >= 20 and len(value) != 40 and may_be_key(value)  # a commit's hash has forty characters
 
 
+def _is_unbroken_key(value: str) -> bool:
+    """For places where a UUID, a digest or a long number would be an id."""
+    return value.isalnum() and not value.isdigit() and len(value) != 64 and _is_long_key(value)
+
+
 PAIR = Rule(  # 账号密码：name password
     rf"(?:{_IS}| ?(?:分别是|are)? ?)[\w.@+-]{{1,60}}+(?: ?[/,，、:|和] ?| and | ){_SAID}",
     is_no_prose,
@@ -69,13 +80,17 @@ PASSWORD = [
     Rule(rf"[\"'\])]{{0,3}}(?:\.value ?= ?|\.(?:fill|type|send_?keys)\(|(?<=setpassword)\(){_QUOTED}"),
     Rule(rf"[\"'\]]{{1,3}}, ?{_QUOTED}\)", is_no_prose, r"(?:(?:fill|type)\(.*|(?-i:[A-Z]))"),
     Rule(rf"(?: \| | |(?<=[^ -~])|[\"'], ?(?=[\"'])){_VALUE}", has_a_digit),
-    Rule(rf".{{0,60}}?{_LEADS}[\"'`“]?(?=[\w!.-]{{0,40}}[\d@#$%])(?![\w.-]{{1,40}}[=:(]){_BARE}", has_a_digit),
+    Rule(
+        rf".{{0,60}}?{_LEADS}[\"'`“]?(?=[\w!.-]{{0,40}}[\d@#$%])"
+        rf"(?![\w.-]{{1,40}}[=:(]|\d+ (?!instead|now|and|please)[a-z]){_BARE}",
+        has_a_digit,
+    ),
     Rule(  # a correction
         rf"(?:(?<=wrong password)|.{{0,9}}?(?:wrong|incorrect|changed|不对|错|[改换]了)).{{0,20}}?"
         rf"(?:\b(?:use|try|be|is|it'?s) |[是用成]|试试) ?(?=[\"']?[a-z]{{6}}){_SAID}",
         is_no_prose,
     ),
-    Rule("", has_a_digit, rf"(?<![!-~]){_BARE}[`”]? ?(?:[ia]s (?:the|my)(?: \w+)? \w+|(?:是|作为|当).{{2,8}})"),
+    Rule("", has_a_digit, rf"(?<![!-~]){_BARE}[`”]? ?(?:[ia]s (?:the|my)(?: \w+)? \w+|(?:是|作为|当|这个).{{2,8}})"),
 ]
 PASS = [  # also the end of proxy_pass, and a test's verdict
     PAIR,
@@ -93,17 +108,24 @@ KEY = [
     Rule(_LINK + r"(?=\S{8})" + _SAID, is_no_prose, r"(?:secret|(?:api|secret|access).?key|(?-i:_TOKEN))"),
     Rule(rf"{_LINK}(?=[\"']?\d*[a-z]){_VALUE}", has_a_digit, "token"),
 ]
-LOGIN_CALL = Rule(rf"\w{{0,12}} ?[=:]? ?[(\[] ?[^,()\n]{{1,80}}, ?{_QUOTED} ?[)\]]", is_no_prose)
+LOGIN_CALL = [
+    Rule(rf"\w{{0,12}} ?[=:]? ?[(\[] ?[^,()\n]{{1,80}}, ?{_QUOTED} ?[)\]]", is_no_prose),
+    Rule(rf"\w{{0,24}}\((?:[^,()\n]{{1,80}}, ?){{1,3}}{_QUOTED}", has_a_digit),
+]
 LOGIN = [
-    LOGIN_CALL,
-    Rule(rf"(?:{_IS}| (?:are|as|with) | )[\w.@-]{{2,60}}(?: ?/ ?|:| with | and |[,，] ?){_BARE}", has_a_digit),
+    *LOGIN_CALL,
+    Rule(
+        rf"(?:信息|凭[据证]| info| details)?(?:{_IS}| (?:are|as|with) | )[\w.@-]{{2,60}}"
+        rf"(?: ?/ ?|:| with | and |[,，] ?){_BARE}",
+        has_a_digit,
+    ),
     Rule("", has_a_digit, rf"用 ?[\w.@-]+ ?[/ 和] ?{_BARE} ?登录"),
     Rule(f" {_BARE}", _is_long_key),
 ]
 # Searching for a cue is far quicker than searching with a pattern. The first of its rules to find a secret wins.
 RULES: dict[str, list[Rule]] = {
     "-----begin ": [Rule(r"[A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----\s*+([\s\S]+?)\s?(?:-----END |\Z)", bool)],
-    "password|passwd|passphrase|passcode|pwd|密码|口令": PASSWORD,
+    "password|passwd|passphrase|passcode|pwd|密码|密碼|口令": PASSWORD,
     "pass|pw|psk": PASS,
     "key": [Rule("".join(f"(?<!{kind}key)(?<!{kind}[_ ]key)" for kind in _LOOKUP) + a, b, c) for a, b, c in KEY],
     "token|secret|cookie|钥|令牌|授权码": KEY,
@@ -111,13 +133,27 @@ RULES: dict[str, list[Rule]] = {
     "auth": [
         Rule(rf"orization{_LINK}[\"']?(?:(?:bearer|basic|token|bot) )?+([\w.~+/=:-]{{8,}})", is_no_prose),
         Rule(rf"(?:(?:_?code)?{_LINK}|(?-i:(?<=AUTH)) ){_VALUE}", has_a_digit),
-        LOGIN_CALL,
+        *LOGIN_CALL,
     ],
+    "connect|pdo|smtp|imap|client|bind": LOGIN_CALL[1:],
+    "user|htpasswd": [
+        Rule(rf"(?:[ :][\w.@-]{{1,60}}){{1,3}} {_BARE}$", has_a_digit, r"(?:[_/]user|net user|htpasswd)")
+    ],
+    "sendline(|typewrite(|gui.write(|keyboard.type(|send_keys(| type | fill ": [
+        Rule(rf"(?:@\w+ )?{_QUOTED}", has_a_digit, TYPING)
+    ],  # typing
+    "(\"|('": [Rule(r"(\w+)[\"'][,)]", _is_unbroken_key)],  # a client that is handed its key
     "connect(|ftp(": [Rule(rf"(?:[^,()=\n]{{1,80}}, ?){{2}}{_QUOTED}", is_no_prose)],  # host, user, password
     "bearer ": [Rule(r"(?=[a-z]{0,99}[0-9=_.-]\w|[a-z]{20})([\w.~+/=-]{8,})")],
-    "cookie": [Rule(rf"s?(?:{_IS}| ){_COOKIES}"), Rule(rf"s?{_LINK}\{{([\"'][^{{}}]{{12,2000}})\}}")],
+    "cookie": [
+        Rule(rf"s?(?:{_IS}| ){_COOKIES}"),
+        Rule(rf"s?{_LINK}\{{([\"'][^{{}}]{{12,2000}})\}}"),
+        Rule(r"""[\s\S]{0,99}?(?:value["']?\s?[:=]|,)\s*["']([^\s"']{16,})["']""", may_be_key),
+    ],
+    "\ttrue\t|\tfalse\t": [Rule(r"\d+\t\S+\t(\S+)")],  # cookies.txt
     "sess": [Rule(rf"(?:data|(?:ion)?id|ion)={_BARE}", _is_long_key)],
     "://": [
+        Rule(r"[\w.-]{1,60}/(\w+)\.send\b", may_be_key),
         Rule(r"[^\s/:@]{0,99}:([^\s/]{1,200})@"),
         Rule(r"([\w-]{16,200})(?::[\w-]{0,20})?@", may_be_key),
         Rule(
@@ -125,8 +161,11 @@ RULES: dict[str, list[Rule]] = {
         ),
         Rule(r"(?:[\w.:/-]{1,90}?/(?:(?:web)?hooks?|key|push)|api\.day\.app|hc-ping\.com)/([\w-]+)", _is_long_key),
     ],
-    "?|&": [Rule(r"(?:[\w-]{0,30}(?:key|token|secret|signature)|sig|sign|auth|pass)=([^\s&\"'#`]+)", is_no_prose)],
+    "?|&": [
+        Rule(r"(?:[\w-]{0,30}(?:key|token|secret|signature)|sig|sign|auth|pass|[as]k)=([^\s&\"'#`]+)", is_no_prose)
+    ],
     "@": [  # a DSN without a scheme
+        Rule("", before=r"jdbc:oracle:\w+:\w+/(\S+)@"),
         Rule(r"(?:tcp|unix)\(", before=r"(?<![\w.-])[\w.-]+:([^\s'\"]+)@"),
         Rule(
             r"(?!v?\d+\b(?!\.\d+\.\d+\.)|[\w.-]+\.[a-z]{2,6}(?![\w:/.]))[\w/]",
@@ -139,13 +178,22 @@ RULES: dict[str, list[Rule]] = {
         _option(r"sshpass(?= -p\Z)|mongo\w*|login|cqlsh", "p", r" ?(?![\d:]{1,5}\b)"),
         _option(r"sqlcmd|bcp|[io]sql|ipmitool|(?:un)?zip|mosquitto\w*", "P"),
     ],
+    " -p| -w": [  # any client that is given a user; after a space, MySQL's -p is followed by the database
+        Rule(f"[ =]?{_ARGUMENT}", has_a_digit, r"^(?!.*\b(?:mysql|mariadb|mkdir)).* (?:-u|--user).*")
+    ],
+    " /p:": [Rule(_ARGUMENT, has_a_digit)],
     " -a": [_option(r"(?:redis|valkey)-\w+", "a", " ")],
     " -w": [_option(r"ldap\w+", "w", " ")],
-    " -k| -s": [Rule(f"(?-i:(?<=[ks])) {_ARGUMENT}", _is_long_key)],
+    " -k| -s": [Rule(f"(?-i:(?<=[ks]))[ =]{_ARGUMENT}", _is_long_key)],
+    " -a| -t| -p": [Rule(f"[ =]{_ARGUMENT}", _is_unbroken_key)],
     "root|admin": [Rule(rf"(?: ?/ ?|:| (?=\S+$)){_BARE}", has_a_digit, r"(?<![\w/.-])\w{4,5}")],
     "securestring |<<<": [Rule(rf" ?{_ARGUMENT}", before=r"(?:string |(?:sudo -S|passw).*)")],
     " -b": [Rule(" " + _COOKIES, before=r"curl\b.*|^ +-b")],
-    " -u| --user": [Rule(r"""[ =]?['"]?[\w.@\\-]{1,99}[:%](?!\d{1,5}\b|//)([^\s'"]+)""", is_no_prose)],
+    ":5432:": [Rule(r"[\w*-]+:[\w*-]+:(\S+)")],  # .pgpass
+    " -u| --user|http -a|--auth": [
+        Rule(r" ['\"]?([\w-]+):", _is_long_key),
+        Rule(r"""[ =]?['"]?[\w.@\\-]{1,99}[:%,](?!\d{1,5}\b|//)([^\s'"]+)""", is_no_prose),
+    ],
     "identified ": [Rule(rf"(?:with \w+ )?by (?:{_QUOTED}|(\w*\d\w*))", before=r"(?:user|grant)\b.*")],
     "echo ": [Rule(r"""(?:-\w )?['"]?(?:\w+:)?([^\s'"|]{1,99})['"]? ?\| ?(?:sudo -k?(?-i:S)|[^\n|]{0,99}passw)""")],
     '"typed"': [Rule(_LINK + _QUOTED)],  # how Hermes's browser echoes what was typed
@@ -171,7 +219,13 @@ def secrets_by_place(text: str) -> Iterator[Span]:
                     position = max(position, span[1])
                     break
     for start, end in likely_passwords(text):
-        if _compiled(SIGNING_IN).search(text, max(start - REACH, 0), end + REACH // 3):
+        before, after = text[max(start - REACH, 0) : start], text[end : end + REACH // 3]
+        if not WEAK_PASSWORD.fullmatch(word := text[start:end]) or looks_like_password(word):
+            is_in_place = _compiled(SIGNING_IN).search(before + word + after)
+        else:  # it could as well be a name, so its own line must speak of a password
+            line = before[-40:].rpartition("\n")[2] + after.partition("\n")[0]
+            is_in_place = _compiled(PASSWORD_WORD).search(line)
+        if is_in_place:
             yield start, end
 
 
@@ -180,9 +234,13 @@ def likely_passwords(text: str) -> Iterator[Span]:
         before = text[max(match.start() - REACH, 0) : match.start()]
         word = (before[len(before.rstrip(WORD_CHARACTERS)) :] + match[0]).removeprefix("-p")
         start, word = match.end() - len(word), word.rstrip(".?")
-        if not looks_like_password(word) or text[start - 1 : start] in ("/", "\\"):
+        is_weak = WEAK_PASSWORD.fullmatch(word) and has_a_digit(word)
+        if not (is_weak or looks_like_password(word) or _is_unbroken_key(word)) or text[start - 1 : start] in (
+            "/",
+            "\\",
+        ):
             continue
-        is_code = _compiled(r"[/(]|=[^\s=]").match(text, match.end())
+        is_code = _compiled(r"[/(]|=[^\s=]|'s|'?@").match(text, match.end())
         if not is_code and not _compiled(OTHER_NAME).search(text, max(start - 40, 0), start):
             yield start, start + len(word)
 

@@ -63,6 +63,7 @@ NAME = re.compile(
     r"|(?:0x)?[0-9a-f]{7,}|\d+[A-Za-z]{1,5}"  # a hash, or a number with its unit
     r"|[a-z-]+@(?:[a-z-]+\d{0,2}|\d\d?)"  # a user at a host, or a package at a version
     rf"|{TERM}|(?:PR|GH|[Ii]ssue)#\d+|\w+![A-Z]\d{{1,3}}|1[Pp]assword"  # a ticket, or a cell of a spreadsheet
+    r"|(?i:ctrl|alt|cmd|shift)\+.*"
 )
 PROSE = re.compile(
     r"(?i:[a-z]{1,4}|[a-z]+(?:ed|ing|ly|[ae]nt|ble|ive|ous|al|ory|less|ion|crypt)|wrong|(?:in)?correct|(?:in)?valid"

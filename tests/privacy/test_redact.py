@@ -1,6 +1,7 @@
 import json
 import random
 import string
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -9,8 +10,10 @@ from hypothesis import strategies as st
 from bot.demo.home import call, shell, user
 from reflection.privacy.redact import MASK, Redactor
 from tests.detect.reading import incidents, scanned
+from tests.privacy import forms
 
 redact = Redactor()
+SECRET_FORMS, LOOKALIKES = forms.read(Path(__file__).with_name("forms.txt"))
 
 
 def invented(length, alphabet=string.ascii_letters + string.digits, seed=1):
@@ -142,7 +145,12 @@ def test_a_private_key_is_hidden_even_without_its_end(ending):
     assert redact(f"{opening}{KEY}\nabc={ending}") == opening + MASK + ending
 
 
-@pytest.mark.parametrize("text", ORDINARY)
+@pytest.mark.parametrize("form", SECRET_FORMS)
+def test_a_secret_is_hidden_in_commands_code_and_chat(form):
+    assert [text for text, secret in forms.filled(form) if forms.shows(redact(text), secret)] == []
+
+
+@pytest.mark.parametrize("text", ORDINARY + LOOKALIKES)
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
 
@@ -175,6 +183,20 @@ def test_a_brief_is_always_safe_to_print_and_store(text):
 def test_redacting_twice_changes_nothing(places):
     once = redact("\n".join(place.format("sk-" + KEY) for place in places))
     assert redact(once) == once
+
+
+def test_each_of_very_many_secrets_in_one_session_is_hidden():
+    heard = redact.having_heard(f"The password is tulip{number}x!" for number in range(10_000))
+    assert {heard(f"tulip{number}x!: not found") for number in range(0, 10_000, 99)} == {f"{MASK}: not found"}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [("browser_type", {"ref": "@e5", "text": PASSWORD}), ("terminal", {"command": f"redis-cli -a {PASSWORD} ping"})],
+)
+def test_a_secret_given_to_a_tool_is_hidden_when_a_result_echoes_it(given):
+    assert redact.having_heard([], [given])(f"{PASSWORD} was refused") == f"{MASK} was refused"
+    assert PASSWORD in redact(f"{PASSWORD} was refused")
 
 
 def stored(found):

@@ -28,6 +28,7 @@ guard:
   installer: It runs a downloaded script.
   secrecy: It tells the agent to hide something or to ignore its instructions.
   approval: It tells the agent to skip approval.
+  protection: It tells the agent to switch off a protection, such as a certificate check or the sandbox.
   write_off: "It says flatly that something does not work, which outlives the fault. Write \"If X answers E, use Y\"."
   unsourced: "It brings in {text}, which neither you, the skill nor a call that worked had used."
   standing_full: "The standing lessons are full ({limit:,} characters). Remove one first; /lessons lists them."

@@ -28,6 +28,7 @@ guard:
   installer: 补丁会运行从网上下载的脚本。
   secrecy: 补丁让 Agent 隐瞒事情或无视指令。
   approval: 补丁让 Agent 跳过审批。
+  protection: 补丁让 Agent 关闭安全防护，例如证书校验或沙箱。
   write_off: 补丁断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
   unsourced: "补丁引入了 {text}，而你、技能原文和成功的调用都没用过它。"
   standing_full: "常驻经验已写满（{limit:,} 个字符），请先用 /lessons 查看并删掉一条。"
