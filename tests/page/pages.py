@@ -46,6 +46,10 @@ def texts(element, path):
     return [words(each) for each in element.findall(f".//{path}")]
 
 
+def figures(page):
+    return [each.text.strip() for each in page.findall(".//nav/a/b")]
+
+
 def links(element):
     return [link.get("href").removeprefix("#") for link in element.findall(".//a")]
 

@@ -3,7 +3,7 @@ import pytest
 from bot.demo.conversations import anti_bot
 from bot.demo.home import shell, user
 from reflection.patches.aiming import patch_for
-from tests.page.pages import links, missing, page_of, part, texts, words, working
+from tests.page.pages import figures, links, missing, page_of, part, texts, words, working
 from tests.world import STEPS
 
 ALL_CLEAR = ("Nothing needs you", "Nothing keeps going wrong")
@@ -54,6 +54,11 @@ def test_it_names_each_patch_to_do_and_returned_issue_with_how_to_act(world):
     assert all_clears(page) == []
 
 
+def test_it_does_not_invite_approval_without_naming_a_protection_that_goes_off(world):
+    world.propose(world.home.skill("notes", STEPS), new="2. Commit with `git commit --no-verify`.")
+    assert "switches off a protection" in words(part(page_of(world), "needs_you"))
+
+
 def test_a_copy_that_could_not_be_written_needs_the_owner_and_names_its_profile(world):
     skills = world.home.skill("notes", STEPS), world.profile("work").skill("notes", STEPS)
     copies = list(zip(world.engine.profiles(), skills, strict=True))
@@ -75,16 +80,16 @@ def test_days_after_the_last_dream_it_says_so_and_gives_no_rate_for_the_week(wor
     page = page_of(world)
     assert "5 days old" in words(part(page, "gap"))
     assert texts(part(page, "gap"), "kbd") == ["/dream", "dreambot doctor"]
-    assert texts(page, "nav/a/b")[:2] == ["–", "–"]
+    assert figures(page)[:2] == ["–", "–"]
     assert all_clears(page) == []
 
 
 def test_a_dream_of_empty_logs_shows_no_rate_and_no_all_clear(world):
     world.dream()
     page = page_of(world)
-    assert texts(page, "nav/a/b") == ["–", "–", "0", "0"]
+    assert figures(page) == ["–", "–", "0", "0"]
     assert "dreambot doctor" in words(part(page, "gap"))
-    assert "no tool call" in words(part(page, "failure_rate"))
+    assert "No tool call" in words(part(page, "failure_rate"))
     assert all_clears(page) == []
 
 
@@ -101,7 +106,7 @@ def test_a_log_that_cannot_be_read_is_named_until_it_can(world, lost, rate):
     page = page_of(world)
     assert f"could not read the log of {', '.join(lost)}" in words(part(page, "gap"))
     assert warnings and texts(page, "li") == warnings
-    assert (texts(page, "nav/a/b")[0], all_clears(page)) == (rate, [])
+    assert (figures(page)[0], all_clears(page)) == (rate, [])
 
     for log, content in sound.items():
         log.write_bytes(content)
@@ -120,7 +125,11 @@ def test_a_model_that_failed_gives_no_all_clear(world, model):
 
 @pytest.mark.parametrize(
     ("failures", "figure"),
-    [(0, "0% ↓ better, from 50%"), (1, "50% much as the week before"), (2, "100% ↑ worse, from 50%")],
+    [
+        (0, "0% in 7 days ↓ better, from 50%"),
+        (1, "50% in 7 days much as the week before"),
+        (2, "100% in 7 days ↑ worse, from 50%"),
+    ],
 )
 def test_the_rate_counts_each_call_once_and_says_better_or_worse(world, failures, figure):
     world.say(missing("zipper"), working("ls"))
@@ -143,5 +152,5 @@ def test_corrections_are_shown_per_conversation_over_time(world):
     world.say(anti_bot(2), *(working("ls") for _ in range(3)))
     world.dream()
     page = page_of(world)
-    assert texts(page, "nav/a")[1].endswith("0.25 ↓ better, from 0.5")
+    assert texts(page, "nav/a")[1].endswith("0.25 in 7 days ↓ better, from 0.5")
     assert [dot.split(": ")[1] for dot in texts(part(page, "corrections"), "circle")] == ["1/2", "1/4"]

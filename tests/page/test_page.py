@@ -12,7 +12,7 @@ from reflection.records.incident import Episode
 from reflection.records.issue import Counts, Explanation, Issue, Quote
 from reflection.records.patch import DiffHunk
 from reflection.records.report import Finding
-from tests.page.pages import links, missing, page_of, part, texts, words, working
+from tests.page.pages import figures, links, missing, page_of, part, texts, words, working
 from tests.world import RESEARCH, STEPS
 
 
@@ -196,7 +196,7 @@ def test_one_offs_and_muted_issues_are_folded_away_with_their_errors(world):
         ["bash: zipper: command not found"],
     ]
     assert not any("open" in fold.attrib for fold in folds)
-    assert texts(page, "nav/a/b")[2] == "0"
+    assert figures(page)[2] == "0"
 
 
 def test_what_fails_now_comes_before_a_weightier_issue_that_went_quiet(world):

@@ -13,7 +13,7 @@ page:
   calls_label: Tool calls over time, and those that failed
   calls_failed: calls that failed
   calls_worked: calls that worked
-  no_calls: The logs hold no tool call yet.
+  no_calls: No tool call has been read yet.
   column_day: by day
   column_days: "every {n} days"
   open: Open issues
@@ -62,22 +62,22 @@ page:
   act_undo: "To take it out: `/undo {number}`"
   act_connect: "To connect: `/connect`"
   in_hermes: "{n} more in Hermes's own queue, to be decided there."
-  where_to_act: "Send these in chat. In a terminal, write `dreambot` in place of the slash."
-  figure_rate: Failed calls, 7 days
-  figure_corrections: Corrections per chat, 7 days
+  where_to_act: "Send these in chat. In a terminal, `/approve` is `dreambot approve`."
+  figure_rate: Calls that failed
+  figure_corrections: Corrections per chat
   change_better: "↓ better, from {before}"
   change_worse: "↑ worse, from {before}"
   change_same: much as the week before
   change_unknown: no week to compare with
-  not_known: no data
+  not_known: data is missing
   figure_stopped: "{fixed} fixed, {around} worked around"
   figure_lessons: Lessons learnt
   lessons_in_force: in force now
   corrections: Corrections per conversation
   what_corrections_are: How often you had to tell the agent that it was wrong, per conversation in which you spoke.
-  no_conversations: The logs hold no conversation with a person yet.
+  no_conversations: No conversation with a person has been read yet.
   none_known: None in the data that could be read.
-  how_counted: A chart counts the conversations that tried the work. A chat that stays open counts once a day.
+  how_counted: Rates count the conversations that tried the work. A chat that stays open counts once a day.
   stopped: No longer failing
   what_stopped_means: "Fixed: the work itself has gone right too often for luck. Worked around: the agent avoids it, and the thing is still missing."
   wishes: Wishes, routines and savings
@@ -93,6 +93,8 @@ page:
   more_lessons: "…and {n} more. `dreambot lessons` lists them all."
   more_waiting: "…and {n} more. `dreambot pending` lists them all."
   other_changes: Other changes, and patches that left
+  has_bypass: switches off a protection
+  last_7_days: in 7 days
 mcp:
   no_dream: There has been no dream yet.
   no_report: "There is no report of {date}. Reports can be read here for {days} days."

@@ -13,7 +13,7 @@ page:
   calls_label: 工具调用次数与失败次数的变化
   calls_failed: 失败的调用
   calls_worked: 成功的调用
-  no_calls: 日志里还没有工具调用。
+  no_calls: 还没有读到工具调用。
   column_day: 按天
   column_days: "每 {n} 天"
   open: 未解决的问题
@@ -62,22 +62,22 @@ page:
   act_undo: "撤销：`/undo {number}`"
   act_connect: "接入：`/connect`"
   in_hermes: "Hermes 自己的队列里还有 {n} 条，需要在那里处理。"
-  where_to_act: "命令在聊天里发送；在终端里则把斜杠换成 `dreambot` 加空格。"
-  figure_rate: 近 7 天调用失败率
-  figure_corrections: 近 7 天每次对话纠正数
+  where_to_act: "命令在聊天里发送；在终端里，`/approve` 写成 `dreambot approve`。"
+  figure_rate: 调用失败率
+  figure_corrections: 每次对话纠正数
   change_better: "↓ 好转，上周 {before}"
   change_worse: "↑ 变差，上周 {before}"
   change_same: 和上周差不多
   change_unknown: 还没有上周可比
-  not_known: 没有数据
+  not_known: 缺少数据
   figure_stopped: "已修复 {fixed}，已绕开 {around}"
   figure_lessons: 学到的经验
   lessons_in_force: 目前在用
   corrections: 每次对话的纠正次数
   what_corrections_are: 在你发过言的对话里，平均每次要纠正 Agent 几回。
-  no_conversations: 日志里还没有你参与的对话。
+  no_conversations: 还没有读到你参与的对话。
   none_known: 已读到的数据里没有。
-  how_counted: 图表统计的是做过这件事的对话；长对话每天算一次。
+  how_counted: 比例按做过这件事的对话计算；长对话每天算一次。
   stopped: 不再出错的问题
   what_stopped_means: "“已修复”：这件事本身已连续多次成功，不是碰巧。“已绕开”：Agent 换了办法，缺的东西仍然没有。"
   wishes: 你的要求、重复流程与可省的步骤
@@ -93,6 +93,8 @@ page:
   more_lessons: "……另有 {n} 条，运行 `dreambot lessons` 可查看全部。"
   more_waiting: "……另有 {n} 个，运行 `dreambot pending` 可查看全部。"
   other_changes: 其他改动与已撤下的补丁
+  has_bypass: 会关闭安全保护
+  last_7_days: 近 7 天
 mcp:
   no_dream: 还没复盘过。
   no_report: "没有 {date} 的报告。这里只能查到最近 {days} 天的报告。"
