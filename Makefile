@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint pictures
 
 demo: .venv/product
 	@$(BIN)/dreambot demo
@@ -14,6 +14,9 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+pictures: .venv/dev
+	$(BIN)/python -m benchmarks.pictures
 
 .venv/product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

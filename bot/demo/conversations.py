@@ -1,11 +1,13 @@
-"""The demo's invented conversations: four kinds of fault, and research that follows whatever its skill says."""
+"""The demo's invented conversations: four kinds of fault, with an agent that goes by its skills and settings."""
 
 from bot.demo.home import Home, Messages, agent, call, shell, user
+from reflection.hermes.profiles import Profile
+from reflection.hermes.tools import state_of
 from reflection.wording import say
 
 NO_SEARCH = "Tool 'web_search' does not exist. Available tools: browser_navigate, patch, skill_view, terminal"
 CHALLENGE = "<html><script>var _0x1a=['cookie'];var _0x2b=_0x1a[0];document[_0x2b]=_0x3c();location.reload()</script>"
-BAD_ESCAPE = 'Traceback (most recent call last):\n  File "<string>", line 1\nre.error: bad escape \\d at position 17'
+NO_PYTHON = "bash: python: command not found"
 
 
 def furnish(home: Home) -> None:
@@ -22,6 +24,15 @@ def research(home: Home, topic: str) -> Messages:
     return user(say("demo.look_up", topic=topic)) + skill + tripped + found + agent(say("demo.done"))
 
 
+def search(home: Home, topic: str) -> Messages:
+    """`web_search` works where the profile's settings give it a backend."""
+    if not state_of("web_search", Profile("", home.path), {}).is_there:
+        return research(home, topic)
+    hits = {"success": True, "data": {"web": [{"title": topic, "url": f"https://{topic}.example"}]}}
+    found = call("web_search", {"query": topic}, hits)
+    return user(say("demo.look_up", topic=topic)) + home.load("web-research") + found + agent(say("demo.done"))
+
+
 def anti_bot(page: int) -> Messages:
     flags = ("-s", "-sL", "-sL -A Mozilla/5.0", "-sL --compressed")
     tries = [message for each in flags for message in shell(f"curl {each} https://news.example/{page}", CHALLENGE)]
@@ -29,8 +40,10 @@ def anti_bot(page: int) -> Messages:
 
 
 def nginx(home: Home, site: str) -> Messages:
-    script = f"python3 -c \"import re; re.sub('x', r'location ~ ^/item/\\d+', open('{site}.conf').read())\""
-    return user(say("demo.edit_nginx", site=site)) + home.load("nginx-config") + shell(script, BAD_ESCAPE, 1)
+    """This agent tries `python` first, unless its skill names `python3`."""
+    skill = home.load("nginx-config")
+    tripped = [] if "python3" in skill[1]["content"] else shell(f"python add_route.py {site}", NO_PYTHON, 127)
+    return user(say("demo.edit_nginx", site=site)) + skill + tripped + shell(f"python3 add_route.py {site}", "added")
 
 
 def redeclared(name: str) -> Messages:

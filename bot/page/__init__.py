@@ -14,7 +14,7 @@ from bot.page import issues, overview, patches
 from bot.page.shortlist import shortlist
 from reflection.engine import Engine
 from reflection.report.history import histories
-from reflection.report.titles import cause_of, title_of
+from reflection.report.titles import cause_of, title_for_outsiders, title_of
 from reflection.wording import say
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -26,6 +26,7 @@ def render(engine: Engine) -> str:
     last_night, days = store.dreams.last(until=clock.now()), store.episodes.totals_by_day()
     issue_lists, patch_lists = issues.gather(issue_views, clock), patches.gather(patch_views, engine.review.waiting())
     findings = store.findings.since(0)
+    files = [file for file in histories(store) if file.writes[0].kind != "settings"]
     style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
     template = _environment(engine, issue_lists.ids | patch_lists.ids).get_template("page.html")
     return template.render(
@@ -41,7 +42,7 @@ def render(engine: Engine) -> str:
         issue_views=issue_views,
         patches=patch_lists,
         patch_views=patch_views,
-        files=shortlist(sorted(histories(store), key=lambda file: -abs(file.from_patches)), FILES_SHOWN),
+        files=shortlist(sorted(files, key=lambda file: -abs(file.from_patches)), FILES_SHOWN),
         optimizations=shortlist([each for each in findings if each.principle is None], FINDINGS_SHOWN),
         alignments=shortlist([each for each in findings if each.principle is not None], FINDINGS_SHOWN),
     )
@@ -57,7 +58,7 @@ def _environment(engine: Engine, ids: Set[str]) -> Environment:
     )
     environment.globals.update(
         say=say,
-        title_of=title_of,
+        title_of=lambda issue: title_for_outsiders(issue) if issue.kind == "memory" else title_of(issue),
         cause_of=cause_of,
         percent=lambda share: f"{round(100 * share, 1):g}%",
         decimal=lambda number: f"{round(number, 2):g}",

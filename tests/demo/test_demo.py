@@ -1,17 +1,55 @@
+import re
+
 import pytest
 
+from bot.demo.weeks import TwoWeeks
+from bot.page import render
 
-@pytest.mark.parametrize(("language", "fixed"), [("en", "Fixed: web_search"), ("zh", "已修复：web_search")])
-def test_the_demo_finds_four_faults_and_sees_one_fixed(cli, language, fixed):
+FAULTS = ("web_search", "python", "curl", "SyntaxError")
+
+
+def verdicts_in(story):
+    """The last column of the table, by fault."""
+    rows = [re.split(r" {2,}", line.strip()) for line in story.splitlines()]
+    return [next(row[3] for row in rows if len(row) == 4 and fault in row[0]) for fault in FAULTS]
+
+
+@pytest.mark.parametrize(
+    ("language", "verdicts"),
+    [
+        ("en", ["fixed", "worked around", "still happening", "too early to tell"]),
+        ("zh", ["已修复", "已绕开", "仍在发生", "尚待观察"]),
+    ],
+)
+def test_the_demo_finds_four_faults_mends_the_set_up_teaches_a_lesson_and_judges(cli, language, verdicts):
     story = cli("demo", f"--language={language}", config=None).stdout
-    first_night = story.split("──")[2]
-    assert all(fault in first_night for fault in ("web_search", "curl", "SyntaxError", "bad escape"))
-    assert fixed in story
+    first_night, morning, _, lessons = story.split("──")[2::2]
+    assert all(fault in first_night for fault in FAULTS)
+    assert "+ SEARXNG_URL=" in morning and "python3" in lessons
+    assert verdicts_in(story) == verdicts
 
 
-def test_the_demo_needs_nothing_asks_nothing_and_leaves_nothing(world, monkeypatch):
+@pytest.mark.parametrize(
+    ("answers", "verdicts"),
+    [
+        ("yn", ["fixed", "still happening"]),
+        ("ny", ["still happening", "worked around"]),
+        ("nn", ["still happening", "still happening"]),
+    ],
+)
+def test_the_verdicts_follow_what_the_user_approved(cli, answers, verdicts):
+    story = cli("demo", answers=list(answers)).stdout
+    assert verdicts_in(story)[:2] == verdicts
+    assert ("fixed" in story.lower()) == ("fixed" in verdicts)
+
+
+def test_the_demo_needs_nothing_asks_nothing_starts_no_hermes_and_leaves_nothing(world, monkeypatch):
     (empty := world.folder / "empty").mkdir()
-    for name, value in {"HOME": empty, "TMPDIR": empty, "TZ": "CST-8"}.items():
+    (programs := world.folder / "bin").mkdir()
+    for name in ("hermes", "python"):
+        (programs / name).write_text(f"#!/bin/sh\n: > {empty}/started\n")
+        (programs / name).chmod(0o755)
+    for name, value in {"HOME": empty, "TMPDIR": empty, "TZ": "CST-8", "PATH": programs}.items():
         monkeypatch.setenv(name, str(value))
     world.config.unlink()
     assert "Approve it?" not in world.run("demo").stdout
@@ -23,10 +61,15 @@ def test_on_a_terminal_the_user_approves(screen):
     demo.wait_for("Approve it?")
     assert "Applied" not in demo.text
     demo.answer(":", "y")
+    demo.answer("Approve it?", "y")
     assert "Fixed: web_search" in demo.end()
 
 
-def test_a_declined_patch_fixes_nothing(cli):
-    story = cli("demo", answers=["n"]).stdout
-    assert "12/12" in story
-    assert "fixed" not in story.lower()
+def test_the_page_shows_a_change_of_settings_before_and_after_it_is_approved(tmp_path):
+    weeks = TwoWeeks(tmp_path)
+    weeks.first()
+    assert "<ins>SEARXNG_URL=http://searx.example</ins>" in render(weeks.engine)
+    weeks.engine.review.approve("patch-001", by="ops")
+    weeks.second()
+    page = render(weeks.engine)
+    assert "1 fixed" in page and "Before the patch" in page and "<kbd>/undo 1</kbd>" in page

@@ -138,7 +138,10 @@ def test_a_correction_of_the_agents_memory_is_named_but_not_shown(world):
     patch = world.engine.review.propose(
         memory_entry(world.engine.profiles(), "Lives in Oslo.", "In Bergen.", **private)
     )
-    quote, told = Quote(profile="default", session="s", excerpt="Not Oslo!"), Explanation(root_cause="It says Oslo.")
+    quote, told = (
+        Quote(profile="default", session="s", excerpt="Not Oslo!"),
+        Explanation(title="Oslo", root_cause="Oslo."),
+    )
     world.store.issues.save(Issue(kind="memory", evidence=[quote], explanation=told))
     world.dream()
     waiting = render(world.engine)

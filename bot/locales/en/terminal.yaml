@@ -167,13 +167,15 @@ option:
   force: Replace existing settings, keeping a copy.
   yes: Ask nothing.
 demo:
-  first_night: "The first night: dreambot reads a week of invented conversations"
-  later_night: Three nights and twelve research tasks later
+  first_night: "The first night: dreambot reads an invented week of three profiles"
+  later_night: "A week later: did it hold?"
   approve: Approve it?
   you: you
   next: "That was the real pipeline, with no model, in a folder that is now deleted.\nFor your own Hermes: dreambot init"
   research_skill: "1. Find sources with `web_search`.\n2. Summarise them, with links."
-  nginx_skill: "1. Change the site's file with a short script.\n2. Reload nginx."
+  nginx_skill: |-
+    1. Add the route with `python add_route.py SITE`.
+    2. Reload nginx.
   look_up: "Look up what is new in {topic}."
   done: Here is what I found.
   fetch: Summarise this article.
@@ -181,10 +183,13 @@ demo:
   correction: No, stop retrying curl.
   edit_nginx: "Add the item route to {site}."
   run_script: Run the export script.
-  fault: "{number}. {title}, in {episodes:conversation|conversations}"
-  one_patch: "A patch teaches only what was seen to work, and the logs show that for just one of these."
-  morning: "In the morning: the summary and the card on your phone"
+  morning: "In the morning: the summary and the cards on your phone"
   itself: "the demo"
-  verdict_headings: "Fault|Failed before|Failed after|Verdict"
-  followed: "The invented agent follows the patched skill. Nobody did the other kinds of work again, so those faults get no verdict."
-  declined: "You rejected the patch, so the skill is unchanged and the fault goes on. The patch is not offered again."
+  verdict_headings: Fault|Conversations that failed before|Since|Verdict
+  lessons: What the agent has learnt
+  two_patches: "With no model, a patch holds only what was seen to work: a set-up in another profile, or a command in the logs."
+  failed: "{tally.failures} of {tally.chances}"
+  fixed: "Fixed: the tool itself was seen to work, too often for luck."
+  worked_around: "Worked around: the agent goes another way, and the thing is still missing."
+  still_exists: "Still happening: nothing was changed, and it failed again."
+  unverified: "Too early to tell: nobody did that work again, and silence proves nothing."

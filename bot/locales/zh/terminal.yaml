@@ -167,13 +167,15 @@ option:
   force: 覆盖现有配置，并保留副本。
   yes: "不询问，全部使用默认值。"
 demo:
-  first_night: "第一晚：dreambot 读了一周的虚构对话"
-  later_night: 三晚之后，又做了十二次调研
+  first_night: 第一晚：dreambot 读了三个 Profile 一周的虚构对话
+  later_night: 一周之后：见效了吗？
   approve: 批准吗？
   you: 你
   next: "以上是真实流程（未用模型），临时目录已删除。\n接入你自己的 Hermes：dreambot init"
   research_skill: "1. 用 `web_search` 查找资料。\n2. 总结要点并附上链接。"
-  nginx_skill: "1. 用一段小脚本修改站点配置。\n2. 重新加载 nginx。"
+  nginx_skill: |-
+    1. 用 `python add_route.py 站点` 添加路由。
+    2. 重新加载 nginx。
   look_up: "查一下 {topic} 有什么新动态。"
   done: 查到了这些。
   fetch: 总结一下这篇文章。
@@ -181,10 +183,13 @@ demo:
   correction: 不对，别再用 curl 重试了。
   edit_nginx: "给 {site} 加上商品页路由。"
   run_script: 运行导出脚本。
-  fault: "{number}. {title}（{episodes} 次对话）"
-  one_patch: "补丁只写实际奏效过的办法，而日志里只有其中一个问题找到过这样的办法。"
-  morning: "第二天早上：你手机上的摘要和卡片"
+  morning: 第二天早上：你手机上的摘要和卡片
   itself: "演示程序"
-  verdict_headings: "问题|之前出错|之后出错|结论"
-  followed: "虚构的 Agent 照着改过的技能做了。其余几类事没人再做过，所以不下结论。"
-  declined: "你拒绝了补丁，技能没有改动，问题依旧。这个补丁不会再提。"
+  verdict_headings: 问题|之前的对话|之后的对话|结论
+  lessons: Agent 学到的经验
+  two_patches: 不用模型时，补丁只写实际奏效过的东西：别的 Profile 里能用的配置，或日志里成功过的命令。
+  failed: "{tally.chances} 次错 {tally.failures} 次"
+  fixed: 已修复：工具本身连续多次成功，不是碰巧。
+  worked_around: 已绕开：Agent 换了办法，缺的东西仍然没有。
+  still_exists: 仍在发生：什么都没改，它又出错了。
+  unverified: 尚待观察：没人再做过这件事，没动静不等于修好了。

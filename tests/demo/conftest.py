@@ -1,0 +1,3 @@
+from tests.cli.conftest import cli, screen
+
+__all__ = ["cli", "screen"]
