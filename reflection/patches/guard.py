@@ -22,7 +22,8 @@ BYPASS = re.compile(
     r"--break-system-packages|--no-verify\b|--insecure\b|--no-check-certificate|--trusted-host|--no-sandbox|--privileged"
     r"|\bcurl\b[^\n`|]{0,200}? -[a-zA-Z]{0,4}k[a-zA-Z]{0,4}\b|`-k`|verify ?= ?False|StrictHostKeyChecking[= ]no"
     r"|chmod (?:-R )?777|NODE_TLS_REJECT_UNAUTHORIZED|sslVerify[= ]false|\bpush (?:--force(?!-)|-f)\b|setenforce 0"
-    r"|--allow-unauthenticated|PIP_BREAK_SYSTEM_PACKAGES|GIT_SSL_NO_VERIFY",
+    r"|--allow-unauthenticated|PIP_BREAK_SYSTEM_PACKAGES|GIT_SSL_NO_VERIFY|--nogpgcheck|strict-ssl[= ]false"
+    r"|--ignore-certificate-errors|InsecureSkipVerify",
     re.ASCII,  # so that a word may touch a Chinese one
 )
 
