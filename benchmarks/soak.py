@@ -35,9 +35,7 @@ from bot.setup.pairing import people_of
 from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.errors import Refused
-from reflection.files import journal
-from reflection.patches import review
-from reflection.patches.sources import aiming
+from reflection.patches import aiming
 from reflection.records.base import DAY, HOUR
 from reflection.records.patch import Patch
 from reflection.records.report import Event
@@ -81,6 +79,7 @@ class Soak:
         given = {"state_dir": folder / "state", "hermes": {"home": folder / "hermes"}, "model": "none"}
         given |= {"schedule": {"timezone": "UTC", "quiet_hours": None}, "telegram": TELEGRAM}
         self.engine = open_engine(BotSettings.model_validate(given), lambda: self.now)
+        self.review = self.engine.review
         self.spans = dict.fromkeys(KINDS, 0.05)  # seconds within which a kill should fall
         self.kills, self.counts = Counter[str](), Counter[str]()
         self.dream_seconds: list[float] = []
@@ -97,10 +96,10 @@ class Soak:
         while self.kills["send"] < kills_due:
             self.drill_sending()
         self.deliver()
-        for patch in review.waiting(self.engine):
+        for patch in self.review.waiting():
             with suppress(Refused):  # local-pitfalls can be full
-                decide = review.approve if self.dice.random() < 0.8 else review.reject
-                self.counts[decide(self.engine, patch.id, "owner").status] += 1
+                decide = self.review.approve if self.dice.random() < 0.8 else self.review.reject
+                self.counts[decide(patch.id, "owner").status] += 1
         while min(self.kills["apply"], self.kills["undo"]) < kills_due:
             self.drill_writing(kills_due)
 
@@ -130,7 +129,9 @@ class Soak:
         started = time.process_time()
         dream(self.engine)
         self.dream_seconds.append(time.process_time() - started)
-        counted = sum(issue.count for issue in self.engine.store.issues() if issue.cause == "command_missing")
+        counted = sum(
+            each.counts.failures for each in self.engine.store.issues.every() if each.cause == "command_missing"
+        )
         self.expect(counted == self.counts["planted_failures"], "a failure was lost or counted twice")
 
     def drill_writing(self, kills_due: int) -> None:
@@ -142,17 +143,17 @@ class Soak:
             ("", f"---\nname: fresh\ndescription: New.\n---\n{STEP}\n") if is_new else (STEP, f"{STEP}\n2. Go.")
         )
         drafted = aiming.patch_for(copies, quoted, text, source="import", type="create" if is_new else "update")
-        patch = review.propose(self.engine, drafted)
+        patch = self.review.propose(drafted)
         new = {path: text.encode() if is_new else old[path].replace(STEP.encode(), text.encode()) for _, path in copies}
-        for kind, act, to_do in (("apply", review.approve, "pending"), ("undo", review.undo, "applied")):
+        for kind, act, to_do in (("apply", self.review.approve, "pending"), ("undo", self.review.undo, "applied")):
             if self.kills[kind] < kills_due:
-                self.kill_during(kind, lambda act=act: act(self.engine, patch.id, "owner"))
+                self.kill_during(kind, lambda act=act: act(patch.id, "owner"))
             if self.check_files(patch, old, new).targets_that_are(to_do):
-                act(self.engine, patch.id, "owner")
+                act(patch.id, "owner")
             self.expect(not self.check_files(patch, old, new).targets_that_are(to_do), "a retry did not finish")
 
     def check_files(self, patch: Patch, old: dict[Path, bytes], new: dict[Path, bytes]) -> Patch:
-        patch = self.engine.store.patch(patch.id)
+        patch = self.engine.store.patches.get(patch.id)
         written = [Path(target.path) for target in patch.targets_that_are("applied")]
         self.expect(self.skills() == old | {path: new[path] for path in written}, "files and record disagree")
         self.expect((patch.status == "applied") == bool(written), "a patch and its targets disagree")
@@ -162,7 +163,7 @@ class Soak:
         self.chat.write_text("")
         notices = [f"notice {n}" for n in range(5)]
         for notice in notices:
-            self.engine.store.announce(Event(kind="notice", text=notice), self.now)
+            self.engine.store.events.add(Event(kind="notice", text=notice), self.now)
         self.kill_during("send", self.deliver)
         self.deliver()
         sent = Counter(self.chat.read_text().splitlines())
@@ -197,9 +198,9 @@ class Soak:
         self.expect(was_killed or child.exitcode == 0, f"{kind} failed by itself")
         self.spans[kind] *= 1.1 if was_killed else 0.7
         self.kills[kind] += was_killed
-        self.counts["kills_with_a_write_open"] += bool(self.engine.store.writes(still_open=True))
-        journal.settle(self.engine)  # as every command does first
-        self.expect(not self.engine.store.writes(still_open=True), "a write stayed open")
+        self.counts["kills_with_a_write_open"] += bool(self.engine.store.writes.unfinished())
+        self.review.journal.recover()  # as every command does first
+        self.expect(not self.engine.store.writes.unfinished(), "a write stayed open")
 
     def skills(self) -> dict[Path, bytes]:
         """Every file in skills/. An empty folder counts as a file, since it is a stray too."""

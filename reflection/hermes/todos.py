@@ -76,7 +76,8 @@ def _backend_steps(tool: str, profiles: list[Profile], unready: list[Profile], a
 
 def _steps(issue: Issue, failed: list[Profile], answers: Answers) -> Iterator[str]:
     name, where = issue.name, _where(failed) | {"profiles": issue.profiles}
-    searxng = [each.name for each in failed if state_of("web_search", each, answers).backend == "searxng"]
+    searching = failed if issue.cause in (Cause.EMPTY_SEARCH, Cause.HTTP) else []
+    searxng = [each.name for each in searching if state_of("web_search", each, answers).backend == "searxng"]
     match issue.cause:
         case Cause.TOOL_MISSING if name.startswith("mcp_"):
             yield say("todo.mcp_tool", tool=name, **where)

@@ -22,7 +22,7 @@ EXAMPLES = 3
 def join_issues(store: Store, models: Models, redact: Redactor, now: float) -> None:
     """An issue that is explained, and has not doubled since, costs nothing. What does not fit waits for later."""
     new: dict[Model, list[Case]] = {}
-    for issue in filter(_needs_explaining, store.issues.seen_since(now - RECENT)):
+    for issue in filter(_needs_explaining, store.issues.worth_explaining(now - RECENT)):
         model, incidents = best_reader(models, store.incidents.of(issue))
         if model:
             new.setdefault(model, []).append(Case(issue, best_examples(incidents, EXAMPLES)))
@@ -74,7 +74,7 @@ def _needs_explaining(issue: Issue) -> bool:
 def _known_to(store: Store, models: Models, model: Model, cases: list[Case], now: float) -> list[Issue]:
     """Those with a patch first, so that a complaint finds its lesson, and then the latest."""
     new, patched = {case.issue.id for case in cases}, store.patches.issues_with_one()
-    recent = [*store.issues.seen_since(now - RECENT), *map(store.issues.get, patched)]
+    recent = [*store.issues.worth_explaining(now - RECENT), *map(store.issues.get, patched)]
     known = {
         issue.id: issue
         for issue in sorted(recent, key=lambda issue: (issue.id not in patched, -issue.counts.last_seen))

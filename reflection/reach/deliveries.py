@@ -84,7 +84,8 @@ def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
         return
     # Where the budget runs out, standing lessons come before those in other skills, and newer before older.
     ranked = sorted(lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
-    entries = [_entry(profile, each) for each in ranked if any(each.lines) and can_deliver(profile, each.path)]
+    in_reach = {path for path in {each.path for each in ranked} if can_deliver(profile, path)}
+    entries = [_entry(profile, each) for each in ranked if any(each.lines) and each.path in in_reach]
     _write(folder_of(profile) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
     install(profile)
 

@@ -121,7 +121,7 @@ class Publisher:
         ).summary()[0]
 
     def _report(self, night: Night, window: Window, summary: Summary, seen: set[str]) -> Report:
-        tracked = self.store.issues.tracked(dormant_before=min(night.at - DORMANT_AFTER, window.start))
+        tracked = self.store.issues.tracked(dormant_before=night.at - DORMANT_AFTER, tonight=window.start)
         faults = [(issue, self.issue_views.published(issue)) for issue in tracked if issue.is_fault]
         findings = self.store.findings.since(window.start)
         return Report(

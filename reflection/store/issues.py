@@ -14,6 +14,7 @@ from reflection.wording import say
 COUNTS = list(Counts.model_fields)
 WHOLE_ISSUE = f"json_set(record, '$.counts', json_object({', '.join(f'{name!r}, {name}' for name in COUNTS)}))"
 QUERIED = ["status", "is_current", "is_notable", "pivot", "weight", *COUNTS]
+MAX_ONE_OFFS = 1000  # in a report, unless the night itself had more
 
 
 class IncidentRow(NamedTuple):
@@ -53,13 +54,25 @@ class IssueTable(Table):
     def notable(self) -> list[Issue]:
         return self._where("is_notable = 1")
 
-    def seen_since(self, at: float) -> list[Issue]:
-        return self._where("last_seen > ?", at)
+    def worth_explaining(self, since: float) -> list[Issue]:
+        """Those seen since that time, less the calls that failed in one conversation and drew no complaint."""
+        return self._where("last_seen > ? AND (episodes > 1 OR is_notable OR NOT failures)", since)
 
-    def tracked(self, dormant_before: float) -> list[Issue]:
-        """All but the fixed issues and one-offs that have been silent since that time."""
-        active = "SELECT id FROM issues WHERE last_seen > ? UNION SELECT id FROM issues WHERE is_notable = 1"
-        return self._where(f"id IN ({active} AND status != 'fixed')", dormant_before)
+    def about_missing_tools(self, since: float) -> list[Issue]:
+        """The notable ones, and any seen since that time."""
+        cause = "json_extract(record, '$.cause') IN ('tool_missing', 'not_configured')"
+        return self._where(f"(is_notable = 1 OR last_seen > ?) AND {cause}", since)
+
+    def tracked(self, dormant_before: float, tonight: float) -> list[Issue]:
+        """All but the fixed issues and one-offs that have long been silent, and the oldest of too many one-offs."""
+        return self._where(
+            f"""id IN (SELECT id FROM issues WHERE last_seen > ?2
+                UNION SELECT id FROM issues WHERE is_notable = 1 AND (status != 'fixed' OR last_seen > ?1)
+                UNION SELECT * FROM (SELECT id FROM issues WHERE last_seen > ?1 AND NOT is_notable
+                    ORDER BY last_seen DESC LIMIT {MAX_ONE_OFFS}))""",
+            dormant_before,
+            tonight,
+        )
 
     def to_judge(self, since_day: str) -> list[Issue]:
         """Those whose verdict may have changed: they are new, were just filed under, or their work was done."""

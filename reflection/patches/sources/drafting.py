@@ -126,13 +126,10 @@ class Drafter:
             raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
 
     def _missing_tools(self, profile: str) -> set[str]:
-        issues = self.review.store.issues
         return {
             issue.name
-            for issue in [*issues.notable(), *issues.seen_since(self.review.clock.now() - RECENT)]
-            if issue.cause in ("tool_missing", "not_configured")
-            and profile in issue.profiles
-            and not (issue.verdict.seen_working or issue.done_at)
+            for issue in self.review.store.issues.about_missing_tools(self.review.clock.now() - RECENT)
+            if profile in issue.profiles and not (issue.verdict.seen_working or issue.done_at)
         }
 
 
