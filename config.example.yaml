@@ -8,6 +8,7 @@ reports_dir:                  # blank is <state_dir>/reports
 window_hours: 48              # how far back a dream reads
 principles: []                # judged beside each profile's SOUL.md, such as "Ask before deleting"
 summary_profiles: all         # the profiles that a summary-only chat hears about
+summary_titles: plain         # full also tells it the model's titles, which can quote a conversation
 
 hermes:
   home:                       # blank is $HERMES_HOME, else ~/.hermes

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from time import time
 
 from bot.settings import BotSettings
 from reflection.engine import Engine
+from reflection.errors import BadSettings
 from reflection.store.database import Database, Migration
 
 
@@ -41,5 +43,6 @@ def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Eng
     """Returns the engine, after migrating the database and settling any write that a crash left open."""
     engine = Engine(settings, clock)
     engine.store.migrate("bot", MIGRATIONS)
-    engine.review.journal.recover()
+    with suppress(BadSettings):  # Hermes's home is missing, which each command that needs it will say
+        engine.review.journal.recover()
     return engine

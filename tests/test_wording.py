@@ -1,4 +1,5 @@
 import ast
+import re
 from collections import Counter
 from pathlib import Path
 from string import Formatter
@@ -36,6 +37,21 @@ def test_every_sentence_that_the_code_names_exists_and_is_given_its_blanks():
     assert [key for key, _ in calls if key not in sentences] == []
     unfilled = [key for key, given in calls if None not in given and not blanks(sentences[key]) <= given]
     assert unfilled == []
+
+
+def test_every_sentence_is_used():
+    """A key stands whole in the source, or is built there, as in `f"status.{…}"`, from a word that does."""
+    files = [path for part in ("bot", "reflection") for path in (ROOT / part).rglob("*")]
+    source = "\n".join(path.read_text("utf-8") for path in files if path.suffix in (".py", ".html", ".j2"))
+    whole, words = set(re.findall(r"""["']([\w.]+)["']""", source)), set(re.findall(r"\w+", source.lower()))
+    built = [*re.findall(r"""["'](\w+\.\w*)(?:\{[^}]*\}(\w*)|["'] ~)""", source), ("cause.", ""), ("plain_words.", "")]
+    named_by_others = re.compile(r"invalid\.\w+|wecom\.-?\d+")  # pydantic's kinds of error, and WeCom's codes
+
+    def is_built(key):
+        fillings = (key[len(start) :].removesuffix(end) for start, end in built if key.startswith(start))
+        return any(each.removesuffix("_once").removesuffix("_added") in words for each in fillings)
+
+    assert [key for key in catalogue("en") if not (key in whole or is_built(key) or named_by_others.match(key))] == []
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

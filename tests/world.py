@@ -74,6 +74,9 @@ class World:
     def dream(self, hours=None):
         return dream(self.engine, hours)
 
+    def nights(self):
+        return self.store.dreams.between(0, float("inf"))
+
     def propose(self, skill, old="2. Write them up.", new="2. Write them up.\n3. Name the sources.", **fields):
         """A waiting patch for a skill of the default profile. No card is offered for it."""
         patch = patch_for([(Profile("default", self.home.path), skill)], old, new, **{"source": "import"} | fields)

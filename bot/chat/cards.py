@@ -1,9 +1,11 @@
 """The card for a patch or a to-do: its view, laid out for a phone, with buttons."""
 
+import os
 from collections.abc import Iterator
 
 from bot.posts import Button, Post, TextBlock, blocks_of, quote, text
 from reflection.engine import Engine
+from reflection.patches.sources.scoping import FIXED_SOURCES
 from reflection.patches.transitions import allows
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
@@ -12,6 +14,7 @@ from reflection.report.titles import plain, title_of
 from reflection.wording import say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
+MAX_EXTRA_BUTTONS = 2  # beside the four that decide; WeCom allows six on a card
 MAX_COMMAND_BYTES = 64  # Telegram's limit for what a button sends
 
 
@@ -31,7 +34,8 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
     view = engine.patch_views().view(patch)
     blocks = [TextBlock("title", view.title), text(view.scope), quote(view.lead), *_diffs(view)]
     blocks += [*blocks_of([*view.why, *view.cautions]), text(view.takes_effect)]
-    rows = [*_decisions(patch), [*_other_profiles(engine, patch), *_connect(view)]]
+    connect = [_button("connect", patch.number)] if view.needs_plugin else []
+    rows = [*_decisions(patch), [*connect, *_other_profiles(engine, patch)][:MAX_EXTRA_BUTTONS]]
     return Post(blocks=[each for each in blocks if each.text], footer=view.outcome, buttons=list(filter(None, rows)))
 
 
@@ -76,21 +80,20 @@ def _decisions(patch: Patch) -> list[list[Button]]:
     return [[reopen, why] if allows(patch, "reopen") else [why]]
 
 
-def _other_profiles(engine: Engine, patch: Patch) -> list[Button]:
-    """Narrows a lesson that several profiles would get, or widens one that any profile could take."""
-    if patch.status != "pending" or not patch.is_a_lesson or patch.source in ("hermes", "merge"):
-        return []
+def _other_profiles(engine: Engine, patch: Patch) -> Iterator[Button]:
+    """Widens a lesson that another profile could take, and narrows one that several would get."""
+    if patch.status != "pending" or not patch.is_a_lesson or patch.source in FIXED_SOURCES:
+        return
+    covered = {os.path.realpath(target.path) for target in patch.targets}  # profiles may link to one file
+    names = {target.profile for target in patch.targets}
+    others = {os.path.realpath(each.home / patch.skill_name) for each in engine.profiles() if each.name not in names}
+    fits_anywhere = not patch.old_text_pattern and (patch.kind == "standing" or patch.type == "create")
+    if any(fits_anywhere or os.path.exists(path) for path in others - covered):  # noqa: PTH110 - Path's may raise
+        yield Button(say("button.all_profiles"), f"/profiles {patch.number} all")
     first = patch.first_target.profile
     only = Button(say("button.only", profile=plain(first)), f"/profiles {patch.number} {first}")
-    if len(patch.targets) > 1:
-        return [only] if len(only.command.encode()) <= MAX_COMMAND_BYTES else []
-    fits_anywhere = not patch.old_text_pattern and (patch.kind == "standing" or patch.type == "create")
-    every = Button(say("button.all_profiles"), f"/profiles {patch.number} all")
-    return [every] if fits_anywhere and len(engine.profiles()) > 1 else []
-
-
-def _connect(view: PatchView) -> list[Button]:
-    return [Button(say("button.connect"), "/connect")] if view.needs_plugin else []
+    if len(patch.targets) > 1 and len(only.command.encode()) <= MAX_COMMAND_BYTES:
+        yield only
 
 
 def _button(verb: str, number: int) -> Button:

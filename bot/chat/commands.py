@@ -23,8 +23,7 @@ from bot.setup.connecting import connect_profiles
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.ids import number_in
-from reflection.patches.sources.revising import change_profiles
-from reflection.patches.sources.teaching import MAX_CHARS as MAX_LESSON_CHARS
+from reflection.patches.sources.scoping import change_profiles, profiles_chosen_by
 from reflection.records.base import HOUR
 from reflection.records.report import Summary
 from reflection.report.titles import plain
@@ -69,6 +68,7 @@ class CommandContext:
         self.outbox, self.people = handler.router.outbox, handler.router.people
         self.chat, self.user = Chat(incoming.channel, incoming.chat), (incoming.channel, incoming.user)
         self.is_approver = self.people.is_approver(*self.user)
+        self.is_private = self.people.is_approver(*self.chat)  # an approver's own chat, which nobody else reads
         patch, until = handler.revising.get((self.chat, incoming.user), ("", 0))
         revising = patch if time.monotonic() < until else ""
         words = incoming.text[: MAX_MESSAGE_CHARS + 1]
@@ -161,9 +161,7 @@ class CommandContext:
             return decisions.Decided(say("cure.checking", id=name))
         decided = decisions.decide(engine, verb, name, self.incoming.name, reason)
         if decided.needs_check:
-            with suppress(
-                Refused
-            ):  # too many jobs; the patch is applied all the same, and its card says what to restart
+            with suppress(Refused):  # too many jobs; it is applied all the same, and its card says what to restart
                 jobs.check_patch(self.chat, name)
         return decided
 
@@ -182,25 +180,32 @@ class CommandContext:
             self._post(note(say(wording, id=name, number=number_in(name, "patch"), minutes=WISH_MINUTES)))
 
     def do_profiles(self) -> None:
-        ids, names = leading_ids(narrow(self.command.argument), "patch")
-        if len(ids) != 1 or not (chosen := re.findall(r"[^\s,、;:]+", names)):
-            raise Refused(say("chat.which_profiles"))
-        patch = change_profiles(self.engine.review, ids[0], self.engine.profiles_named(chosen))
-        self.outbox.card(self.chat, patch.id, asked=True)
-        if self.incoming.pressed:
-            self._refresh_pressed_card(ids[0])
+        ids, words = leading_ids(narrow(self.command.argument), "patch")
+        ids, known = ids or [*filter(None, [self.command.patch])], self.engine.profiles()
+        if len(ids) != 1 or not (chosen := profiles_chosen_by(words, known)):
+            raise Refused(say("chat.which_profiles", known=[plain(profile.name) for profile in known]))
+        self._check_privacy(ids)
+        try:
+            self.outbox.card(self.chat, change_profiles(self.engine.review, ids[0], chosen).id, asked=True)
+            self.handler.router.route_events()  # now, or its event would send the new card a second time
+        finally:
+            if self.incoming.pressed:
+                self._refresh_pressed_card(ids[0])
 
     def do_teach(self) -> None:
         if not self.command.argument:
-            raise Refused(say("teach.length", limit=MAX_LESSON_CHARS))
+            raise Refused(say("chat.what_to_teach"))
         self.handler.jobs.teach(self.chat, self.command.argument)
         self._post(note(say("chat.teaching")))
 
     def do_connect(self) -> None:
+        """The button adds the number of its card."""
         outcome = connect_profiles(self.engine)
         self._post(Post(blocks=[quote("\n".join([*outcome.refused, *outcome.done]))]))
-        for patch in self.engine.review.waiting() + self.engine.patch_views().lessons()[:1]:
-            self.outbox.refresh(patch.id)  # they take effect sooner now
+        for patch in self.engine.review.waiting():
+            self.outbox.refresh(patch.id)  # it takes effect sooner now
+        for name in leading_ids(self.command.argument, "patch")[0] if self.incoming.pressed else []:
+            self._refresh_pressed_card(name)
 
     def do_cancel(self) -> None:
         self._stop_awaiting_wish()
@@ -209,7 +214,7 @@ class CommandContext:
     # Looking back
 
     def do_why(self) -> None:
-        self._post(digests.why(self.engine, narrow(self.command.argument) or self.command.patch))
+        self._post(digests.why(self.engine, self.command.argument or self.command.patch, is_private=self.is_private))
 
     def do_issues(self) -> None:
         self._post(digests.issues(self.engine))
@@ -247,12 +252,18 @@ class CommandContext:
             names, text = parse_ids(words, kind, with_text=with_text)
         if text and quoted and quoted not in names:  # in `/reject 2 steps are wrong`, 2 may be no id
             raise Refused(say("ids.not_the_quoted", id=quoted))
+        self._check_privacy(names if kind == "patch" else [])
         try:
             return decisions.checked(self.engine, verb, names, text), text
         except Refused:
             if self.incoming.pressed:  # the pressed card is out of date
                 self._refresh_pressed_card(names[0])
             raise
+
+    def _check_privacy(self, patches: list[str]) -> None:
+        """A group is not shown a memory patch, so it cannot be decided there either."""
+        if not self.is_private and any(self.engine.store.patches.get(name).kind == "memory" for name in patches):
+            raise Refused(say("card.private"))
 
     def _stop_awaiting_wish(self) -> None:
         self.handler.revising.pop((self.chat, self.incoming.user), None)
@@ -271,7 +282,7 @@ class CommandContext:
             self._post(note(say("chat.more_waiting", n=len(behind))))
 
     def _refresh_pressed_card(self, subject: str) -> None:
-        card = cards.card_for(self.engine, subject, is_private=self.people.is_approver(*self.chat))
+        card = cards.card_for(self.engine, subject, is_private=self.is_private)
         with self.outbox.store.transaction():
             if self.incoming.message:
                 self.outbox.remember(self.chat, self.incoming.message, subject)

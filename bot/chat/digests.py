@@ -1,8 +1,8 @@
 """Looking back, in words that suit both a chat and a terminal: issues, reasons, lessons and history."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from bot.chat.ids import leading_ids
+from bot.chat.ids import leading_ids, narrow
 from bot.posts import Post, TextBlock, blocks_of, note, quote, text
 from reflection.engine import Engine
 from reflection.errors import Refused
@@ -10,6 +10,7 @@ from reflection.records.issue import Issue
 from reflection.records.patch import Patch, Write
 from reflection.report import search
 from reflection.report.history import FileHistory, histories
+from reflection.report.issue_views import Statement
 from reflection.report.summary import MARKS, scorecard
 from reflection.report.titles import plain, title_of
 from reflection.wording import say
@@ -29,33 +30,46 @@ def issues(engine: Engine) -> Post:
     return note("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
 
 
-def why(engine: Engine, words: str) -> Post:
-    """The evidence behind a patch (`41`), an issue (`issue-7`), or whatever holds the words."""
-    store, is_issue = engine.store, words.lower().lstrip("#").startswith("issue")
+def why(engine: Engine, words: str, *, is_private: bool = True) -> Post:
+    """The evidence behind a patch (`41`), an issue (`issue-7`), or whatever holds the words.
+
+    What concerns the agent's memory is shown only where it `is_private`.
+    """
+    store, is_issue = engine.store, narrow(words).lower().lstrip("#").startswith("issue")
     ids, rest = leading_ids(words, "issue" if is_issue else "patch")
+
+    def may_show(subject: Issue | Patch) -> bool:
+        return is_private or subject.kind != "memory"
+
     found: list[Issue | Patch]
     if not words.strip():
-        raise Refused(say("input.not_patch_id"))
+        raise Refused(say("digest.why_what"))
     if len(ids) == 1 and not rest.strip():
         found = [store.issues.get(ids[0]) if is_issue else store.patches.get(ids[0])]
-    elif not (found := [*search.issues_holding(store, words), *search.patches_holding(store, words)]):
-        raise Refused(say("digest.nothing_matches"))
-    best, *others = found[:RECENT_IN_CHAT]
-    blocks = _about_issue(engine, best) if isinstance(best, Issue) else _about_patch(engine, best)
+    else:
+        found = [*search.issues_holding(store, words), *search.patches_holding(store, words)]
+    if not (shown := [*filter(may_show, found)]):
+        raise Refused(say("digest.private" if found and ids else "digest.nothing_matches"))
+    best, *others = shown[:RECENT_IN_CHAT]
+    if isinstance(best, Issue):
+        blocks = _about_issue(engine, best)
+    else:
+        issue = store.issues.get(best.issue) if best.issue else None
+        blocks = _about_patch(engine, best, issue if issue and may_show(issue) else None)
     also = [text(say("digest.also_matches", ids=[each.id for each in others]))] if others else []
     return Post(blocks=blocks + also)
 
 
-def lessons(engine: Engine, limit: int | None = LESSONS_IN_CHAT) -> Post:
+def lessons(engine: Engine, limit: int | None = LESSONS_IN_CHAT, undo: str = "/undo") -> Post:
     views = engine.patch_views()
     if not (every := views.lessons()):
         return note(say("digest.no_lessons"))
     blocks = []
     for lesson in every[:limit]:
         view = views.lesson_view(lesson)
-        blocks += [TextBlock("title", view.place), quote(view.text), text(view.track_record)]
+        blocks += [TextBlock("title", view.place), quote(view.text), text(view.track_record + "\n")]
     more = [text(say("digest.more_lessons", n=len(every) - limit))] if limit and len(every) > limit else []
-    return Post(blocks=[*blocks, *more, text(say("digest.lessons_hint", number=every[0].number))])
+    return Post(blocks=[*blocks, *more, text(say("digest.lessons_hint", undo=undo, number=every[0].number))])
 
 
 def history(engine: Engine, name: str = "", limit: int | None = RECENT_IN_CHAT) -> Post:
@@ -86,20 +100,24 @@ def _issue_line(issue: Issue) -> str:
     return say("digest.issue", mark=mark, id=issue.id, times=issue.counts.times, **words)
 
 
-def _about_issue(engine: Engine, issue: Issue) -> list[TextBlock]:
-    return [TextBlock("title", _issue_line(issue)), *blocks_of(engine.issue_views().evidence(issue))]
+def _about_issue(engine: Engine, issue: Issue, quoted_above: Container[str] = ()) -> list[TextBlock]:
+    evidence = [each for each in engine.issue_views().evidence(issue) if each.quote not in quoted_above]
+    return [TextBlock("title", _issue_line(issue)), *blocks_of(evidence)]
 
 
-def _about_patch(engine: Engine, patch: Patch) -> list[TextBlock]:
+def _about_patch(engine: Engine, patch: Patch, issue: Issue | None) -> list[TextBlock]:
     views = engine.patch_views()
     view = views.view(patch)
-    blocks = [TextBlock("title", view.title), quote(f"{patch.skill_name}\n{patch.reason}".strip())]
-    blocks += blocks_of(statement for statement in view.why if statement.quote != patch.reason or not patch.reason)
+    statements = [Statement(view.scope, views.lesson_text(patch)), *view.why]
+    if not any(patch.reason in each.quote for each in statements):
+        statements.append(Statement(quote=patch.reason))
     if patch.check and patch.check.outcome == "passed":
-        blocks.append(text(say("digest.checked")))
+        statements.append(Statement(say("digest.checked")))
+    statements.append(Statement(view.outcome))
     if patch.status == "applied" and patch.is_a_lesson:
-        blocks.append(text(views.track_record(patch)))
-    return blocks + (_about_issue(engine, engine.store.issues.get(patch.issue)) if patch.issue else [])
+        statements.append(Statement(views.track_record(patch)))
+    blocks = [TextBlock("title", view.title), *blocks_of(statements)]
+    return blocks + (_about_issue(engine, issue, {each.quote for each in statements} - {""}) if issue else [])
 
 
 def _changes(engine: Engine, file: FileHistory, limit: int | None) -> Iterator[TextBlock]:

@@ -16,7 +16,8 @@ from reflection.wording import say
 def facts_of(engine: Engine[BotSettings]) -> dict[str, Any]:
     store, now = engine.store, engine.clock.now()
     last = store.dreams.last(until=now)
-    unread = [] if engine.settings.model == "none" else [each for each in store.episodes.unread() if each.endpoint]
+    model = engine.settings.model  # a borrowed one reads only what it has seen, which has an endpoint
+    unread = [] if model == "none" else [each for each in store.episodes.unread() if model or each.endpoint]
 
     def iso(at: float) -> str:
         return engine.clock.local(at).isoformat(timespec="seconds")
@@ -49,9 +50,9 @@ def status(engine: Engine[BotSettings]) -> Post:
         last_dream,
         say("digest.next_dream", time=_to_the_minute(facts["next_dream"])),
         say("digest.queue", **facts),
-        *([say("digest.unread", **facts)] if facts["conversations_unread"] else []),
-        say("digest.tokens", **facts),
     ]
+    counts = {"unsent": "posts_waiting", "unread": "conversations_unread", "tokens": "tokens_30_days"}
+    lines += [say(f"digest.{wording}", **facts) for wording, count in counts.items() if facts[count]]
     blocks = [text("\n".join(lines)), *map(text, _plugin_lines(engine))]
     for name, problem in facts["channels"].items():
         wording = "channel_problem" if problem else "channel_ok" if facts["running"] else "channel_idle"

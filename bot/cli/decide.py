@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+from bot.chat import decisions
+from bot.chat.ids import parse_ids
+from bot.chat.parsing import Command
 from bot.cli import context, terminal
 from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
 from reflection.engine import Engine
@@ -110,20 +113,24 @@ def _waiting(engine: Engine) -> list[Patch]:
 
 def _decide(verb: str, words: list[str]) -> None:
     """Checks every id before it touches one. Exits 1 if some copy could not be written, so that a script notices."""
-    from bot.chat import decisions
-    from bot.chat.ids import parse_ids
-    from bot.chat.parsing import Command
-
     engine = context.engine()
     names, reason = parse_ids(" ".join(words), Command(verb).id_kind, with_text=verb == "reject")
-    for name in decisions.checked(engine, verb, names, reason):
-        if verb == "done" and (wrong := _findings(engine, name)):
-            raise Refused(f"{say('cure.still_wrong', id=name)}\n{wrong}")
-        decided = decisions.decide(engine, verb, name, context.who(), reason)
-        said = f"{decided.line}\n{_findings(engine, name)}" if decided.needs_check else decided.line
-        if decided.has_problem:
-            raise Refused(said)
-        terminal.print_line(said)
+    untried = decisions.checked(engine, verb, names, reason)
+    try:
+        while untried:
+            terminal.print_line(_decide_one(engine, verb, untried.pop(0), reason))
+    except Refused as refusal:
+        raise Refused(f"{refusal}\n{say('ids.untried', ids=untried)}" if untried else str(refusal)) from None
+
+
+def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
+    if verb == "done" and (wrong := _findings(engine, name)):
+        raise Refused(f"{say('cure.still_wrong', id=name)}\n{wrong}")
+    decided = decisions.decide(engine, verb, name, context.who(), reason)
+    said = f"{decided.line}\n{_findings(engine, name)}" if decided.needs_check else decided.line
+    if decided.has_problem:
+        raise Refused(said)
+    return said
 
 
 def _findings(engine: Engine, subject: str) -> str:

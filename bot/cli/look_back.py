@@ -41,7 +41,7 @@ def lessons(as_json: AsJson = False) -> None:
             [published(each) | {name: getattr(record_of(each), name) for name in fields} for each in every]
         )
     else:
-        terminal.print_post(digests.lessons(engine, limit=None))
+        terminal.print_post(digests.lessons(engine, limit=None, undo="dreambot undo"))
 
 
 def history(skill: Annotated[str, typer.Argument(help=say("option.skill"), show_default=False)] = "") -> None:

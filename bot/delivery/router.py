@@ -54,7 +54,7 @@ class Router:
         match event:
             case Event(summary=Summary() as summary, shared_summary=Summary() as shared):
                 self._dreamed(summary, shared, event.scorecard)
-                self._tell_programs(event, "dream", lambda: {"report": self.store.dreams.report_numbered(event.dream)})
+                self._tell_programs(event, "dream", lambda: {"report": self._report_for_programs(event.dream)})
             case Event(kind="decision", patch=Patch() as patch):
                 self._decided(patch)
                 if patch.kind != "memory":  # that is for approvers only
@@ -96,6 +96,13 @@ class Router:
             if channel.takes_events:
                 payload = {"id": event.id, "event": kind, **content()}
                 self.outbox.post(Chat(name, WEBHOOK), Post(payload=payload), asked=True)
+
+    def _report_for_programs(self, dream: int | None) -> dict[str, object] | None:
+        """Without the issues about the agent's memory, which are for approvers only."""
+        if report := self.store.dreams.report_numbered(dream):
+            report.errors = [issue for issue in report.errors if issue.kind != "memory"]
+            report.tracking = [issue for issue in report.tracking if issue.kind != "memory"]
+        return report.model_dump(mode="json") if report else None  # or the outbox would drop each field at its default
 
     def _take_askers(self) -> list[Chat]:
         askers = self.askers()

@@ -185,5 +185,6 @@ class Sender:
                     self.outbox.remember(chat, message, subject)
                 if self._card(delivery) != post:  # decided while it was on its way
                     self.outbox.refresh(subject)
-        if subject.startswith("patch"):  # its expiry starts now; also after a refresh, if it was reopened
+        # Its expiry starts once it can be decided on; also after a refresh, if it was reopened.
+        if subject.startswith("patch") and post.buttons:
             self.engine.review.mark_shown(subject)

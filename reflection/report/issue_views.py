@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from reflection.detect.summaries import evidence_line
@@ -165,7 +166,7 @@ def failure_and_cure(incident: Incident) -> str:
 
 
 def _from_where_they_differ(failed: str, retry: str) -> tuple[str, str]:
-    alike = next((n for n, (one, other) in enumerate(zip(failed, retry, strict=False)) if one != other), 0)
+    alike = next((n for n, (one, other) in enumerate(zip_longest(failed, retry)) if one != other), 0)
     if alike < 2 * LEAD_IN:
         return failed, retry
     tool = failed.partition(" ")[0]

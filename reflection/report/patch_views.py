@@ -63,9 +63,8 @@ def published(patch: Patch) -> dict[str, Any]:
 
 
 def name_of(patch: Patch) -> str:
-    """Of the skill or the file that it changes."""
-    name = KINDS[patch.kind].name_of(patch.targets[0].path)
-    return say(f"card.{patch.kind}", name=name) if patch.kind in ("standing", "settings") else name
+    """Of the skill that it changes, or else what its file is for."""
+    return _file_of(patch) if patch.kind == "skill" else say(f"card.{patch.kind}")
 
 
 @dataclass(frozen=True)
@@ -75,21 +74,18 @@ class PatchViews:
     profiles: list[Profile]
 
     def view(self, patch: Patch) -> PatchView:
-        profiles = list(dict.fromkeys(plain(target.profile) for target in patch.targets))
-        first_lesson = (
-            patch.own_lines(patch.first_target) if patch.preamble and patch.first_target.creates_its_file else []
-        )
+        is_first_lesson = patch.preamble and patch.first_target.creates_its_file  # its diff begins with front matter
         effect = self._effect(patch) if patch.status in ("pending", "applied") else ""
         return PatchView(
             patch,
             title=say("card.title", id=patch.id, name=plain(name_of(patch))),
-            scope=say("card.scope", profiles=profiles, confidence=say(f"level.{patch.confidence}")),
-            lead="\n".join(first_lesson).removeprefix("- ") or patch.suggested_change,
+            scope=_scope(patch),
+            lead=self.lesson_text(patch) if is_first_lesson else patch.suggested_change,
             diffs=_diffs(patch),
             why=list(self._why(patch)),
             cautions=list(_cautions(patch)),
             takes_effect=say(f"effect.{effect}") if effect else "",
-            needs_plugin=effect == "unconnected",
+            needs_plugin=effect in ("unconnected", "plugin_failing"),
             outcome=self.outcome(patch),
         )
 
@@ -108,11 +104,12 @@ class PatchViews:
                 "by": plain(patch.decided_by) if patch.decided_by else say("card.automatically"),
                 "id": patch.replaced_by,
             }
-            is_hermes = patch.status == "superseded" and not patch.replaced_by
-            is_one_file = patch.status == "applied" and len(patch.targets) == 1
-            lines.append(
-                say(f"outcome.{'in_hermes' if is_hermes else 'applied_one' if is_one_file else patch.status}", **values)
-            )
+            wording: str = patch.status
+            if patch.status == "superseded" and not patch.replaced_by:
+                wording = "in_hermes"
+            elif patch.status == "applied" and values["done"] != values["total"]:
+                wording = "partly_applied"
+            lines.append(say(f"outcome.{wording}", **values))
         if patch.status == "rejected" and patch.rejected_for:
             lines.append(say("outcome.reason", reason=plain(patch.rejected_for)))
         problems: dict[str, list[str]] = {}
@@ -132,9 +129,15 @@ class PatchViews:
         profiles = [plain(target.profile) for target in lesson.targets_that_are("applied")]
         return LessonView(
             place=say("lesson.place", id=lesson.id, name=plain(name_of(lesson)), profiles=profiles),
-            text=cut("\n".join(lesson.own_lines(lesson.first_target)).removeprefix("- "), QUOTE_CHARS),
+            text=self.lesson_text(lesson),
             track_record=self.track_record(lesson),
         )
+
+    def lesson_text(self, patch: Patch) -> str:
+        """What it adds, in brief. The first lines of a new skill, or of settings, say less than its summary."""
+        needs_summary = patch.kind == "settings" or (patch.type == "create" and not patch.preamble)
+        words = patch.suggested_change if needs_summary else "\n".join(patch.own_lines(patch.first_target))
+        return cut(words.removeprefix("- "), QUOTE_CHARS)
 
     def track_record(self, lesson: Patch) -> str:
         """How often the lesson reached the agent, and how often it was kept."""
@@ -159,14 +162,33 @@ class PatchViews:
         if KINDS[patch.kind].published_as != "skill":
             return patch.kind
         copies = copies_in(patch.targets_that_are("pending", "applied"), self.profiles)
-        states = {state_of(profile).status if can_deliver(profile, path) else "absent" for profile, path in copies}
-        if not (is_for_the_plugin(patch) and states and states <= {"live", "needs_restart"}):
-            is_a_standing_lesson = patch.kind == "standing" and patch.source != "removal"
-            return "unconnected" if is_a_standing_lesson else "listing" if patch.changes_listing else "skill"
+        lessons = [patch, *map(self.store.patches.get, patch.replaces)]  # the plugin also withdraws what is taken out
+        is_in_reach = bool(copies) and all(can_deliver(*copy) for copy in copies)
+        without_plugin = "listing" if patch.changes_listing else "skill"
+        if not (is_in_reach and any(map(is_for_the_plugin, lessons))):
+            return without_plugin
+        states = {state_of(profile).status for profile, _ in copies}
+        if not states <= {"live", "needs_restart"}:
+            if not (patch.kind == "standing" and patch.is_a_lesson):
+                return without_plugin
+            return "plugin_failing" if "failing" in states else "unconnected"
         if "needs_restart" in states:
             return "after_restart"
-        trigger = trigger_of(self.store, patch) if patch.kind == "skill" else None
+        trigger = trigger_of(self.store, patch) if patch.kind == "skill" and patch.is_a_lesson else None
         return "with_failure" if trigger and trigger.can_arrive_with_result else "next_turn"
+
+
+def _file_of(patch: Patch) -> str:
+    return KINDS[patch.kind].name_of(patch.targets[0].path)
+
+
+def _scope(patch: Patch) -> str:
+    """A confidence is shown only where it was judged from evidence."""
+    parts = [_file_of(patch)] if patch.kind in ("standing", "memory") else []  # no title or diff names that file
+    parts.append(say("card.profiles", profiles=list(dict.fromkeys(plain(each.profile) for each in patch.targets))))
+    if patch.grounds or patch.source in ("dream", "import"):
+        parts.append(say("card.confidence", level=say(f"level.{patch.confidence}")))
+    return " · ".join(parts)
 
 
 def _grounds(grounds: Grounds, reason: str) -> Statement:

@@ -1,5 +1,7 @@
 """Finds issues and patches by the words in them."""
 
+import unicodedata
+
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
 from reflection.report.titles import cause_of, title_of
@@ -19,11 +21,15 @@ def issues_holding(store: Store, words: str) -> list[Issue]:
 
 
 def patches_holding(store: Store, words: str) -> list[Patch]:
-    """The newest first."""
-    patches = reversed(store.patches.every())
-    return [each for each in patches if _holds([each.skill_name, each.gist, each.reason, each.suggested_change], words)]
+    """The newest first, but one that another has replaced last."""
+    patches = sorted(store.patches.every(), key=lambda patch: (bool(patch.replaced_by), -patch.number))
+    return [each for each in patches if _holds(_texts_of(each), words)]
+
+
+def _texts_of(patch: Patch) -> list[str]:
+    return [patch.skill_name, patch.old_text_pattern, patch.gist, patch.reason, patch.suggested_change]
 
 
 def _holds(texts: list[str], words: str) -> bool:
-    whole = "\n".join(texts).casefold()
-    return all(word in whole for word in words.casefold().split())
+    whole, wanted = (unicodedata.normalize("NFKC", each).casefold() for each in ("\n".join(texts), words))
+    return all(word in whole for word in wanted.split())

@@ -10,7 +10,9 @@ MAX_TITLE_CHARS = 44
 
 
 def title_of(issue: Issue) -> str:
-    return (issue.explanation and issue.explanation.title) or _by_code("label", issue, issue.name)
+    """A title may be shown to a group, so the model's is not used where it could quote the agent's memory."""
+    by_the_model = issue.explanation.title if issue.explanation and issue.kind != "memory" else ""
+    return by_the_model or _by_code("label", issue, issue.name)
 
 
 def cause_of(issue: Issue) -> str:

@@ -44,7 +44,7 @@ class Bot(RunningService):
 
     def start(self, *, dreams_at_once=False, **telegram_settings):
         self.world.configure(telegram=self.world.given["telegram"] | telegram_settings)
-        if not (dreams_at_once or self.world.store.nights()):
+        if not (dreams_at_once or self.world.nights()):
             self.world.store.set_note("dream_failed_at", self.world.now())  # the schedule counts that as a try
         return super().start()
 
@@ -81,7 +81,7 @@ class Bot(RunningService):
         return skill
 
     def announce(self, **event):
-        self.world.store.announce(Event(**event), self.world.now())
+        self.world.store.events.add(Event(**event), self.world.now())
 
     def card(self, name="patch-001", chat=None):
         """The only card of that name."""

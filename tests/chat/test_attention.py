@@ -1,10 +1,10 @@
 import pytest
 
 from bot.demo.home import shell
-from reflection.issues import tracking
-from reflection.patches import review
+from reflection.issues.decisions import set_muted
 from reflection.records.base import HOUR
 from tests.chat.conftest import SELDOM, TEAM
+from tests.dream.scenes import missing
 from tests.standins.telegram import OWNER, failure
 from tests.world import STEPS, eventually
 
@@ -82,13 +82,13 @@ def test_a_card_whose_matter_was_settled_while_it_waited_is_not_sent(world, bot,
     telegram.intercept = lambda method, _: method == "sendMessage" and failure(502, "Bad Gateway")
     world.trouble()
     world.dream()
-    world.store.take_events()  # with no summary ahead of them, the cards are queued at once
+    world.store.events.take()  # with no summary ahead of them, the cards are queued at once
     bot.announce(kind="offer")
     bot.start()
     eventually(lambda: telegram.calls("sendMessage"))
     bot.stop()
-    review.reject(world.engine, "1", "root")
-    tracking.set_muted(world.engine, "1", muted=True)
+    world.engine.review.reject("1", "root")
+    set_muted(world.store, "1", world.now(), muted=True)
     telegram.intercept = lambda *_: None
     bot.start().settle()
     assert not telegram.cards()
@@ -131,7 +131,7 @@ def test_a_verdict_outlives_the_summary_that_a_newer_one_replaces(world, bot, te
     bot.start().settle()
     newest, verdict = (message.text for message in telegram.messages)
     assert "Fixed" not in newest
-    assert verdict == "✅ Fixed: rsync fails, 12/12 → 0/12"
+    assert verdict == "✅ Fixed: rsync fails, failing 100% → 0% in 12 tries"
 
 
 def test_muting_in_the_terminal_shows_on_the_to_do_card(world, bot):
@@ -140,3 +140,17 @@ def test_muting_in_the_terminal_shows_on_the_to_do_card(world, bot):
     bot.start().settle()
     world.run("mute", "1")
     assert "Muted" in bot.card("issue-001").text
+
+
+def test_a_to_do_that_happens_again_after_done_gets_a_new_card(world, bot, telegram):
+    world.say(*missing("pandoc"), hours_ago=1)
+    world.dream()
+    first = bot.start().card("issue-001")
+    bot.tap(first, "Done")
+    for conversations, cards in (([], 1), (missing("pandoc", 1), 2), (missing("pandoc", 1), 2)):
+        world.wait(days=1)
+        world.say(*conversations, hours_ago=1)
+        world.dream()
+        bot.settle()
+        assert len(telegram.cards()) == cards
+    assert all(card.button("Done") for card in telegram.cards())

@@ -1,7 +1,6 @@
 import threading
 
 from bot.chat.commands import CommandContext
-from reflection.patches import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, STRANGER
 from tests.world import eventually
@@ -26,7 +25,7 @@ def test_bad_input_is_named_and_changes_nothing(world, bot):
     }
     for words, complaint in complaints.items():
         assert complaint in bot.reply_to(words), words
-    assert world.store.patch("1").status == "pending"
+    assert world.store.patches.get("1").status == "pending"
 
 
 def test_what_was_not_said_to_us_just_now_by_a_person_is_not_acted_on(world, bot, telegram):
@@ -39,7 +38,7 @@ def test_what_was_not_said_to_us_just_now_by_a_person_is_not_acted_on(world, bot
     for words in ("/approve@hermes_bot 1", "／approve@hermes_bot 1", "/weather", "good morning"):
         assert not bot.say(words, chat=GROUP)
     assert "offline" in bot.reply_to("/approve 1", age=3600)
-    assert world.store.patch("1").status == "pending"
+    assert world.store.patches.get("1").status == "pending"
     assert "Applied" in bot.reply_to("/approve@Our_Dream_Bot 1", chat=GROUP)
 
 
@@ -82,7 +81,7 @@ def test_report_sends_a_digest_and_then_the_page(world, bot):
 def test_history_in_chat_keeps_to_the_skills_changed_last(world, bot):
     for number in range(1, 11):
         bot.offer(f"skill{number}")
-        review.approve(world.engine, str(number), "root")
+        world.engine.review.approve(str(number), "root")
     history = bot.start().reply_to("/history")
     assert history.startswith("skill10 ")
     assert "skill2 " not in history
@@ -105,8 +104,8 @@ def test_dream_is_acknowledged_at_once_and_a_second_asker_joins_it(world, model,
     finally:
         release.set()
     bot.settle()
-    assert len(world.store.nights()) == 1
-    assert sorted(message.chat for message in telegram.shown(world.store.report().summary)) == [GROUP, OWNER]
+    assert len(world.nights()) == 1
+    assert sorted(message.chat for message in telegram.shown(world.store.dreams.report().summary)) == [GROUP, OWNER]
 
 
 def test_a_dream_that_a_restart_cut_short_is_still_answered(world, model, bot, telegram):
@@ -119,9 +118,9 @@ def test_a_dream_that_a_restart_cut_short_is_still_answered(world, model, bot, t
     bot.stop()
     release.set()
     bot.start()
-    eventually(world.store.report)
+    eventually(world.store.dreams.report)
     bot.settle()
-    assert len(telegram.shown(world.store.report().summary)) == 1
+    assert len(telegram.shown(world.store.dreams.report().summary)) == 1
 
 
 def test_a_strangers_flood_leaves_little_behind_and_locks_nobody_out(world, bot, telegram):

@@ -4,7 +4,6 @@ import pytest
 
 from bot.chat.cards import card_for
 from bot.demo.home import shell
-from reflection.patches import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, STRANGER, failure
 from tests.world import STEPS, eventually
@@ -17,9 +16,9 @@ def test_a_night_brings_its_summary_then_a_card_with_evidence_and_diff(world, bo
     report = world.dream()
     card = bot.start().card()
     assert (telegram.messages[0].text, telegram.messages[0].buttons) == (report.summary, {})
-    assert "4 of 4" in card.text
+    assert "seen to work in 4 conversations" in card.text
     assert "Tool 'web_search' does not exist" in card.text
-    assert all(line in card.text for line in world.store.patch("1").added_lines)
+    assert all(line in card.text for line in world.store.patches.get("1").first_target.added)
     assert list(card.buttons) == ["✅ Approve", "❌ Reject", "Why", "Revise"]
 
 
@@ -36,7 +35,7 @@ def test_a_tap_writes_the_skill_and_undo_restores_it(bot, telegram):
     original, card = skill.read_bytes(), bot.start().card()
     assert "Applied" in bot.tap(card, "Approve")
     assert LESSON in skill.read_text()
-    assert all(words in card.text for words in (f"+ {LESSON}", "Applied to 1 of 1", "Ada"))
+    assert all(words in card.text for words in (f"+ {LESSON}", "Applied", "Ada"))
     bot.tap(card, "Undo", name="Grace")
     assert skill.read_bytes() == original
     assert all(words in card.text for words in (LESSON, "Undone", "Grace"))
@@ -49,7 +48,7 @@ def test_a_double_tap_writes_once(world, bot, telegram):
     approve = card.button("Approve")
     _, second = (telegram.press(card, approve) for _ in range(2))
     bot.settle()
-    assert skill.read_text().count(LESSON) == len(world.store.writes()) == 1
+    assert skill.read_text().count(LESSON) == len(world.store.writes.finished()) == 1
     assert "Nothing was done" in telegram.toasts[second]
     assert "Undo" not in next(iter(card.buttons)), "a slow second tap would land on it"
 
@@ -60,11 +59,11 @@ def test_a_rejection_takes_a_one_tap_reason_and_can_be_reopened(world, bot):
     bot.tap(card, "Reject")
     assert list(card.buttons) == ["Wrong", "Wrong skill", "Too wordy", "One-off", "Reopen"]
     bot.tap(card, "Too wordy")
-    assert world.store.patch("1").rejected_for == "Too wordy"
+    assert world.store.patches.get("1").rejected_for == "Too wordy"
     assert "Too wordy" in card.text
     bot.tap(card, "Reopen")
     assert "Rejected" not in card.text
-    assert world.store.patch("1").shown, "it must be able to expire again"
+    assert world.store.patches.get("1").shown, "it must be able to expire again"
     bot.tap(card, "Approve")
     assert LESSON in skill.read_text()
 
@@ -83,7 +82,7 @@ def test_a_typed_decision_gets_one_line_also_where_no_card_was_shown(world, bot,
     [answer] = bot.start().say(words)
     assert answer.text.startswith("patch-001 ")
     assert ("\n" not in answer.text, answer.buttons) == (True, {})
-    assert world.store.patch("1").status != "pending"
+    assert world.store.patches.get("1").status != "pending"
 
 
 def test_a_decision_in_the_terminal_shows_on_every_card(world, bot, telegram):
@@ -99,8 +98,8 @@ def test_a_press_on_an_outdated_card_answers_with_the_present_state(world, bot, 
     bot.offer()
     card = bot.start().card()
     with world.store.transaction():  # as if the card could not be changed at the time
-        review.approve(world.engine, "1", "root")
-        world.store.take_events()
+        world.engine.review.approve("1", "root")
+        world.store.events.take()
     assert "patch-001 is applied" in bot.send_press(card, data)
     assert card.button("Undo")
 
@@ -132,8 +131,8 @@ def test_only_an_approver_counts_also_when_there_is_none(world, bot, approvers):
     assert "Only an approver" in bot.tap(card, "Approve", user=STRANGER)
     for words in ("/approve 1", "/pending", "/why 1", "/status", "/dream"):
         assert "Only an approver" in bot.reply_to(words, user=STRANGER, chat=GROUP)
-    assert world.store.patch("1").status == "pending"
-    assert not world.store.nights()
+    assert world.store.patches.get("1").status == "pending"
+    assert not world.nights()
 
 
 def test_a_press_made_during_a_restart_counts(bot, telegram):
@@ -172,7 +171,7 @@ def test_why_gives_the_evidence(world, bot, telegram):
     world.trouble()
     world.dream()
     bot.tap(bot.start().card(), "Why")
-    assert "4 incidents in 4 conversations" in telegram.messages[-1].text
+    assert "4 failed calls in 4 conversations" in telegram.messages[-1].text
     assert "browser_navigate" in bot.reply_to("/why issue-1")
 
 
@@ -182,10 +181,10 @@ def test_a_to_do_card_can_be_marked_done_and_muted(world, bot):
     card = bot.start().card("issue-001")
     assert "web.search_backend" in card.text
     bot.tap(card, "Done")
-    assert world.store.issue("1").done
+    assert world.store.issues.get("1").done_at
     assert "Marked as mended" in card.text
     bot.tap(card, "Mute")
-    assert world.store.issue("1").muted
+    assert world.store.issues.get("1").muted
     assert "again" in bot.reply_to("/unmute 1")
     assert list(card.buttons) == ["🔕 Mute"]
 
@@ -193,7 +192,7 @@ def test_a_to_do_card_can_be_marked_done_and_muted(world, bot):
 def test_an_automatic_patch_is_announced_with_undo_whatever_the_limit(world, bot):
     world.configure(patches={"cards_per_day": 0})
     skill = world.home.skill("notes", STEPS)
-    review.approve(world.engine, world.propose(skill).id, by=None)
+    world.engine.review.approve(world.propose(skill).id, by=None)
     card = bot.start().card()
     assert "auto-apply" in card.text
     bot.tap(card, "Undo")
@@ -202,7 +201,12 @@ def test_an_automatic_patch_is_announced_with_undo_whatever_the_limit(world, bot
 
 @pytest.mark.parametrize("by_reply", [False, True])
 def test_a_revision_brings_one_new_card(model, bot, by_reply):
-    model.script["draft"] = {"skill": "notes", "old_text": "2. Write them up.", "new_text": "2. Write them up. Cite."}
+    model.script["draft"] = {
+        "action": "skill",
+        "skill": "notes",
+        "old_text": "2. Write them up.",
+        "new_text": "2. Write them up. Cite.",
+    }
     bot.offer()
     card = bot.start().card()
     said = bot.say("--shorter，please", reply_to=card) if by_reply else bot.say("/revise 1 --shorter，please")
@@ -217,7 +221,7 @@ def test_the_revise_button_asks_for_the_wish_and_a_failure_is_told(world, bot, t
     bot.offer()
     bot.tap(bot.start().card(), "Revise")
     assert "needs a model" in bot.say("shorter", reply_to=telegram.messages[-1])[-1].text
-    assert world.store.patch("1").status == "pending"
+    assert world.store.patches.get("1").status == "pending"
 
 
 def test_the_whole_exchange_works_in_chinese(world, bot, telegram):
@@ -225,7 +229,7 @@ def test_the_whole_exchange_works_in_chinese(world, bot, telegram):
     skill = world.trouble()
     original, report = skill.read_bytes(), world.dream()
     card = bot.start().card()
-    assert "梦境" in telegram.messages[0].text == report.summary
+    assert "复盘" in telegram.messages[0].text == report.summary
     bot.tap(card, "拒绝")
     bot.tap(card, "放错技能")
     assert "原因：放错技能" in card.text
@@ -242,7 +246,8 @@ def test_a_card_shows_two_long_calls_from_where_they_differ(world):
     world.say(*[failing + shell(f"python3 {long} --utf8", "done")] * 2)
     world.dream()
     [calls] = [block.text for block in card_for(world.engine, "patch-001").blocks if block.text.startswith("✗")]
-    failed, worked = calls.split("\n")
+    failed, error, worked = calls.split("\n")
+    assert error == "  ValueError: bad encoding"
     assert failed.endswith("input19.csv")
     assert worked.endswith("input19.csv --utf8")
     assert "input1.csv" not in calls

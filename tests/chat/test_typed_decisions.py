@@ -17,7 +17,7 @@ def skills(bot):
 
 
 def statuses(world):
-    return " ".join(patch.status for patch in world.store.patches())
+    return " ".join(patch.status for patch in world.store.patches.every())
 
 
 def test_each_decision_takes_several_ids_and_the_cards_follow(world, bot, skills):
@@ -29,10 +29,10 @@ def test_each_decision_takes_several_ids_and_the_cards_follow(world, bot, skills
     ]:
         assert len(bot.reply_to(words).split("\n")) == 2
         assert statuses(world) == expected
-    assert [patch.rejected_for for patch in world.store.patches()] == [""] * 3
+    assert [patch.rejected_for for patch in world.store.patches.every()] == [""] * 3
     assert "Rejected" in bot.card("patch-003").text
     bot.say("/reject 2,3: too long")
-    assert [patch.rejected_for for patch in world.store.patches()] == ["", "too long", "too long"]
+    assert [patch.rejected_for for patch in world.store.patches.every()] == ["", "too long", "too long"]
 
 
 def test_issues_take_several_ids_or_none_is_touched(world, bot):
@@ -40,11 +40,11 @@ def test_issues_take_several_ids_or_none_is_touched(world, bot):
         world.say(*[user("go") + shell(f"{program} a", f"bash: {program}: command not found", 127)] * 3)
     world.dream()
     assert "no issue-009" in bot.start().reply_to("/mute 1 9")
-    assert not any(issue.muted for issue in world.store.issues())
+    assert not any(issue.muted for issue in world.store.issues.every())
     for words, muted in (("/mute 1 2", True), ("/unmute 1,2", False), ("done issue-1 issue-2", False)):
         bot.say(words)
-        assert [issue.muted for issue in world.store.issues()] == [muted] * 2
-    assert all(issue.done for issue in world.store.issues())
+        assert [issue.muted for issue in world.store.issues.every()] == [muted] * 2
+    assert all(issue.done_at for issue in world.store.issues.every())
 
 
 def test_one_wrong_id_stops_all_before_anything_is_done(world, bot, skills):
@@ -75,14 +75,14 @@ def test_a_reason_in_reply_to_a_card_never_rejects_another_patch(world, bot, ski
     card = bot.card("patch-001")
     assert "You replied to patch-001" in bot.reply_to("/reject 2 steps are too many", reply_to=card)
     bot.say("/reject too long", reply_to=card)
-    assert (statuses(world), world.store.patch("1").rejected_for) == ("rejected pending pending", "too long")
+    assert (statuses(world), world.store.patches.get("1").rejected_for) == ("rejected pending pending", "too long")
 
 
 def test_plain_words_decide_for_approvers_alone(world, bot, skills):
     assert "Only an approver" in bot.reply_to("approve 1", user=STRANGER)
     for words in ("批准 1", "拒绝 2 太长", "approve 3", "撤销 3"):
         assert "\n" not in bot.reply_to(words)
-    assert (statuses(world), world.store.patch("2").rejected_for) == ("applied rejected undone", "太长")
+    assert (statuses(world), world.store.patches.get("2").rejected_for) == ("applied rejected undone", "太长")
 
 
 def test_plain_words_in_a_group_must_be_addressed_to_the_bot(world, bot, skills):

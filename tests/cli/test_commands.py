@@ -1,8 +1,9 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
-from subprocess import PIPE
 
 import pytest
 
@@ -23,7 +24,7 @@ def skills(world):
 
 
 def statuses(world):
-    return [world.store.patch(name).status for name in "123"]
+    return [world.store.patches.get(name).status for name in "123"]
 
 
 def files_in(folder):
@@ -95,7 +96,7 @@ def test_import_prints_what_it_took_and_what_it_refused(cli, world):
 def test_review_takes_a_decision_for_each_patch(cli, world, skills):
     cli("review", answers=["A", "r", "too wordy", ""])
     assert statuses(world) == ["applied", "rejected", "pending"]
-    assert world.store.patch("2").rejected_for == "too wordy"
+    assert world.store.patches.get("2").rejected_for == "too wordy"
 
 
 def test_review_does_not_take_abort_for_approve(cli, world, skills):
@@ -139,7 +140,7 @@ def test_no_escape_sequence_is_printed_in_an_error(cli, world):
 def test_a_closed_pipe_ends_the_command_quietly(world, skills, words):
     reading, writing = os.pipe()
     os.close(reading)
-    with world.spawn(*words.split(), stdout=writing, stderr=PIPE) as process:
+    with world.spawn(*words.split(), stdout=writing, stderr=subprocess.PIPE) as process:
         os.close(writing)
         assert process.stderr.read() == ""
 
@@ -190,7 +191,7 @@ def test_an_unreadable_file_of_one_profile_is_named_and_the_others_are_read(cli,
     world.trouble(3)
     world.trouble(5, home=world.profile("work"))
     assert str(path) in cli("dream").stderr
-    assert [issue.count for issue in world.store.issues()] == [3]
+    assert [issue.counts.incidents for issue in world.store.issues.every()] == [3]
 
 
 @pytest.mark.parametrize("command", ["pending", "dream", "doctor"])
@@ -220,6 +221,13 @@ def test_scan_and_a_dry_run_store_and_send_nothing(cli, world, model):
 def test_if_due_dreams_once(cli):
     assert json.loads(cli("dream", "--if-due", "--json").stdout)["summary"]
     assert json.loads(cli("dream", "--if-due", "--json").stdout) is None
+
+
+def test_the_idle_service_loads_neither_the_model_client_nor_the_page():
+    loaded = subprocess.check_output([sys.executable, "-c", "import sys, bot.service.runner; print(*sys.modules)"])
+    heavy = {b"jinja2", b"reflection.llm.client", b"reflection.dream", b"bot.page", b"mcp"}
+    assert b"bot.chat.commands" in loaded.split()
+    assert not heavy.intersection(loaded.split())
 
 
 @pytest.mark.parametrize("command", ["scan", "pending", "status", "approvers"])

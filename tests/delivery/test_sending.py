@@ -4,7 +4,6 @@ from bot.chat import cards
 from bot.delivery.outbox import Chat, Outbox
 from bot.posts import note
 from bot.service import health
-from reflection.patches import review
 from tests.chat.conftest import GROUP
 from tests.standins.telegram import OWNER, failure
 from tests.world import eventually
@@ -71,7 +70,9 @@ def test_a_post_that_is_refused_for_good_does_not_block_the_rest(bot, telegram, 
 
 def test_a_card_that_cannot_be_rendered_does_not_block_the_rest(bot, telegram, monkeypatch, caplog):
     render = cards.card_for
-    monkeypatch.setattr(cards, "card_for", lambda engine, name: 1 / 0 if name == "patch-001" else render(engine, name))
+    monkeypatch.setattr(
+        cards, "card_for", lambda engine, name, **where: 1 / 0 if name == "patch-001" else render(engine, name, **where)
+    )
     bot.offer("first")
     bot.offer("second")
     bot.start().settle()
@@ -117,7 +118,7 @@ def test_a_stop_lets_the_message_on_its_way_arrive_once(bot, telegram):
 
 
 def test_a_decision_made_while_the_card_is_on_its_way_shows_on_it(world, bot, telegram):
-    telegram.intercept = lambda method, _: method == "sendMessage" and review.reject(world.engine, "1", "root") and None
+    telegram.intercept = lambda method, _: method == "sendMessage" and world.engine.review.reject("1", "root") and None
     bot.offer()
     assert "Rejected" in bot.start().card().text
 

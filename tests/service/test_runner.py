@@ -78,7 +78,7 @@ def test_a_kill_loses_no_post_and_repeats_neither_a_recorded_one_nor_the_dream(w
     assert second.wait(60) == 0
     assert "browser_navigate" in skill.read_text()
     assert len(telegram.messages) == 3
-    assert len(world.store.nights()) == 1
+    assert len(world.nights()) == 1
     assert "Traceback" not in run.log.read_text()
 
 

@@ -10,6 +10,9 @@ card:
   done: "✅ Marked as mended. Later nights will show whether it held."
   private: It corrects the agent's memory, so it is shown to approvers only. Send /pending to me directly.
   todo_steps: "To mend it:"
+  memory: the agent's memory
+  profiles: "for {profiles}"
+  confidence: "confidence {level}"
 button:
   approve: ✅ Approve
   reject: ❌ Reject
@@ -22,7 +25,7 @@ button:
   mute: 🔕 Mute
   unmute: Unmute
   connect: "🔌 Connect"
-  all_profiles: All profiles
+  all_profiles: For all
   only: "Only {profile}"
 reason:
   wrong: Wrong
@@ -51,22 +54,25 @@ digest:
   last_dream: "Last dream: {time} ({model})"
   no_dream: No dream yet.
   next_dream: "Next dream: {time}"
-  queue: "Waiting: {patches_waiting:patch|patches} for you, {posts_waiting:post|posts} to send"
+  queue: "Waiting: {patches_waiting:patch|patches} for you"
   tokens: "Tokens: {tokens_last_dream:,} in the last dream, {tokens_30_days:,} in 30 days"
   channel_ok: "{channel}: ok"
   channel_idle: "{channel}: not connected"
   channel_problem: "⚠️ {channel}:"
   warnings: "From the last dream:"
-  nothing_matches: No issue or patch holds those words. /issues lists what keeps going wrong.
+  nothing_matches: "No issue or patch holds those words. `/issues` lists what keeps going wrong."
   also_matches: "Also: {ids}"
   checked: A second reading found nothing against it.
   no_lessons: No lesson has been approved yet. You can give one with /teach.
-  lessons_hint: "To remove one: `/undo {number}`"
+  lessons_hint: "To remove one: `{undo} {number}`"
   more_lessons: "…and {n} older ones, in the report."
   orphans: "Backups that the database does not know:"
   orphan: "backup {number} · {name} · {patch}"
   unread: "Still to be read by the model: {conversations_unread:conversation|conversations}, with {messages_unread:message|messages} of yours"
   plugin: "{profiles}: {state}"
+  why_what: "Add an id or some words, such as `/why 41`, `/why issue-7` or `/why nginx`."
+  private: That is about the agent's memory, so it is shown to approvers only. Ask me directly.
+  unsent: "Still to be sent: {posts_waiting:post|posts}"
 menu:
   dream: Reflect now
   pending: Patches that wait for you
@@ -79,21 +85,29 @@ menu:
   teach: Teach the agent a lesson
 chat:
   help: |-
-    /dream [hours] – reflect now
+    Decide
     /pending – patches that wait for you
-    /approve 41, /reject 41 [reason], /undo 41, /reopen 41
-    Several at once: /approve 41 42. Or in plain words: approve 41
-    /revise 41 shorter – or press Revise; /cancel if you change your mind
-    /profiles 41 all, /profiles 41 ops – whom a patch is for
-    /teach WORDS, or “remember: …” – a lesson of your own
+    /approve 41 – or just “approve 41 42”
+    /reject 41 too long
+    /revise 41 shorter – /cancel drops it
+    /profiles 41 all – whom it is for
+    /undo 41, /reopen 41
+
+    Teach
+    /teach WORDS – or “remember: …”
     /lessons – what the agent has learnt
-    /connect – let lessons reach every conversation
-    /why 41, /why issue-7, /why WORDS – the evidence
+    /connect – let lessons reach every chat
+
+    Issues
     /issues – what keeps going wrong
-    /done 7 – I mended this issue by hand
+    /why 41, issue-7 or WORDS – the evidence
+    /done 7 – I mended it by hand
     /mute 7, /unmute 7
-    /history [skill], /report, /status
-    /pair CODE – with a code from `dreambot pair` on the server
+
+    Other
+    /dream [hours] – reflect now
+    /report, /history [skill], /status
+    /pair CODE – from `dreambot pair`
   help_for_strangers: "I am dreambot. To pair with me, run `dreambot pair` on the server and send me the line that it prints."
   one_at_a_time: Revise one patch at a time. Nothing was done.
   paired_approver: Paired. You are an approver. This chat still gets summaries only; cards go to your own chat with me.
@@ -123,7 +137,8 @@ chat:
   ask_wish_in_group: "What should change in {id}? Within {minutes} minutes, mention me or reply to this with your wish, or with `cancel`. Later, send `/revise {number} shorter`"
   cancelled: All right. I am not waiting for a wish.
   teaching: Noted. The card follows.
-  which_profiles: "Name one patch and its profiles, such as `/profiles 41 all` or `/profiles 41 ops sales`."
+  which_profiles: "Name one patch and its profiles, such as `/profiles 41 all` or `/profiles 41 default`. There are: {known}."
+  what_to_teach: "Add the lesson, such as `/teach Back up nginx.conf before editing it`."
 people:
   approver: approver
   chat: summary and cards

@@ -10,6 +10,9 @@ card:
   done: "✅ 已标记为修好，之后几晚会验证效果。"
   private: 这个补丁要更正 Agent 的记忆，只给审批人看。请私聊我发送 /pending。
   todo_steps: 解决办法：
+  memory: Agent 的记忆
+  profiles: "用于 {profiles}"
+  confidence: "置信度{level}"
 button:
   approve: ✅ 批准
   reject: ❌ 拒绝
@@ -51,22 +54,25 @@ digest:
   last_dream: "上次复盘：{time}（{model}）"
   no_dream: 还没复盘过。
   next_dream: "下次复盘：{time}"
-  queue: "待批补丁 {patches_waiting} 个，待发消息 {posts_waiting} 条"
+  queue: "待批补丁：{patches_waiting} 个"
   tokens: "Token 用量：上次 {tokens_last_dream:,}，近 30 天 {tokens_30_days:,}"
   channel_ok: "{channel}：正常"
   channel_idle: "{channel}：未连接"
   channel_problem: "⚠️ {channel}："
   warnings: "上次复盘的警告："
-  nothing_matches: 没有找到包含这些词的问题或补丁。/issues 可以查看反复出现的问题。
+  nothing_matches: "没有找到包含这些词的问题或补丁。`/issues` 可以查看反复出现的问题。"
   also_matches: "另见：{ids}"
   checked: 复核没有发现问题。
   no_lessons: 还没有批准过任何经验。可以用 /teach 教一条。
-  lessons_hint: "删除某一条：`/undo {number}`"
+  lessons_hint: "删除某一条：`{undo} {number}`"
   more_lessons: "……另有 {n} 条较早的，见完整报告。"
   orphans: 数据库里没有记录的备份：
   orphan: "备份 {number} · {name} · {patch}"
   unread: "等待模型阅读：{conversations_unread} 次对话，含你的 {messages_unread} 条消息"
   plugin: "{profiles}：{state}"
+  why_what: "请在后面写上编号或关键词，如 `/why 41`、`/why issue-7` 或 `/why nginx`。"
+  private: 这涉及 Agent 的记忆，只给审批人看，请私聊我查看。
+  unsent: "待发消息：{posts_waiting} 条"
 menu:
   dream: 立即复盘
   pending: 待批的补丁
@@ -79,22 +85,30 @@ menu:
   teach: 教 Agent 一条经验
 chat:
   help: |-
-    /dream [小时数] 立即复盘
+    审批
     /pending 待批的补丁
-    /approve 41 批准，/reject 41 [原因] 拒绝
+    /approve 41 批准，或直接说“批准 41 42”
+    /reject 41 太长 拒绝，原因可不写
+    /revise 41 再短一点 修改，/cancel 取消
+    /profiles 41 all 选择用于哪些 Profile
     /undo 41 撤销，/reopen 41 重新审批
-    可以一次写多个：/approve 41 42；也可以直接说：批准 41
-    /revise 41 再短一点 按意见修改（也可以点“修改”，/cancel 取消）
-    /profiles 41 all、/profiles 41 ops 选择补丁给哪些 Profile
-    /teach 内容，或直接说“记住：……” 教 Agent 一条经验
-    /lessons Agent 学到的经验
+
+    教 Agent
+    /teach 内容，或直接说“记住：……”
+    /lessons 已学到的经验
     /connect 让经验对所有对话生效
-    /why 41、/why issue-7、/why 关键词 查看依据
+
+    问题
     /issues 反复出现的问题
-    /done 7 这个问题我已手动修好
-    /mute 7 不再提醒，/unmute 7 恢复提醒
-    /history [技能] 改动记录，/report 完整报告，/status 运行状态
-    /pair 配对码（在服务器上运行 `dreambot pair` 获取）
+    /why 41、issue-7 或关键词 查看依据
+    /done 7 我已手动修好
+    /mute 7 不再提醒，/unmute 7 恢复
+
+    其他
+    /dream [小时数] 立即复盘
+    /report 完整报告，/status 运行状态
+    /history [技能] 改动记录
+    /pair 配对码（来自 `dreambot pair`）
   help_for_strangers: "我是 dreambot。要和我配对，请在服务器上运行 `dreambot pair`，再把它输出的那一行发给我。"
   one_at_a_time: 一次只能修改一个补丁，这条命令没有执行。
   paired_approver: 配对成功，你已成为审批人。这个群仍然只接收摘要，卡片会私聊发给你。
@@ -124,7 +138,8 @@ chat:
   ask_wish_in_group: "{id} 要怎么改？请在 {minutes} 分钟内 @ 我或回复这条消息，写上意见，不改了就写“取消”。之后也可以发送 `/revise {number} 再短一点`"
   cancelled: 好的，不再等你的修改意见了。
   teaching: 收到，卡片随后就到。
-  which_profiles: "请写出一个补丁和它的 Profile，如 `/profiles 41 all` 或 `/profiles 41 ops sales`。"
+  which_profiles: "请写出一个补丁和它的 Profile，如 `/profiles 41 all` 或 `/profiles 41 default`。现有：{known}。"
+  what_to_teach: "请在后面写上要教的内容，如 `/teach 改 nginx 前先备份`。"
 people:
   approver: 审批人
   chat: 接收摘要和卡片
@@ -160,4 +175,4 @@ plain_words:
   mute: 不再提醒
   unmute: 恢复提醒
   cancel: 取消 算了
-  teach: 记住
+  teach: 记住 请记住

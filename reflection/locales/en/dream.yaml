@@ -143,11 +143,12 @@ draft:
   unchecked: The model did not answer the request to check it.
   no_grounds: Nothing in the logs shows that its cure works.
 revise:
-  too_long: "Say it in at most {limit} characters."
+  too_long: "Say what should change, in at most {limit} characters."
   no_model: Revising needs a model. Set one under model in the settings.
   declined: "The model made no edit. {reason}"
   unchanged: "{id} would stay exactly as it is, so nothing was done. Try saying it another way."
   fixed_profiles: "{id} is tied to its files, so it cannot be given other profiles."
+  same_profiles: "Nothing was done: {id} is already for {profiles}, and fits no other profile that you named."
 summary:
   header: "🌙 Dream of {date:%-d %b} · {profiles} profiles · {sessions:session|sessions}"
   header_single: "🌙 Dream of {date:%-d %b} · {sessions:session|sessions}"

@@ -1,7 +1,6 @@
 card:
   title: "{id} · {name}"
-  standing: "standing lessons ({name})"
-  scope: "{profiles} · confidence {confidence}"
+  standing: standing lessons
   why: "Why:"
   doubt: "A second reading had a doubt:"
   bypass: "⚠️ This switches off a protection:"
@@ -20,11 +19,12 @@ grounds:
 effect:
   next_turn: "⏱ From the agent's next turn, in open chats too."
   with_failure: "⏱ When the skill is next loaded, and at once whenever this error comes up."
-  after_restart: "⏱ In every conversation once Hermes has been restarted, which its plugin needs once."
-  unconnected: "⏱ Only in new conversations (/new) in which the agent chooses to load local-pitfalls. Connect installs a small plugin that says it in every conversation."
-  skill: "⏱ When the agent next loads this skill. A chat that has already loaded it needs /new."
-  listing: "⏱ In new conversations (/new), after Hermes has been restarted and lists the change."
-  memory: "⏱ In new conversations. An open chat keeps the old memory until /new."
+  after_restart: "⏱ The plugin still needs one restart of Hermes. From then on, in open chats too."
+  unconnected: "⏱ Only if the agent chooses to load local-pitfalls, and in an open chat not before `/new`. Connect (`/connect`) adds a small plugin to Hermes that says it in every conversation."
+  skill: "⏱ When the agent next loads this skill. A chat that has already loaded it needs `/new`."
+  listing: "⏱ In new conversations (`/new`), after Hermes has been restarted and lists the change."
+  memory: "⏱ In new conversations. An open chat keeps the old memory until `/new`."
+  plugin_failing: "⏱ The plugin is failing, so only if the agent chooses to load local-pitfalls. Connect (`/connect`) installs it again, and `/status` shows the error."
 source:
   import: Imported from a file.
   hermes: Proposed by Hermes, in its own approval queue.
@@ -36,8 +36,7 @@ source:
   follow_up: Follows up an earlier lesson.
 outcome:
   pending: is waiting for a decision again.
-  applied_one: "✅ Applied, {time} · {by}"
-  applied: "✅ Applied to {done} of {total}, {time} · {by}"
+  applied: "✅ Applied, {time} · {by}"
   undone: "↩️ Undone, {time} · {by}"
   rejected: "❌ Rejected, {time} · {by}"
   stale: "⚠️ Stale: it no longer fits the file, and nothing was written."
@@ -48,6 +47,7 @@ outcome:
   gone: "👻 Its text is no longer in the skill."
   reason: "Reason: {reason}"
   problem: "⚠️ {profiles}: {problem}"
+  partly_applied: "✅ Applied to {done} of {total} files, {time} · {by}"
 lesson:
   reached: "reached the agent in {n:conversation|conversations}"
   not_reached: not yet seen to reach the agent

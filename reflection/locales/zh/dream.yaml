@@ -143,11 +143,12 @@ draft:
   unchecked: 模型没有回应复核请求。
   no_grounds: 日志里没有证据表明这个办法管用。
 revise:
-  too_long: "修改意见请控制在 {limit} 字以内。"
+  too_long: "请写出修改意见，最多 {limit} 字。"
   no_model: 修改补丁需要模型，请在配置的 model 下设置一个。
   declined: "模型没有做出修改。{reason}"
   unchanged: "{id} 改完和原来一样，所以没有改动。换个说法再试试。"
   fixed_profiles: "{id} 只针对特定的文件，不能更换 Profile。"
+  same_profiles: "未作改动：{id} 已经用于 {profiles}，你指定的 Profile 里没有其他适用的。"
 summary:
   header: "🌙 {date:%-m月%-d日}复盘 · {profiles} 个 Profile · {sessions} 个会话"
   header_single: "🌙 {date:%-m月%-d日}复盘 · {sessions} 个会话"

@@ -1,7 +1,6 @@
 card:
   title: "{id} · {name}"
-  standing: "常驻经验（{name}）"
-  scope: "{profiles} · 置信度：{confidence}"
+  standing: 常驻经验
   why: 原因：
   doubt: 复核时有疑问：
   bypass: "⚠️ 这会关闭一项安全保护："
@@ -20,11 +19,12 @@ grounds:
 effect:
   next_turn: "⏱ 从 Agent 的下一轮回复起生效，已打开的对话也一样。"
   with_failure: "⏱ 下次加载这个技能时生效；再遇到这个报错时也会立即提醒 Agent。"
-  after_restart: "⏱ 插件还需要重启一次 Hermes，之后对所有对话生效。"
-  unconnected: "⏱ 目前只有 Agent 在新对话（/new）里主动加载 local-pitfalls 时才生效。点“接入”装一个小插件，就能对所有对话生效。"
-  skill: "⏱ Agent 下次加载这个技能时生效；已经加载过它的对话需要 /new。"
-  listing: "⏱ 重启 Hermes、技能列表更新之后，在新对话（/new）里生效。"
-  memory: "⏱ 在新对话里生效；已打开的对话要 /new 之后才会用新的记忆。"
+  after_restart: "⏱ 插件还需要重启一次 Hermes，之后生效，已打开的对话也一样。"
+  unconnected: "⏱ 目前要等 Agent 自己加载 local-pitfalls 才生效，已打开的对话还要先 `/new`。“接入”（`/connect`）会给 Hermes 装一个小插件，让它对所有对话生效。"
+  skill: "⏱ Agent 下次加载这个技能时生效；已经加载过它的对话需要 `/new`。"
+  listing: "⏱ 重启 Hermes、技能列表更新之后，在新对话（`/new`）里生效。"
+  memory: "⏱ 在新对话里生效；已打开的对话要 `/new` 之后才会用新的记忆。"
+  plugin_failing: "⏱ 插件运行出错，目前要等 Agent 自己加载 local-pitfalls 才生效。“接入”（`/connect`）会重装插件，`/status` 可查看报错。"
 source:
   import: 从文件导入。
   hermes: 来自 Hermes 自己的审批队列。
@@ -36,8 +36,7 @@ source:
   follow_up: 跟进之前的一条经验。
 outcome:
   pending: 已恢复为待批。
-  applied_one: "✅ 已应用，{time} · {by}"
-  applied: "✅ 已应用到 {total} 个文件中的 {done} 个，{time} · {by}"
+  applied: "✅ 已应用，{time} · {by}"
   undone: "↩️ 已撤销，{time} · {by}"
   rejected: "❌ 已拒绝，{time} · {by}"
   stale: "⚠️ 已失效：和文件现在的内容对不上，没有写入。"
@@ -48,9 +47,10 @@ outcome:
   gone: "👻 补丁写入的内容已不在技能里。"
   reason: "原因：{reason}"
   problem: "⚠️ {profiles}：{problem}"
+  partly_applied: "✅ 已应用到 {total} 个文件中的 {done} 个，{time} · {by}"
 lesson:
   reached: "已在 {n} 次对话里送达"
-  not_reached: 还没见它送达过
+  not_reached: 还没有送达 Agent 的记录
   kept: "；据模型判断，{judged} 次里做到了 {kept} 次"
   place: "{id} · {name} · {profiles}"
 figures:

@@ -37,7 +37,8 @@ def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = ""
             patch, [each for each, _ in aiming.copies_of_skill(name, profiles, review.profiles())]
         )
     patch.source, patch.confidence, patch.reason = "teach", "high", words
-    twins = (each for each in review.waiting() if (each.source, each.reason) == ("teach", words))
+    taught = [each for each in review.waiting() if each.source == "teach"]
+    twins = (each for each in taught if each.reason == words or each.gist == patch.gist)  # a long reason is cut
     return next((each for each in twins if _files(each) == _files(patch)), None) or review.propose(patch)
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 from bot.service import health
-from reflection.patches import review
 from tests.standins.http import Server
 from tests.world import STEPS, eventually
 
@@ -22,7 +21,7 @@ def test_n8n_gets_every_dream_and_decision_in_order_with_its_headers(world, n8n,
     bot.tap(card, "Undo")
     events = [request.json for request in n8n.requests]
     assert [event["event"] for event in events] == ["dream", "dream", "patch", "patch"]
-    assert events[0]["report"]["summary"] == report.summary
+    assert events[0]["report"] == report.model_dump(mode="json")
     assert [event["patch"]["status"] for event in events[2:]] == ["applied", "undone"]
     assert len({event["id"] for event in events}) == 4
     assert {request.headers["X-Key"] for request in n8n.requests} == {"header-key"}
@@ -58,8 +57,8 @@ def test_events_that_n8n_always_fails_on_hold_back_no_other_and_are_kept(world, 
     for _ in range(3):
         world.dream()
     world.propose(world.home.skill("notes", STEPS))
-    for decide in (review.approve, review.undo):
-        decide(world.engine, "1", "root")
+    for decide in (world.engine.review.approve, world.engine.review.undo):
+        decide("1", "root")
     bot.start()
     eventually(lambda: len(taken) == 2)
     assert [event["patch"]["status"] for event in taken] == ["applied", "undone"]
@@ -74,6 +73,6 @@ def test_events_that_n8n_always_fails_on_hold_back_no_other_and_are_kept(world, 
 def test_an_event_that_makes_n8n_hang_up_holds_back_no_other(world, n8n, bot):
     n8n.respond = lambda request: (0 if request.json["event"] == "dream" else 200, {})  # no valid status line
     world.dream()
-    review.reject(world.engine, world.propose(world.home.skill("notes", STEPS)).id, "root")
+    world.engine.review.reject(world.propose(world.home.skill("notes", STEPS)).id, "root")
     bot.start()
     eventually(lambda: any(request.json["event"] == "patch" for request in n8n.requests))

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from bot.chat import digests
+from bot.chat.status import facts_of
 from tests.chat.conftest import GROUP, TEAM
 from tests.conftest import NOWHERE
 from tests.standins.http import Server
@@ -20,10 +20,7 @@ def test_polling_that_died_is_noticed_and_comes_back(world, bot, telegram):
     bot.start().say("/help")
     telegram.intercept = lambda method, _: method == "getUpdates" and failure(401, "Unauthorized")
     eventually(
-        lambda: (
-            telegram.type("/weather", chat=GROUP)
-            or "refuses the token" in str(digests.status_of(world.engine)["channels"])
-        )
+        lambda: telegram.type("/weather", chat=GROUP) or "refuses the token" in str(facts_of(world.engine)["channels"])
     )
     telegram.intercept = lambda *_: None
     assert "Telegram: ok" in bot.reply_to("/status")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.channels.telegram.markup import units
 from bot.demo.home import shell, user
 from bot.posts import TextBlock, pages
-from reflection.patches import review
+from tests.dream.scenes import explaining
 from tests.standins.telegram import failure
 from tests.world import STEPS, eventually
 
@@ -30,14 +30,13 @@ def test_no_name_or_reason_becomes_a_link_a_mention_or_a_command(world, bot, tel
     bot.tap(card, "Approve", name=name)
     for words in ("/undo 1", "/reopen 1", f"/reject 1 {name}", "/history", f"/history {name}", f"/why {name}"):
         assert bot.say(words, name=name)
-    assert world.store.patch("1").rejected_for == name
+    assert world.store.patches.get("1").rejected_for == name
     assert not any(message.live for message in telegram.messages)
 
 
 def test_nothing_from_a_log_or_a_model_becomes_live(world, model, bot, telegram):
     world.say(*[user("go") + shell("deploy", f"Error: {HOSTILE}", 1)] * 4)
-    diagnosis = {"id": "issue-001", "title": HOSTILE[50:], "root_cause": HOSTILE, "severity": "high"}
-    model.script["diagnose"] = {"issues": [diagnosis | {"cites": ["e1"]}]}
+    model.script["join"] = explaining(title=HOSTILE[50:], cause=HOSTILE)
     world.dream()
     assert HOSTILE in bot.start().reply_to("/why issue-1")
     assert "everyone" in bot.reply_to("/issues")
@@ -75,8 +74,8 @@ def test_a_card_that_changes_while_half_sent_loses_no_line(world, bot, telegram)
     bot.start()
     eventually(lambda: len(telegram.calls("sendMessage")) > 1)
     bot.stop()
-    world.store.save_patch(world.store.patch("1").model_copy(update={"reason": "A new reason. " * 20}))
-    review.reject(world.engine, "1", "root")
+    world.store.patches.save(world.store.patches.get("1").model_copy(update={"reason": "A new reason. " * 20}))
+    world.engine.review.reject("1", "root")
     telegram.intercept = lambda *_: None
     assert "Rejected" in bot.start().card().text
     shown = [line for message in telegram.messages for line in message.text.split("\n")]

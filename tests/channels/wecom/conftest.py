@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from bot.chat import digests
+from bot.chat.status import facts_of
 from bot.delivery.outbox import Chat, Outbox
 from tests.running import RunningService
 from tests.standins.wecom_api import AppServer, WebhookServer
@@ -23,9 +23,9 @@ class Bot(RunningService):
         self.world.configure(wecom=self.world.given.get("wecom", {}) | routes)
 
     def start(self):
-        if not self.world.store.report():  # or the service would begin with a dream
+        if not self.world.store.dreams.report():  # or the service would begin with a dream
             self.world.dream()
-            self.world.store.take_events()
+            self.world.store.events.take()
         super().start()
 
     def offer(self, *chats, **change):
@@ -40,13 +40,13 @@ class Bot(RunningService):
             Outbox(self.world.store, self.world.engine.clock).post(Chat(*chat), post, asked=True)
 
     def patch(self, name="1"):
-        return self.world.store.patch(name)
+        return self.world.store.patches.get(name)
 
     def is_untouched(self):
         return self.skill.read_bytes() == self.original
 
     def status(self):
-        return digests.status_of(self.world.engine)
+        return facts_of(self.world.engine)
 
     def trouble_with(self, channel, words):
         """Waits until `status` says so."""

@@ -9,7 +9,6 @@ import pytest
 
 from bot.posts import note
 from bot.setup.pairing import people_of
-from reflection.patches import review
 from tests.channels.wecom.conftest import LESSON
 from tests.standins.wecom_api import TOKEN, seal, sign
 from tests.world import eventually
@@ -96,10 +95,10 @@ def test_pairing_makes_an_approver_whatever_the_case_of_the_id(bot, world, app):
 
 
 def test_a_decision_in_the_terminal_shows_on_the_card(bot, world, app, card):
-    review.approve(world.engine, "1", "terminal")
+    world.engine.review.approve("1", "terminal")
     eventually(lambda: card.key("Undo"))
 
-    review.undo(world.engine, "1", "terminal")  # the card's one code is spent, and must not be tried again
+    world.engine.review.undo("1", "terminal")  # the card's one code is spent, and must not be tried again
     settle(app)
     assert bot.has_sent_all() and len(app.calls("update_template_card")) == 1
 
@@ -137,8 +136,8 @@ def test_an_overheard_press_cannot_be_replayed_even_after_a_restart(bot, world, 
     approval = app.pressed(card, "Approve")
     app.deliver(approval)
     eventually(lambda: card.key("Undo"))
-    review.undo(world.engine, "1", "terminal")
-    review.reopen(world.engine, "1")
+    world.engine.review.undo("1", "terminal")
+    world.engine.review.reopen("1")
 
     for _ in range(2):
         app.deliver(approval)

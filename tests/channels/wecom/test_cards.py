@@ -5,7 +5,6 @@ import random
 import pytest
 
 from bot.posts import Post, note
-from reflection.patches import review
 from tests.channels.wecom.conftest import LESSON
 from tests.world import eventually
 
@@ -67,8 +66,8 @@ def test_a_to_do_is_ticked_off_and_muted_on_its_card(bot, world, wecom):
     eventually(lambda: not card.key("Done"))
     wecom.press(card, "Mute")
     eventually(lambda: card.key("Unmute"))
-    issue = world.store.issue("1")
-    assert issue.done and issue.muted
+    issue = world.store.issues.get("1")
+    assert issue.done_at and issue.muted
 
 
 def test_a_strangers_press_changes_neither_skill_nor_card(bot, wecom):
@@ -78,7 +77,7 @@ def test_a_strangers_press_changes_neither_skill_nor_card(bot, wecom):
 
     wecom.press(card, "Approve", "qa")
     wecom.press(card, "Why")
-    wecom.text_with("no evidence")
+    eventually(lambda: len([each for each in wecom.texts() if "Imported from a file" in each]) == 2)
     assert bot.is_untouched() and bot.patch().status == "pending"
     assert card.key("Approve")
 
@@ -98,8 +97,8 @@ def test_a_press_on_an_outdated_card_shows_the_present_state(bot, world, wecom):
     card = wecom.card_with("Approve")
     bot.has_sent_all()
     bot.stop()
-    review.reject(world.engine, "1", "terminal", "no")
-    world.store.take_events()  # so that nothing refreshes the card
+    world.engine.review.reject("1", "terminal", "no")
+    world.store.events.take()  # so that nothing refreshes the card
 
     bot.start()
     wecom.press(card, "Approve")

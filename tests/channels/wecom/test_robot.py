@@ -68,7 +68,7 @@ def test_a_group_written_with_a_prefix_is_still_reached(bot, world, robot):
 
 def test_quoting_a_card_revises_its_patch(bot, robot, model):
     shorter = "2. Write them up, with sources."
-    model.script["draft"] = {"skill": "notes", "old_text": "2. Write them up.", "new_text": shorter}
+    model.script["draft"] = {"action": "skill", "skill": "notes", "old_text": "2. Write them up.", "new_text": shorter}
     bot.offer()
     bot.start()
     robot.say("/help", group="wrTeam")
@@ -77,7 +77,7 @@ def test_quoting_a_card_revises_its_patch(bot, robot, model):
 
     robot.say("shorter, and no /tmp please", group="wrTeam", quote=quoted)
     assert "patch-002" in robot.text_with(shorter, "wrTeam")
-    assert ": shorter, and no /tmp please" in model.prompts("draft")[0]
+    assert ': "shorter, and no /tmp please"' in model.prompts("draft")[0]
     assert bot.patch().status == "superseded"
 
 
@@ -103,7 +103,7 @@ def test_a_double_tap_writes_once(bot, world, robot, card):
     first = robot.press(card, "Approve")
     robot.call_back("aibot_event_callback", {"msgtype": "event", "event": first["body"]["event"]}, "ops", None, card)
     eventually(lambda: len(robot.bodies("aibot_respond_update_msg")) == 2)
-    assert bot.skill.read_text().count(LESSON) == len(world.store.writes()) == 1
+    assert bot.skill.read_text().count(LESSON) == len(world.store.writes.finished()) == 1
 
 
 def test_a_callback_delivered_again_is_ignored(bot, robot, card):
@@ -195,14 +195,14 @@ def test_a_group_that_takes_only_replies_is_still_reached_after_a_restart(bot, r
 @pytest.mark.parametrize("group", [None, "wrTeam"])
 def test_after_revise_the_next_message_is_the_wish_whatever_it_quotes(bot, robot, model, group):
     shorter = "2. Write them up, with sources."
-    model.script["draft"] = {"skill": "notes", "old_text": "2. Write them up.", "new_text": shorter}
+    model.script["draft"] = {"action": "skill", "skill": "notes", "old_text": "2. Write them up.", "new_text": shorter}
     bot.offer(TEAM if group else OPS)
     bot.start()
     robot.say("/help", group=group)
     robot.press(robot.card_with("Revise"), "Revise")
     robot.say("再短一点", group=group, quote={"msgtype": "text", "text": {"content": "[该消息类型暂不能展示]"}})
     assert "patch-002" in robot.text_with(shorter)
-    assert ": 再短一点" in model.prompts("draft")[0]
+    assert ': "再短一点"' in model.prompts("draft")[0]
 
 
 def test_plain_words_in_a_group_count_once_it_is_clear_where_the_robots_name_ends(bot, robot):

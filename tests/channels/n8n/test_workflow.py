@@ -5,11 +5,10 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 
-from reflection.patches import review
 from tests.standins.http import Server
 from tests.world import eventually
 
-WORKFLOW = json.loads((Path(__file__).parents[2] / "docs/n8n-workflow.json").read_text(encoding="utf-8"))
+WORKFLOW = json.loads((Path(__file__).parents[3] / "docs/n8n-workflow.json").read_text(encoding="utf-8"))
 NODES = {node["name"]: node["parameters"] for node in WORKFLOW["nodes"]}
 TYPES = {"string": str, "number": int, "array": list}
 
@@ -35,7 +34,7 @@ def test_the_workflow_reads_only_fields_that_the_service_sends(world):
         world.configure(n8n={"webhook_url": f"{n8n.url}/webhook/dreambot"})
         world.trouble()
         world.dream()
-        review.approve(world.engine, "patch-001", by="ops")
+        world.engine.review.approve("patch-001", by="ops")
         with world.spawn("run", stderr=subprocess.DEVNULL) as service:
             try:
                 eventually(lambda: len(n8n.requests) >= 2, seconds=90)

@@ -10,6 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from bot.demo.conversations import research
 from bot.mcp_server import build
 from tests.world import eventually
 
@@ -29,6 +30,17 @@ def dreamed(world):
     world.trouble()
     world.dream()
     return world
+
+
+@pytest.fixture
+def cured(dreamed):
+    """patch-001 was approved a day after the dream, and twelve searches since went right."""
+    dreamed.wait(days=1)
+    dreamed.engine.review.approve("patch-001", by="ops")
+    dreamed.wait(days=2)
+    dreamed.say(*(research(dreamed.home, f"later{n}") for n in range(12)))
+    dreamed.dream()
+    return dreamed
 
 
 def call(world, tool, **arguments):
@@ -61,11 +73,11 @@ def state_of(world):
 def test_on_stdio_every_tool_answers_and_none_changes_anything(dreamed):
     before = state_of(dreamed)
     command = ["-m", "bot", f"--config={dreamed.config}", "mcp"]
-    server = StdioServerParameters(command=sys.executable, args=command, cwd=Path(__file__).parents[2])
+    server = StdioServerParameters(command=sys.executable, args=command, cwd=Path(__file__).parents[1])
     answers = asyncio.run(call_every_tool(server))
 
     assert answers.keys() == ARGUMENTS.keys()
-    assert answers["get_report"]["summary"] == dreamed.store.report().summary
+    assert answers["get_report"]["summary"] == dreamed.store.dreams.report().summary
     assert [issue["id"] for issue in answers["list_issues"]["issues"]] == ["issue-001"]
     assert "web_search" in answers["get_issue"]["evidence"][0]["excerpt"]
     assert [patch["status"] for patch in answers["list_patches"]["patches"]] == ["pending"]
@@ -154,10 +166,10 @@ def test_lists_are_filtered_and_say_how_many_there_are_in_all(cured):
     patches = answer(cured, "list_patches", limit=1)
     assert (patches["total"], [patch["id"] for patch in patches["patches"]]) == (2, [newest.id])
     assert answer(cured, "list_patches", status="applied")["total"] == 1
-    assert [answer(cured, "list_issues", status=status)["total"] for status in ("fixed", "new")] == [1, 0]
+    assert [answer(cured, "list_issues", status=status)["total"] for status in ("worked_around", "new")] == [1, 0]
 
 
 def test_earlier_dreams_are_chosen_by_date(cured):
-    first, last = (night.date for night in cured.store.nights())
+    first, last = (night.date for night in cured.nights())
     assert answer(cured, "get_report", date=first)["date"] == first
     assert [night["date"] for night in answer(cured, "get_metrics", days=1)["dreams"]] == [last]
