@@ -14,9 +14,10 @@ from statistics import fmean
 
 from benchmarks import traces
 from bot.demo.home import Home
+from reflection.detect.corrections import is_correction
 from reflection.records.base import HOUR
 
-Key = tuple[str, str]  # a session and a call
+Key = tuple[str, str | int]  # a session, and a call or the index of a message
 
 
 def fingerprints_of_failures(folder: Path) -> dict[Key, str]:
@@ -44,15 +45,30 @@ def grouping(pairs: list[tuple[str, str]]) -> str:
     return f"precision {precision:.3f}, recall {recall:.3f} ({len(in_group)} groups, {len(of_cause)} causes)"
 
 
+def corrections(folder: Path) -> str:
+    """Messages labelled `unsure` are left out."""
+    labels = {(row["session"], row["index"]): row["label"] for row in traces.json_lines(folder / "people-turns.jsonl")}
+    said = {
+        (chat["id"], index): message["content"] or ""
+        for chat in traces.json_lines(folder / "people.jsonl.gz")
+        for index, message in enumerate(chat["messages"])
+        if message["role"] == "user" and labels.get((chat["id"], index)) != "unsure"
+    }
+    flagged = {key for key, words in said.items() if is_correction(words)}
+    return detection(set(said), flagged, {key for key, label in labels.items() if label == "correction"})
+
+
 def main() -> None:
     folder = traces.data_folder(__doc__)
     labels = {(row["session"], row["tool_call_id"]): row for row in traces.json_lines(folder / "labels.jsonl")}
     causes = {key: row["cause"] for key, row in labels.items() if row["label"] == "failure"}
     found = fingerprints_of_failures(folder)
-    of_hermes = {(session, call) for session, call in labels if session.startswith("hermes")}
+    of_hermes: set[Key] = {(session, call) for session, call in labels if session.startswith("hermes")}
     print("Detection, all rows:     ", detection(set(labels), set(found), set(causes)))
     print("Detection, Hermes's rows:", detection(of_hermes, set(found), set(causes)))
     print("Grouping, B-cubed:       ", grouping([(found[key], causes[key]) for key in causes if key in found]))
+    if (folder / "people-turns.jsonl").exists():
+        print("Corrections:             ", corrections(folder))
 
 
 if __name__ == "__main__":

@@ -137,6 +137,8 @@ def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
         same_tests = CHOICE_OF_TESTS.findall(calls.text_of(call)) == CHOICE_OF_TESTS.findall(calls.text_of(retry))
         if not same_tests or (calls.is_shell(retry.tool) and not _commands_up_to(failure.work, retry)):
             return False
+    if not failure.work and len(_works(call)) > 1 and not _works(call) <= _works(retry):
+        return False  # any of the steps may be the one that failed
     same_program = _workers(call) <= _workers(retry)  # a retry that leaves one out may leave out the one that failed
     if failure.cause is Cause.PACKAGE_MISSING:  # leaving the package out gets past the error, but not to the goal
         names_it = any(failure.name.lower() in word for word in calls.command_line(retry).lower().split())
@@ -156,6 +158,10 @@ def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
 def _workers(call: Call) -> set[str]:
     programs = [calls.main_program(call), *filter(calls.is_worker, calls.programs(call))]
     return set(map(calls.family, programs))
+
+
+def _works(call: Call) -> set[str]:
+    return {name for _, name in work.runs(calls.commands(call)) if name}
 
 
 def _are_alike(call: Call, retry: Call) -> bool:

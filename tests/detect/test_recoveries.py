@@ -87,6 +87,8 @@ DOUBTFUL = {
     "another question": NO_SEARCH + browse("https://find.example/?q=weather"),
     "the package left out": NO_PACKAGE + shell("pip install rich lxml six", "ok"),
     "the failing step left out": shell("make data && python job.py", "make: *** No rule", 2) + JOB_RUNS,
+    "a step that may have failed left out": shell("./db.sh dump && ./db.sh load", "./db.sh: line 4: no room", 1)
+    + shell("./db.sh load && ./db.sh stats", "ok"),
     "fewer tests": shell("pytest a/test_b.py", "1 failed in 1s", 1) + shell("pytest a/test_b.py::test_ok", "1 passed"),
     "another edit of the same file": shell(f"sed -i '/open/c\\' {LONG_PATH}", "sed: expected \\ after c", 1)
     + shell(f"sed -i 's/csv/tsv/' {LONG_PATH}", ""),

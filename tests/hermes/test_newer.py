@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.demo.home import agent, call, user
-from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
+from reflection.hermes.sessions import KNOWN_SCHEMA
 from tests.detect.reading import incidents, scanned
 from tests.hermes.log import missing, sql, upgrade
 
@@ -73,7 +73,7 @@ def test_a_rewound_row_has_no_live_copy_and_is_left_out(world):
     assert [each.name for each in scanned(world)] == ["kept"]
 
 
-@pytest.mark.parametrize(("version", "newer"), [(KNOWN_SCHEMA, None), (KNOWN_SCHEMA + 1, KNOWN_SCHEMA + 1)])
-def test_a_log_is_newer_only_above_the_known_version(world, version, newer):
+@pytest.mark.parametrize("version", [KNOWN_SCHEMA, KNOWN_SCHEMA + 1])
+def test_doctor_says_when_a_log_is_newer_than_we_know(world, version):
     sql(world, f"CREATE TABLE schema_version AS SELECT {version} AS version")
-    assert newer_schema(world.home.path) == newer
+    assert ("Upgrade dreambot" in world.run("doctor").stdout) == (version > KNOWN_SCHEMA)
