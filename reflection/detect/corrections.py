@@ -19,7 +19,7 @@ OPENING = re.compile(
 )
 # Each of the other patterns begins with fixed characters, which lets the search skip ahead.
 ENGLISH = re.compile(
-    r" (?<! if )(?<!when )(?<!whether )(?:"
+    r" (?=th[ai]|it[' ]|i |not |never|how |you|why |don|still)(?<! if )(?<!when )(?<!whether )(?:"
     r"(?:that|this|it)(?:'s| is| was) (?:still |all |just |the )?"
     r"(?:wrong|incorrect|not (?:right|correct|true|what i))\b"
     r"|i (?:(?:already |just )?(?:told you|asked you (?:not )?to|said (?:not |to |no |don|never|use))"

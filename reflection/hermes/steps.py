@@ -113,7 +113,8 @@ def _take(asked: list[Request], call_id: str | None) -> tuple[str, Any] | None:
 
 def _arguments(given: Any, limit: int = MAX_TEXT_BYTES) -> dict[str, Any]:
     if isinstance(given, str):
-        given = parse_logged(_text(given.encode(errors="replace"), limit))
+        is_plain = len(given) <= limit and "[dreambot" not in given
+        given = parse_logged(given if is_plain else _text(given.encode(errors="replace"), limit))
     return given if isinstance(given, dict) else {}
 
 
