@@ -5,6 +5,8 @@
 
 import re
 
+from reflection.detect.calls import HANZI
+
 MAX_CHARS = 400  # a correction comes first; further down is pasted material
 
 OPENING = re.compile(
@@ -73,7 +75,9 @@ def is_correction(text: str) -> bool:
     spaced = " " + words.replace("\n", " ").replace(",", ", ")
     if OPENING.match(words) or ENGLISH.search(spaced):
         return True
-    return not words.isascii() and bool(CHINESE.search(spaced) or CHINESE_CLAUSE.search(spaced))
+    return bool(
+        not words.isascii() and HANZI.search(words) and (CHINESE.search(spaced) or CHINESE_CLAUSE.search(spaced))
+    )
 
 
 def substance(correction: str) -> str:
