@@ -1,5 +1,6 @@
 """Runs a command, and turns each way that it can fail into one sentence and an exit status."""
 
+import gc
 import logging
 import sqlite3
 import sys
@@ -23,6 +24,7 @@ def start() -> int:
 
     from bot.cli.app import app
 
+    gc.freeze()  # what is imported stays until the end, so no collection need walk it
     try:
         app(prog_name="dreambot")
     except BadSettings as error:

@@ -69,7 +69,7 @@ BEFORE_A_NAME = re.compile(
 )
 
 
-@lru_cache(maxsize=64)  # an agent that is stuck meets the same line again and again
+@lru_cache(maxsize=1024)  # an agent meets the same lines again and again
 def known_cause(line: str) -> tuple[Cause, str]:
     """The cause that the line states, or `OTHER`, and the name in it."""
     lowered = line[:MAX_LINE_CHARS].replace("İ", "I").lower()  # the one letter whose lower case is longer
@@ -79,7 +79,7 @@ def known_cause(line: str) -> tuple[Cause, str]:
     return Cause.OTHER, ""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def template(line: str) -> str:
     """The line's fixed wording: its first sentence, without whatever varies from one time to the next."""
     wording = NOISE.sub(" ", CODE_LIKE_ID.sub("0", line[:MAX_LINE_CHARS]).lower())

@@ -15,7 +15,6 @@ MAX_TEXT_BYTES, SHORT_TEXT_BYTES, MAX_DAY_CHARS = 1_000_000, 8000, 20_000_000
 MAX_NAME_CHARS = 1000
 TYPED_KINDS = (None, "", "steer", "skill_invocation")  # the values of `display_kind` on rows that a person sent
 # What our own plugin added, which must never be learnt from: a field of a JSON result, or text after any other.
-OPENING = b"[dreambot lessons]"
 LESSONS = re.compile(
     rb', "dreambot": "(?:\\n)*\[dreambot lessons\](?:[^"\\]|\\.)*+"'
     rb"|(?:\n\n|\\n\\n)?\[dreambot lessons\]"
@@ -61,7 +60,7 @@ def read_steps(rows: Iterable[Row], *, attended: bool) -> Iterator[Step | SkillL
 def _text(content: bytes, limit: int) -> str:
     if content.startswith(b"\x00json:"):
         content = "\n".join(_text_parts(parse_logged(content[6:]))).encode(errors="replace")
-    if OPENING in content:
+    if b"[dreambot lessons]" in content:
         content = LESSONS.sub(b"", content)
     if len(content) > limit:
         # Neither cut may fall inside an escape, or a result in JSON would no longer parse.
