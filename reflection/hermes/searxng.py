@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Literal
 
-import httpx
-
 from reflection.hermes.profiles import Profile
 from reflection.hermes.tools import Answers, state_of
 from reflection.wording import say
@@ -31,6 +29,8 @@ def try_searxng(profiles: list[Profile], answers: Answers) -> Iterator[Finding]:
 
 
 def _search(address: str) -> str:
+    import httpx  # here, since it would add a quarter to the start of every command
+
     try:
         response = httpx.get(f"{address}/search", params=QUERY, timeout=SECONDS)
         if response.status_code == httpx.codes.FORBIDDEN:
