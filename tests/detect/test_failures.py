@@ -159,8 +159,8 @@ def test_a_look_up_whose_answer_is_no_is_a_probe(world):
 
 @pytest.mark.parametrize(("command", "is_probe"), [("jq --version", True), ("jq . a.json", False)])
 def test_a_missing_viewer_is_a_probe_only_if_it_was_asked_after(world, command, is_probe):
-    world.say(*[shell(command, "bash: jq: command not found", 127)] * 2)
-    assert world.dream().errors[0].notable != is_probe
+    [failure] = incidents(world, shell(command, "bash: jq: command not found", 127))
+    assert failure.probe == is_probe
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def events(world):
 
 def counts(world):
     world.dream()
-    return {issue.name or issue.kind: issue.count for issue in world.store.issues()}
+    return {issue.name or issue.kind: issue.counts.incidents for issue in world.store.issues.every()}
 
 
 @pytest.fixture(params=[compress_in_place, compress_into_a_child])

@@ -20,7 +20,7 @@ TOOLS = ["terminal", "execute_code", "skill_view", "web_extract", "patch", "proc
 def survives(world):
     world.say(missing("last"), session="chat")
     report = world.dream()
-    return "last" in [issue.name for issue in report.errors] and not report.warnings
+    return "last" in [issue.name for issue in world.store.issues.every()] and not report.warnings
 
 
 @pytest.mark.parametrize("column", ["role", "content", "tool_call_id", "tool_calls", "tool_name", "timestamp"])

@@ -128,5 +128,5 @@ def test_a_broken_log_is_a_warning_and_the_other_profiles_are_still_read(world):
     world.say(missing("jq"), home=world.profile("work"))
     world.home.log.write_bytes(b"no database" * 500)
     report = world.dream()
-    assert names(report.errors) == ["jq"]
+    assert names(world.store.issues.every()) == ["jq"]
     assert any("default" in warning for warning in report.warnings)
