@@ -103,17 +103,27 @@ class FollowUps:
 
 
 def removal_of(review: Review, lesson: Patch, reason: str) -> Patch:
-    """What an undo would do to the lesson's first copy, as a patch for them all."""
+    """What undoing the lesson and its earlier wordings would do to its first copy, as a patch for them all."""
     holding = lesson.targets_that_are("applied")
     today = review.planner.read(holding[0])
-    without = review.planner.without(lesson, holding[0], today)
+    without = _without(review, lesson, holding[0].path, today)
     old, new = edit_between(Document(today or b""), Document(lesson.preamble.encode() if without is None else without))
     fields = {"source": "removal", "replaces": [lesson.id], "issue": lesson.issue, "preamble": lesson.preamble}
     why = {"reason": reason, "suggested_change": say("removal.summary", id=lesson.id)}
     return aiming.patch_for(aiming.copies_in(holding, review.profiles()), old, new, lesson.kind, **fields, **why)
 
 
+def _without(review: Review, lesson: Patch, path: str, content: bytes | None) -> bytes | None:
+    content = review.planner.without(lesson, lesson.target_at(path), content)
+    for earlier in map(review.store.patches.get, reversed(lesson.replaces)):
+        if any(target.path == path for target in earlier.targets):
+            content = _without(review, earlier, path, content)
+    return content
+
+
 def _why_remove(lesson: Patch, issue: Issue | None, record: LessonRecord, effect: LessonEffect) -> str | None:
+    if lesson.source == "merge":  # it holds several lessons, and nothing says which one is meant
+        return None
     if record.withdrawn:
         return say("removal.withdrawn")
     if issue and issue.cause.is_missing_thing and issue.verdict.seen_working >= MIN_CLEAN_CHANCES:

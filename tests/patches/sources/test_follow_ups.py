@@ -11,6 +11,7 @@ from reflection.reach.connecting import connect
 from tests.dream.scenes import (
     approve,
     chat,
+    draft,
     events,
     explaining,
     judging,
@@ -204,3 +205,20 @@ def test_a_withdrawal_that_is_read_nights_later_is_still_followed_up(world, mode
     model.script["read"] = reader
     day(world, [])
     assert [patch.source for patch in waiting(world)] == ["removal"]
+
+
+@pytest.mark.parametrize("skill", ["local-pitfalls", "style"])
+def test_removing_a_reworded_lesson_does_not_bring_its_first_wording_back(world, model, plugin, skill):
+    original = (path := world.home.skill(skill, "- Be brief.")).read_text()
+    first = approve(world, world.propose(path, "", f"- {LESSON}\n", source="teach"))
+    model.script |= {
+        "read": judging(first.id, broken="| 甲 | 乙 |"),
+        "draft": draft(f"- {SHARPER}", f"- {LESSON}", skill),
+    }
+    day(world, [BROKEN] * 2, plugin)
+    second = approve(world, *waiting(world))
+    path.write_text(path.read_text("utf-8").replace("brief", "kind"), "utf-8")
+    model.script["read"] = judging(second.id, withdrawn="表格也行")
+    day(world, [chat("表格也行")])
+    approve(world, *waiting(world))
+    assert path.read_text("utf-8") == original.replace("brief", "kind")

@@ -8,6 +8,7 @@ from tests.dream.scenes import (
     chat,
     events,
     explaining,
+    judging,
     night,
     noting,
     standing,
@@ -103,3 +104,13 @@ def test_a_wish_that_found_the_list_full_comes_once_there_is_room(world, model):
     approve(world, merge)
     night(world)
     assert f"- {wording(77)}" in [patch.gist for patch in waiting(world)]
+
+
+def test_giving_up_one_merged_line_puts_no_other_at_risk(world, model):
+    fill(world)
+    model.script["merge"] = in_pairs
+    world.dream()
+    merge = approve(world, *waiting(world))
+    model.script["read"] = judging(merge.id, withdrawn="Forget task 0.")
+    night(world, [chat("Forget task 0.")])
+    assert not waiting(world)
