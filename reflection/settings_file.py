@@ -59,6 +59,8 @@ def describe(error: ValidationError) -> str:
             continue  # a section was given, so the word that could stand in its place is beside the point
         key = ".".join(_key_alone(part) for part in place if not UNION_BRANCH.search(part))
         wording = f"invalid.{problem['type']}"
+        if problem["type"] == "literal_error":  # pydantic joins the choices with an English word
+            problem["ctx"]["expected"] = re.split(", | or ", problem["ctx"]["expected"])
         cause = say(wording, **problem.get("ctx", {})) if can_say(wording) else problem["msg"]
         problems.append(f"{key}: {cause}" if key else cause)
     return "; ".join(problems)

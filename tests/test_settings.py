@@ -178,6 +178,11 @@ def test_the_example_gives_the_defaults(read):
     assert read((ROOT / "config.example.yaml").read_bytes()).model_dump() == BotSettings().model_dump()
 
 
+def test_the_choices_of_a_setting_are_listed_in_the_files_language(world):
+    world.configure(language="zh", summary_titles="all")
+    assert "summary_titles: 只能是 'plain'、'full' 之一" in world.run("status", status=2).stderr
+
+
 def test_the_example_and_the_manual_name_every_setting():
     def keys_in(section, prefix=""):
         for key, value in section.items():

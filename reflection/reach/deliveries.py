@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -137,12 +138,19 @@ def state_of(profile: Profile) -> PluginState:
 def _error_in(folder: Path) -> str:
     """A damaged file, or else what the plugin reported in the last day and since its lessons were written."""
     for name in (plugin.LESSONS_FILE, *CODE_FILES):
-        try:
-            PARSERS[Path(name).suffix]((folder / name).read_bytes())
-        except (ValueError, SyntaxError, yaml.YAMLError):
+        if not _parses(Path(name).suffix, (folder / name).read_bytes()):
             return say("plugin_state.damaged", name=name)
     is_current = _modified(folder / plugin.ERROR_FILE) > max(time.time() - DAY, _modified(folder / plugin.LESSONS_FILE))
     return (folder / plugin.ERROR_FILE).read_text("utf-8", "replace") if is_current else ""
+
+
+@lru_cache(maxsize=16)  # each card asks this of every profile, and their copies are alike
+def _parses(suffix: str, content: bytes) -> bool:
+    try:
+        PARSERS[suffix](content)
+    except (ValueError, SyntaxError, yaml.YAMLError):
+        return False
+    return True
 
 
 def _entry(profile: Profile, lesson: Lesson) -> plugin.Entry:

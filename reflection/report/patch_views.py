@@ -74,13 +74,12 @@ class PatchViews:
     profiles: list[Profile]
 
     def view(self, patch: Patch) -> PatchView:
-        is_first_lesson = patch.preamble and patch.first_target.creates_its_file  # its diff begins with front matter
         effect = self._effect(patch) if patch.status in ("pending", "applied") else ""
         return PatchView(
             patch,
             title=say("card.title", id=patch.id, name=plain(name_of(patch))),
             scope=_scope(patch),
-            lead=self.lesson_text(patch) if is_first_lesson else patch.suggested_change,
+            lead=self._lead(patch),
             diffs=_diffs(patch),
             why=list(self._why(patch)),
             cautions=list(_cautions(patch)),
@@ -146,6 +145,13 @@ class PatchViews:
         judged = record.kept + record.broken
         return reached + (say("lesson.kept", kept=record.kept, judged=judged) if judged else "")
 
+    def _lead(self, patch: Patch) -> str:
+        """The diff of a list's first lesson, and of its last one's removal, buries that line under front matter."""
+        if patch.source == "removal":
+            return f"{patch.suggested_change}\n{self.lesson_text(self.store.patches.get(patch.replaces[0]))}"
+        is_first_lesson = patch.preamble and patch.first_target.creates_its_file
+        return self.lesson_text(patch) if is_first_lesson else patch.suggested_change
+
     def _why(self, patch: Patch) -> Iterator[Statement]:
         if patch.source != "dream":
             reason = "" if patch.source == "teach" and patch.reason in patch.new_text else patch.reason
@@ -186,7 +192,7 @@ def _scope(patch: Patch) -> str:
     """A confidence is shown only where it was judged from evidence."""
     parts = [_file_of(patch)] if patch.kind in ("standing", "memory") else []  # no title or diff names that file
     parts.append(say("card.profiles", profiles=list(dict.fromkeys(plain(each.profile) for each in patch.targets))))
-    if patch.grounds or patch.source in ("dream", "import"):
+    if patch.grounds or (patch.source in ("dream", "import") and patch.kind != "settings"):
         parts.append(say("card.confidence", level=say(f"level.{patch.confidence}")))
     return " · ".join(parts)
 

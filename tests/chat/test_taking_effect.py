@@ -65,6 +65,7 @@ def test_a_lesson_and_its_removal_both_arrive_at_the_next_turn_as_their_cards_sa
     assert LESSON in hermes.turn()
     removal = review.propose(removal_of(review, lesson, "No longer needed."))
     assert "next turn" in effect_of(world, removal)[0]
+    assert card_for(world.engine, removal.id).blocks[2].text.endswith(f"\n{LESSON}")
     review.approve(removal.id, "ada")
     assert "withdrawn" in hermes.turn().lower()
 

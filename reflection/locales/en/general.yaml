@@ -34,7 +34,7 @@ invalid:
   bool_parsing: must be true or false
   dict_type: must be a set of keys with values
   path_type: must be a path
-  literal_error: "must be {expected}"
+  literal_error: "must be one of {expected}"
   greater_than: "must be more than {gt}"
   greater_than_equal: "must be {ge} or more"
   less_than_equal: "must be {le} or less"

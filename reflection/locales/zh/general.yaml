@@ -34,7 +34,7 @@ invalid:
   bool_parsing: 应是 true 或 false
   dict_type: 应是一组“键：值”
   path_type: 应是路径
-  literal_error: "只能是 {expected}"
+  literal_error: "只能是 {expected} 之一"
   greater_than: "应大于 {gt}"
   greater_than_equal: "不能小于 {ge}"
   less_than_equal: "不能大于 {le}"

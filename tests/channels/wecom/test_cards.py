@@ -5,6 +5,7 @@ import random
 import pytest
 
 from bot.posts import Post, note
+from reflection.patches.aiming import memory_entry
 from tests.channels.wecom.conftest import LESSON
 from tests.world import eventually
 
@@ -211,3 +212,31 @@ def test_report_sends_a_digest_and_then_the_page_as_it_is_on_disk(bot, world, we
     name, content = wecom.file()
     assert (name, content) == ("report.html", (world.state / "report.html").read_bytes())
     assert b"web_search" in content and "issue-001" in wecom.messages[-2].text
+
+
+def test_a_lesson_is_taught_widened_connected_and_approved_in_chinese(bot, world, wecom):
+    world.configure(language="zh")
+    ops = world.profile("ops")
+    bot.start()
+    wecom.say("记住：回答不要用表格")
+    wecom.press(wecom.card_with("所有 Profile"), "所有 Profile")
+    card = wecom.card_with("只给 default")
+    assert card.title == "patch-002 · 常驻经验"
+
+    wecom.press(card, "接入")
+    wecom.text_with("请重启一次 Hermes")
+    eventually(lambda: not card.key("接入"))
+    wecom.press(card, "批准")
+    eventually(lambda: "已应用" in card.state)
+    assert "回答不要用表格" in (ops.path / "skills/local-pitfalls/SKILL.md").read_text()
+
+
+def test_an_approvers_own_chat_is_shown_a_memory_patch(bot, world, wecom):
+    (memory := world.home.path / "memories/USER.md").parent.mkdir()
+    memory.write_text("住在杭州")
+    world.engine.review.propose(memory_entry(world.engine.profiles(), "住在杭州", "住在成都"))
+    bot.start()
+    wecom.say("/pending")
+    wecom.press(wecom.card_with("Approve"), "Approve")
+    assert "- 住在杭州\n+ 住在成都" in wecom.texts()[0]
+    eventually(lambda: memory.read_text() == "住在成都")
