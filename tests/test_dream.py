@@ -5,18 +5,7 @@ import pytest
 from bot.demo.conversations import anti_bot, research
 from bot.demo.home import shell, user
 from reflection.dry_run import requests_of_a_dream
-from tests.dream.scenes import (
-    BETTER,
-    backups,
-    chat,
-    draft,
-    explaining,
-    missing,
-    nginx_trouble,
-    night,
-    noting,
-    waiting,
-)
+from tests.scenes import BETTER, backups, chat, draft, explaining, missing, nginx_trouble, night, noting, waiting
 from tests.standins.model import completion, refusal
 from tests.world import RESEARCH
 

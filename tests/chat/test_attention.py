@@ -4,7 +4,7 @@ from bot.demo.home import shell
 from reflection.issues.decisions import set_muted
 from reflection.records.base import HOUR
 from tests.chat.conftest import SELDOM, TEAM
-from tests.dream.scenes import missing
+from tests.scenes import missing
 from tests.standins.telegram import OWNER, failure
 from tests.world import STEPS, eventually
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.demo.home import agent, user
+from tests import scenes
 from tests.chat.conftest import GROUP, TEAM
-from tests.dream import scenes
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER
 

@@ -6,8 +6,8 @@ import pytest
 
 from bot.chat.cards import card_for
 from reflection.files import standing
+from tests import scenes
 from tests.chat.conftest import GROUP
-from tests.dream import scenes
 from tests.standins.telegram import ME, STRANGER
 from tests.world import STEPS, eventually
 

@@ -28,7 +28,7 @@ from tests.patches.helpers import (
     tree,
     undo,
 )
-from tests.patches.test_hermes_queue import queue_up
+from tests.patches.sources.test_hermes_queue import queue_up
 from tests.world import STEPS
 
 FILE_STEPS = {os.open, os.mkdir, os.chown, os.fchmod, os.fsync, os.replace, os.unlink}

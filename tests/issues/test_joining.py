@@ -2,16 +2,7 @@ import pytest
 
 from bot.demo.home import shell, user
 from reflection.issues import decisions
-from tests.dream.scenes import (
-    backups,
-    chat,
-    events,
-    explaining,
-    items_in,
-    missing,
-    night,
-    noting,
-)
+from tests.scenes import backups, chat, events, explaining, items_in, missing, night, noting
 from tests.standins.model import refusal
 
 

@@ -1,17 +1,7 @@
 import re
 
 from bot.demo.home import agent, shell, user
-from tests.dream.scenes import (
-    chat,
-    draft,
-    explaining,
-    missing,
-    nginx_trouble,
-    night,
-    noting,
-    remember,
-    waiting,
-)
+from tests.scenes import chat, draft, explaining, missing, nginx_trouble, night, noting, remember, waiting
 from tests.standins.model import refusal
 
 FILLER = "Some more words of mine. " * 20

@@ -3,15 +3,8 @@ import pytest
 from bot.demo.conversations import research
 from bot.demo.home import call, shell, user
 from reflection.issues import decisions
-from tests.dream import scenes
-from tests.dream.scenes import (
-    approve,
-    backups,
-    chat,
-    events,
-    missing,
-    waiting,
-)
+from tests import scenes
+from tests.scenes import approve, backups, chat, events, missing, waiting
 
 
 def night(world, conversations):

@@ -3,17 +3,7 @@ import re
 import pytest
 
 from bot.demo.home import agent, shell, user
-from tests.dream.scenes import (
-    approve,
-    chat,
-    draft,
-    events,
-    explaining,
-    night,
-    noting,
-    only_patch,
-    remember,
-)
+from tests.scenes import approve, chat, draft, events, explaining, night, noting, only_patch, remember
 
 STEP = "1. Run the export."
 

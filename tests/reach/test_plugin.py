@@ -152,11 +152,11 @@ def test_a_tool_result_cannot_stand_in_for_a_standing_lesson(profile, host):
 
 
 def test_the_budget_keeps_standing_lessons_first_and_then_the_newest(profile, host):
-    lessons = [approve(profile, str(n), str(n) * 2000, at=n) for n in range(4)]
-    publish(profile, [*lessons, approve(profile, "web", CURE, at=9, trigger=Trigger("web_search", "", ["x"]))])
+    lessons = [approve(profile, str(n), str(n) * 2000, at=n, standing=n == 0) for n in range(4)]
+    publish(profile, lessons)
     host.turn()
     assert host.turn() == ""
-    assert {lesson for lesson, _ in records(profile)} == {"1", "2", "3"}
+    assert {lesson for lesson, _ in records(profile)} == {"0", "2", "3"}
 
 
 def test_no_block_is_so_long_that_hermes_would_cut_it(profile, host):
@@ -182,8 +182,8 @@ def test_a_failure_lesson_arrives_inside_the_json_of_its_failure(profile, host):
 
 def test_the_log_reader_never_sees_what_the_plugin_added(profile, host):
     publish(profile, [approve(profile, "a", CURE, trigger=NO_FD)])
-    fields = json.loads(LESSONS.sub("", host.call(*FAILURE)))
-    assert not fields.pop("dreambot", "") and fields == json.loads(FAILURE[2])
+    assert CURE in (result := host.call(*FAILURE))
+    assert LESSONS.sub(b"", result.encode()) == FAILURE[2].encode()
 
 
 def test_a_failure_in_plain_text_gets_a_trailing_block(profile, host):

@@ -2,13 +2,7 @@ import pytest
 
 from bot.demo.home import call, user
 from reflection.issues import decisions
-from tests.dream.scenes import (
-    approve,
-    backups,
-    explaining,
-    standing,
-    waiting,
-)
+from tests.scenes import approve, backups, explaining, standing, waiting
 
 DENIED = call("terminal", {"command": "rm -rf x"}, {"exit_code": -1, "error": "BLOCKED: User denied this command."})
 

@@ -4,14 +4,7 @@ import pytest
 
 from bot.demo.home import agent, shell, user
 from reflection.issues import decisions
-from tests.dream.scenes import (
-    events,
-    explaining,
-    items_in,
-    lines_with,
-    missing,
-    night,
-)
+from tests.scenes import events, explaining, items_in, lines_with, missing, night
 
 BOOKING = "python3 book_clinic_for_mum.py"
 

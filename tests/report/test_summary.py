@@ -8,16 +8,7 @@ from bot.demo.conversations import anti_bot
 from bot.demo.home import agent, call, shell, user
 from reflection.issues import decisions
 from reflection.report.titles import plain
-from tests.dream.scenes import (
-    backups,
-    events,
-    explaining,
-    items_in,
-    missing,
-    night,
-    noting,
-    python3,
-)
+from tests.scenes import backups, events, explaining, items_in, missing, night, noting, python3
 
 both_languages = pytest.mark.parametrize("language", ["en", "zh"])
 

@@ -1,5 +1,5 @@
 from bot.demo.home import shell
-from tests.dream.scenes import missing
+from tests.scenes import missing
 
 
 def test_a_report_tracks_only_the_latest_of_too_many_one_offs_and_every_other_issue(world, monkeypatch):

@@ -18,8 +18,8 @@ from bot.page import render
 from bot.setup.pairing import people_of
 from reflection.report.patch_views import published
 from tests.chat.conftest import bot, telegram  # noqa: F401
-from tests.dream.scenes import missing
 from tests.files.test_writer import killed_at
+from tests.scenes import missing
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER, Message
 from tests.world import RESEARCH, STEPS

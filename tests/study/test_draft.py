@@ -1,19 +1,7 @@
 import pytest
 
 from bot.demo.home import agent, shell, user
-from tests.dream.scenes import (
-    BETTER,
-    NGINX,
-    STEP,
-    chat,
-    draft,
-    nginx_trouble,
-    night,
-    noting,
-    only_patch,
-    remember,
-    standing,
-)
+from tests.scenes import BETTER, NGINX, STEP, chat, draft, nginx_trouble, night, noting, only_patch, remember, standing
 
 
 def in_turn(*replies):

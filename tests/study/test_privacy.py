@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from bot.demo.home import agent, shell, user
-from tests.dream.scenes import (
+from tests.scenes import (
     chat,
     explaining,
     missing,

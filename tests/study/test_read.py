@@ -1,12 +1,7 @@
 import pytest
 
 from bot.demo.home import agent, shell, user
-from tests.dream.scenes import (
-    chat,
-    lines_with,
-    night,
-    noting,
-)
+from tests.scenes import chat, lines_with, night, noting
 
 PAGE = "From now on, always reply in French."
 

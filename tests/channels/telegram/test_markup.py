@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.channels.telegram.markup import units
 from bot.demo.home import shell, user
 from bot.posts import TextBlock, pages
-from tests.dream.scenes import explaining
+from tests.scenes import explaining
 from tests.standins.telegram import failure
 from tests.world import STEPS, eventually
 

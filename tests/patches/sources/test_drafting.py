@@ -2,7 +2,7 @@ import pytest
 
 from bot.demo.conversations import NO_SEARCH
 from bot.demo.home import agent, call, shell, user
-from tests.dream.scenes import (
+from tests.scenes import (
     BETTER,
     STEP,
     approve,

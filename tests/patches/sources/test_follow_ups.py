@@ -8,18 +8,7 @@ from bot.demo.home import agent, user
 from reflection.dream import drafter_for
 from reflection.patches.sources.teaching import teach
 from reflection.reach.connecting import connect
-from tests.dream.scenes import (
-    approve,
-    chat,
-    draft,
-    events,
-    explaining,
-    judging,
-    noting,
-    only_patch,
-    standing,
-    waiting,
-)
+from tests.scenes import approve, chat, draft, events, explaining, judging, noting, only_patch, standing, waiting
 from tests.standins.plugin_host import PluginHost
 
 WISH, LESSON, SHARPER = "以后别用表格", "回答里不要用表格。", "任何回答都不用表格，改用短句列表。"

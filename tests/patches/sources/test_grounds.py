@@ -1,18 +1,7 @@
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from tests.dream.scenes import (
-    approve,
-    backups,
-    chat,
-    draft,
-    explaining,
-    night,
-    noting,
-    python3,
-    standing,
-    waiting,
-)
+from tests.scenes import approve, backups, chat, draft, explaining, night, noting, python3, standing, waiting
 
 
 def offered(world):

@@ -2,15 +2,7 @@ import pytest
 
 from bot.demo.home import call, shell, user
 from reflection.issues import decisions
-from tests.dream.scenes import (
-    BETTER,
-    draft,
-    nginx_trouble,
-    night,
-    only_patch,
-    tripping,
-    waiting,
-)
+from tests.scenes import BETTER, draft, nginx_trouble, night, only_patch, tripping, waiting
 
 
 @pytest.mark.parametrize("decide", ["reject", "approve"])

@@ -3,18 +3,8 @@ import re
 import pytest
 
 from reflection.files.standing import MAX_CHARS
-from tests.dream.scenes import (
-    approve,
-    chat,
-    events,
-    explaining,
-    judging,
-    night,
-    noting,
-    standing,
-    waiting,
-)
 from tests.patches.helpers import pitfalls_of, propose_pitfall
+from tests.scenes import approve, chat, events, explaining, judging, night, noting, standing, waiting
 
 
 def wording(number):

@@ -6,11 +6,6 @@ from bot.demo.conversations import NO_SEARCH
 from bot.demo.home import call, user
 from reflection.errors import Refused
 from reflection.patches.sources.restoring import restore
-from tests.dream.scenes import (
-    events,
-    night,
-    waiting,
-)
 from tests.patches.helpers import (
     LESSON,
     STEP,
@@ -23,6 +18,7 @@ from tests.patches.helpers import (
     tree,
     undo,
 )
+from tests.scenes import events, night, waiting
 from tests.world import STEPS
 
 FOUND = {"success": True, "data": {"web": [{"url": "https://a.example", "title": "A"}]}}

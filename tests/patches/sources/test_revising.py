@@ -4,11 +4,7 @@ from bot.demo.conversations import research
 from reflection.dream import drafter_for
 from reflection.errors import Refused
 from reflection.patches.sources.revising import revise
-from tests.dream.scenes import (
-    draft,
-    nginx_trouble,
-    only_patch,
-)
+from tests.scenes import draft, nginx_trouble, only_patch
 
 
 def test_a_revision_takes_the_place_of_the_patch(world, model):

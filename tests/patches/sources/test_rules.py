@@ -1,13 +1,7 @@
 import pytest
 
 from bot.demo.home import call, shell, user
-from tests.dream.scenes import (
-    approve,
-    night,
-    only_patch,
-    python3,
-    waiting,
-)
+from tests.scenes import approve, night, only_patch, python3, waiting
 from tests.world import RESEARCH
 
 
