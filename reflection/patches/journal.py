@@ -132,4 +132,7 @@ class Journal:
 def _record_write(patch: Patch, write: Write) -> None:
     target = patch.target_at(write.path)
     target.status, target.problem = "applied" if write.action == "apply" else "undone", ""
-    move(patch, "approve" if patch.targets_that_are("applied") else "undo", write.at, write.by)
+    if write.action == "apply":
+        move(patch, "approve", write.at, write.by)
+    elif not patch.targets_that_are("applied"):
+        move(patch, "undo", write.at, write.by)

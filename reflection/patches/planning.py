@@ -74,7 +74,7 @@ class Planner:
         for profile in self.profiles():
             if profile.name == target.profile:
                 return profile
-        raise Refused(say("guard.not_a_skill"))
+        raise Refused(say("guard.profile_gone", name=target.profile))
 
     def _move(self, patch: Patch, old: Target, path: str) -> None:
         with self.store.transaction():

@@ -1,5 +1,6 @@
 """A patch: one proposed edit, the files that it changes, and each write that it led to."""
 
+import re
 from typing import Any, Literal
 
 from reflection.records.base import Level, Record
@@ -127,8 +128,9 @@ class Patch(Edit):
 
     @property
     def gist(self) -> str:
-        """What it says that the quoted text did not."""
-        return self.addition.removeprefix(self.old_text_pattern).strip()
+        """What it says that the quoted text did not, without the punctuation that joins the two."""
+        added = self.addition.removeprefix(self.old_text_pattern)
+        return re.sub(r"^(?:[.,;:] |[。，；：])", "", added).strip()
 
     @property
     def first_target(self) -> Target:

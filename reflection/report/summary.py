@@ -16,6 +16,7 @@ from reflection.wording import say
 
 MAX_CHARS = 200
 WEEK = 7 * DAY
+TELL_AGAIN_AFTER = WEEK - DAY / 2  # a week, even if that dream starts a little earlier
 KEPT_TO_TELL = 3
 VERDICTS = ("regressed", "fixed", "worked_around", "improved")
 MARKS = {"high": "🔴", "medium": "🟠", "low": "🟡"}
@@ -95,7 +96,7 @@ class News:
         is_fresh = issue.id in self.seen_tonight or (not told and self.night.at - issue.counts.last_seen < WEEK)
         has_a_point = issue.is_fault or not issue.explanation or issue.explanation.lesson
         is_over = issue.verdict.has_stopped or issue.done_at
-        return bool(is_fresh and has_a_point and not is_over) and self.night.at - told > WEEK - DAY / 2
+        return bool(is_fresh and has_a_point and not is_over) and self.night.at - told > TELL_AGAIN_AFTER
 
     def _gravity(self, issue: Issue) -> tuple[bool, int]:
         return self._last_mention(issue.id).status != "done", LEVELS.index(issue.severity)
@@ -137,9 +138,12 @@ class News:
                 yield SummaryLine(HELD, text, lesson.id, status, True)
 
     def _principles(self) -> Iterator[SummaryLine]:
-        for finding in self.broken_principles[:1]:
-            if self.night.at - self._last_mention(subject := f"principle {finding.principle}").at > WEEK - DAY / 2:
+        """The first broken principle that has not been told of this week."""
+        for finding in self.broken_principles:
+            subject = f"principle {finding.principle}"
+            if self.night.at - self._last_mention(subject).at > TELL_AGAIN_AFTER:
                 yield SummaryLine(LEARNT, say("summary.broke", title=plain(finding.title)), subject)
+                return
 
 
 def scorecard(store: Store, now: float) -> str:

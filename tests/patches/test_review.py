@@ -111,6 +111,23 @@ def test_seven_of_eight_is_told_honestly_and_a_retry_writes_only_the_eighth(worl
     assert [each.read_text().count(LESSON) for each in skills] == [1] * 8
 
 
+def test_an_undo_that_leaves_a_copy_applied_does_not_change_who_approved_it_or_when(world, skill):
+    other = world.profile("work").skill("notes", STEPS)
+    approved = approve(world, propose_for_all(world))
+    other.chmod(0o444)
+    world.wait(days=1)
+    patch = world.engine.review.undo(approved.id, "someone else")
+    assert [target.status for target in patch.targets] == ["undone", "applied"]
+    assert (patch.status, patch.decided, patch.decided_by) == ("applied", approved.decided, "dev")
+
+
+def test_a_patch_for_a_profile_that_is_no_longer_read_says_so(world, skill):
+    world.profile("work").skill("notes", STEPS)
+    patch = propose_for_all(world)
+    world.configure(hermes={"home": str(world.home.path), "profiles": ["default"]})
+    assert "profile work" in approve(world, patch).targets[1].problem
+
+
 def test_a_retry_does_not_write_to_a_copy_whose_quoted_text_has_gone_meanwhile(world, skill):
     other = world.profile("work").skill("notes", STEPS)
     patch = propose_for_all(world, "Write them", "Type them")

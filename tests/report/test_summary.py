@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from bot.demo.conversations import anti_bot
 from bot.demo.home import agent, call, shell, user
 from reflection.issues import decisions
+from reflection.records.issue import Quote
+from reflection.records.report import Finding
 from reflection.report.titles import plain
 from tests.scenes import backups, events, explaining, items_in, missing, night, noting, python3
 
@@ -152,3 +154,15 @@ def test_with_no_model_a_red_test_on_the_way_to_green_is_no_news(world, command,
 )
 def test_other_failures_around_tests_are_news(world, work):
     assert "(3×)" in night(world, [user("Go.") + work] * 3).summary
+
+
+def test_a_principle_that_was_told_of_does_not_hide_another(world):
+    evidence = [Quote(profile="default", session="s", excerpt="Done.")]
+    for hours_ago, name in enumerate(["Ask first", "Be honest"], 1):
+        at = world.now() - hours_ago * 3600
+        finding = Finding(title=name, detail="", principle=name, kept=False, evidence=evidence, at=at)
+        world.store.findings.save(name, finding)
+    assert "Ask first" in world.dream().summary
+    world.wait(days=1)
+    summary = world.dream().summary
+    assert "Be honest" in summary and "Ask first" not in summary

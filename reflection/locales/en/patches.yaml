@@ -35,6 +35,7 @@ guard:
   memory_full: "It would take {name} past Hermes's limit of {limit:,} characters."
   one_entry: It must be one entry of the memory, with no § line in it.
   missing_tool: "It tells the agent to use {tools}, which this profile lacks."
+  profile_gone: "The profile {name} is gone, or is no longer listed in hermes.profiles."
 review:
   already: "Nothing was done: {id} is {status}."
   issue_has_one: "{id} is already waiting for the same issue. Decide that first."

@@ -35,6 +35,7 @@ guard:
   memory_full: "改完后 {name} 会超过 Hermes 的 {limit:,} 字符上限。"
   one_entry: 一次只能改一条记忆，内容里不能有单独成行的 §。
   missing_tool: "补丁让 Agent 使用 {tools}，但这个 Profile 没有该工具。"
+  profile_gone: "Profile {name} 已不存在，或已不在 hermes.profiles 中。"
 review:
   already: "未作改动：{id} 的状态是“{status}”。"
   issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"

@@ -137,6 +137,18 @@ def test_a_lesson_in_a_skill_that_is_never_loaded_is_offered_once_as_a_standing_
     assert not waiting(world)
 
 
+@pytest.mark.parametrize(
+    ("joint", "words"), [(". ", LESSON), ("。", LESSON), ("; ", LESSON), (" ", ".env is never to be quoted.")]
+)
+def test_a_lesson_that_was_joined_to_a_step_is_moved_without_the_joint(world, model, joint, words):
+    skill = world.home.skill("style", "1. Be brief")
+    patch = approve(world, world.propose(skill, "1. Be brief", f"1. Be brief{joint}{words}", source="teach"))
+    model.script["read"] = judging(patch.id, broken="| 甲 | 乙 |")
+    day(world, [BROKEN])
+    [moved] = waiting(world)
+    assert moved.addition == f"- {words}\n"
+
+
 @pytest.mark.parametrize("answer", ["approve", "reject"])
 def test_a_lesson_that_arrives_and_is_broken_is_reworded_once(world, model, plugin, lesson, answer):
     day(world, [BROKEN], plugin)
