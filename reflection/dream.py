@@ -9,7 +9,7 @@ from reflection.issues.counting import Window, count_window, open_window
 from reflection.issues.joining import join_issues
 from reflection.issues.reading import Reader
 from reflection.issues.verdicts import Judge
-from reflection.llm.models import TransportFor, connect
+from reflection.llm.models import Models, TransportFor
 from reflection.patches import auto_apply
 from reflection.patches.sources import hermes_queue
 from reflection.patches.sources.curing import offer_cures
@@ -19,7 +19,6 @@ from reflection.patches.sources.lessons import LessonWriter, tokens_for_a_lesson
 from reflection.patches.sources.merging import offer_merge
 from reflection.patches.vanishing import notice_vanished
 from reflection.reach.lessons import publish_lessons
-from reflection.records.base import HOUR
 from reflection.records.report import Report
 from reflection.report.publishing import Publisher
 from reflection.scan import Scanner
@@ -36,7 +35,7 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         drafter = drafter_for(engine)
 
         progress(say("progress.counting"))
-        window = count_failures(engine, drafter, hours)
+        window = count_failures(engine, drafter.models, hours)
 
         progress(say("progress.reading"))
         read_conversations(engine, drafter, window)
@@ -53,11 +52,11 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         return report
 
 
-def count_failures(engine: Engine, drafter: Drafter, hours: int | None) -> Window:
-    """Code files every failed call under an issue, and notes which work succeeded."""
+def count_failures(engine: Engine, models: Models, hours: int | None) -> Window:
+    """Code files every failed call under an issue, and notes which work succeeded. No model is asked."""
     profiles = engine.profiles()
     window = open_window(engine.store, engine.clock, profiles, hours or engine.settings.window_hours)
-    count_window(engine.store, _scanner(engine), drafter.models, profiles, window)
+    count_window(engine.store, _scanner(engine), models, profiles, window)
     return window
 
 
@@ -71,19 +70,16 @@ def read_conversations(engine: Engine, drafter: Drafter, window: Window) -> None
 
 def look_after_old_patches(engine: Engine, window: Window) -> None:
     """Finds out which patches still stand, and whether each issue has stopped. The plugin is told of changes."""
-    clock = engine.clock
     engine.review.tidy()
     notice_vanished(engine.review, window.last_dream)
-    oldest_day_read = min((episode.day for episode in window.episodes), default=clock.day())
-    settled_before = clock.day(window.until - engine.settings.window_hours * HOUR)
-    Judge(engine.store, clock, set(window.since), window.last_dream, oldest_day_read, settled_before).update_verdicts()
+    Judge(engine.store, engine.clock, window, engine.settings.window_hours).update_verdicts()
     auto_apply.take_back_harm(engine.review)
     with engine.review.journal.locked():
         window.warnings += publish_lessons(engine.store, engine.profiles())
 
 
 def look_into_missing_tools(engine: Engine) -> None:
-    """Comes before the lessons, since a tool that can be had needs no way round it."""
+    """Runs before lessons are drafted: if a setting can supply the tool, the agent needs no workaround."""
     issues, answers = engine.set_up().ask_about_open_issues()
     if engine.settings.patches.enabled:
         offer_cures(engine.review, issues, answers)
@@ -100,14 +96,15 @@ def make_new_patches(engine: Engine, drafter: Drafter, window: Window) -> int:
 
 
 def one_at_a_time(engine: Engine) -> BaseFileLock:
+    """The lock that keeps two dreams from running at once."""
     return FileLock(engine.store.path.with_name("dream.lock"), is_singleton=True)
 
 
 def drafter_for(engine: Engine, transport_for: TransportFor | None = None) -> Drafter:
-    """The models with a fresh budget, and what they may be shown."""
+    """Gathers what asking a model takes: the models with a fresh budget, the logs, and what each agent knows."""
     profiles = engine.profiles()
     knowledge = {each.name: Knowledge(each, engine.redact, engine.settings.principles) for each in profiles}
-    models = connect(engine.settings, profiles, engine.redact, transport_for)
+    models = Models(engine.settings, profiles, engine.redact, transport_for)
     return Drafter(engine.review, models, Logs(_scanner(engine), lambda: profiles), knowledge)
 
 

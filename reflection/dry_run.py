@@ -38,7 +38,7 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
                 real.backup(copy)
         scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.now)
         drafter = dream.drafter_for(scratch, recorder)
-        window = dream.count_failures(scratch, drafter, hours)
+        window = dream.count_failures(scratch, drafter.models, hours)
         dream.read_conversations(scratch, drafter, window)
         if engine.settings.patches.enabled:
             LessonWriter(drafter, window.warnings).offer_lessons()

@@ -53,11 +53,13 @@ class Engine(Generic[S_co]):
         return chosen_profiles(self.settings.hermes)
 
     def profiles_named(self, names: list[str]) -> list[Profile]:
-        """`all` names every one, and no name the first."""
+        """Every profile if one of the names is `all`, and the first profile if no name is given."""
         known = {profile.name: profile for profile in self.profiles()}
         if unknown := [name for name in names if name not in (*known, "all")]:
             raise BadSettings(say("hermes.no_profile", unknown=unknown, known=list(known)))
-        return [known[name] for name in (known if "all" in names else dict.fromkeys(names) or list(known)[:1])]
+        if "all" in names:
+            return list(known.values())
+        return [known[name] for name in dict.fromkeys(names) or list(known)[:1]]
 
     def set_up(self) -> SetUp:
         return SetUp(self.store, self.settings.hermes, self.profiles())

@@ -25,7 +25,7 @@ MarksByDay = Mapping[str, set[int]]
 class Scanner:
     clock: Clock
     redact: Redactor
-    # Given a profile, a session and its origin: the marks that were stored under any other origin.
+    # Given a profile, a session and its `Transcript.origin`: each `mark` stored before Hermes rewrote that session.
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
     sessions: int = 0
     messages: int = 0
@@ -68,21 +68,34 @@ class Scanner:
                 redact = redact.having_heard(said + [load.text for load in loads], given)
             if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
                 is_continued = first_row not in (steps[0].row, *(load.row for load in loads[:1]))
-                context = earlier + loads, chat.routes, answer, is_continued, denied, origin, chat.members
-                yield Transcript(profile, chat.session, day, new, *context), redact
+                transcript = Transcript(
+                    profile,
+                    chat.session,
+                    day,
+                    steps=new,
+                    skills=earlier + loads,
+                    routes=chat.routes,
+                    previous_answer=answer,
+                    is_continued=is_continued,
+                    denied_earlier=denied,
+                    origin=origin,
+                    members=chat.members,
+                )
+                yield transcript, redact
             answers = (step.text for step in reversed(steps) if isinstance(step, Message) and step.speaker == "agent")
             answer = next(answers, answer)
             denied = denied + [step for step in steps if isinstance(step, Call) and step.result.cause is Cause.DENIED]
 
     def _days(self, chat: Conversation, since: float) -> Iterator[tuple[str, list[Step], list[SkillLoad]]]:
-        """First what came before the window, under no day. The day never goes back, whatever the clock did."""
+        """Groups the steps by local day. Those before the window come first, under "". A day never goes back."""
         day, ends = "", math.nextafter(since, math.inf)
         steps: list[Step] = []
         loads: list[SkillLoad] = []
         for step in chat.steps:
             if step.at >= ends:
                 yield day, steps, loads
-                (day, _, ends), steps, loads = self._day_of(step.at), [], []
+                day, _, ends = self._day_of(step.at)
+                steps, loads = [], []
             if isinstance(step, SkillLoad):
                 loads.append(step)
             else:
@@ -97,7 +110,7 @@ class Scanner:
 
 
 def mark(step: Step) -> int:
-    """Recognises a step after Hermes has written it again with a new id and time."""
+    """A checksum by which a step is recognised after Hermes has written it again with a new row id and time."""
     return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
 
 

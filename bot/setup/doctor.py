@@ -21,7 +21,7 @@ from reflection.hermes.profiles import all_profiles
 from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
 from reflection.hermes.skills import skills_of
 from reflection.llm.client import NoAnswer, Prompt
-from reflection.llm.models import Models, connect
+from reflection.llm.models import Models
 from reflection.privacy.redact import Redactor
 from reflection.reach.deliveries import state_of
 from reflection.records.base import HOUR
@@ -53,7 +53,7 @@ class Pong(BaseModel):
 def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckResult]:
     yield from _files(engine, config)
     try:
-        models = connect(engine.settings, engine.profiles(), engine.redact)
+        models = Models(engine.settings, engine.profiles(), engine.redact)
         yield from _hermes(engine, models)
         yield from (CheckResult(*found) for found in check_hermes(engine.settings.hermes, engine.profiles()))
         yield from _models(engine, models)

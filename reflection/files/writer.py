@@ -23,7 +23,7 @@ def digest(raw: bytes | None) -> str | None:
 
 @dataclass(frozen=True)
 class Writer:
-    journal: WriteTable
+    writes: WriteTable  # the journal
     backups: Backups
 
     def write(self, write: Write, target: Target, before: bytes | None, after: bytes | None) -> None:
@@ -31,12 +31,12 @@ class Writer:
         real = _real_path(write)
         if before is not None and not real.stat().st_mode & 0o200:  # a rename would not notice
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), write.path)
-        write.id = max(self.journal.last_id(), self.backups.last_number()) + 1  # the database may be the younger
+        write.id = max(self.writes.last_id(), self.backups.last_number()) + 1  # the database may be the younger
         write.kind, kind = target.kind, KINDS[target.kind]
         write.backup = Backup(write.id, write.patch, kind.name_of(write.path), write.profile).file_name
         write.before, write.size_before = digest(before), len(before or b"")
         write.after, write.size_after = digest(after), len(after or b"")
-        self.journal.open(write)
+        self.writes.open(write)
         if before is not None:
             disk.create(self._backup_path(write), before, private=True)
             disk.sync(self._backup_path(write).parent)

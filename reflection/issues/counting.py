@@ -29,7 +29,7 @@ class Window:
 
     until: float
     since: dict[str, float]  # for each profile
-    last_dream: float
+    last_dream: float  # when the dream before this one ran, or 0
     episodes: list[Episode] = field(default_factory=list)
     messages: int = 0
     unreadable: set[str] = field(default_factory=set)
@@ -76,14 +76,20 @@ def open_window(store: Store, clock: Clock, profiles: list[Profile], hours: int)
 
     def start(profile: Profile) -> float:
         read = read_until.get(profile.name, never)
-        return float(min(now - hours * HOUR, read if read <= now else last_dream or never))  # a clock ran ahead
+        if read > now:  # noted under a clock that ran ahead
+            read = last_dream or never
+        return float(min(now - hours * HOUR, read))
 
     return Window(now, {profile.name: start(profile) for profile in profiles}, last_dream)
 
 
 def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[Profile], window: Window) -> None:
-    """Reading the same events again changes no count, so a dream that is killed here loses nothing."""
-    closed, applied = _read_in_another_zone(store, scanner.clock), store.patches.that_are("applied")
+    """Examines each transcript in the window, and stores its episode and incidents.
+
+    Reading the same events again changes no count, so a dream that is killed here loses nothing.
+    """
+    closed = _read_in_another_zone(store, scanner.clock)
+    applied = store.patches.that_are("applied")
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
         start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, closed.get(profile.name, 0))
@@ -92,7 +98,9 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
             with store.transaction():
                 for each in batch:
                     _save(store, each, window)
-    window.messages, window.unreadable, window.warnings = scanner.messages, set(scanner.broken), list(scanner.warnings)
+    window.messages = scanner.messages
+    window.unreadable = set(scanner.broken)
+    window.warnings = list(scanner.warnings)
     read = {name: since if name in window.unreadable else window.until for name, since in window.since.items()}
     store.set_note("read_until", store.note("read_until", {}) | read)
 
@@ -132,7 +140,7 @@ def _save(store: Store, examined: Examined, window: Window) -> None:
 
 
 def _read_in_another_zone(store: Store, clock: Clock) -> dict[str, float]:
-    """Another zone cuts the days differently, so reading that far back again would count things twice."""
+    """How far each profile was read before the time zone changed. Reading that again would count it on other days."""
     zone, until = store.note("zone", (str(clock.zone), {}))
     closed: dict[str, float] = until if zone == str(clock.zone) else store.note("read_until", {})
     store.set_note("zone", (str(clock.zone), closed))

@@ -5,8 +5,8 @@ from reflection.records.report import Event
 from reflection.store import Store
 
 
-def mark_done(store: Store, name: str, now: float) -> Issue:
-    with store.issues.editing(name) as issue:
+def mark_done(store: Store, issue_id: str, now: float) -> Issue:
+    with store.issues.editing(issue_id) as issue:
         if not issue.done_at:  # a second tap must not discard the clean run
             issue.done_at = now
             _move_pivot(issue, now)
@@ -14,21 +14,21 @@ def mark_done(store: Store, name: str, now: float) -> Issue:
     return issue
 
 
-def set_muted(store: Store, name: str, now: float, *, muted: bool) -> Issue:
-    with store.issues.editing(name) as issue:
+def set_muted(store: Store, issue_id: str, now: float, *, muted: bool) -> Issue:
+    with store.issues.editing(issue_id) as issue:
         issue.muted = muted
         store.events.add(Event(kind="change", issue=issue.id), now)
     return issue
 
 
-def patch_applied(store: Store, name: str, at: float) -> None:
-    with store.issues.editing(name) as issue:
+def patch_applied(store: Store, issue_id: str, at: float) -> None:
+    with store.issues.editing(issue_id) as issue:
         _move_pivot(issue, at)
 
 
-def patch_left(store: Store, name: str, at: float) -> None:
-    """What happens from now on says nothing about the patch, so it is counted apart."""
-    with store.issues.editing(name) as issue:
+def patch_left(store: Store, issue_id: str, at: float) -> None:
+    """The issue's patch was undone or overwritten. What happens from now on says nothing about it."""
+    with store.issues.editing(issue_id) as issue:
         verdict = issue.verdict
         if at > verdict.pivot:
             verdict.patch_left, verdict.counted_until, verdict.is_current = at, "", False
@@ -38,7 +38,9 @@ def _move_pivot(issue: Issue, at: float) -> None:
     """All that has happened so far becomes `before`."""
     verdict = issue.verdict
     verdict.before = sum(filter(None, (verdict.before, verdict.after, verdict.since_patch_left)), Tally())
-    verdict.after, verdict.since_patch_left, verdict.is_worse = Tally(), None, False
-    verdict.pivot, verdict.patch_left, verdict.counted_until = at, None, ""
+    verdict.pivot, verdict.after = at, Tally()
+    verdict.patch_left = verdict.since_patch_left = None
+    verdict.is_worse = False
+    verdict.counted_until = ""
     if verdict.status != "new" and not verdict.has_stopped:
         verdict.status = "unverified"

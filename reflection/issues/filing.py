@@ -12,18 +12,21 @@ QUOTES = 3
 
 
 def file_incident(store: Store, incident: Incident, tonight: float, under: str | None = None) -> str:
-    """Returns the id of its issue. Filing the same incident again changes no count."""
+    """Files it `under` the given issue, or else by its fingerprint, and returns that issue's id.
+
+    Filing the same incident again changes no count. `tonight` is the time of this dream.
+    """
     row = IncidentRow.of(incident)
     found = store.incidents.find(incident.key)
     if not found and incident.kind != "failure" and store.incidents.rekey(incident):
         found = store.incidents.find(incident.key)
-    name, stored = found or (None, None)
-    if name and stored == row:
-        return name
+    issue_id, stored = found or (None, None)
+    if issue_id and stored == row:
+        return issue_id
     with store.transaction():
         # One that was read before keeps its issue, so ids outlive a change to how fingerprints are made.
-        name = name or under or store.issues.with_fingerprint(incident.fingerprint)
-        issue = store.issues.get(name) if name else _open_issue(store, incident, tonight)
+        issue_id = issue_id or under or store.issues.with_fingerprint(incident.fingerprint)
+        issue = store.issues.get(issue_id) if issue_id else _open_issue(store, incident, tonight)
         if stored:
             _add(issue.counts, store.incidents.share_of(issue, stored), times=-1)
             _rename(issue, stored, incident)
@@ -51,12 +54,8 @@ def merge(store: Store, one: str, other: str, tonight: float) -> str | None:
         for row in store.incidents.rows_of(duplicate):
             _count(store, kept, row)
         if _precedence(duplicate) > _precedence(kept):
-            kept.kind, kept.cause, kept.name, kept.tool = (
-                duplicate.kind,
-                duplicate.cause,
-                duplicate.name,
-                duplicate.tool,
-            )
+            kept.kind, kept.cause = duplicate.kind, duplicate.cause
+            kept.name, kept.tool = duplicate.name, duplicate.tool
         kept.muted = kept.muted or duplicate.muted
         kept.explanation = kept.explanation or duplicate.explanation
         kept.evidence = [*duplicate.evidence[:1], *kept.evidence][:QUOTES]
@@ -126,7 +125,7 @@ def _quote(issue: Issue, incident: Incident) -> None:
 
 
 def _are_different_faults(one: Issue, other: Issue) -> bool:
-    """Two missing things need two cures, and a fault must not hide among mere savings."""
+    """True for two missing things or HTTP statuses with different names, and for a missing thing and mere waste."""
     both_named = all(issue.cause.is_missing_thing or issue.cause == "http" for issue in (one, other))
     is_set_up_and_saving = any(a.cause.is_missing_thing and b.kind == "waste" for a, b in ((one, other), (other, one)))
     return (both_named and one.name != other.name) or is_set_up_and_saving

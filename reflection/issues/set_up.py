@@ -27,19 +27,19 @@ class SetUp:
     profiles: list[Profile]
 
     def ask_about_open_issues(self) -> tuple[list[Issue], Answers]:
-        """The issues about a missing tool. Hermes is started only if there is one."""
+        """The open issues about a missing tool, and what Hermes says of its tools. With none, it is not started."""
         issues = [issue for issue in self.store.issues.notable() if missing_tool(issue) and not issue.is_settled]
         return issues, self._ask(self.profiles if issues else [])
 
     def can_check(self, issue: Issue) -> bool:
-        """Quick, unlike the check."""
+        """Whether `what_is_still_wrong` can find anything out. This starts no process."""
         failed, answers = self._named(issue.profiles), self.store.note(ANSWERS, {})
         can_ask = missing_tool(issue) and any(profile.name in answers for profile in failed)
         can_search = issue.tool == "web_search" and any("SEARXNG_URL" in profile.env for profile in failed)
         return bool(can_ask or can_search or issue.cause is Cause.CRON_SKILL_MISSING)
 
     def what_is_still_wrong(self, issue: Issue) -> str:
-        """In the profiles where it failed. Empty if nothing is, or if that cannot be known for sure."""
+        """What is left to mend in the profiles where it failed. Empty if nothing is, or if that cannot be known."""
         failed, tool = self._named(issue.profiles), missing_tool(issue)
         answers = self._ask(self.profiles) if tool or issue.tool == "web_search" else {}
         if tool and any(each.name in answers and not state_of(tool, each, answers).is_there for each in failed):

@@ -5,12 +5,13 @@ still change, so they are added to a copy every night.
 """
 
 from collections import Counter
-from collections.abc import Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from reflection.clock import Clock
+from reflection.issues.counting import Window
 from reflection.issues.statistics import add_chance, has_stopped, is_rarer
-from reflection.records.base import DAY
+from reflection.records.base import DAY, HOUR
 from reflection.records.chances import Chance, Tallies, WorkTally
 from reflection.records.issue import Issue, IssueStatus, Tally, Verdict
 from reflection.store import Store
@@ -22,30 +23,35 @@ LOOK_BACK = 30 * DAY  # before an issue's first failure; older successes say lit
 class Judge:
     store: Store
     clock: Clock
-    profiles: Set[str]  # those that are read
-    last_dream: float  # an issue first seen after it is new
-    oldest_day_read: str
-    settled_before: str  # the first day that the next dream will read again
+    window: Window
+    window_hours: int  # how far back the next dream will read
+
+    @cached_property
+    def _oldest_day_read(self) -> str:
+        return min((episode.day for episode in self.window.episodes), default=self.clock.day())
 
     def update_verdicts(self) -> None:
         now = self.clock.now()
         for misdated in self.store.issues.with_pivot_after(now + DAY):  # by a clock that ran ahead
             with self.store.issues.editing(misdated.id) as issue:
-                issue.first_dream, issue.verdict = min(issue.first_dream, self.last_dream), Verdict(pivot=now)
-        for issue in self.store.issues.to_judge(self.oldest_day_read):
+                issue.first_dream = min(issue.first_dream, self.window.last_dream)
+                issue.verdict = Verdict(pivot=now)
+        for issue in self.store.issues.to_judge(self._oldest_day_read):
             self._update(issue)
 
     def _update(self, issue: Issue) -> None:
         """Counts outside the transaction, so that a tap never waits for it."""
-        verdict, settled = issue.verdict.model_copy(update={"is_current": True}), None
-        is_new = issue.first_dream > self.last_dream
+        verdict = issue.verdict.model_copy(update={"is_current": True})
+        settled = None
         if issue.counts.episodes > 1 or issue.is_notable or issue.cause.is_missing_thing:
             settled, tallies = self._count(issue, verdict)
             self._conclude(issue, verdict, tallies)
         elif verdict.status == "new":
             verdict.status = "unverified"
-        if is_new:
-            verdict.status, verdict.after = "new", verdict.after if verdict.pivot > issue.first_dream else None
+        if issue.first_dream > self.window.last_dream:
+            verdict.status = "new"
+            if verdict.pivot <= issue.first_dream:  # no patch or Done has begun an `after` yet
+                verdict.after = None
         with self.store.issues.editing(issue.id) as current:
             if current.verdict == issue.verdict:  # or else it was decided on meanwhile, and is counted next time
                 current.verdict = verdict
@@ -54,11 +60,12 @@ class Judge:
 
     def _count(self, issue: Issue, verdict: Verdict) -> tuple[Tallies, Tallies]:
         """The counts of the settled days, and those of all days."""
-        is_afresh = not verdict.counted_until or self.oldest_day_read < verdict.counted_until
+        is_afresh = not verdict.counted_until or self._oldest_day_read < verdict.counted_until
         since = first_day_counted(self.store, self.clock, issue) if is_afresh else verdict.counted_until
         settled = {} if is_afresh else self.store.tallies.of(issue)
         verdict.has_work = self.store.tallies.watch(issue, since, self._workaround(issue))
-        verdict.counted_until = max(self.settled_before, since)
+        first_day_to_be_read_again = self.clock.day(self.window.until - self.window_hours * HOUR)
+        verdict.counted_until = max(first_day_to_be_read_again, since)
         chances = [each for each in self.store.tallies.chances(issue, since) if each.at < self.clock.now() + DAY]
         _add_all(settled, [each for each in chances if each.day < verdict.counted_until], verdict)
         tallies = {key: replace(tally) for key, tally in settled.items()}
@@ -66,7 +73,7 @@ class Judge:
         return settled, tallies
 
     def _workaround(self, issue: Issue) -> tuple[str, str] | None:
-        """What the agent usually uses in place of a missing thing, and that thing."""
+        """The work that usually replaces a missing thing, and the work that it replaces."""
         if issue.verdict.is_current or not issue.cause.is_missing_thing:
             return None
         incidents = self.store.incidents.of(issue, limit=30)
@@ -80,7 +87,7 @@ class Judge:
         before, after, _ = _totals([tally for tally in tallies.values() if tally.chances > tally.chances_before])
         verdict.is_worse = verdict.has_work and after.failures > 0 and is_rarer(before, than=after)
         working = {profile for (profile, _), tally in tallies.items() if tally.seen_working}
-        works_everywhere = working >= self.profiles & set(issue.profiles)
+        works_everywhere = working >= self.window.since.keys() & set(issue.profiles)
         verdict.seen_working = sum(tally.seen_working for tally in tallies.values()) if works_everywhere else 0
         verdict.status = _status(issue, tallies, verdict.seen_working, before, later if verdict.patch_left else after)
 

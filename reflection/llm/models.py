@@ -1,6 +1,6 @@
 """Which model may read which text. A borrowed model gets only what it has already seen in that profile."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from threading import Lock
@@ -25,8 +25,9 @@ class Models:
     """The models of one dream, and their shared budget. A profile's own is looked up when it is first needed."""
 
     def __init__(
-        self, settings: Settings, profiles: Iterable[Profile], redact: Redactor, transport_for: TransportFor | None
+        self, settings: Settings, profiles: list[Profile], redact: Redactor, transport_for: TransportFor | None = None
     ) -> None:
+        """`transport_for` takes the place of every real transport, for a dry run."""
         self.budget = Budget(settings.budget.tokens_per_dream)
         self.missing: dict[str, str] = {}  # by profile: why its model cannot be borrowed, and what to set
         self._settings, self._redact, self._transport_for = settings, redact, transport_for
@@ -62,8 +63,10 @@ class Models:
 
     def reader_of(self, profile_name: str, endpoint: str) -> Model | None:
         """The model that may read text of this profile that was stored with that label."""
-        if self._chosen or not endpoint or not (model := self.of(profile_name)):
+        if self._chosen:
             return self._chosen
+        if not endpoint or not (model := self.of(profile_name)):
+            return None
         own = model.endpoint
         return model if endpoint in (own.label, own.address, own.provider) else None  # format 1 stored the last two
 
@@ -107,10 +110,3 @@ class Models:
             transport = over_http(endpoint, seconds)
         self._in_use.append(Model(endpoint, transport, self.budget, self._redact))
         return self._in_use[-1]
-
-
-def connect(
-    settings: Settings, profiles: Iterable[Profile], redact: Redactor, transport_for: TransportFor | None = None
-) -> Models:
-    """Starts and sends nothing yet. `transport_for` puts its own transport in place of every real one."""
-    return Models(settings, profiles, redact, transport_for)

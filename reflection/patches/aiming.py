@@ -12,7 +12,7 @@ from reflection.hermes.profiles import Profile
 from reflection.records.patch import Patch, Target, TargetKind
 from reflection.wording import say
 
-Copies = list[tuple[Profile, Path]]
+Copies = list[tuple[Profile, Path]]  # the same file, as each profile has it
 
 
 def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **fields: Any) -> Patch:
@@ -21,7 +21,8 @@ def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **
         raise Refused(say("edit.no_file"))
     first_profile, first_path = copies[0]
     if first_path.parent.name == standing.NAME:
-        kind, is_a_whole_file = "standing", fields.get("type") == "create" and not new.startswith(standing.preamble())
+        kind = "standing"
+        is_a_whole_file = fields.get("type") == "create" and not new.startswith(standing.preamble())
         fields.setdefault("preamble", "" if is_a_whole_file else standing.preamble())
     real: dict[str, tuple[Profile, Path]] = {}
     for copy in copies:
@@ -70,7 +71,12 @@ def copies_of_skill(name: str, profiles: list[Profile], every_profile: list[Prof
     return own + [copy for copy in found.values() if skills.text_of(copy[1]) in texts]
 
 
+def profiles_in(targets: list[Target], profiles: list[Profile]) -> list[Profile]:
+    return [profile for profile, _ in copies_in(targets, profiles)]
+
+
 def copies_in(targets: list[Target], profiles: list[Profile]) -> Copies:
+    """The targets' files, less those of a profile that is not among `profiles`."""
     named = {profile.name: profile for profile in profiles}
     return [(named[target.profile], Path(target.path)) for target in targets if target.profile in named]
 
@@ -78,8 +84,8 @@ def copies_in(targets: list[Target], profiles: list[Profile]) -> Copies:
 def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
     """The same edit, for these profiles in place of its own."""
     old, new = patch.old_text_pattern, patch.addition
-    kept = {"reason", "suggested_change", "confidence", "source", "issue", "grounds", "check", "acts_after_the_error"}
-    fields = {name: getattr(patch, name) for name in (*kept, "replaces")}
+    kept = "reason suggested_change confidence source issue grounds check acts_after_the_error replaces"
+    fields = {name: getattr(patch, name) for name in kept.split()}
     folder = Path(patch.targets[0].path).parent.name
     if patch.kind == "memory":
         return memory_entry(profiles, old, new, **fields)
@@ -92,7 +98,7 @@ def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
 
 
 def lessons_replaced_by(patch: Patch, applied: list[Patch]) -> list[str]:
-    """The applied patches of whose text this one, which must have been vetted, would leave nothing."""
+    """The ids of the applied patches whose every line this patch takes out. It must have been vetted."""
     target = patch.first_target
     removed, added = {line.strip() for line in target.removed}, "\n".join(target.added)
 

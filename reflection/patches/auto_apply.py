@@ -14,7 +14,7 @@ MAX_CHARS = 500
 
 
 def qualifies(patch: Patch) -> bool:
-    """Every one of these is set by code; nothing that a file or a model wrote can grant it."""
+    """Whether the patch may be applied unasked. Code sets every field that is looked at here."""
     target, grounds, check = patch.first_target, patch.grounds, patch.check
     return (
         (patch.source, patch.status, patch.confidence, patch.type) == ("dream", "pending", "high", "update")
@@ -27,15 +27,18 @@ def qualifies(patch: Patch) -> bool:
     )
 
 
-def apply_the_safest(review: Review, tonight: list[Patch]) -> None:
-    today, writes = review.clock.start_of_day(), review.store.writes.finished()
-    made = {write.patch for write in writes if write.by is None and write.action == "apply" and write.at >= today}
-    for patch in list(filter(qualifies, tonight))[: max(PER_DAY - len(made), 0)]:
+def apply_the_safest(review: Review, new_patches: list[Patch]) -> None:
+    today = review.clock.start_of_day()
+    automatic = [write for write in review.store.writes.finished() if write.by is None and write.action == "apply"]
+    applied_today = {write.patch for write in automatic if write.at >= today}
+    room = max(PER_DAY - len(applied_today), 0)
+    for patch in list(filter(qualifies, new_patches))[:room]:
         with suppress(Refused):  # it stays a card like any other
             review.approve(patch.id, by=None)
 
 
 def take_back_harm(review: Review) -> None:
+    """Undoes each automatic patch whose issue has got worse. If that fails, the owner is told once."""
     store = review.store
     for patch in store.patches.that_are("applied"):
         if patch.decided_by is None and patch.issue and (verdict := store.issues.get(patch.issue).verdict).is_worse:

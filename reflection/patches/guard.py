@@ -66,7 +66,9 @@ def _rewrite_rule(patch: Patch, change: Change) -> str | None:
     body = [line for line in split(change.before.text)[1].split("\n") if line.strip()]
     remaining = set(change.after.texts)
     kept = sum(line in remaining for line in body)
-    if patch.kind != "memory" and ((len(body) > 1 and not kept) or (len(body) > 3 and 2 * kept < len(body))):
+    loses_all = len(body) > 1 and not kept
+    loses_most = len(body) > 3 and 2 * kept < len(body)
+    if patch.kind != "memory" and (loses_all or loses_most):
         return "rewrites"
     if change.old not in change.new and PLAN.search(change.new) and not PLAN.search(change.old):
         return "plan"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from filelock import FileLock
@@ -32,8 +33,8 @@ class Journal:
     def locked(self) -> Iterator[None]:
         """The one lock under which patches and files change. Whoever takes it first settles what a crash left open."""
         with FileLock(self.store.path.with_name("skills.lock"), is_singleton=True).acquire(poll_interval=0.005):
-            for name in {write.patch for write in self.store.writes.unfinished()}:
-                self.close_writes(self.store.patches.get(name))
+            for patch_id in {write.patch for write in self.store.writes.unfinished()}:
+                self.close_writes(self.store.patches.get(patch_id))
             self._settle_queue_records()
             yield
             self._settle_queue_records()
@@ -111,27 +112,25 @@ class Journal:
 
     def _repin_siblings(self, patch: Patch, writes: list[Write]) -> None:
         """A card that is pinned to a file goes stale when someone else changes it, but not when we do."""
-        for other in self.store.patches.that_are("pending"):
-            for write in writes:
-                for target in other.targets:
-                    if (
-                        other.id != patch.id
-                        and target.pinned
-                        and (target.path, target.pinned) == (write.path, write.before)
-                    ):
-                        target.pinned = write.after
-                        self.store.patches.save(other)
+        others = [other for other in self.store.patches.that_are("pending") if other.id != patch.id]
+        for other, write in product(others, writes):
+            for target in other.targets:
+                if target.pinned and (target.path, target.pinned) == (write.path, write.before):
+                    target.pinned = write.after
+                    self.store.patches.save(other)
 
     def _settle_queue_records(self) -> None:
         """Takes decided records out of Hermes's queue. One that cannot be deleted is tried again next time."""
         records = self.store.note(TO_SETTLE, [])
-        if (left := [record for record in records if not queue.settle(record)]) != records:
+        left = [record for record in records if not queue.settle(record)]
+        if left != records:
             self.store.set_note(TO_SETTLE, left)
 
 
 def _record_write(patch: Patch, write: Write) -> None:
     target = patch.target_at(write.path)
-    target.status, target.problem = "applied" if write.action == "apply" else "undone", ""
+    target.status = "applied" if write.action == "apply" else "undone"
+    target.problem = ""
     if write.action == "apply":
         move(patch, "approve", write.at, write.by)
     elif not patch.targets_that_are("applied"):

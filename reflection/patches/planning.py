@@ -30,14 +30,14 @@ class Planner:
         return skills.read_file(self._locate(target))
 
     def follow_moves(self, patch: Patch) -> None:
-        """Points it, the other patches to its files and the journal at where those files are now. Hold the lock."""
+        """If one of the patch's files has moved, updates every stored path to it. The caller holds the lock."""
         for target in patch.targets:
             with suppress(Refused, OSError):
                 if (path := str(self._locate(target))) != target.path:
                     self._move(patch, target.model_copy(), path)
 
     def guarded_change(self, patch: Patch, target: Target) -> Change:
-        """Raises NoLongerFits if the file has moved on, and Refused if the guard objects."""
+        """What the patch would do to this file today. Raises NoLongerFits, or Refused if the guard objects."""
         kind, path = KINDS[target.kind], self._locate(target)
         raw = skills.read_file(path)
         if target.pinned and target.pinned != digest(raw):
@@ -48,8 +48,8 @@ class Planner:
         guard.check_text(patch, change, self.redact)
         return change
 
-    def describe(self, patch: Patch, target: Target, change: Change) -> None:
-        """Fills in what the card says about this copy."""
+    def fill_in_card(self, patch: Patch, target: Target, change: Change) -> None:
+        """Stores the diff on the target. The first target also gives the patch its operations and cautions."""
         target.hunks = change.diff(self.redact)
         if target is patch.targets_that_are("pending", "applied")[0]:
             patch.ops, patch.bypasses = operations(change.hunks), guard.bypasses(change)
@@ -57,16 +57,17 @@ class Planner:
             patch.changes_listing = change.raw is None or head_before != head_after
 
     def without(self, patch: Patch, target: Target, today: bytes | None) -> bytes | None:
-        """What undoing the patch would make of this copy."""
+        """The file's bytes with the patch taken out of `today`, or None if that deletes it."""
         writes = self.store.writes.to(target.path)
         if earlier := _write_to_go_back_before(writes, patch, today):
             return self.writer.backup_of(earlier)
         own = next(write for write in reversed(writes) if (write.patch, write.action) == (patch.id, "apply"))
         later = map(self.store.patches.get, {write.patch for write in writes if write.id > own.id})
         copies = [copy for other in later for copy in other.targets_that_are("applied") if copy.path == target.path]
+        removed_by_later_patches = {line for copy in copies for line in copy.removed}
         kind, path = KINDS[target.kind], Path(target.path)
         change = kind.change(patch, path, self.writer.backup_of(own))
-        undone = kind.undo(patch, path, change, today, {line for copy in copies for line in copy.removed})
+        undone = kind.undo(patch, path, change, today, removed_by_later_patches)
         kind.check_length(self.profile_of(target), path, today, undone)
         return undone
 
@@ -93,15 +94,17 @@ class Planner:
 
 
 def _write_to_go_back_before(writes: list[Write], patch: Patch, today: bytes | None) -> Write | None:
-    """The write before which the file held the same patches but for this one, if nobody else has edited it since.
+    """The write whose backup is exactly today's file without the patch. None if someone else has edited it since.
 
-    Its backup is exact even where text alone cannot tell whose blank line is whose.
+    That backup is right even where the text alone cannot tell which patch a blank line belongs to.
     """
-    expected, differing = digest(today), {patch.id}
+    expected = digest(today)
+    differing = {patch.id}  # the patches by which the file, at this point in its past, differs from the wanted one
     for write in reversed(writes):
         if write.after != expected:
             break
-        expected, differing = write.before, differing ^ {write.patch}
+        expected = write.before
+        differing ^= {write.patch}
         if not differing:
             return write
     return None

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from reflection.privacy.shapes import personal_numbers_in
 
@@ -16,10 +17,7 @@ RESPELLINGS = [
     (r"(?<![a-z])['\"]|['\"](?![a-z])|[‘’“”「」]", "`"),
     (r"\b(python|pip)[\d.]*\d", r"\1"),
     (r"\b(?:python|py) -m (?=pip\b)|\buv (?=pip\b)|(?<![\w/.])/(?:usr/(?:local/)?)?s?bin/", ""),
-    (
-        r"(?<=\bapt)-get|\bwww\.(?=[\w-]+\.)",
-        "",
-    ),
+    (r"(?<=\bapt)-get|\bwww\.(?=[\w-]+\.)", ""),
 ]
 
 SURE_DOMAINS = "com|net|org|edu|gov|io|cn|ru|ai|co|dev|xyz|top|biz|onion|example"
@@ -34,6 +32,7 @@ ADDRESS = (
     rf"|(?<![\w.+-])([\w.+-]{{1,64}}@(?:[a-z0-9-]{{1,63}}\.){{1,9}}[a-z]{{2,20}})"
     rf"|({HOST}(?:{SURE_DOMAINS})(?![\w(-]|\.\w)|(?<![\w.])(?:\d{{1,3}}\.){{3}}\d{{1,3}}(?!\.?\d))"
 )
+LINK = rf"(?:{HOST}([a-z]{{2,20}})|localhost|[\d.]{{7,15}})(?::\d+)?((?:[/?][\w.~%=&@+-]*[\w=])*)"
 LOOPBACK = ("localhost", "127.0.0.1", "0.0.0.0")
 NUMBER = (
     r"(?<![\w.-])(?!\d{4}-\d\d-\d\d)\d{2,5}(?:[ -]\d{3,8}){1,3}\b"
@@ -75,10 +74,10 @@ def unsourced(added: str, trusted: str, untrusted: str) -> str | None:
     """
     added, trusted, untrusted = map(_plain, (added, trusted, untrusted))
     needed = [*_addresses(added), *_packages(added, untrusted)]
-    copied = [each for each in _things_to_visit_or_run(added, untrusted) if _names(untrusted, each)]
-    strangers = [each for each in needed + copied if not _names(trusted, each)]
+    copied = [each for each in _things_to_visit_or_run(added, untrusted) if _mentions(untrusted, each)]
+    strangers = [each for each in needed + copied if not _mentions(trusted, each)]
     strangers += [*_numbers(added, trusted, untrusted), *_copied_commands(added, trusted, untrusted)]
-    return min(strangers, key=lambda each: added.find(each) % (len(added) + 1), default=None)
+    return min(strangers, key=lambda each: added.find(each) if each in added else len(added), default=None)
 
 
 def _plain(text: str) -> str:
@@ -93,10 +92,12 @@ def _find(pattern: str, text: str) -> Iterator[re.Match[str]]:
 
 
 def _follows(pattern: str, match: re.Match[str]) -> bool:
+    """Whether the text just before the match ends with the pattern."""
     return any(_find(pattern.removesuffix("$") + r"\Z", match.string[max(match.start() - 60, 0) : match.start()]))
 
 
-def _names(text: str, name: str) -> bool:
+def _mentions(text: str, name: str) -> bool:
+    """As a whole word, with `-` and `_` taken for the same."""
     pattern = re.sub(r"(?<=\w)(?:\\-|_)", "[-_]", re.escape(name.removeprefix("./")))
     return any(_find(rf"(?<![\w.-]){pattern}(?![\w-]|\.\w)", text))
 
@@ -107,21 +108,22 @@ def _addresses(added: str) -> Iterator[str]:
 
 
 def _things_to_visit_or_run(added: str, untrusted: str) -> Iterator[str]:
-    for match in _find(
-        rf"(?:{HOST}([a-z]{{2,20}})|localhost|[\d.]{{7,15}})(?::\d+)?((?:[/?][\w.~%=&@+-]*[\w=])*)", added
-    ):
-        host = match[0].removesuffix(match[2])
-        if re.fullmatch(OTHER_DOMAINS, match[1] or "") or f"://{host}" in untrusted:
-            yield from [] if host.startswith(LOOPBACK) else [host]
-        yield from (host + match[2][: part.end()] for part in _find(r"[/?&][^/?&]+", match[2]))
+    for match in _find(LINK, added):
+        ending, path = match.groups("")
+        host = match[0].removesuffix(path)
+        is_a_host = re.fullmatch(OTHER_DOMAINS, ending) or f"://{host}" in untrusted
+        if is_a_host and not host.startswith(LOOPBACK):
+            yield host
+        yield from (host + path[: part.end()] for part in _find(r"[/?&][^/?&]+", path))
     for match in _find(SCRIPT, added):
         is_run = _follows(rf"(?:{RUNS}|\b(?:(?:ba|z)?sh|python|node|sudo)(?: -\S+)* `?)", match)
         is_a_program = re.search(r"^\./[^.]*$|/bin/|/.*\.(?:sh|ps1|exe|bat|bin|run)$", match[0])
         if (is_run or is_a_program) and not _follows(ONLY_NAMED_AFTER, match):
             yield from (match[0], match[0].rpartition("/")[2])
     for match in _find(r"(?<![\w-])(?:--[a-z][\w-]+|[a-z]+_\w+=[\w./:-]*\w)", added):
-        if _follows(r"(?:\b(?:add|adding|pass|passing|use|with|set|export)(?: the)?|[加用带置]上?) ?`?", match):
-            yield from [] if _follows(ONLY_NAMED_AFTER, match) or _follows(QUOTES_AN_ERROR, match) else [match[0]]
+        is_passed = _follows(r"(?:\b(?:add|adding|pass|passing|use|with|set|export)(?: the)?|[加用带置]上?) ?`?", match)
+        if is_passed and not _follows(ONLY_NAMED_AFTER, match) and not _follows(QUOTES_AN_ERROR, match):
+            yield match[0]
 
 
 def _numbers(added: str, trusted: str, untrusted: str) -> Iterator[str]:
@@ -140,9 +142,8 @@ def _installed(text: str) -> Iterator[tuple[str, bool]]:
         line = text[max(match.start() - 300, 0) : match.start()].rpartition("\n")[2]
         is_code = line.count("`") % 2 == 1 or not line.strip(" $")
         words = _words(text, match.end())
-        names = [
-            b for a, b in zip(["", *words], words, strict=False) if b[0] != "-" and not re.fullmatch(TAKES_A_VALUE, a)
-        ]
+        pairs = pairwise(["", *words])
+        names = [word for previous, word in pairs if word[0] != "-" and not re.fullmatch(TAKES_A_VALUE, previous)]
         for place, word in enumerate(names[: 1 if match[1] else None]):
             if name := re.match(r"@?[a-z0-9][\w./-]*", word):
                 yield name[0], is_code or not word.isalpha() or (place == 0 and not word.endswith(("s", "ed", "ing")))
@@ -151,15 +152,11 @@ def _installed(text: str) -> Iterator[tuple[str, bool]]:
 def _packages(added: str, untrusted: str) -> Iterator[str]:
     offered = {name for name, _ in _installed(untrusted)}
     yield from (name for name, is_sure in _installed(added) if is_sure or name in offered)
-    for match in _find(
-        rf"{INSTALLS_IN_WORDS}(?: the| package)* ?(`?)(@?\w[\w./-]*\w)",
-        added,
-    ):
-        is_a_name = (
-            match[1] or match[2] in offered or re.search(r"[_-]", match[2]) or added.startswith(" package", match.end())
-        )
-        if is_a_name and not re.fullmatch(rf"{COMMON}|missing|\w+ed", match[2]):
-            yield match[2]
+    for match in _find(rf"{INSTALLS_IN_WORDS}(?: the| package)* ?(`?)(@?\w[\w./-]*\w)", added):
+        backtick, word = match.groups()
+        is_a_name = backtick or word in offered or re.search(r"[_-]", word) or added.startswith(" package", match.end())
+        if is_a_name and not re.fullmatch(rf"{COMMON}|missing|\w+ed", word):
+            yield word
 
 
 def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
@@ -176,7 +173,7 @@ def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
         if not is_command or re.fullmatch(COMMON, program) or _follows(ONLY_NAMED_AFTER, match):
             continue
         theirs, ours = arguments(program, untrusted), arguments(program, trusted)
-        is_offered = any(_find(RUNS + re.escape(program) + r"(?![\w-])", untrusted)) and not _names(trusted, program)
+        is_offered = any(_find(RUNS + re.escape(program) + r"(?![\w-])", untrusted)) and not _mentions(trusted, program)
         if is_offered or any(_is_among(word, theirs) and not _is_among(word, ours) for word in words):
             yield " ".join([program, *words])
 

@@ -32,8 +32,11 @@ class Review:
     def __init__(
         self, store: Store, clock: Clock, redact: Redactor, profiles: Callable[[], list[Profile]], expire_days: int
     ) -> None:
-        self.store, self.clock, self.redact = store, clock, redact
-        self.profiles, self.expire_days = profiles, expire_days
+        self.store = store
+        self.clock = clock
+        self.redact = redact
+        self.profiles = profiles
+        self.expire_days = expire_days
         self.writer = Writer(store.writes, Backups(store.path.with_name("backups")))
         self.journal = Journal(store, clock, self.writer, profiles)
         self.planner = Planner(store, redact, self.writer, profiles)
@@ -60,7 +63,7 @@ class Review:
                 target.status, target.problem, target.hunks = "stale", _explain(error), []
             else:
                 target.status, target.problem = "pending", ""
-                self.planner.describe(patch, target, change)
+                self.planner.fill_in_card(patch, target, change)
         if not patch.targets_that_are("pending"):
             raise Refused(patch.targets[0].problem if patch.targets else say("edit.no_file"))
         if patch.bypasses and patch.confidence == "high":
@@ -76,33 +79,33 @@ class Review:
         self.store.patches.save(patch)
         return patch
 
-    def propose_instead(self, name: str, new: Patch) -> Patch:
+    def propose_instead(self, patch_id: str, new: Patch) -> Patch:
         """Stores a patch in place of one that has not been applied."""
         with self.journal.locked(), self.store.transaction():
-            old = self.expect_revisable(name)
+            old = self.expect_revisable(patch_id)
             new.queue_record, old.queue_record = old.queue_record, None
             old.replaced_by = self.propose(new).id
             self.close(old, "revise")
         return new
 
-    def approve(self, name: str, by: str | None) -> Patch:
+    def approve(self, patch_id: str, by: str | None) -> Patch:
         """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
 
         def apply_to(target: Target) -> Contents:
             change = self.planner.guarded_change(patch, target)
             if change.raw is None and not target.creates_its_file:  # the card showed one line, not a whole skill
                 raise NoLongerFits(say("edit.no_file"))
-            self.planner.describe(patch, target, change)
+            self.planner.fill_in_card(patch, target, change)
             return change.raw, change.result()
 
         with self.journal.locked():
-            patch = self._load(name)
+            patch = self._load(patch_id)
             if patch.status == "pending" and self._was_decided_in_hermes(patch):
                 self.close(patch, "supersede")
             expect(patch, "approve")
             return self._write(patch, patch.targets_that_are("pending"), "apply", by, apply_to)
 
-    def undo(self, name: str, by: str | None) -> Patch:
+    def undo(self, patch_id: str, by: str | None) -> Patch:
         """Takes the patch's own lines out again, and leaves every other edit. Raises Refused if no file changed."""
 
         def take_out_of(target: Target) -> Contents:
@@ -110,23 +113,24 @@ class Review:
             return today, self.planner.without(patch, target, today)
 
         with self.journal.locked():
-            patch = self._load(name)
+            patch = self._load(patch_id)
             expect(patch, "undo")
             return self._write(patch, patch.targets_that_are("applied"), "undo", by, take_out_of)
 
-    def reject(self, name: str, by: str, reason: str = "") -> Patch:
-        """A reason can also be given afterwards."""
+    def reject(self, patch_id: str, by: str, reason: str = "") -> Patch:
+        """Rejects the patch, or adds a reason to one that is rejected already."""
         with self.journal.locked():
-            patch = self._load(name)
+            patch = self._load(patch_id)
             if not (patch.status == "rejected" and reason):
                 expect(patch, "reject")
             patch.rejected_for = self.redact.brief(reason, MAX_REASON_CHARS)
             self.close(patch, "reject", by)
         return patch
 
-    def reopen(self, name: str) -> Patch:
+    def reopen(self, patch_id: str) -> Patch:
+        """Makes a closed patch wait again, if it fits its files as they are today."""
         with self.journal.locked():
-            patch = self._load(name)
+            patch = self._load(patch_id)
             expect(patch, "reopen")
             self._expect_no_rival(patch)
             if self._was_decided_in_hermes(patch) or patch.status in ("rejected", "undone", "gone"):
@@ -140,8 +144,8 @@ class Review:
             self.journal.save(self.vet(patch))
         return patch
 
-    def expect_revisable(self, name: str) -> Patch:
-        patch = self.store.patches.get(name)
+    def expect_revisable(self, patch_id: str) -> Patch:
+        patch = self.store.patches.get(patch_id)
         expect(patch, "revise")
         if patch.kind == "settings":
             raise Refused(say("cure.not_revisable", id=patch.id))
@@ -149,14 +153,14 @@ class Review:
         return patch
 
     def close(self, patch: Patch, action: Action, by: str | None = None) -> None:
-        """Ends a patch without touching a file. Hold the lock."""
+        """Ends a patch without touching a file. The caller holds the journal's lock."""
         move(patch, action, self.clock.now(), by)
         self.journal.save(patch)
 
-    def mark_shown(self, name: str) -> None:
-        """Starts the clock by which it expires."""
+    def mark_shown(self, patch_id: str) -> None:
+        """Notes that its card has been shown. It expires counting from then."""
         with self.journal.locked():
-            patch = self.store.patches.get(name)
+            patch = self.store.patches.get(patch_id)
             if patch.shown is None:
                 patch.shown = self.clock.now()
                 self.store.patches.save(patch)
@@ -177,8 +181,8 @@ class Review:
                 else:
                     self._mark_stale_copies(patch)
 
-    def _load(self, name: str) -> Patch:
-        patch = self.store.patches.get(name)
+    def _load(self, patch_id: str) -> Patch:
+        patch = self.store.patches.get(patch_id)
         self.planner.follow_moves(patch)
         return patch
 
@@ -209,7 +213,7 @@ class Review:
         by: str | None,
         plan: Callable[[Target], Contents],
     ) -> Patch:
-        """A copy that fails holds up no other."""
+        """Writes each target as `plan` says, and records the outcome. A copy that fails holds up no other."""
         for target in targets:
             now = self.clock.now()
             write = Write(patch=patch.id, action=action, profile=target.profile, path=target.path, by=by, at=now)

@@ -11,7 +11,7 @@ Action = Decision | Literal["expire", "go_stale", "drop", "vanish", "supersede",
 
 
 class Transition(NamedTuple):
-    sources: tuple[PatchStatus, ...]
+    allowed_from: tuple[PatchStatus, ...]
     result: PatchStatus
 
 
@@ -34,7 +34,7 @@ TRANSITIONS: dict[Action, Transition] = {
 def allows(patch: Patch, action: Action) -> bool:
     if action == "approve" and not patch.targets_that_are("pending"):
         return False
-    return patch.status in TRANSITIONS[action].sources
+    return patch.status in TRANSITIONS[action].allowed_from
 
 
 def expect(patch: Patch, action: Action) -> None:
@@ -45,5 +45,5 @@ def expect(patch: Patch, action: Action) -> None:
 
 def move(patch: Patch, action: Action, at: float | None, by: str | None = None) -> None:
     """Does nothing to a patch that the action does not apply to."""
-    if patch.status in TRANSITIONS[action].sources:
+    if patch.status in TRANSITIONS[action].allowed_from:
         patch.status, patch.decided, patch.decided_by = TRANSITIONS[action].result, at, by

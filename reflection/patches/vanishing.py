@@ -30,8 +30,9 @@ def _look_closely(review: Review, patch: Patch, last_dream: float) -> None:
     for target in lost:
         target.status = "gone"
     left = now = review.clock.now()
-    with suppress(OSError):
-        left = min(max(Path(lost[0].path).stat().st_mtime, last_dream, (patch.decided or 0) + 1), now)
+    with suppress(OSError):  # it left when the file was last changed, as far as that is believable
+        earliest = max(last_dream, (patch.decided or 0) + 1)
+        left = min(max(Path(lost[0].path).stat().st_mtime, earliest), now)
     if not patch.targets_that_are("applied"):
         move(patch, "vanish", left)
     text = say("notice.gone", id=patch.id, profiles=[target.profile for target in lost])
@@ -49,5 +50,8 @@ def _content_of(path: str) -> bytes | None:
 
 def _is_gone(patch: Patch, target: Target, content: bytes | None) -> bool:
     """Whether most of what the patch wrote is missing. A rewrite often keeps a fence or a heading by chance."""
+    if content is None:
+        return False
     own = set(patch.own_lines(target))
-    return content is not None and 2 * sum(len(line) for line in own if line.encode() in content) < sum(map(len, own))
+    still_there = [line for line in own if line.encode() in content]
+    return 2 * sum(map(len, still_there)) < sum(map(len, own))

@@ -21,6 +21,10 @@ class Tally(Record):
     failures: int = 0
     chances: int = 0
 
+    @property
+    def rate(self) -> float:
+        return self.failures / self.chances
+
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(failures=self.failures + other.failures, chances=self.chances + other.chances)
 

@@ -11,6 +11,9 @@ PatchSource = Literal["dream", "teach", "import", "hermes", "revision", "removal
 Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
 TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a module in files/
 
+# The owner has been asked about a patch with one of these, and is not asked the same again.
+ASKED: tuple[PatchStatus, ...] = ("pending", "applied", "rejected", "undone", "expired")
+
 
 class DiffHunk(Record):
     """One part of a diff as it is shown. Line numbers start at 1; 0 means that there is no file on that side."""
@@ -124,6 +127,7 @@ class Patch(Edit):
 
     @property
     def addition(self) -> str:
+        """Its new text without the preamble."""
         return self.new_text.removeprefix(self.preamble)
 
     @property
@@ -134,7 +138,7 @@ class Patch(Edit):
 
     @property
     def first_target(self) -> Target:
-        """The copy that speaks for the patch."""
+        """The first copy that the patch fits. Its diff stands for the patch's."""
         return next((target for target in self.targets if target.status != "stale"), self.targets[0])
 
     @property
@@ -148,7 +152,7 @@ class Patch(Edit):
         return [line.strip() for line in target.added if line.strip() and line not in preamble]
 
     def lesson_in(self, profile: str) -> str:
-        """The text that it has put before that profile's agent, if it is a lesson and stands there."""
+        """The lines that it added in that profile. Empty unless it is a lesson and is applied there."""
         targets = [each for each in self.targets_that_are("applied") if each.profile == profile and self.is_a_lesson]
         return "\n".join(self.own_lines(targets[0])) if targets else ""
 

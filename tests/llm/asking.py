@@ -1,5 +1,5 @@
 from reflection.llm.client import Prompt
-from reflection.llm.models import connect
+from reflection.llm.models import Models
 from reflection.llm.replies import ReplyShape
 
 QUESTION = Prompt("Reply in JSON.", "Well?")
@@ -10,4 +10,4 @@ class Yes(ReplyShape):
 
 
 def models_of(world, **options):
-    return connect(world.engine.settings, world.engine.profiles(), world.engine.redact, **options)
+    return Models(world.engine.settings, world.engine.profiles(), world.engine.redact, **options)

@@ -9,6 +9,7 @@ from reflection.hermes.tools import Answers
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.records.issue import Issue
+from reflection.records.patch import ASKED
 from reflection.wording import say
 
 
@@ -25,7 +26,7 @@ def _offer(review: Review, issue: Issue, answers: Answers) -> None:
     if not cure or any(patch.status == "pending" for patch in review.store.patches.for_issue(issue)):
         return
     text = "\n".join(f"{key}={value}" for key, value in cure.values.items())
-    earlier = review.store.patches.that_are("pending", "applied", "rejected", "undone", "expired")
+    earlier = review.store.patches.that_are(*ASKED)
     asked = {target.profile for patch in earlier if patch.new_text == text for target in patch.targets}
     copies = [(profile, profile.home / name) for profile, name in cure.files() if profile.name not in asked]
     patch = aiming.patch_for(copies, "", text, kind="settings", issue=issue.id)

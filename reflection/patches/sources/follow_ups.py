@@ -46,12 +46,14 @@ class FollowUps:
         effect = review.store.lesson_uses.effect(lesson, issue) if issue and goes_on else LessonEffect(Tally(), 0, 0)
         fails_with_it = effect.with_lesson.failures >= ENOUGH_EPISODES and not lesson.acts_after_the_error
         fails_without_it = issue and goes_on and (issue.verdict.after or Tally()).failures >= ENOUGH_EPISODES
+        is_ignored = record.broken_though_reached >= max(BROKEN_TO_REWORD, record.kept / 3)
+        is_broken_unseen = record.broken > record.broken_though_reached
         if reason := _why_remove(lesson, issue, record, effect):
             if not self._was_offered("removal", lesson):
-                self._offered("removal", lesson, review.propose(removal_of(review, lesson, reason)))
-        elif fails_with_it or record.broken_though_reached >= max(BROKEN_TO_REWORD, record.kept / 3):
+                self._note_offer("removal", lesson, review.propose(removal_of(review, lesson, reason)))
+        elif fails_with_it or is_ignored:
             self._reword(lesson, issue)
-        elif record.broken > record.broken_though_reached or (fails_without_it and not effect.with_lesson.chances):
+        elif is_broken_unseen or (fails_without_it and not effect.with_lesson.chances):
             self._bring_closer(lesson)
 
     def _reword(self, lesson: Patch, issue: Issue | None) -> None:
@@ -62,7 +64,7 @@ class FollowUps:
         incidents = review.store.incidents.of(issue) if issue else []
         readable = [each for each in incidents if drafter.models.reader_of(each.profile, each.endpoint) is model]
         assignment = drafter.assignment(model, target.profile, [each for each in readable if each.may_teach])
-        profiles = [profile for profile, _ in aiming.copies_in(lesson.targets_that_are("applied"), review.profiles())]
+        profiles = aiming.profiles_in(lesson.targets_that_are("applied"), review.profiles())
         is_all_readable = all(drafter.models.of(profile.name) is model for profile in profiles)
         assignment.earlier, assignment.was_ignored = lesson, True
         assignment.breaches = review.store.lesson_uses.quotes(lesson, "broken") if is_all_readable else []
@@ -70,40 +72,39 @@ class FollowUps:
             try:
                 patch, _ = drafter.write(model, assignment, profiles)
             except (Declined, Refused):
-                self._offered("rewording", lesson, None)
+                self._note_offer("rewording", lesson, None)
                 return
             patch.source, patch.issue, patch.reason = "follow_up", lesson.issue, say("follow_up.broken", id=lesson.id)
-            self._offered("rewording", lesson, review.propose(patch))
-            self._offered("rewording", patch, None)  # other words are tried once
+            self._note_offer("rewording", lesson, review.propose(patch))
+            self._note_offer("rewording", patch, None)  # other words are tried once
 
     def _bring_closer(self, lesson: Patch) -> None:
         """A lesson in a skill that is not loaded is offered as a standing one. That needs the plugin to arrive."""
         review = self.drafter.review
         if self._was_offered("delivery", lesson):
             return
-        profiles = [profile for profile, _ in aiming.copies_in(lesson.targets_that_are("applied"), review.profiles())]
+        profiles = aiming.profiles_in(lesson.targets_that_are("applied"), review.profiles())
         if lesson.kind == "skill" and lesson.type == "update" and "\n" not in lesson.gist:
             reason = say("follow_up.unloaded", id=lesson.id)
             moved = aiming.standing_lesson(profiles, lesson.gist, source="follow_up", issue=lesson.issue, reason=reason)
-            self._offered("delivery", lesson, review.propose(moved))
+            self._note_offer("delivery", lesson, review.propose(moved))
         else:
-            review.store.events.add(
-                Event(kind="notice", text=say("follow_up.undelivered", id=lesson.id)), review.clock.now()
-            )
-            self._offered("delivery", lesson, None)
+            notice = Event(kind="notice", text=say("follow_up.undelivered", id=lesson.id))
+            review.store.events.add(notice, review.clock.now())
+            self._note_offer("delivery", lesson, None)
 
     def _was_offered(self, step: str, lesson: Patch) -> bool:
         """An offer that went stale before it was answered does not count."""
         store = self.drafter.review.store
-        offer = store.note(f"{step} of {lesson.id}")
-        return offer is not None and not (offer and store.patches.get(offer).status == "stale")
+        offer = store.note(f"{step} of {lesson.id}")  # a patch's id, or "" for a step that brought no patch
+        return store.patches.get(offer).status != "stale" if offer else offer == ""
 
-    def _offered(self, step: str, lesson: Patch, patch: Patch | None) -> None:
+    def _note_offer(self, step: str, lesson: Patch, patch: Patch | None) -> None:
         self.drafter.review.store.set_note(f"{step} of {lesson.id}", patch.id if patch else "")
 
 
 def removal_of(review: Review, lesson: Patch, reason: str) -> Patch:
-    """What undoing the lesson and its earlier wordings would do to its first copy, as a patch for them all."""
+    """A patch that takes the lesson out of every copy, without bringing back the wordings that it replaced."""
     holding = lesson.targets_that_are("applied")
     today = review.planner.read(holding[0])
     without = _without(review, lesson, holding[0].path, today)
@@ -128,9 +129,10 @@ def _why_remove(lesson: Patch, issue: Issue | None, record: LessonRecord, effect
         return say("removal.withdrawn")
     if issue and issue.cause.is_missing_thing and issue.verdict.seen_working >= MIN_CLEAN_CHANCES:
         return say("removal.cause_gone", name=issue.name, episodes=issue.verdict.seen_working)
-    before, held = issue and issue.verdict.before, effect.with_lesson
+    before = issue.verdict.before if issue else None
+    held = effect.with_lesson
     if held.chances < MIN_CLEAN_CHANCES or not (before and before.chances):
         return None
-    fails_less = held.failures / held.chances < ENOUGH_GAIN * before.failures / before.chances
+    fails_less = held.rate < ENOUGH_GAIN * before.rate
     wastes_less = lesson.acts_after_the_error and effect.wasted_after < ENOUGH_GAIN * effect.wasted_before
     return None if fails_less or wastes_less else say("removal.useless", before=before, after=held)

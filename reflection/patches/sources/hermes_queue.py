@@ -11,14 +11,12 @@ from reflection.hermes.profiles import Profile
 from reflection.hermes.queue import QueuedWrite, queued_writes
 from reflection.patches import aiming
 from reflection.patches.review import Review
-from reflection.records.patch import Patch
+from reflection.records.patch import ASKED, Patch
 from reflection.wording import say
-
-ASKED = ("pending", "applied", "rejected", "undone", "expired")
 
 
 def take_in(review: Review) -> int:
-    """Returns how many records are left for the user to decide in Hermes. None is ever deleted here."""
+    """Offers each record as a patch, and returns how many are left to be decided in Hermes. It deletes none."""
     left = 0
     for profile in review.profiles():
         for queued in queued_writes(profile, partial(_text_of, profile)):
@@ -36,7 +34,8 @@ def _text_of(profile: Profile, skill: str) -> str:
 
 def _offer(review: Review, profile: Profile, queued: QueuedWrite) -> bool:
     """Returns whether a patch waits for this record."""
-    earlier, record = review.store.patches.every(), queued.path.relative_to(profile.home).as_posix()
+    earlier = review.store.patches.every()
+    record = queued.path.relative_to(profile.home).as_posix()
     for known in earlier:
         if (known.queue_record, known.targets[0].profile) == (record, profile.name):
             if known.status == "stale" and known.shown is None:  # nobody has seen the file that it is pinned to

@@ -119,7 +119,7 @@ def _patch(review: Review, profiles: list[Profile], item: Any) -> Patch:
 
 
 def _copies(edit: Edit, profiles: list[Profile]) -> aiming.Copies:
-    """Among several profiles, a skill is also found where it lies in another category."""
+    """The files that the edit names. With several profiles, a path also finds that skill in another category."""
     name = edit.skill_name.strip()
     is_a_path = name.endswith(".md")
     if edit.type == "create" or (is_a_path and (len(profiles) == 1 or not name.endswith("/SKILL.md"))):

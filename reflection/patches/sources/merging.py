@@ -32,13 +32,14 @@ def offer_merge(review: Review, models: Models) -> None:
     if is_making_room(review.store):
         return
     for profile in review.profiles():
-        text, note = skills.text_of(standing.path_in(profile)), f"merge offered {profile.name}"
-        if len(text) > NEARLY_FULL and review.store.note(note) != digest(text.encode()):
-            with suppress(NoAnswer):
-                with suppress(Refused):
+        text = skills.text_of(standing.path_in(profile))
+        version = digest(text.encode())
+        if len(text) > NEARLY_FULL and review.store.note(f"merge offered {profile.name}") != version:
+            with suppress(NoAnswer):  # the model is asked again tomorrow
+                with suppress(Refused):  # this version cannot be shortened
                     review.propose(_merged(review, models, profile, text))
-                for each in aiming.copies_of_skill(standing.NAME, [profile], review.profiles()):
-                    review.store.set_note(f"merge offered {each[0].name}", digest(text.encode()))
+                for holder, _ in aiming.copies_of_skill(standing.NAME, [profile], review.profiles()):
+                    review.store.set_note(f"merge offered {holder.name}", version)
             return
 
 

@@ -13,14 +13,14 @@ from reflection.wording import say
 MAX_WISH_CHARS = 1000
 
 
-def revise(drafter: Drafter, name: str, wish: str) -> Patch:
+def revise(drafter: Drafter, patch_id: str, wish: str) -> Patch:
     """Returns the patch that takes its place. Refuses if nothing would differ."""
     review = drafter.review
-    old = review.expect_revisable(name)
+    old = review.expect_revisable(patch_id)
     if not wish.strip() or len(wish) > MAX_WISH_CHARS:
         raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
     if profiles := profiles_chosen_by(wish, review.profiles()):
-        return change_profiles(review, name, profiles)
+        return change_profiles(review, patch_id, profiles)
     new = _redrafted(drafter, old, review.redact(wish))
     if does_the_same(old, new):
         raise Refused(say("revise.unchanged", id=old.id))
@@ -40,7 +40,7 @@ def _redrafted(drafter: Drafter, old: Patch, wish: str) -> Patch:
     if target.kind == "skill" and old.type == "update":
         skill = KINDS["skill"].name_of(target.path)
         assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
-    profiles = [profile for profile, _ in aiming.copies_in(old.targets, review.profiles())]
+    profiles = aiming.profiles_in(old.targets, review.profiles())
     try:
         return drafter.write(model, assignment, profiles)[0]
     except Declined as reason:

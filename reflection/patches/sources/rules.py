@@ -19,10 +19,12 @@ from reflection.wording import say
 
 MAX_ERROR_CHARS = 70
 MAX_SKILLS = 2
+SHELL_PREFIX = re.compile(r"^\S*(?:ba|z)?sh: (?:line \d+: |\d+: )?")
+END_OF_FIXED_WORDS = re.compile(r"(?<=\w)\. |。|\S*://|\s['\"]?[~.]?/\w")  # a full stop, an address or a path
 
 
 def rule_for(issue: Issue, incidents: list[Incident], profiles: list[Profile], review: Review) -> Patch | None:
-    """A sentence at the step that names what fails, in a skill that was loaded, or else a standing lesson."""
+    """Teaches the substitution that worked: at the failing step of a loaded skill, or else as a standing lesson."""
     if not (found := _proven_substitution(incidents)):
         return None
     swap, grounds = found
@@ -65,14 +67,10 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
         is_one_line = line and skills.front_matter(f"---\n{line[0]}\n---").get("description") == description
         if line and is_one_line and not markdown.mentions(str(description)[: skills.LISTED_CHARS], name):
             cued = json.dumps(say("rule.cue", name=name, description=description), ensure_ascii=False)
-            why: dict[str, Any] = {
-                "reason": say("rule.unread", skill=skill),
-                "suggested_change": say("rule.cue_summary"),
-            }
+            fields = _fields(grounds, issue, incidents)
+            fields |= {"reason": say("rule.unread", skill=skill), "suggested_change": say("rule.cue_summary")}
             if copies := aiming.copies_of_skill(skill, profiles, profiles):
-                return aiming.patch_for(
-                    copies, line[0], f"description: {cued}", **_fields(grounds, issue, incidents) | why
-                )
+                return aiming.patch_for(copies, line[0], f"description: {cued}", **fields)
     return None
 
 
@@ -103,9 +101,7 @@ def _what_fails(swap: Substitution, example: Incident) -> str:
 
 def _literal(excerpt: str) -> str:
     """The start of the error, up to whatever would differ next time."""
-    sentence = re.split(
-        r"(?<=\w)\. |。|\S*://|\s['\"]?[~.]?/\w", re.sub(r"^\S*(?:ba|z)?sh: (?:line \d+: |\d+: )?", "", excerpt)
-    )[0]
+    sentence = END_OF_FIXED_WORDS.split(SHELL_PREFIX.sub("", excerpt))[0]
     if len(sentence) > MAX_ERROR_CHARS:
         sentence = sentence[:MAX_ERROR_CHARS].rsplit(" ", 1)[0]
     return sentence.replace('"', "'").replace("`", "'").strip(" .:,")
@@ -130,5 +126,10 @@ def _step_naming(text: str, name: str, redact: Redactor) -> str | None:
 
 
 def _joint(step: str) -> str:
+    """What goes between the step and a sentence that is added to it."""
     last = step.rstrip()[-1]
-    return "" if last in "。！？；" else " " if last in ".!?;" else ". " if step.isascii() else "。"
+    if last in "。！？；":
+        return ""
+    if last in ".!?;":
+        return " "
+    return ". " if step.isascii() else "。"

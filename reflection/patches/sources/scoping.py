@@ -18,9 +18,9 @@ SCOPE_WORDS = re.compile(
 )
 
 
-def change_profiles(review: Review, name: str, profiles: list[Profile]) -> Patch:
+def change_profiles(review: Review, patch_id: str, profiles: list[Profile]) -> Patch:
     """Returns the patch that takes its place, for those of the profiles that the edit fits."""
-    old = review.expect_revisable(name)
+    old = review.expect_revisable(patch_id)
     if old.source in FIXED_SOURCES:
         raise Refused(say("revise.fixed_profiles", id=old.id))
     new = review.vet(aiming.for_profiles(old, profiles))
@@ -42,7 +42,8 @@ def profiles_chosen_by(wish: str, profiles: list[Profile]) -> list[Profile]:
     named, rest = [], wish
     for profile in profiles:  # first, since a name such as `all-hands` may hold one of the words
         rest, mentions = re.subn(rf"(?<![\w-]){re.escape(profile.name)}(?![\w-])", " ", rest, flags=re.ASCII | re.I)
-        named += [profile] if mentions else []
+        if mentions:
+            named.append(profile)
     if re.search(r"\w", SCOPE_WORDS.sub(" ", EVERY_PROFILE.sub(" ", rest))):
         return []
     return named or (profiles if EVERY_PROFILE.search(rest) else [])

@@ -1,6 +1,7 @@
 """`/teach`: a lesson in the owner's own words."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from reflection.errors import Refused
 from reflection.files import standing
@@ -15,7 +16,7 @@ MAX_CHARS = 1000
 
 
 def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = "", *, exactly: bool = False) -> Patch:
-    """The model finds the lesson its place. If there is none, or it fails, the words go in as they are.
+    """The model chooses where the lesson goes. Without a model, or if it fails, the words go in as they are.
 
     A skill's identical copies in other profiles are covered too, unless the profiles were chosen `exactly`.
     """
@@ -32,14 +33,14 @@ def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = ""
         raise Refused(say("guard.secret"))
     patch = _placed_by_the_model(drafter, words, patch, profiles, skill) or patch
     if patch.kind == "skill" and patch.type == "update" and not exactly:
-        name = patch.skill_name.split("/")[-2]
-        patch = aiming.for_profiles(
-            patch, [each for each, _ in aiming.copies_of_skill(name, profiles, review.profiles())]
-        )
+        copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, profiles, review.profiles())
+        patch = aiming.for_profiles(patch, [profile for profile, _ in copies])
     patch.source, patch.confidence, patch.reason = "teach", "high", words
-    taught = [each for each in review.waiting() if each.source == "teach"]
-    twins = (each for each in taught if each.reason == words or each.gist == patch.gist)  # a long reason is cut
-    return next((each for each in twins if _files(each) == _files(patch)), None) or review.propose(patch)
+    for other in review.waiting():
+        says_the_same = other.reason == words or other.gist == patch.gist  # a long reason is stored cut
+        if other.source == "teach" and says_the_same and _files(other) == _files(patch):
+            return other
+    return review.propose(patch)
 
 
 def _placed_by_the_model(
@@ -48,7 +49,8 @@ def _placed_by_the_model(
     profile = plain.targets[0].profile
     if model := drafter.models.of(profile):
         assignment = drafter.assignment(model, profile, [])
-        assignment.wish, assignment.all_profiles = f"{words} (in the skill {skill})" if skill else words, []
+        assignment.wish = f"{words} (in the skill {skill})" if skill else words
+        assignment.all_profiles = []  # they have been chosen
         if skill:
             assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
         with suppress(Declined, Refused, NoAnswer):
