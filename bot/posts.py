@@ -21,6 +21,7 @@ class Button(NamedTuple):
     label: str
     command: str  # what a press sends; it can also be typed
     style: Literal["success", "danger"] | None = None
+    short_label: str = ""  # for a platform that would cut the label
 
 
 class Post(Record):

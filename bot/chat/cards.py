@@ -91,9 +91,9 @@ def _other_profiles(engine: Engine, patch: Patch) -> Iterator[Button]:
     if any(fits_anywhere or os.path.exists(path) for path in others - covered):  # noqa: PTH110 - Path's may raise
         yield Button(say("button.all_profiles"), f"/profiles {patch.number} all")
     first = patch.first_target.profile
-    only = Button(say("button.only", profile=plain(first)), f"/profiles {patch.number} {first}")
-    if len(patch.targets) > 1 and len(only.command.encode()) <= MAX_COMMAND_BYTES:
-        yield only
+    narrow = f"/profiles {patch.number} {first}"
+    if len(patch.targets) > 1 and len(narrow.encode()) <= MAX_COMMAND_BYTES:
+        yield Button(say("button.only", profile=plain(first)), narrow, short_label=say("button.only_first"))
 
 
 def _button(verb: str, number: int) -> Button:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +16,7 @@ from bot.delivery.outbox import Chat
 from bot.delivery.rate import RateLimit
 from bot.delivery.router import Router
 from bot.posts import Post, note, quote
-from bot.service.jobs import Jobs
+from bot.service.jobs import FAILURES, Jobs
 from bot.settings import BotSettings
 from bot.setup.connecting import connect_profiles
 from reflection.engine import Engine
@@ -39,7 +38,6 @@ COMMANDS_PER_MINUTE = 60  # from each approver
 ANSWERS_PER_MINUTE = 10  # to all strangers together
 WRONG_CODES_PER_HOUR = 5
 OPEN_TO_ALL = ("pair", "help", "start")
-FAILURES = (Refused, BadSettings, OSError, sqlite3.Error)
 
 
 class CommandHandler:
@@ -119,10 +117,7 @@ class CommandContext:
         log.info("%s: %s paired as %s", self.incoming.channel, self.incoming.user, role)
         self._post(note(say(f"chat.paired_{role}")))
         if role == "chat":
-            waiting, report = self._waiting_patches(), self.engine.store.dreams.report()
-            if report and report.metrics.patches_waiting == len(waiting):  # otherwise that summary is no longer true
-                self.outbox.summary(self.chat, Summary(text=report.summary), asked=True)
-            self._send_cards(waiting)
+            self.handler.jobs.tidy(self.chat, then=self._catch_up)
 
     # Deciding
 
@@ -131,7 +126,7 @@ class CommandContext:
         self._post(note(say("chat.dreaming" if started else "chat.joining")))
 
     def do_pending(self) -> None:
-        self._send_cards(self._waiting_patches())
+        self.handler.jobs.tidy(self.chat, then=self._send_cards)
 
     def _decide(self) -> None:
         """Checks every id before it touches one. If a write then fails, it stops and says how far it got."""
@@ -268,11 +263,15 @@ class CommandContext:
     def _stop_awaiting_wish(self) -> None:
         self.handler.revising.pop((self.chat, self.incoming.user), None)
 
-    def _waiting_patches(self) -> list[str]:
-        self.engine.review.tidy()
-        return [patch.id for patch in self.engine.review.waiting()]
+    def _catch_up(self) -> None:
+        """Gives a new chat the latest summary, unless patches were decided since, and the cards that wait."""
+        report = self.engine.store.dreams.report()
+        if report and report.metrics.patches_waiting == len(self.engine.review.waiting()):
+            self.outbox.summary(self.chat, Summary(text=report.summary), asked=True)
+        self._send_cards()
 
-    def _send_cards(self, waiting: list[str]) -> None:
+    def _send_cards(self) -> None:
+        waiting = [patch.id for patch in self.engine.review.waiting()]
         first, behind = waiting[: attention.PATCHES_WHEN_ASKED], waiting[attention.PATCHES_WHEN_ASKED :]
         if not waiting:
             self._post(note(say("chat.none_waiting")))

@@ -1,9 +1,10 @@
-"""Slow work runs as a child process, so that a tap never waits and the idle service stays small."""
+"""Slow work, which a tap must not wait for. Most runs as a child process, so that the idle service stays small."""
 
 import asyncio
 import json
 import logging
 import os
+import sqlite3
 import sys
 import time
 from asyncio.subprocess import PIPE
@@ -20,7 +21,7 @@ from bot.service import schedule
 from bot.settings import BotSettings
 from bot.worker import in_worker
 from reflection.engine import Engine
-from reflection.errors import Refused
+from reflection.errors import BadSettings, Refused
 from reflection.issues.decisions import mark_done
 from reflection.records.base import HOUR
 from reflection.wording import say
@@ -31,6 +32,7 @@ MAX_SECONDS = 6 * HOUR
 MAX_JOBS = 4
 MAX_CAUSE_CHARS = 500
 REST_SECONDS = HOUR
+FAILURES = (Refused, BadSettings, OSError, sqlite3.Error)  # those that a chat is told of
 
 Job = Callable[[], Awaitable[None]]
 
@@ -94,9 +96,8 @@ class Jobs:
         def tell(output: bytes) -> None:
             if not (wrong := json.loads(output)):
                 mark_done(self.engine.store, issue, self.engine.clock.now())
-            self.outbox.post(
-                chat, note(say("cure.still_wrong" if wrong else "issue.done", id=issue), wrong), asked=True
-            )
+            verdict = say("cure.still_wrong" if wrong else "issue.done", id=issue)
+            self.outbox.post(chat, note(verdict, wrong), asked=True)
             self.outbox.refresh(issue)
 
         self._start_for(chat, issue, partial(self._run, "check", issue), tell)
@@ -108,6 +109,17 @@ class Jobs:
 
         page = self.engine.settings.state_dir / "report.html"
         self._start_for(chat, "report", partial(self._run, "report", f"--out={page}"), send_page)
+
+    def tidy(self, chat: Chat, then: Callable[[], None]) -> None:
+        """Closes the patches that no longer wait. One at a time, so that taps get the worker in between."""
+
+        async def job() -> None:
+            for patch in await in_worker(self.engine.store.patches.that_are, "pending"):
+                await in_worker(self.engine.review.tidy_one, patch.id)
+            await in_worker(then)
+
+        if f"tidy {chat}" not in self.running:
+            self._start(f"tidy {chat}", partial(self._telling_failure, chat, job))
 
     def _has_askers(self) -> bool:
         self.router.route_events()
@@ -136,14 +148,17 @@ class Jobs:
         """Runs the command and gives its output to `answer`, or tells the chat why it failed."""
 
         async def job() -> None:
-            try:
-                await in_worker(answer, await command())
-            except Refused as failure:
-                await in_worker(self.outbox.post, chat, note(say("chat.job_failed"), str(failure)), asked=True)
+            await in_worker(answer, await command())
 
         if name in self.running or len(self.running) >= MAX_JOBS:
             raise Refused(say("chat.busy"))
-        self._start(name, job)
+        self._start(name, partial(self._telling_failure, chat, job))
+
+    async def _telling_failure(self, chat: Chat, job: Job) -> None:
+        try:
+            await job()
+        except FAILURES as failure:
+            await in_worker(self.outbox.post, chat, note(say("chat.job_failed"), str(failure)), asked=True)
 
     def _start(self, name: str, job: Job) -> None:
         self.running.add(name)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class Profile:
     def config(self) -> dict[str, Any]:
         """Empty if it is missing or broken, as it then is to Hermes."""
         with suppress(OSError, yaml.YAMLError, ValueError):
-            if isinstance(config := yaml.safe_load(self._text("config.yaml")), dict):
+            if isinstance(config := _parsed(self._text("config.yaml")), dict):
                 return config
         return {}
 
@@ -105,6 +105,11 @@ def _profiles_in(root: Path) -> list[Profile]:
     if not root.is_dir():
         raise BadSettings(say("hermes.no_home", path=root))
     return [Profile("default", root), *(Profile(home.name, home) for home in sorted(root.glob("profiles/*/")))]
+
+
+@lru_cache(maxsize=64)  # profiles are looked up afresh for each file of each patch, and YAML is slow
+def _parsed(config: str) -> Any:
+    return yaml.safe_load(config)
 
 
 def _leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:

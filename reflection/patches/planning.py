@@ -38,6 +38,12 @@ class Planner:
 
     def guarded_change(self, patch: Patch, target: Target) -> Change:
         """What the patch would do to this file today. Raises NoLongerFits, or Refused if the guard objects."""
+        change = self.fitting_change(patch, target)
+        guard.check_text(patch, change, self.redact)
+        return change
+
+    def fitting_change(self, patch: Patch, target: Target) -> Change:
+        """The same without the guard's reading of the text, which is slow and never makes a patch stale."""
         kind, path = KINDS[target.kind], self._locate(target)
         raw = skills.read_file(path)
         if target.pinned and target.pinned != digest(raw):
@@ -45,7 +51,6 @@ class Planner:
         change = kind.change(patch, path, raw)
         guard.check_size(patch, change)
         kind.check(self.profile_of(target), path, change)
-        guard.check_text(patch, change, self.redact)
         return change
 
     def fill_in_card(self, patch: Patch, target: Target, change: Change) -> None:

@@ -167,19 +167,22 @@ class Review:
 
     def tidy(self) -> None:
         """Closes the patches that were decided in Hermes, that nobody answered, or whose quoted text has gone."""
+        for patch in self.store.patches.that_are("pending"):
+            self.tidy_one(patch.id)
+
+    def tidy_one(self, name: str) -> None:
         oldest = trusted_time(self.store, self.clock) - self.expire_days * DAY
-        for waiting in self.store.patches.that_are("pending"):
-            with self.journal.locked():
-                patch = self._load(waiting.id)
-                if patch.status != "pending":
-                    continue
-                patch.shown = patch.shown and min(patch.shown, self.clock.now())  # the clock may have run ahead
-                if self._was_decided_in_hermes(patch):
-                    self.close(patch, "supersede")
-                elif patch.shown is not None and patch.shown < oldest:
-                    self.close(patch, "expire")
-                else:
-                    self._mark_stale_copies(patch)
+        with self.journal.locked():
+            patch = self._load(name)
+            if patch.status != "pending":
+                return
+            patch.shown = patch.shown and min(patch.shown, self.clock.now())  # the clock may have run ahead
+            if self._was_decided_in_hermes(patch):
+                self.close(patch, "supersede")
+            elif patch.shown is not None and patch.shown < oldest:
+                self.close(patch, "expire")
+            else:
+                self._mark_stale_copies(patch)
 
     def _load(self, patch_id: str) -> Patch:
         patch = self.store.patches.get(patch_id)
@@ -196,7 +199,7 @@ class Review:
         for target in patch.targets_that_are("pending"):
             with suppress(Refused, OSError):  # any other trouble may pass, and a tap will name it
                 try:
-                    self.planner.guarded_change(patch, target)
+                    self.planner.fitting_change(patch, target)
                 except NoLongerFits as error:
                     target.status, target.problem = "stale", str(error)
         self.journal.close_writes(patch)

@@ -91,6 +91,15 @@ def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
     install(profile)
 
 
+def has_room(profile: Profile, lesson: str, lines: list[str], replaces: list[str]) -> bool:
+    """Whether a skill's lesson is within the budget of a working plugin, or would be if it were approved now."""
+    published = json.loads((folder_of(profile) / plugin.LESSONS_FILE).read_bytes())
+    entries = [each for each in published if each["up_front"] and each["id"] not in replaces]
+    if not any(each["id"] == lesson for each in entries):  # as the newest, it follows the standing lessons
+        entries = [*(each for each in entries if each.get("standing")), {"id": lesson, "lines": lines}]
+    return any(each["id"] == lesson for each in plugin.fitting(entries))
+
+
 def install(profile: Profile) -> None:
     folder = folder_of(profile)
     if not (folder / plugin.LESSONS_FILE).exists():
@@ -161,6 +170,7 @@ def _entry(profile: Profile, lesson: Lesson) -> plugin.Entry:
         "path": lesson.path.resolve().relative_to(profile.home.resolve()).as_posix(),
         "skill": re.sub(r"[^\w.-]", "-", lesson.path.parent.name),
         "lines": lines,
+        "standing": lesson.standing,
         "up_front": lesson.is_said_up_front,
         "trigger": asdict(lesson.trigger) if lesson.trigger and lesson.trigger.can_arrive_with_result else None,
     }

@@ -9,7 +9,7 @@ from reflection.clock import Clock
 from reflection.files.kinds import KINDS
 from reflection.hermes.profiles import Profile
 from reflection.patches.aiming import copies_in
-from reflection.reach.deliveries import can_deliver, state_of
+from reflection.reach.deliveries import can_deliver, has_room, state_of
 from reflection.reach.lessons import is_for_the_plugin, trigger_of
 from reflection.records.patch import Grounds, Patch, Target
 from reflection.report.issue_views import QUOTE_CHARS, Statement, failure_and_cure
@@ -150,12 +150,16 @@ class PatchViews:
         if patch.source == "removal":
             return f"{patch.suggested_change}\n{self.lesson_text(self.store.patches.get(patch.replaces[0]))}"
         is_first_lesson = patch.preamble and patch.first_target.creates_its_file
-        return self.lesson_text(patch) if is_first_lesson else patch.suggested_change
+        if is_first_lesson:
+            return self.lesson_text(patch)
+        is_said_by_the_diff = patch.kind == "standing" and patch.suggested_change == self.lesson_text(patch)
+        return "" if is_said_by_the_diff else patch.suggested_change
 
     def _why(self, patch: Patch) -> Iterator[Statement]:
         if patch.source != "dream":
-            reason = "" if patch.source == "teach" and patch.reason in patch.new_text else patch.reason
-            yield Statement(say(f"source.{patch.source}"), "" if patch.grounds else reason)
+            # Hermes's "reason" only names the skill and counts lines.
+            adds_nothing = patch.source == "hermes" or (patch.source == "teach" and patch.reason in patch.new_text)
+            yield Statement(say(f"source.{patch.source}"), "" if patch.grounds or adds_nothing else patch.reason)
         if patch.grounds:
             yield _grounds(patch.grounds, patch.reason)
         elif patch.source == "dream":
@@ -178,10 +182,22 @@ class PatchViews:
             if not (patch.kind == "standing" and patch.is_a_lesson):
                 return without_plugin
             return "plugin_failing" if "failing" in states else "unconnected"
+        is_in_a_skill = patch.kind == "skill" and patch.is_a_lesson
+        trigger = trigger_of(self.store, patch) if is_in_a_skill else None
+        comes_with_failure = trigger and trigger.can_arrive_with_result
+        if is_in_a_skill and not comes_with_failure and not self._plugin_has_room(patch):
+            return "no_room"
         if "needs_restart" in states:
             return "after_restart"
-        trigger = trigger_of(self.store, patch) if patch.kind == "skill" and patch.is_a_lesson else None
-        return "with_failure" if trigger and trigger.can_arrive_with_result else "next_turn"
+        return "with_failure" if comes_with_failure else "next_turn"
+
+    def _plugin_has_room(self, patch: Patch) -> bool:
+        return all(
+            has_room(profile, patch.id, patch.own_lines(target), patch.replaces)
+            for target in patch.targets_that_are("pending", "applied")
+            for profile in self.profiles
+            if profile.name == target.profile
+        )
 
 
 def _file_of(patch: Patch) -> str:
@@ -219,7 +235,8 @@ def _diffs(patch: Patch) -> list[ShownDiff]:
 
 def _lines(target: Target) -> list[tuple[str, str]]:
     lines = [line for hunk in target.hunks for line in [("⋯", ""), *hunk.lines]][1:]
-    return [(sign, text) for sign, text in lines if sign != " " or text.strip()]
+    needs_context = target.kind != "standing"  # there, the line above is just another lesson
+    return [(sign, text) for sign, text in lines if sign != " " or (needs_context and text.strip())]
 
 
 def _cautions(patch: Patch) -> Iterator[Statement]:

@@ -1,7 +1,9 @@
 import pytest
 
 from bot.demo.home import shell
+from bot.service import runner
 from reflection.issues.decisions import set_muted
+from reflection.patches.review import Review
 from reflection.records.base import HOUR
 from tests.chat.conftest import SELDOM, TEAM
 from tests.scenes import missing
@@ -154,3 +156,28 @@ def test_a_to_do_that_happens_again_after_done_gets_a_new_card(world, bot, teleg
         bot.settle()
         assert len(telegram.cards()) == cards
     assert all(card.button("Done") for card in telegram.cards())
+
+
+def test_a_tap_is_served_while_pending_looks_over_the_waiting_patches(world, bot, telegram, monkeypatch):
+    for name in ("first", "second", "third"):
+        bot.offer(name)
+    card, tidy_one, seen = bot.start().card("patch-003"), Review.tidy_one, []
+
+    def slowly(review, name):
+        if not seen:
+            telegram.press(card, card.button("Approve"))
+            eventually(lambda: len(handled) == 2)
+        seen.append(world.store.patches.get("patch-003").status)
+        tidy_one(review, name)
+
+    handled, in_worker = [], runner.in_worker
+
+    def watched(function, *arguments, **options):
+        if function == bot.service.commands.handle:
+            handled.append(arguments)
+        return in_worker(function, *arguments, **options)
+
+    monkeypatch.setattr(runner, "in_worker", watched)
+    monkeypatch.setattr(Review, "tidy_one", slowly)
+    assert len(bot.say("/pending")) == 2
+    assert seen == ["pending", "applied", "applied"]

@@ -57,7 +57,7 @@ def test_a_rejection_takes_a_one_tap_reason_and_can_be_reopened(world, bot):
     skill = bot.offer()
     card = bot.start().card()
     bot.tap(card, "Reject")
-    assert list(card.buttons) == ["Wrong", "Wrong skill", "Too wordy", "One-off", "Reopen"]
+    assert list(card.buttons) == ["Wrong", "Wrong file", "Too wordy", "One-off", "Reopen"]
     bot.tap(card, "Too wordy")
     assert world.store.patches.get("1").rejected_for == "Too wordy"
     assert "Too wordy" in card.text

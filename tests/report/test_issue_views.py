@@ -29,7 +29,7 @@ def test_with_no_model_silence_is_explained(world, conversations, words):
     [
         ({"join": explaining(ordinary=True)}, "ordinary work"),
         ({"join": explaining(lesson="")}, "nothing lasting"),
-        ({"join": "Sorry."}, "No cure was seen"),
+        ({"join": "Sorry."}, "No model has named a cure"),
         ({"draft": {"action": "none", "reason": "Only you can mend the line."}}, "Only you can mend the line."),
         ({"draft": standing("The rsync tool does not work.")}, "was refused"),
         ({"draft": standing("Try twice."), "check": {"verdict": "refuted", "why": "A guess."}}, "A guess."),

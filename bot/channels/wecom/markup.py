@@ -4,7 +4,7 @@ import re
 import secrets
 
 from bot.channels.wecom.errors import Body
-from bot.posts import Post, TextBlock, pages
+from bot.posts import Button, Post, TextBlock, pages
 from reflection.wording import cut, say
 
 TEXT_BYTES, MARKDOWN_BYTES = 2048, 20480
@@ -58,7 +58,7 @@ def card(post: Post, task_id: str = "") -> Body:
         "main_title": {"title": cut(post.title, TITLE_CHARS)},
         "sub_title_text": cut(_defused(post.footer, LIVE_IN_PROSE) or say("wecom.see_above"), SUBTITLE_CHARS),
         "button_list": [
-            {"text": cut(button.label, BUTTON_CHARS), "style": STYLES[button.style], "key": button.command}
+            {"text": _label(button), "style": STYLES[button.style], "key": button.command}
             for button in post.every_button
         ],
     }
@@ -70,6 +70,10 @@ def typed_commands(button_card: Body) -> str:
         say("wecom.typed_command", label=button["text"], command=button["key"]) for button in button_card["button_list"]
     ]
     return "\n".join([button_card["main_title"]["title"], say("wecom.type_instead"), *commands])
+
+
+def _label(button: Button) -> str:
+    return button.label if len(button.label) <= BUTTON_CHARS else cut(button.short_label or button.label, BUTTON_CHARS)
 
 
 def _messages(msgtype: str, contents: list[str]) -> list[Body]:

@@ -27,9 +27,10 @@ button:
   connect: "🔌 Connect"
   all_profiles: For all
   only: "Only {profile}"
+  only_first: First only
 reason:
   wrong: Wrong
-  wrong_skill: Wrong skill
+  wrong_skill: Wrong file
   too_wordy: Too wordy
   one_off: One-off
 issue:

@@ -27,6 +27,7 @@ button:
   connect: "🔌 接入"
   all_profiles: 所有 Profile
   only: "只给 {profile}"
+  only_first: 只给第一个
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能

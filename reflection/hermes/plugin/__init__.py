@@ -59,8 +59,8 @@ def _before_turn(folder: Path, session_id: str, conversation_history: list[Any],
     entries = _still_in_their_files(folder, _entries(folder))
     told, shown = _labels_in(conversation_history)
     withdrawn = sorted(shown - {entry["label"] for entry in entries})[:MAX_WITHDRAWN]
-    news = [entry for entry in _fitting(e for e in entries if e["up_front"]) if entry["label"] not in told]
-    news = _fitting(news, MAX_BLOCK_CHARS - len(_block(STANDING, [], withdrawn)), _worded)
+    news = [entry for entry in fitting(e for e in entries if e["up_front"]) if entry["label"] not in told]
+    news = fitting(news, MAX_BLOCK_CHARS - len(_block(STANDING, [], withdrawn)), _worded)
     if conversation_history and isinstance(conversation_history[-1].get("content"), list):
         news, withdrawn = [], []  # Hermes adds nothing to a message with a picture
     shown.update(entry["label"] for entry in news)
@@ -74,7 +74,7 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
         return None
     call = FinishedCall(args, result)
     matches = [entry for entry in entries if call.failed_like(entry["trigger"]["program"], entry["trigger"]["errors"])]
-    if not (due := _fitting(_still_in_their_files(folder, matches))):
+    if not (due := fitting(_still_in_their_files(folder, matches))):
         return None
     _record(folder, session_id, due)
     block = "\n\n" + _block(ON_FAILURE, due, [])
@@ -108,7 +108,7 @@ def _labels_in(history: list[Any]) -> tuple[set[str], set[str]]:
     return told, shown
 
 
-def _fitting(
+def fitting(
     entries: Iterable[Entry], room: int = BUDGET_CHARS, text: Callable[[Entry], str] = lambda e: "".join(e["lines"])
 ) -> list[Entry]:
     chosen = []

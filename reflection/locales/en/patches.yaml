@@ -75,3 +75,5 @@ follow_up:
   unloaded: "The mistake goes on in conversations that never load the skill with {id}."
   undelivered: "📭 The mistake behind {id} goes on, and the lesson is not reaching the agent. Send /connect and restart Hermes once; /status shows whether the plugin is live."
   oldest: The standing lessons are nearly full. These are the oldest of those that came up least.
+  merges: "Takes out {removed:standing lesson|standing lessons}, and puts {added} in their place."
+  retires: "Takes out {removed:standing lesson|standing lessons}. The agent will no longer be told them."

@@ -60,3 +60,4 @@ card:
   settings: Hermes's settings
 effect:
   settings: "⏱ Once each profile's Hermes has been restarted. After you approve, Hermes is asked whether it has the tool."
+  no_room: "⏱ When the agent next loads this skill. The plugin has no room to say it sooner; `/lessons` shows what could go."

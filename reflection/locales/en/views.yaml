@@ -27,7 +27,7 @@ effect:
   plugin_failing: "⏱ The plugin is failing, so only if the agent chooses to load local-pitfalls. Connect (`/connect`) installs it again, and `/status` shows the error."
 source:
   import: Imported from a file.
-  hermes: Proposed by Hermes, in its own approval queue.
+  hermes: Hermes proposed this itself. Your answer also takes it out of Hermes's own queue.
   revision: Revised at your request.
   removal: Removes an earlier lesson.
   restore: Restores a backup.
@@ -77,7 +77,7 @@ no_patch:
   no_model: With no model, a patch needs one substitution seen to work in two conversations. Set a model, or /teach the cure.
   nothing_lasting: The model saw nothing lasting to learn from it. It looks again when it has happened twice as often.
   no_grounds: A patch needs your words, a cure seen to work, or the same cause in three conversations.
-  unread: No cure was seen to work, and no model has named one yet. You can /teach one.
+  unread: No model has named a cure for it yet. You can /teach one.
   in_line: "It waits its turn: a night's budget and the number of waiting cards are limited."
   known_cure: " The model suggests: {cure}"
 unnamed:

@@ -75,3 +75,5 @@ follow_up:
   unloaded: "出错的对话都没加载 {id} 所在的技能。"
   undelivered: "📭 {id} 针对的错误还在发生，而这条经验没有送到 Agent 面前。请发送 /connect，再重启一次 Hermes；/status 可查看插件是否生效。"
   oldest: 常驻经验快写满了。这几条用得最少，也最旧。
+  merges: "删去 {removed} 条常驻经验，换成 {added} 条。"
+  retires: "删去 {removed} 条常驻经验，之后不再提醒 Agent。"

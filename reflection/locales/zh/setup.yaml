@@ -60,3 +60,4 @@ card:
   settings: Hermes 的配置
 effect:
   settings: "⏱ 各 Profile 的 Hermes 重启后生效。批准后会向 Hermes 确认这个工具是否已可用。"
+  no_room: "⏱ Agent 下次加载这个技能时生效。插件能带的经验已满，没法提前提醒；可用 `/lessons` 看看哪些能删。"

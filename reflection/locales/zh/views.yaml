@@ -27,7 +27,7 @@ effect:
   plugin_failing: "⏱ 插件运行出错，目前要等 Agent 自己加载 local-pitfalls 才生效。“接入”（`/connect`）会重装插件，`/status` 可查看报错。"
 source:
   import: 从文件导入。
-  hermes: 来自 Hermes 自己的审批队列。
+  hermes: 这是 Hermes 自己提出的修改。在这里批准或拒绝后，它的审批队列里也会移除这一条。
   revision: 按你的意见修改而来。
   removal: 删除之前加入的一条经验。
   restore: 恢复备份。
@@ -77,7 +77,7 @@ no_patch:
   no_model: 没有模型时，只有同一种替代做法在两次对话里奏效过才会生成补丁。可以配置一个模型，或用 /teach 直接教。
   nothing_lasting: 模型认为其中没有长期适用的经验。出现次数翻倍后会再看一次。
   no_grounds: 生成补丁需要你的原话、实际奏效过的办法，或同一原因在三次对话里出现。
-  unread: 没见过奏效的办法，模型也还没给出办法。你可以用 /teach 直接教。
+  unread: 模型还没给出办法。你可以用 /teach 直接教。
   in_line: 还在排队：每晚的预算和待批卡片的数量都有上限。
   known_cure: "模型的建议：{cure}"
 unnamed:

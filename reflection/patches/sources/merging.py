@@ -58,6 +58,8 @@ def _merged(review: Review, models: Models, profile: Profile, text: str) -> Patc
         edit = Change.to_text(text.encode(), shorter)
         copies = aiming.copies_of_skill(standing.NAME, [profile], review.profiles())
         patch = review.vet(aiming.patch_for(copies, edit.old, edit.new, source="merge", reason=reply.reason))
+        removed, added = len(patch.first_target.removed), len(patch.first_target.added)
+        patch.suggested_change = say("follow_up.merges" if added else "follow_up.retires", removed=removed, added=added)
         patch.replaces = aiming.lessons_replaced_by(patch, applied)
         return patch
 

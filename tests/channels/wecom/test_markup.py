@@ -7,9 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.channels.wecom.markup import BREAK, card, markdown_messages, text_messages
+from bot.channels.wecom.markup import BREAK, BUTTON_CHARS, card, markdown_messages, text_messages
 from bot.channels.wecom.memory import RobotName
+from bot.chat.cards import card_for
 from bot.posts import Button, Post, TextBlock, quote, text
+from reflection.patches.aiming import standing_lesson
+from reflection.wording import catalogue, say, speak
 from tests.standins.wecom import Chats
 
 LURES = [
@@ -134,3 +137,16 @@ def test_nobody_can_teach_a_name_that_hides_commands(world, lure, is_group):
 
 def test_a_direct_message_keeps_its_at_signs(world):
     assert RobotName(world.store).removed_from("@types/node is meant", is_group=False) == "@types/node is meant"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_button_label_is_cut(world, language):
+    speak(language)
+    labels = [words for key, words in catalogue(language).items() if key.startswith(("button.", "reason."))]
+    assert [label for label in labels if len(label) > BUTTON_CHARS and "{" not in label] == []
+
+    world.configure(language=language, hermes={"home": str(world.home.path), "profiles": ["research", "sales"]})
+    world.profile("research"), world.profile("sales")
+    patch = world.engine.review.propose(standing_lesson(world.engine.profiles(), "Be brief."))
+    buttons = {each["key"]: each["text"] for each in card(card_for(world.engine, patch.id))["button_list"]}
+    assert buttons["/profiles 1 research"] == say("button.only_first")

@@ -50,6 +50,7 @@ def test_a_merge_is_offered_once_leaves_the_owners_lines_and_can_be_undone(world
     model.script["merge"] = in_pairs
     world.dream()
     [merge] = waiting(world)
+    assert merge.suggested_change == "Takes out 12 standing lessons, and puts 6 in their place."
     world.engine.review.reject(merge.id, "me")
     night(world)
     assert not waiting(world)
