@@ -20,7 +20,7 @@ def scan(
     recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
 ) -> None:
     from reflection.detect.incidents import IncidentFinder
-    from reflection.detect.summaries import evidence_line
+    from reflection.report.issue_views import evidence_line
     from reflection.scan import Scanner
 
     engine = Engine(context.settings())

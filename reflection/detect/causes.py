@@ -30,14 +30,20 @@ class Failure(NamedTuple):
 
 
 def classify(call: Call, excerpt: str, given: Cause | None) -> Failure:
-    """`excerpt` is the redacted error line, so that no secret decides a fingerprint."""
+    """Names a failed call's cause, what is at fault and its work, and gives it the fingerprint that picks its issue.
+
+    `excerpt` is the redacted error line, so that no secret decides a fingerprint. `given` is a cause already known.
+    """
     cause, name = _cause_and_name(call, excerpt, given)
-    culprit = error_lines.signer(call, excerpt) or calls.main_program(call)
-    family, attempted = calls.family(culprit), work.attempted(call, excerpt)
-    tool, is_code = f"tool:{call.tool}", calls.runs_code(call.tool)
+    culprit = error_lines.program_named_in(call, excerpt) or calls.main_program(call)
+    family = calls.family(culprit)
+    attempted = work.attempted(call, excerpt)
+    tool = f"tool:{call.tool}"
+    is_code = calls.runs_code(call.tool)
     toolset = "browser" if call.tool.startswith("browser_") else ""
 
     def failure(name: str, work: str, *distinctions: str) -> Failure:
+        """Two failures are one issue if they share the cause and all the distinctions."""
         return Failure(excerpt, cause, name, work, fingerprint(cause, *distinctions))
 
     match cause:
@@ -45,7 +51,7 @@ def classify(call: Call, excerpt: str, given: Cause | None) -> Failure:
             return failure(name, f"tool:{name}", toolset or name)
         case Cause.NOT_CONFIGURED if not is_code:
             return failure(call.tool, tool, call.tool)
-        case Cause.COMMAND_MISSING:  # of one that a script needs, only that script's success is ever seen
+        case Cause.COMMAND_MISSING:  # if a script ran it, only the script's success will show that it is there
             is_run_directly = name in calls.programs(call) or name in calls.wrappers(call)
             return failure(name, f"program:{name}" if is_run_directly or not attempted else attempted, name)
         case Cause.MODULE_MISSING:
@@ -105,7 +111,9 @@ def fingerprint(*parts: str) -> str:
 
 def _cause_and_name(call: Call, excerpt: str, given: Cause | None) -> tuple[Cause, str]:
     """What the line says, corrected by what the rest of the call shows."""
-    cause, name = (given, excerpt[:3] if given is Cause.HTTP else "") if given else known_cause(excerpt)
+    cause, name = (given, "") if given else known_cause(excerpt)
+    if given is Cause.HTTP:
+        name = excerpt[:3]  # the status
     error, server = call.result.error, _mcp_server(call)
     if name == "429" and cause is Cause.HTTP:
         return Cause.RATE_LIMITED, ""

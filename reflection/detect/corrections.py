@@ -75,9 +75,8 @@ def is_correction(text: str) -> bool:
     spaced = " " + words.replace("\n", " ").replace(",", ", ")
     if OPENING.match(words) or ENGLISH.search(spaced):
         return True
-    return bool(
-        not words.isascii() and HANZI.search(words) and (CHINESE.search(spaced) or CHINESE_CLAUSE.search(spaced))
-    )
+    is_chinese = not words.isascii() and HANZI.search(words)
+    return bool(is_chinese and (CHINESE.search(spaced) or CHINESE_CLAUSE.search(spaced)))
 
 
 def substance(correction: str) -> str:

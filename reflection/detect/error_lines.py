@@ -69,13 +69,13 @@ def verdict_in(output: str) -> str | None:
 
 def complaint_in(output: str, call: Call) -> str | None:
     """The first line in which the shell, or one of the command's programs, reports trouble."""
-    signed: list[tuple[str, str, str]] = COMPLAINT.findall(f"\n{output}")
-    if not signed:
+    complaints: list[tuple[str, str, str]] = COMPLAINT.findall(f"\n{output}")
+    if not complaints:
         return None
     command = calls.command_line(call)
     suspects = (
         (line, speaker)
-        for line, path, subcommand in signed
+        for line, path, subcommand in complaints
         if not subcommand or f"{path}{subcommand}" in command
         if (speaker := path.rpartition("/")[2]) in SHELLS or speaker == "fatal" or calls.family(speaker) in command
     )
@@ -109,8 +109,8 @@ def statement(text: str) -> str:
     return f"{first} {follows}".strip()
 
 
-def signer(call: Call, line: str) -> str | None:
-    """The one of the call's programs that the line names as its source or its subject."""
+def program_named_in(call: Call, line: str) -> str | None:
+    """Which of the call's programs the line names as its source or its subject, as in `curl: (6) …`."""
     line = line.replace("fatal: ", "git: ", 1) if line.startswith("fatal: ") else line
     names = (part.rpartition("/")[2].partition(" ")[0] for part in line.split(": ", 3)[:-1])
     return next((name for name in names if name in calls.programs(call)), None)
@@ -131,9 +131,8 @@ def _is_own_complaint(line: str, speaker: str, call: Call) -> bool:
     if speaker in SHELLS:  # a log that the command shows may quote a shell too
         named = [part.rpartition("/")[2] for part in line.split(": ")[1:]]
         words = {word.rpartition("/")[2] for each in calls.commands(call) for word in (each.path, *each.arguments)}
-        return (
-            not calls.only_shows(call) or "syntax error" in line or not (words | calls.wrappers(call)).isdisjoint(named)
-        )
+        names_the_command = not (words | calls.wrappers(call)).isdisjoint(named)
+        return names_the_command or "syntax error" in line or not calls.only_shows(call)
     if speaker == "fatal":
         return "git" in calls.programs(call)
     is_script = speaker.endswith(".sh") and ": line " in line and not calls.only_shows(call)

@@ -36,7 +36,7 @@ ErrorLine = tuple[str, Cause | None]
 
 
 def error_of(call: Call) -> ErrorLine | None:
-    """None if the call did its job."""
+    """The line that says why the call failed, or None if it did its job."""
     result = call.result
     if result.unfinished:
         return None

@@ -24,16 +24,15 @@ ASKING_CAUSES = (Cause.PATH_MISSING, Cause.MODULE_MISSING, Cause.PERMISSION, Cau
 
 
 def examine(transcript: Transcript, redact: Redactor, *, with_context: bool = True) -> tuple[Episode, list[Incident]]:
-    """The episode's counts and its incidents. Context is an incident's `request`, `earlier` and `call`."""
+    """The episode's counts and its incidents. Without context, they lack `request`, `earlier` and `call`."""
     finder = IncidentFinder(transcript, redact, with_context=with_context)
     incidents = finder.incidents()
     turns, steps = finder.turns, transcript.steps
     worked = {f"skill:{skill.name}" for skill in transcript.skills if skill.row}
     for turn in turns:
-        if not turn.correction:
-            worked.update(
-                *(work.proven(call) for call in turn.calls if not (call in turn.failures or call in turn.looped))
-            )
+        for call in turn.calls:
+            if not (turn.correction or call in turn.failures or call in turn.looped):
+                worked |= work.proven(call)
     episode = Episode(
         profile=transcript.profile,
         session=transcript.session,
@@ -60,7 +59,7 @@ def incident_key(transcript: Transcript, *parts: str) -> str:
 
 
 class IncidentFinder:
-    """Context and recoveries cost a lot of redacting and comparing, and only a dream always needs them."""
+    """Finds one transcript's incidents. Context and recoveries are slow to work out, so either can be left out."""
 
     def __init__(
         self, transcript: Transcript, redact: Redactor, *, with_context: bool, with_recoveries: bool = True
@@ -96,7 +95,7 @@ class IncidentFinder:
         return found
 
     def safe_work(self, name: str) -> str:
-        """Empty if it holds a secret, which can be typed where a program or a path belongs."""
+        """The work's name, or "" if it holds a secret, which can be typed where a program or a path belongs."""
         return name if self.redact.name(name) == name else ""
 
     def _failures(self, turn: Turn) -> Iterator[Incident]:
@@ -130,7 +129,7 @@ class IncidentFinder:
         )
 
     def _correction(self, turn: Turn, message: Message, following: Turn) -> Incident:
-        """It joins the fault that it is about. Otherwise only the same words make the same issue."""
+        """It gets the fingerprint of the failure that it is about, or else one made of its own words."""
         said = self.redact.brief(message.text, EXCERPT_CHARS)
         blamed, failure = self._blamed(turn, said) or (None, None)
         cure = [] if following.correction else follows_advice(said, turn, following)
@@ -169,6 +168,7 @@ class IncidentFinder:
         return any(EDITOR.search(call.tool) for turn in self.turns for call in turn.calls)
 
     def _is_probe(self, call: Call, failure: Failure, *, is_cured: bool) -> bool:
+        """Whether the call only asked a question, and its failure only means no."""
         if failure.cause in (Cause.OTHER, Cause.EXCEPTION) and calls.checks_code(call) and self._edits_files:
             return not is_cured  # it asks whether the code is right yet
         if failure.cause is Cause.EMPTY_SEARCH:

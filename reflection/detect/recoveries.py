@@ -21,7 +21,7 @@ TOOL_AT_FAULT = {
 }
 MAY_RENAME_THE_WORK = (Cause.PACKAGE_MISSING, Cause.PATH_MISSING, Cause.BROKEN_PROGRAM, Cause.PERMISSION)
 # Ways to hide an error, or to leave out the part that fails.
-MUFFLER = re.compile(
+HIDES_AN_ERROR = re.compile(
     r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?(?:wc|grep)\b| -[oOIk] "
     r"|--(?:dry-run|deselect|ignore|exclude|skip)|::test"
 )
@@ -51,8 +51,10 @@ REMEDIES = {
 
 def find_recovery(turn: Turn, index: int) -> list[Call]:
     """For the failed call at `index`: the calls that mended the cause, if any, then the retry. Empty if none worked."""
-    call, mends, has_edited = turn.calls[index], list[Call](), False
+    call = turn.calls[index]
     failure = turn.failures[call]
+    mends: list[Call] = []
+    has_edited = False
     for later in turn.calls[index + 1 : index + 1 + REACH]:
         if other := turn.failures.get(later):
             if other.cause.is_refusal and other.cause is not Cause.FAKE_IP:
@@ -63,7 +65,7 @@ def find_recovery(turn: Turn, index: int) -> list[Call]:
             continue
         elif _same_goal(call, failure, later):
             is_cured = mends or (_is_changed(call, failure, later) and not has_edited)
-            is_dodged = _muffles(call, later) or _leaves_out(call, failure, later)
+            is_dodged = _hides_the_error(call, later) or _leaves_out(call, failure, later)
             return [*mends[-2:], later] if is_cured and not is_dodged else []
         elif _mends(call, failure, later):
             mends.append(later)
@@ -96,6 +98,7 @@ def shares_a_target(refused: Call, call: Call) -> bool:
 
 
 def _means(call: Call) -> set[str]:
+    """The words by which a person could name how the call works: its programs, flags, pages or tool."""
     pages = set(FILE_NAME.findall(" ".join(_addresses(call)))) if calls.fetches(call) else set()
     if calls.is_shell(call.tool):
         return {*filter(calls.is_worker, calls.programs(call)), *calls.flags(call), *pages}
@@ -188,9 +191,8 @@ def _passes_on_the_input(call: Call, retry: Call) -> bool:
 def _reruns(call: Call, retry: Call) -> bool:
     """Whether the retry runs the very script that failed, whatever it does first."""
     program = calls.main_program(call)
-    first, second = (
-        [each.arguments for each in calls.commands(one) if each.program == program] for one in (call, retry)
-    )
+    first = [each.arguments for each in calls.commands(call) if each.program == program]
+    second = [each.arguments for each in calls.commands(retry) if each.program == program]
     return any(words and FILE_NAME.search(words[0]) and words in second for words in first[-3:])
 
 
@@ -221,18 +223,17 @@ def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
 def _commands_up_to(name: str, call: Call) -> list[ShellCommand]:
     """The commands of a line as far as the last that does this work. What follows it, such as `tail`, cures nothing."""
     works = [each for _, each in work.runs(calls.commands(call))]
-    return calls.commands(call)[: len(works) - works[::-1].index(name)] if name and name in works else []
+    end = max((number for number, each in enumerate(works, 1) if name and each == name), default=0)
+    return calls.commands(call)[:end]
 
 
 def _essence(command: ShellCommand) -> list[str]:
     return [word for word in (*command.before, command.path, *command.arguments) if word not in ("2>&1", "-v")]
 
 
-def _muffles(call: Call, retry: Call) -> bool:
+def _hides_the_error(call: Call, retry: Call) -> bool:
     before, after = calls.text_of(call), calls.text_of(retry)
-    return (
-        calls.runs_code(retry.tool) and before != after and len(MUFFLER.findall(after)) > len(MUFFLER.findall(before))
-    )
+    return calls.runs_code(retry.tool) and len(HIDES_AN_ERROR.findall(after)) > len(HIDES_AN_ERROR.findall(before))
 
 
 def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:

@@ -77,7 +77,9 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         elif word in KEYWORDS or ("=" in word and ASSIGNMENT.match(word)):
             before.append(word)
         elif NO_PROGRAM.match(word):
-            index += (f"-{word[-1]}" if JOINED_OPTIONS.fullmatch(word) else word) in value_options
+            option = f"-{word[-1]}" if JOINED_OPTIONS.fullmatch(word) else word
+            if option in value_options:
+                index += 1  # past its value
         elif word in NO_COMMAND:
             break
         else:

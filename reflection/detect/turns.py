@@ -23,19 +23,21 @@ class Turn:
 
 
 def turns_of(transcript: Transcript, redact: Redactor) -> list[Turn]:
-    turns = [turn := Turn()]
+    turns = [Turn()]
     agent_has_spoken = transcript.is_continued
     for step in transcript.steps:
+        turn = turns[-1]
         if isinstance(step, Call):
             turn.calls.append(step)
             agent_has_spoken = True
             if error := error_of(step):
-                turn.failures[step] = classify(step, redact.brief(error[0], EXCERPT_CHARS), error[1])
+                line, cause = error
+                turn.failures[step] = classify(step, redact.brief(line, EXCERPT_CHARS), cause)
         elif step.speaker == "agent":
             agent_has_spoken = True
         elif step.speaker == "person":
             turn.correction = step if agent_has_spoken and is_correction(step.text) else None
-            turns.append(turn := Turn(step))
+            turns.append(Turn(step))
         elif turn.request is None:  # a scheduled job's or a subagent's task
             turn.request = step
     return turns

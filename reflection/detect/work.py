@@ -48,8 +48,8 @@ def attempted(call: Call, error: str) -> str:
         return _action(call) or f"tool:{call.tool}"
     raised = error_lines.RAISED.match(f"\n{error}")
     workers = [pair for pair in runs(calls.commands(call)) if calls.is_worker(pair[0].program)]
-    if signer := error_lines.signer(call, error):
-        workers = [pair for pair in workers if signer in (pair[0].program, *pair[0].before)]
+    if culprit := error_lines.program_named_in(call, error):
+        workers = [pair for pair in workers if culprit in (pair[0].program, *pair[0].before)]
     elif raised:
         workers = [pair for pair in workers if calls.family(pair[0].program) in INTERPRETERS] or workers
     works = {work for _, work in workers}
@@ -71,10 +71,11 @@ def proven(call: Call) -> set[str]:
     seeks = calls.fetches(call) or "search" in call.tool.lower()
     if is_empty_answer(result.output) and (seeks or result.output.strip()):
         return set()
-    found, ran = {f"tool:{call.tool}"}, list(_proven_runs(call))
+    found = {f"tool:{call.tool}"}
     if not calls.runs_code(call.tool):
         hosts = calls.hosts(call)  # of several pages, some may have failed
         return found | {_action(call), f"host:{hosts[0]}" if len(hosts) == 1 and "search" not in call.tool else ""}
+    ran = list(_proven_runs(call))
     has_own_path = "/activate" in text or "PATH=" in text
     for command, work in ran:
         names = [word for word in (*command.before, command.path) if word not in KEYWORDS and "=" not in word]
@@ -138,7 +139,7 @@ def _proven_runs(call: Call) -> Iterator[tuple[ShellCommand, str]]:
     if any(each.then in ("||", "&") or "if" in each.before for each in commands):
         return
     looks_clean = bool(output.strip()) and not error_lines.has_trouble(output[-2000:])
-    is_status_seen = is_output_seen = True
+    is_status_seen = is_output_seen = True  # true of the last command; from there we go backwards
     for index, (command, work) in enumerate(reversed(list(runs(commands)))):
         if index and command.then != "&&":
             is_status_seen = False
@@ -163,8 +164,10 @@ def _run_words(command: ShellCommand, folder: str) -> list[str]:
         return _remote(program, [word for word in arguments if word not in ("exec", "compose")])
     if program in OPERANDS_MATTER:
         operands = [word for word in _operands(arguments) if OPERAND.fullmatch(word)]
-        is_one_word = program == "git" and operands[:1] not in (["stash"], ["remote"], ["submodule"], ["worktree"])
-        return [program, *_before_any_secret(operands[: 1 if is_one_word else 2 if program == "git" else 4])]
+        count = 4
+        if program == "git":
+            count = 2 if operands[:1] in (["stash"], ["remote"], ["submodule"], ["worktree"]) else 1
+        return [program, *_before_any_secret(operands[:count])]
     if program in RUN_GIVEN_CODE or not OPERAND.fullmatch(f"/{program}"):
         return []
     return [command.program, *([] if program in ONE_PURPOSE else _subcommands(arguments))]
@@ -207,4 +210,7 @@ def _subcommands(arguments: list[str]) -> list[str]:
 
 
 def _before_any_secret(words: list[str]) -> list[str]:
-    return words[: next((index + 1 for index, word in enumerate(words) if BEFORE_A_SECRET.fullmatch(word)), None)]
+    for index, word in enumerate(words):
+        if BEFORE_A_SECRET.fullmatch(word):
+            return words[: index + 1]
+    return words

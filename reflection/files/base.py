@@ -1,4 +1,4 @@
-"""What differs from one kind of file to the next."""
+"""What differs from one kind of file to the next. docs/architecture.md lists what else a new kind needs."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Set
@@ -24,7 +24,7 @@ class FileKind(ABC):
         """Refuses a change that breaks Hermes's rules for such a file."""
 
     def check_length(self, profile: Profile, path: Path, before: bytes | None, after: bytes | None) -> None:
-        """Refuses a file that has outgrown a limit which holds for an undo too."""
+        """Refuses a file that would be too long for Hermes. Unlike `check`, this is asked before an undo too."""
         return
 
     def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:

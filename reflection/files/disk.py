@@ -1,5 +1,6 @@
 """Creating files so that they survive a power cut, and so that Hermes can read them whoever it runs as."""
 
+import errno
 import os
 import uuid
 from contextlib import suppress
@@ -30,6 +31,12 @@ def replace_file(path: Path, raw: bytes) -> None:
     finally:
         temporary.unlink(missing_ok=True)
     sync(path.parent)
+
+
+def expect_writable(path: Path) -> None:
+    """Raises PermissionError for a read-only file, which a rename would replace without noticing."""
+    if path.exists() and not path.stat().st_mode & 0o200:
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
 
 
 def hand_over(path: Path, like: os.stat_result | None = None) -> None:

@@ -1,6 +1,5 @@
 """Changes one file so that a crash at any point leaves it wholly old or wholly new, and the journal says which."""
 
-import errno
 import hashlib
 import os
 from contextlib import suppress
@@ -27,12 +26,12 @@ class Writer:
     backups: Backups
 
     def write(self, write: Write, target: Target, before: bytes | None, after: bytes | None) -> None:
-        """Leaves `write` open in the journal, for the caller to close together with its patch."""
+        """Backs the file up and replaces it. `write` stays open in the journal, until the caller saves its patch."""
         real = _real_path(write)
-        if before is not None and not real.stat().st_mode & 0o200:  # a rename would not notice
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), write.path)
-        write.id = max(self.writes.last_id(), self.backups.last_number()) + 1  # the database may be the younger
-        write.kind, kind = target.kind, KINDS[target.kind]
+        disk.expect_writable(real)
+        write.id = max(self.writes.last_id(), self.backups.last_number()) + 1  # backups outlive a lost database
+        write.kind = target.kind
+        kind = KINDS[target.kind]
         write.backup = Backup(write.id, write.patch, kind.name_of(write.path), write.profile).file_name
         write.before, write.size_before = digest(before), len(before or b"")
         write.after, write.size_after = digest(after), len(after or b"")

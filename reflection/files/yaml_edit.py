@@ -102,7 +102,7 @@ def _put(text: str, path: list[str], value: Any) -> str:
     value = _with(None, rest, value)
     if isinstance(node, CollectionNode) and node.flow_style:
         at = _end(text, _last_child(node)) if node.value else node.end_mark.index - 1
-        return text[:at] + ", " * bool(node.value) + _json(value)[1:-1] + text[at:]
+        return text[:at] + (", " if node.value else "") + _json(value)[1:-1] + text[at:]
     if isinstance(node, CollectionNode):
         first = node.value[0][0].start_mark.index if isinstance(node, MappingNode) else _dash(text, node.value[0])
         return _add_lines(text, _end(text, node), len(text[:first].rpartition("\n")[2].lstrip("\ufeff")), value)
@@ -116,12 +116,9 @@ def _put(text: str, path: list[str], value: Any) -> str:
         before = text[:start].rstrip(" ")
         return _add_lines(before + text[end:], len(before), key.start_mark.column + 2, value)
     is_plain = not is_in_flow and isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w./-]*", value)
-    return (
-        text[:start]
-        + " " * (start == end)
-        + (value if is_plain and _load(value) == value else _json(value))
-        + text[end:]
-    )
+    written = value if is_plain and _load(value) == value else _json(value)
+    space = " " if start == end else ""  # after a colon that had nothing behind it
+    return text[:start] + space + written + text[end:]
 
 
 def _without(text: str, key: Node, node: SequenceNode, index: int) -> str:

@@ -104,7 +104,7 @@ def _ran(output: str, code: int | None, error: str = "") -> Result:
         if re.fullmatch(rf"\w+Error: {code}", last) and "Traceback" not in before[-200:]:
             output = before  # a sandbox that raises the exit code as an exception says nothing new
     unfinished = "[Command interrupted" in output[-60:] if code else output.startswith(IN_BACKGROUND)
-    return Result(output, code, error, _denial(error) if error else None, False, unfinished)
+    return Result(output, code, error, _denial(error), unfinished=unfinished)
 
 
 def _from_fields(fields: dict[str, Any], content: str) -> Result:
@@ -126,11 +126,11 @@ def _from_fields(fields: dict[str, Any], content: str) -> Result:
     if not error and isinstance(inner, str) and len(fields) <= 2 and len(inner) < MAX_NESTED_CHARS:
         return read_result(inner)
     is_data = not fields.keys() <= ENVELOPE
-    return Result(content, None, error, _denial(error) if error else None, is_data)
+    return Result(content, error=error, cause=_denial(error), is_data=is_data)
 
 
 def _denial(error: str) -> Cause | None:
-    return Cause.DENIED if DENIAL.search(error, 0, 200) else None
+    return Cause.DENIED if error and DENIAL.search(error, 0, 200) else None
 
 
 def _error_of_all(parts: Any) -> str:

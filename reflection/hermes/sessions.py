@@ -130,9 +130,9 @@ class _Log:
         self.select_routes = SELECT_ROUTES.format(**parts) if usage else None
 
     def conversations(self, wanted: set[str] | None) -> Iterator[Conversation]:
-        condition = (
-            f"{'1' if wanted is None else AMONG_DESCENDANTS} AND EXISTS (SELECT 1 FROM messages WHERE {IN_WINDOW})"
-        )
+        condition = f"EXISTS (SELECT 1 FROM messages WHERE {IN_WINDOW})"
+        if wanted is not None:
+            condition = f"{AMONG_DESCENDANTS} AND {condition}"
         chains: dict[str, dict[str, Session]] = {}
         for recent in self._sessions(condition, json.dumps(list(wanted or ()))):
             lineage = self._lineage(recent)
@@ -176,13 +176,14 @@ class _Log:
         return [Route(*row) for row in used] or ([first] if any(first) else [])
 
     def _lineage(self, session: Session) -> list[Session]:
-        """The session, after those whose messages it began with copies of."""
+        """The sessions that this one continues, the oldest first, and then the session itself."""
         lineage = {session.id: session}
         while session.parent:
             parent = next(iter(self._sessions("id = :name", session.parent)), None)
             if not parent or parent.id in lineage or not _continues(session, parent):
                 break
-            lineage[parent.id] = session = parent
+            lineage[parent.id] = parent
+            session = parent
         return list(reversed(lineage.values()))
 
     def _rows(self, ids: list[int]) -> Iterator[Row]:
@@ -196,7 +197,7 @@ class _Log:
         copies = _Copies(self._older(chain) if any(starts.values()) else set())
         for session in recent:
             copies.begin(copying=starts[session.id])
-            yield from (row for row in self._rows(session.rows) if not copies.holds(row))
+            yield from (row for row in self._rows(session.rows) if not copies.is_copy(row))
 
     def _starts_with_copies(self, session: Session, root: Session) -> bool:
         """Whether a compression happened since the last row before the window."""
@@ -223,6 +224,7 @@ class _Log:
         return self.db.execute(query, (session.id, self.since, limit)).fetchall()
 
     def _older(self, chain: list[Session]) -> set[int]:
+        """The hashes by which `_Copies` knows the rows before the window."""
         query = (
             f"SELECT {self.uid}, CAST(tool_call_id AS TEXT), CAST(iif(role = 'tool', NULL, content) AS BLOB)"
             " FROM messages WHERE session_id = ? AND timestamp <= ?"
@@ -246,7 +248,8 @@ class _Copies:
     def begin(self, *, copying: bool) -> None:
         self.copying, self.has_copied = copying, False
 
-    def holds(self, row: Row) -> bool:
+    def is_copy(self, row: Row) -> bool:
+        """Give it every row, in order. A summary that a compression wrote counts too, unless it is a user row."""
         _, _, role, content, call_id, tool_calls, _, _, uid, compacted = row
         is_summary = role != b"tool" and (content or b"").startswith(SUMMARY_PREFIXES)
         if uid:

@@ -37,7 +37,8 @@ def skills_of(profile: Profile) -> Iterator[Path]:
     for root in roots(profile):
         for folder, inner, files in os.walk(root, followlinks=True):
             skipped = SKIPPED | SUPPORT if "SKILL.md" in files else SKIPPED
-            is_new = (real := os.path.realpath(folder)) not in visited  # links can form a ring
+            real = os.path.realpath(folder)
+            is_new = real not in visited  # links can form a ring
             visited.add(real)
             inner[:] = sorted(set(inner) - skipped) if is_new else []
             if is_new and "SKILL.md" in files:

@@ -89,9 +89,8 @@ def _requested(tool_calls: bytes) -> list[Request]:
         if function.get("name") == "tool_call":
             function = _bridged(_arguments(function.get("arguments"))) or function
         name = function.get("name")
-        requested.append(
-            (item.get("id"), name if name and isinstance(name, str) else "unknown", function.get("arguments"))
-        )
+        tool = name if name and isinstance(name, str) else "unknown"
+        requested.append((item.get("id"), tool, function.get("arguments")))
     return requested
 
 

@@ -98,10 +98,9 @@ def _steps(issue: Issue, failed: list[Profile], answers: Answers) -> Iterator[st
         case Cause.CRON_SKILL_MISSING:
             yield say("todo.cron_skill_missing", name=name, **where)
             for profile in failed:
-                jobs = [quote(job.id) for job in running_jobs(profile) if name in (job.skills or [])]
-                yield from (
-                    f"hermes -p {quote(profile.name)} cron edit {job} --remove-skill {quote(name)}" for job in jobs
-                )
+                for job in running_jobs(profile):
+                    if name in (job.skills or []):
+                        yield f"hermes -p {quote(profile.name)} cron edit {quote(job.id)} --remove-skill {quote(name)}"
         case Cause.COMMAND_MISSING | Cause.MODULE_MISSING:
             yield say(f"todo.{issue.cause}", name=name, **where)
             if issue.cause == Cause.MODULE_MISSING and name in PACKAGES:  # a guessed name could be anybody's package

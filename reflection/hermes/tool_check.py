@@ -14,9 +14,8 @@ def main(toolset_of: dict[str, str]) -> dict[str, Any]:
     registry, web = import_module("tools.registry").registry, import_module("tools.web_tools")
     config = import_module("hermes_cli.config").load_config()
     toolsets_on = import_module("hermes_cli.tools_config")._get_platform_tools
-    enabled = {
-        platform: toolsets_on(config, platform) for platform in ["cli", *(config.get("platform_toolsets") or {})]
-    }
+    platforms = ["cli", *(config.get("platform_toolsets") or {})]
+    enabled = {platform: toolsets_on(config, platform) for platform in platforms}
     backends = {"web_search": web._get_search_backend(), "web_extract": web._get_extract_backend()}
 
     def is_ready(tool: str) -> bool:

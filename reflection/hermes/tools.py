@@ -79,14 +79,15 @@ def listed(profile: Profile, setting: str) -> list[str]:
 
 
 def _guess(tool: str, profile: Profile) -> ToolState:
-    """What a tool other than the web's needs does not show in the settings, so it counts as ready."""
+    """The state as the settings show it. They show only what the web tools need, so any other counts as ready."""
     toolset, configured = TOOLSET_OF[tool], profile.setting("platform_toolsets")
     is_allowed = toolset not in listed(profile, "agent.disabled_toolsets")
-    platforms = {
-        str(platform): is_allowed
-        and (not isinstance(names, list) or any(name == toolset or str(name).startswith("hermes-") for name in names))
-        for platform, names in ({"cli": None} | (configured if isinstance(configured, dict) else {})).items()
-    }
+    platforms = {"cli": is_allowed}
+    for platform, names in configured.items() if isinstance(configured, dict) else ():
+        has_it = not isinstance(names, list) or any(
+            name == toolset or str(name).startswith("hermes-") for name in names
+        )
+        platforms[str(platform)] = is_allowed and has_it
     if tool not in BACKEND_SETTINGS:
         return ToolState(is_ready=True, platforms=platforms, is_guess=True)
     supplied = [backend for backend, names in BACKEND_VARIABLES.items() if any(map(profile.env.get, names))]

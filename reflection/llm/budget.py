@@ -25,7 +25,10 @@ class Budget:
         return self.limit - self.spent
 
     def reserve(self, least: int, most: int) -> int:
-        """Sets aside `most`, waiting for other requests if need be; failing that, what is left; 0 if under `least`."""
+        """Sets aside up to `most` tokens and returns how many, or 0 if not even `least` are left.
+
+        If `most` does not fit beside the requests under way, it first waits for them to settle.
+        """
         with self._settled:
             self._settled.wait_for(lambda: not self._reserved or self._reserved + most <= self.left)
             granted = min(most, self.left) if self.left >= least else 0

@@ -103,7 +103,8 @@ class Model:
                     self.room = min(self.room, max(room / 2, MIN_ROOM))
                 if not isinstance(failure, TooLong) or room <= MIN_ROOM:
                     self.problems.append(str(failure))
-                self._failures_in_a_row += type(failure) is NoAnswer
+                if type(failure) is NoAnswer:  # its subclasses are the fault of one prompt, not of the model
+                    self._failures_in_a_row += 1
                 self.has_given_up |= self._failures_in_a_row >= FAILURES_TO_GIVE_UP
             raise
         with self._lock:
@@ -148,7 +149,10 @@ class Model:
         raise Unusable("it was cut off")
 
     def _send_until_taken(self, prompt: Prompt, options: RequestOptions) -> tuple[Completion, RequestOptions, int]:
-        """Waits out a busy provider and leaves out what it refuses. Returns as `_send`, with the options taken."""
+        """Waits out a busy provider, and drops the options that it refuses.
+
+        Returns the completion, the options that were accepted, and the tokens that the reply was allowed.
+        """
         waits = iter(WAITS)
         while True:
             completion, allowed = self._send(prompt, options)

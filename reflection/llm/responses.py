@@ -52,10 +52,11 @@ def completion_in(response: Response) -> Completion:
         content = "".join(str(_at(part, "text") or "") for part in content)
     answer = str(content or "").rpartition("</think>")[2].partition("<think>")[0].encode(errors="replace").decode()
     found = Completion(response.status, answer, retry_after=response.retry_after, was_cut_off=finish == "length")
-    found.prompt_tokens, found.cached_tokens, found.total_tokens = prompt, _cached(usage), total or prompt + reply
-    found.reply_tokens = max(
-        reply, prompt and total - prompt - found.cached_tokens
-    )  # thinking may be in no other count
+    found.prompt_tokens = prompt
+    found.cached_tokens = _cached(usage)
+    found.total_tokens = total or prompt + reply
+    beyond_the_prompt = total - prompt - found.cached_tokens if prompt else 0  # thinking may be in no other count
+    found.reply_tokens = max(reply, beyond_the_prompt)
     error = _at(fields, "error") or _at(choice, "error")
     if finish in ("content_filter", "sensitive", "refusal") or _at(choice, "message", "refusal"):
         found.status, found.text = FILTERED, str(_at(choice, "message", "refusal") or finish)
@@ -82,6 +83,6 @@ def _count(value: Any) -> int:
 
 
 def _cached(usage: Any) -> int:
-    """Each provider has its own name for them."""
+    """The number of cached tokens, for which each provider has its own name."""
     named = (each.items() for each in (usage, _at(usage, "prompt_tokens_details")) if isinstance(each, dict))
     return sum(_count(count) for items in named for name, count in items if "cache" in name)

@@ -22,6 +22,6 @@ HTTP_STATUS = re.compile(r"[45]\d\d")
 
 
 def is_common_name(name: str) -> bool:
-    is_python_s = name in sys.stdlib_module_names or (name.endswith("Error") and hasattr(builtins, name))
+    is_from_python = name in sys.stdlib_module_names or (name.endswith("Error") and hasattr(builtins, name))
     is_listed = name in COMMON_PROGRAMS or name in COMMON_MODULES
-    return is_python_s or is_listed or bool(HERMES_TOOL.fullmatch(name) or HTTP_STATUS.fullmatch(name))
+    return is_from_python or is_listed or bool(HERMES_TOOL.fullmatch(name) or HTTP_STATUS.fullmatch(name))

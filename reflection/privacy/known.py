@@ -9,7 +9,7 @@ from typing import Any
 
 from reflection.privacy.arguments import Kind, map_arguments
 from reflection.privacy.places import likely_passwords, secrets_by_place
-from reflection.privacy.shapes import Span, can_be_secret, has_a_digit, may_be_key
+from reflection.privacy.shapes import Span, can_be_secret, may_be_key, may_be_passcode
 
 MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words
 MIN_STUB_LENGTH = 12  # this much of a known value's start is hidden even when the rest was cut off
@@ -42,6 +42,7 @@ class KnownValues:
                 yield at, (end := at + length)
 
     def _length_at(self, text: str, at: int) -> int:
+        """The length of the known value, or of the visibly cut start of one, that begins here. 0 if none does."""
         rest = text[at : at + self._longest]
         place = bisect(self._sorted, rest)  # the values that share most with the text sort beside it
         neighbours = self._sorted[max(place - 1, 0) : place + 1]
@@ -52,8 +53,9 @@ class KnownValues:
             return len(shared)
         length = next((n for n in range(len(shared), MIN_KNOWN_LENGTH - 1, -1) if shared[:n] in self.values), 0)
         around = text[max(at - 2, 0) : at].removesuffix("-p")[-1:] + text[at + length : at + length + 1]
-        plain = r"[A-Za-z]" if shared[:length].isalpha() else r"\d" if shared[:length].isdigit() else None
-        return 0 if plain and length < MIN_STUB_LENGTH and re.search(plain, around) else length  # within a longer word
+        is_in_a_word = shared[:length].isalpha() and re.search(r"[A-Za-z]", around)
+        is_in_a_number = shared[:length].isdigit() and re.search(r"\d", around)
+        return 0 if length < MIN_STUB_LENGTH and (is_in_a_word or is_in_a_number) else length
 
 
 class Unread:
@@ -75,9 +77,8 @@ class Unread:
         if text is None or len(self._looked_up) > MAX_LOOKUPS:
             due, self.items = self.items, []
         elif words and (found := list(filter(b" ".join(self._flat).__contains__, words))):
-            due = [
-                item for item, flat in zip(self.items, self._flat, strict=True) if any(map(flat.__contains__, found))
-            ]
+            pairs = zip(self.items, self._flat, strict=True)
+            due = [item for item, flat in pairs if any(word in flat for word in found)]
         else:
             return []
         return [value[:300] for item in due for value in _secrets_given(item) if len(value) >= MIN_KNOWN_LENGTH]
@@ -93,7 +94,7 @@ def _joined(arguments: dict[str, Any]) -> str:
 
 
 def _is_odd(word: str) -> bool:
-    return has_a_digit(word) or may_be_key(word)
+    return may_be_passcode(word) or may_be_key(word)
 
 
 def _secrets_given(item: str | ToolCall) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from reflection.privacy.shapes import Span, can_be_secret, has_a_digit, is_no_prose, looks_like_password, may_be_key
+from reflection.privacy.shapes import Span, can_be_secret, is_no_prose, looks_like_password, may_be_key, may_be_passcode
 
 REACH = 120  # characters beside a value that say what it is
 
@@ -40,7 +40,8 @@ _VALUE = rf"(?:{_QUOTED}|{_BARE})"
 _SAID = rf"(?![(a-z]{{1,30}}+ (?!(?:and|for|instead|now|please)\b|\w+[:=]|#)[!-~]){_VALUE}"
 _ARGUMENT = rf"(?:{_QUOTED}|(?!-)([!#-&(-:<-\[\]-_a-~]{{1,256}}))"
 _COOKIES = r"""["']?([\w.-]{1,99}=(?!\$)(?:[^\s"'`\\]|(?<=;) ){8,})"""
-_LOOKUP = "partition primary foreign sort cache row session public idempotency".split()
+_OTHER_KEYS = "partition primary foreign sort cache row session public idempotency".split()
+_NO_OTHER_KEY = "".join(f"(?<!{kind}key)(?<!{kind}[_ ]key)" for kind in _OTHER_KEYS)
 TYPING = r"(?:\(|(?:xdotool|browser) \w+ )"
 REST_OF_VALUE = re.compile(r"[\w+/=-]*", re.ASCII)
 
@@ -79,18 +80,20 @@ PASSWORD = [
     Rule(rf"(?:(?<=码) ?(?![!-~]+ [^ -~])|[\"']?\s+value{_LINK}){_SAID}", is_no_prose),
     Rule(rf"[\"'\])]{{0,3}}(?:\.value ?= ?|\.(?:fill|type|send_?keys)\(|(?<=setpassword)\(){_QUOTED}"),
     Rule(rf"[\"'\]]{{1,3}}, ?{_QUOTED}\)", is_no_prose, r"(?:(?:fill|type)\(.*|(?-i:[A-Z]))"),
-    Rule(rf"(?: \| | |(?<=[^ -~])|[\"'], ?(?=[\"'])){_VALUE}", has_a_digit),
+    Rule(rf"(?: \| | |(?<=[^ -~])|[\"'], ?(?=[\"'])){_VALUE}", may_be_passcode),
     Rule(
         rf".{{0,60}}?{_LEADS}[\"'`“]?(?=[\w!.-]{{0,40}}[\d@#$%])"
         rf"(?![\w.-]{{1,40}}[=:(]|\d+ (?!instead|now|and|please)[a-z]){_BARE}",
-        has_a_digit,
+        may_be_passcode,
     ),
     Rule(  # a correction
         rf"(?:(?<=wrong password)|.{{0,9}}?(?:wrong|incorrect|changed|不对|错|[改换]了)).{{0,20}}?"
         rf"(?:\b(?:use|try|be|is|it'?s) |[是用成]|试试) ?(?=[\"']?[a-z]{{6}}){_SAID}",
         is_no_prose,
     ),
-    Rule("", has_a_digit, rf"(?<![!-~]){_BARE}[`”]? ?(?:[ia]s (?:the|my)(?: \w+)? \w+|(?:是|作为|当|这个).{{2,8}})"),
+    Rule(
+        "", may_be_passcode, rf"(?<![!-~]){_BARE}[`”]? ?(?:[ia]s (?:the|my)(?: \w+)? \w+|(?:是|作为|当|这个).{{2,8}})"
+    ),
 ]
 PASS = [  # also the end of proxy_pass, and a test's verdict
     PAIR,
@@ -99,27 +102,27 @@ PASS = [  # also the end of proxy_pass, and a test's verdict
         before=r"(?:(?-i:[A-Z_]PASS|_PW)|(?:--|-pass |store|require|(?:db|smtp|mail|user|admin|root|ftp)[_.-]?)pass)",
     ),
     Rule(rf"\": ?{_QUOTED}", is_no_prose, r'"(?:pass|pw)'),
-    Rule(rf"(?:{_IS}| ){_VALUE}", has_a_digit, r"(?<![a-z_])(?<!--- )(?:pass|pw|psk)"),
+    Rule(rf"(?:{_IS}| ){_VALUE}", may_be_passcode, r"(?<![a-z_])(?<!--- )(?:pass|pw|psk)"),
 ]
 KEY = [
     Rule(rf"(?:{_IS}|[ >]|(?<=[^ -~])|[\"'], ?(?=[\"'])){_VALUE}", may_be_key),
     Rule(rf"(?![a-z]).{{0,40}}?{_LEADS}(?=[\"'`]?[\w-]{{20}}){_VALUE}", _is_long_key),
     # These names leave no doubt, so the value need not look random.
     Rule(_LINK + r"(?=\S{8})" + _SAID, is_no_prose, r"(?:secret|(?:api|secret|access).?key|(?-i:_TOKEN))"),
-    Rule(rf"{_LINK}(?=[\"']?\d*[a-z]){_VALUE}", has_a_digit, "token"),
+    Rule(rf"{_LINK}(?=[\"']?\d*[a-z]){_VALUE}", may_be_passcode, "token"),
 ]
 LOGIN_CALL = [
     Rule(rf"\w{{0,12}} ?[=:]? ?[(\[] ?[^,()\n]{{1,80}}, ?{_QUOTED} ?[)\]]", is_no_prose),
-    Rule(rf"\w{{0,24}}\((?:[^,()\n]{{1,80}}, ?){{1,3}}{_QUOTED}", has_a_digit),
+    Rule(rf"\w{{0,24}}\((?:[^,()\n]{{1,80}}, ?){{1,3}}{_QUOTED}", may_be_passcode),
 ]
 LOGIN = [
     *LOGIN_CALL,
     Rule(
         rf"(?:信息|凭[据证]| info| details)?(?:{_IS}| (?:are|as|with) | )[\w.@-]{{2,60}}"
         rf"(?: ?/ ?|:| with | and |[,，] ?){_BARE}",
-        has_a_digit,
+        may_be_passcode,
     ),
-    Rule("", has_a_digit, rf"用 ?[\w.@-]+ ?[/ 和] ?{_BARE} ?登录"),
+    Rule("", may_be_passcode, rf"用 ?[\w.@-]+ ?[/ 和] ?{_BARE} ?登录"),
     Rule(f" {_BARE}", _is_long_key),
 ]
 # Searching for a cue is far quicker than searching with a pattern. The first of its rules to find a secret wins.
@@ -127,21 +130,21 @@ RULES: dict[str, list[Rule]] = {
     "-----begin ": [Rule(r"[A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----\s*+([\s\S]+?)\s?(?:-----END |\Z)", bool)],
     "password|passwd|passphrase|passcode|pwd|密码|密碼|口令": PASSWORD,
     "pass|pw|psk": PASS,
-    "key": [Rule("".join(f"(?<!{kind}key)(?<!{kind}[_ ]key)" for kind in _LOOKUP) + a, b, c) for a, b, c in KEY],
+    "key": [rule._replace(after=_NO_OTHER_KEY + rule.after) for rule in KEY],
     "token|secret|cookie|钥|令牌|授权码": KEY,
     "login|log in|sign in|signin|sign_in|creds|credential|credentials|登录|账号|帐号|账户": LOGIN,
     "auth": [
         Rule(rf"orization{_LINK}[\"']?(?:(?:bearer|basic|token|bot) )?+([\w.~+/=:-]{{8,}})", is_no_prose),
-        Rule(rf"(?:(?:_?code)?{_LINK}|(?-i:(?<=AUTH)) ){_VALUE}", has_a_digit),
+        Rule(rf"(?:(?:_?code)?{_LINK}|(?-i:(?<=AUTH)) ){_VALUE}", may_be_passcode),
         *LOGIN_CALL,
     ],
     "connect|pdo|smtp|imap|client|bind": LOGIN_CALL[1:],
     "user|htpasswd": [
-        Rule(rf"(?:[ :][\w.@-]{{1,60}}){{1,3}} {_BARE}$", has_a_digit, r"(?:[_/]user|net user|htpasswd)")
+        Rule(rf"(?:[ :][\w.@-]{{1,60}}){{1,3}} {_BARE}$", may_be_passcode, r"(?:[_/]user|net user|htpasswd)")
     ],
     "sendline(|typewrite(|gui.write(|keyboard.type(|send_keys(| type | fill ": [
-        Rule(rf"(?:@\w+ )?{_QUOTED}", has_a_digit, TYPING)
-    ],  # typing
+        Rule(rf"(?:@\w+ )?{_QUOTED}", may_be_passcode, TYPING)
+    ],
     "(\"|('": [Rule(r"(\w+)[\"'][,)]", _is_unbroken_key)],  # a client that is handed its key
     "connect(|ftp(": [Rule(rf"(?:[^,()=\n]{{1,80}}, ?){{2}}{_QUOTED}", is_no_prose)],  # host, user, password
     "bearer ": [Rule(r"(?=[a-z]{0,99}[0-9=_.-]\w|[a-z]{20})([\w.~+/=-]{8,})")],
@@ -169,7 +172,7 @@ RULES: dict[str, list[Rule]] = {
         Rule(r"(?:tcp|unix)\(", before=r"(?<![\w.-])[\w.-]+:([^\s'\"]+)@"),
         Rule(
             r"(?!v?\d+\b(?!\.\d+\.\d+\.)|[\w.-]+\.[a-z]{2,6}(?![\w:/.]))[\w/]",
-            has_a_digit,
+            may_be_passcode,
             r"(?<![\w./:@-])[\w.-]+[:/]([^\s'\"/:]+)@",
         ),
     ],
@@ -179,14 +182,14 @@ RULES: dict[str, list[Rule]] = {
         _option(r"sqlcmd|bcp|[io]sql|ipmitool|(?:un)?zip|mosquitto\w*", "P"),
     ],
     " -p| -w": [  # any client that is given a user; after a space, MySQL's -p is followed by the database
-        Rule(f"[ =]?{_ARGUMENT}", has_a_digit, r"^(?!.*\b(?:mysql|mariadb|mkdir)).* (?:-u|--user).*")
+        Rule(f"[ =]?{_ARGUMENT}", may_be_passcode, r"^(?!.*\b(?:mysql|mariadb|mkdir)).* (?:-u|--user).*")
     ],
-    " /p:": [Rule(_ARGUMENT, has_a_digit)],
+    " /p:": [Rule(_ARGUMENT, may_be_passcode)],
     " -a": [_option(r"(?:redis|valkey)-\w+", "a", " ")],
     " -w": [_option(r"ldap\w+", "w", " ")],
     " -k| -s": [Rule(f"(?-i:(?<=[ks]))[ =]{_ARGUMENT}", _is_long_key)],
     " -a| -t| -p": [Rule(f"[ =]{_ARGUMENT}", _is_unbroken_key)],
-    "root|admin": [Rule(rf"(?: ?/ ?|:| (?=\S+$)){_BARE}", has_a_digit, r"(?<![\w/.-])\w{4,5}")],
+    "root|admin": [Rule(rf"(?: ?/ ?|:| (?=\S+$)){_BARE}", may_be_passcode, r"(?<![\w/.-])\w{4,5}")],
     "securestring |<<<": [Rule(rf" ?{_ARGUMENT}", before=r"(?:string |(?:sudo -S|passw).*)")],
     " -b": [Rule(" " + _COOKIES, before=r"curl\b.*|^ +-b")],
     ":5432:": [Rule(r"[\w*-]+:[\w*-]+:(\S+)")],  # .pgpass
@@ -234,11 +237,9 @@ def likely_passwords(text: str) -> Iterator[Span]:
         before = text[max(match.start() - REACH, 0) : match.start()]
         word = (before[len(before.rstrip(WORD_CHARACTERS)) :] + match[0]).removeprefix("-p")
         start, word = match.end() - len(word), word.rstrip(".?")
-        is_weak = WEAK_PASSWORD.fullmatch(word) and has_a_digit(word)
-        if not (is_weak or looks_like_password(word) or _is_unbroken_key(word)) or text[start - 1 : start] in (
-            "/",
-            "\\",
-        ):
+        is_weak = WEAK_PASSWORD.fullmatch(word) and may_be_passcode(word)
+        is_in_a_path = text[start - 1 : start] in ("/", "\\")
+        if is_in_a_path or not (is_weak or looks_like_password(word) or _is_unbroken_key(word)):
             continue
         is_code = _compiled(r"[/(]|=[^\s=]|'s|'?@").match(text, match.end())
         if not is_code and not _compiled(OTHER_NAME).search(text, max(start - 40, 0), start):

@@ -12,17 +12,11 @@ from typing import Any
 from reflection.privacy.arguments import LEFT_OUT, Kind, map_arguments
 from reflection.privacy.known import MAX_HEARD, MIN_KNOWN_LENGTH, KnownValues, ToolCall, Unread
 from reflection.privacy.places import secrets_by_place
-from reflection.privacy.shapes import (
-    DEFAULT,
-    Span,
-    keys_in,
-    personal_numbers_in,
-)
+from reflection.privacy.shapes import DEFAULT, Span, keys_in, personal_numbers_in
 
 MASK = "[REDACTED]"
 MARGIN = 320  # read past a cut, so that a secret which straddles it is still recognised
 MAX_NAME_CHARS = 100
-
 
 UNPRINTABLE = re.compile(
     r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
@@ -71,7 +65,9 @@ class Redactor:
         """
 
         def show(kind: Kind, text: str) -> str:
-            return self.brief(text, limit) if kind == "text" or not text else LEFT_OUT if kind == "body" else MASK
+            if kind == "text" or not text:
+                return self.brief(text, limit)
+            return LEFT_OUT if kind == "body" else MASK
 
         return map_arguments(tool, arguments, show, self.name)
 
@@ -87,9 +83,10 @@ class Redactor:
         return other
 
     def _recall(self, text: str | None) -> None:
-        if self._unread.items and (
-            new := [each for each in self._unread.secrets(text) if each not in self._known.values]
-        ):
+        """Learns the secrets, given earlier in the session, that this text may repeat. With None, all of them."""
+        if not self._unread.items:
+            return
+        if new := [each for each in self._unread.secrets(text) if each not in self._known.values]:
             self._heard = list(dict.fromkeys(self._heard + new))[-MAX_HEARD:]
             self._known, self._names = KnownValues(self._given + self._heard), {}
 

@@ -87,7 +87,7 @@ def is_no_prose(value: str) -> bool:
     return can_be_secret(value) and not PROSE.fullmatch(value)
 
 
-def has_a_digit(value: str) -> bool:
+def may_be_passcode(value: str) -> bool:
     """As `may_be_password`, for places where a number or a hexadecimal one would be a password too."""
     return may_be_password(value) or bool(re.fullmatch(r"(?=.*\d)[0-9a-f]{6,}|\d{6,}[A-Za-z]+", value))
 
@@ -125,10 +125,18 @@ def personal_numbers_in(text: str) -> Iterator[Span]:
         for match in PERSONAL_NUMBER.finditer(text, number.start(), number.end() + 2):
             start, end = match.span()
             if match["identity"]:
-                if sum(int(digit, 36) % 23 * 2**place for place, digit in enumerate(match[0][::-1])) % 11 == 1:
-                    yield start, end  # the modulo makes the check digit X a ten
-            elif not LABEL_BEFORE.search(text, max(start - 30, 0), start) and not LABEL_AFTER.match(text, end):
-                yield from [(start, end)] if not match["card"] or _passes_luhn(match[0]) else []
+                is_personal = _is_identity_number(match[0])
+            else:
+                is_labelled = LABEL_BEFORE.search(text, max(start - 30, 0), start) or LABEL_AFTER.match(text, end)
+                is_personal = not is_labelled and (not match["card"] or _passes_luhn(match[0]))
+            if is_personal:
+                yield start, end
+
+
+def _is_identity_number(number: str) -> bool:
+    """By the check digit of a Chinese identity card, where X stands for ten."""
+    digits = [10 if digit in "Xx" else int(digit) for digit in reversed(number)]
+    return sum(digit * 2**place for place, digit in enumerate(digits)) % 11 == 1
 
 
 def _passes_luhn(number: str) -> bool:

@@ -1,6 +1,5 @@
 """Puts the plugin into a profile, and takes it out again. Both are safe to repeat."""
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -18,12 +17,12 @@ BACKUP = "config.yaml.before-dreambot-"  # and a number; it stays in the home, b
 
 
 def connect(profile: Profile) -> Path | None:
-    """Returns the config's backup, if an existing config had to change. Publish the lessons next."""
+    """Installs and enables the plugin, without lessons yet. Returns the config's backup, if it had to change."""
     with _explained(profile) as config:
         before = _read(config)
         after = _enabled(before or "")
         if after != before:
-            _expect_writable(config)
+            disk.expect_writable(config)
         deliveries.install(profile)
         folder = deliveries.folder_of(profile)
         (folder / plugin.ERROR_FILE).unlink(missing_ok=True)
@@ -40,7 +39,7 @@ def disconnect(profile: Profile) -> None:
         now = _read(config) or ""
         without = yaml_edit.remove_item(now, "plugins.enabled", plugin.NAME)
         if deliveries.is_enabled(profile):
-            _expect_writable(config)
+            disk.expect_writable(config)
             original = _read(_backup(profile, _last_backup(profile)), errors="replace")
             if not _was_connected_from(original or "", now):
                 _change(profile, config, now, without)
@@ -67,8 +66,10 @@ def _change(profile: Profile, config: Path, before: str | None, after: str) -> P
     backup = None
     if before is not None:
         last = _last_backup(profile)
-        if _read(backup := _backup(profile, last), errors="replace") != before:
-            disk.create(backup := _backup(profile, last + 1), before.encode(), private=True)
+        backup = _backup(profile, last)
+        if _read(backup, errors="replace") != before:
+            backup = _backup(profile, last + 1)
+            disk.create(backup, before.encode(), private=True)
     if _read(config) != before:  # Hermes takes no lock
         raise Refused(say("connect.raced"))
     disk.replace_file(config, after.encode())
@@ -86,11 +87,6 @@ def _last_backup(profile: Profile) -> int:
 
 def _read(path: Path, errors: str = "strict") -> str | None:
     return path.read_bytes().decode(errors=errors) if path.exists() else None
-
-
-def _expect_writable(config: Path) -> None:
-    if config.exists() and not config.stat().st_mode & 0o200:  # a rename would not notice
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(config))
 
 
 @contextmanager

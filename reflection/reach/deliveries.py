@@ -56,7 +56,7 @@ class Lesson:
         return self.standing or not self.trigger or not self.trigger.can_arrive_with_result
 
 
-class Delivery(NamedTuple):
+class Arrival(NamedTuple):
     lesson: str
     session: str
     at: float
@@ -108,15 +108,15 @@ def install(profile: Profile) -> None:
         _write(folder / name, Path(plugin.__file__).with_name(name).read_bytes())
 
 
-def delivered(profile: Profile, since: float) -> Iterator[Delivery]:
-    """At least one for each lesson, session and day on which the session had a turn with the lesson in its context."""
+def delivered(profile: Profile, since: float) -> Iterator[Arrival]:
+    """What the plugin recorded: each lesson at least once for each session and day that had it in its context."""
     for path in sorted(folder_of(profile).glob(plugin.RECORD_FILE.format("*"))):
         if path.name >= plugin.record_name(max(since, 0)):
             with suppress(FileNotFoundError):  # the plugin has just dropped its oldest day
                 for line in path.read_bytes().splitlines():
                     with suppress(ValueError, TypeError):  # a line torn by a crash
                         at, session, lessons = json.loads(line)
-                        yield from [Delivery(lesson, session, at) for lesson in lessons if at >= since]
+                        yield from [Arrival(lesson, session, at) for lesson in lessons if at >= since]
 
 
 def is_enabled(profile: Profile) -> bool:
@@ -137,9 +137,8 @@ def state_of(profile: Profile) -> PluginState:
             return PluginState("failing", cut(" ".join(error.split()), 200))
         # Any `hermes` command loads plugins, so that alone does not show that a running gateway has.
         gateway_is_older = 0 < _modified(profile.home / "gateway.pid") < _modified(folder / MANIFEST)
-        return PluginState(
-            "live" if _modified(folder / plugin.LOADED_FILE) and not gateway_is_older else "needs_restart"
-        )
+        is_loaded = _modified(folder / plugin.LOADED_FILE) and not gateway_is_older
+        return PluginState("live" if is_loaded else "needs_restart")
     except OSError as error:
         return PluginState("failing", f"{error.filename}: {error.strerror}")
 

@@ -19,7 +19,8 @@ def publish_lessons(store: Store, profiles: list[Profile]) -> list[str]:
     """Gives each installed plugin the lessons that stand. Returns a warning for each that could not be written."""
     connected = [profile for profile in profiles if deliveries.folder_of(profile).is_dir()]
     applied = list(filter(is_for_the_plugin, store.patches.that_are("applied"))) if connected else []
-    triggers, warnings = {patch.id: trigger_of(store, patch) for patch in applied}, []
+    triggers = {patch.id: trigger_of(store, patch) for patch in applied}
+    warnings = []
     for profile in connected:
         lessons = [
             Lesson(
@@ -59,8 +60,8 @@ def trigger_of(store: Store, patch: Patch) -> Trigger | None:
 
 
 def lessons_delivered(profile: Profile, clock: Clock, since: float) -> dict[tuple[str, str], set[str]]:
-    """By session and day."""
+    """The ids of the lessons that the plugin has said, by session and day."""
     found: dict[tuple[str, str], set[str]] = {}
-    for delivery in deliveries.delivered(profile, since):
-        found.setdefault((delivery.session, clock.day(delivery.at)), set()).add(delivery.lesson)
+    for arrival in deliveries.delivered(profile, since):
+        found.setdefault((arrival.session, clock.day(arrival.at)), set()).add(arrival.lesson)
     return found

@@ -29,7 +29,7 @@ def histories(store: Store) -> list[FileHistory]:
     files: dict[str, FileHistory] = {}
     for write in store.writes.finished():
         if write.path not in files:
-            name = KINDS[store.patches.get(write.patch).kind].name_of(write.path)
+            name = KINDS[write.kind].name_of(write.path)
             files[write.path] = FileHistory(write.path, name, write.profile)
         files[write.path].writes.append(write)
     return list(files.values())

@@ -6,12 +6,11 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from reflection.detect.summaries import evidence_line
 from reflection.hermes.profiles import Profile
 from reflection.hermes.todos import todo_for
 from reflection.hermes.tools import Answers
 from reflection.issues.set_up import ANSWERS
-from reflection.records.incident import Incident
+from reflection.records.incident import Cause, Incident
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
 from reflection.records.report import PublishedIssue
@@ -20,7 +19,7 @@ from reflection.settings import Settings
 from reflection.store import Store
 from reflection.wording import cut, say
 
-QUOTE_CHARS, CALL_CHARS = 200, 140
+QUOTE_CHARS, CALL_CHARS, LOOP_CHARS = 200, 140, 150
 LEAD_IN = 25  # characters kept before the place where two long calls differ
 
 
@@ -65,7 +64,7 @@ class IssueViews:
         return todo_for(issue, self.profiles, self._answers)
 
     def has_open_todo(self, issue: Issue) -> bool:
-        """A settings patch stands in for it while that waits, and afterwards until the fault is seen again."""
+        """Whether the owner has something to do by hand. Not while a settings patch waits, or seems to have worked."""
         if not (issue.is_notable and not issue.is_settled and self.todo(issue)):
             return False
         cures = [each for each in self.store.patches.for_issue(issue) if each.kind == "settings"]
@@ -133,7 +132,7 @@ class IssueViews:
         return patch.status in ("pending", "applied") and patch.source != "removal"
 
     def _obstacle(self, issue: Issue, patches: list[Patch]) -> str:
-        """The first that holds."""
+        """The first reason that applies."""
         explanation, failed = issue.explanation, issue.failed_draft
         answered = [patch for patch in patches if patch.status in ("rejected", "undone", "expired")]
         if answered:
@@ -156,9 +155,26 @@ class IssueViews:
         return say(f"no_patch.{next(name for name, holds in obstacles.items() if holds)}")
 
 
+def evidence_line(incident: Incident) -> str:
+    """What happened, in the present language: the excerpt, with the facts that it does not show by itself."""
+    line = incident.excerpt
+    if incident.kind not in ("failure", "loop"):
+        return line
+    if incident.cause in (Cause.ANTIBOT, Cause.EMPTY_SEARCH):
+        line = say(f"incident.{incident.cause}", excerpt=line).strip(" :：")
+    elif not line and incident.cause is Cause.TIMEOUT:
+        line = say("incident.timeout")
+    elif not line:
+        line = say("incident.exit_code", code=incident.exit_code) if incident.exit_code else say("incident.no_output")
+    if incident.kind == "loop":
+        return say("incident.loop", n=incident.repeats, call=cut(incident.call, LOOP_CHARS), line=cut(line, LOOP_CHARS))
+    return line
+
+
 def failure_and_cure(incident: Incident) -> str:
     """The call that failed, its error, and the calls that then worked, short enough for a phone."""
-    *mends, retry = [" ".join(call.split()) for call in incident.recovery.calls] if incident.recovery else [""]
+    cure = incident.recovery.calls if incident.recovery else [""]
+    *mends, retry = [" ".join(call.split()) for call in cure]
     failed, retry = _from_where_they_differ(" ".join(incident.call.split()), retry)
     error = " ".join(evidence_line(incident).split()) if incident.kind != "correction" else ""
     lines = [("✗", failed), (" ", error if error not in failed else ""), *(("✓", call) for call in [*mends, retry])]

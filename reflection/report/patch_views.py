@@ -146,7 +146,7 @@ class PatchViews:
         return reached + (say("lesson.kept", kept=record.kept, judged=judged) if judged else "")
 
     def _lead(self, patch: Patch) -> str:
-        """The diff of a list's first lesson, and of its last one's removal, buries that line under front matter."""
+        """The card's first words. They quote the lesson where the diff may bury it under a file's front matter."""
         if patch.source == "removal":
             return f"{patch.suggested_change}\n{self.lesson_text(self.store.patches.get(patch.replaces[0]))}"
         is_first_lesson = patch.preamble and patch.first_target.creates_its_file
@@ -214,11 +214,15 @@ def _scope(patch: Patch) -> str:
 
 
 def _grounds(grounds: Grounds, reason: str) -> Statement:
-    """A failed call speaks for itself. Words from the middle of a conversation need the drafter's reason."""
+    """Quotes the failed call and its cure, or else words from the conversation, with the reason that explains them."""
     example, wording = grounds.example, str(grounds.kind)
     if grounds.kind == "said":
-        wording = ("said" if example.kind in ("wish", "memory") else "stepped_in") + "_once" * (grounds.episodes == 1)
-    words = example.said if grounds.kind == "said" else example.note and example.excerpt
+        wording = "said" if example.kind in ("wish", "memory") else "stepped_in"
+        if grounds.episodes == 1:
+            wording += "_once"
+        words = example.said
+    else:
+        words = example.excerpt if example.note else ""
     quote = f"{reason}\n“{cut(words, QUOTE_CHARS)}”".strip() if words else failure_and_cure(example)
     return Statement(say(f"grounds.{wording}", n=grounds.episodes), quote)
 

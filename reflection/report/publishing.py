@@ -36,12 +36,11 @@ class Publisher:
         drafted = [each for each in store.patches.created_since(today) if each.source != "import"]
         metrics = window.metrics(window.since)
         metrics.patches_drafted = sum(window.until <= patch.created <= self.clock.now() for patch in drafted)
-        metrics.patches_waiting, metrics.left_in_hermes_queue, metrics.tokens = (
-            waiting,
-            left_in_hermes,
-            models.budget.spent,
-        )
-        night, seen = self._night(window, models, metrics), self._issues_seen(window)
+        metrics.patches_waiting = waiting
+        metrics.left_in_hermes_queue = left_in_hermes
+        metrics.tokens = models.budget.spent
+        night = self._night(window, models, metrics)
+        seen = self._issues_seen(window)
         news = self._news(night, window, seen)
         summary, told = news.summary()
         report = self._report(night, window, summary, set(seen))
@@ -60,10 +59,9 @@ class Publisher:
         return report
 
     def _night(self, window: Window, models: Models, metrics: Metrics) -> Night:
-        is_borrowed = self.settings.model is None
-        unsent = sum(
-            count for name, count in window.held_elsewhere.items() if is_borrowed and count and models.of(name)
-        )
+        unsent = 0  # episodes that a borrowed model may not read, because they were held with another
+        if self.settings.model is None:
+            unsent = sum(count for profile, count in window.held_elsewhere.items() if count and models.of(profile))
         warnings = [say("scan.held_elsewhere", n=unsent, total=len(window.episodes))] if unsent else []
         return Night(
             at=window.until,
@@ -102,23 +100,24 @@ class Publisher:
             if profiles.issuperset(issue.profiles):
                 return issue
             rows = [row for row in self.store.incidents.rows_of(issue) if row.profile in profiles]
-            failures, episodes = sum(row.kind == "failure" for row in rows), {(row.session, row.day) for row in rows}
+            failures = sum(row.kind == "failure" for row in rows)
+            episodes = {(row.session, row.day) for row in rows}
             counts = issue.counts.model_copy(update={"failures": failures, "episodes": len(episodes)})
             return issue.model_copy(update={"counts": counts})
 
         metrics = news.night.metrics if chosen == ["all"] else window.metrics(profiles)
         night = news.night.model_copy(update={"metrics": metrics, "unreadable": sorted(window.unreadable & profiles)})
-        return replace(
+        principles = [each for each in news.broken_principles if is_full and each.evidence[0].profile in profiles]
+        shared = replace(
             news,
             night=night,
             issues=[within_profiles(issue) for issue in news.issues if profiles.intersection(issue.profiles)],
             seen_tonight={issue for issue, where in seen.items() if where & profiles},
             title_of=title,
-            broken_principles=[
-                each for each in news.broken_principles if is_full and each.evidence[0].profile in profiles
-            ],
+            broken_principles=principles,
             lessons=[],
-        ).summary()[0]
+        )
+        return shared.summary()[0]
 
     def _report(self, night: Night, window: Window, summary: Summary, seen: set[str]) -> Report:
         tracked = self.store.issues.tracked(dormant_before=night.at - DORMANT_AFTER, tonight=window.start)

@@ -45,14 +45,14 @@ class News:
     lessons: list[Patch] = field(default_factory=list)
 
     def summary(self) -> tuple[Summary, list[SummaryLine]]:
-        """Also returns the lines that fitted, so that they are not told again too soon."""
+        """The summary, and the lines that fitted into it, which the caller records as told."""
         values = {"date": date.fromisoformat(self.night.date), **self.night.metrics.model_dump()}
         header = say("summary.header" if self.night.metrics.profiles > 1 else "summary.header_single", **values)
         kept: list[SummaryLine] = []
         crowded_out = set()  # a short line about a small matter must not take the place of a graver one
         for line in self._lines():
             text = "\n".join([header, line.text, *(each.text for each in kept)])
-            if len(text.encode("utf-16-le")) > 2 * MAX_CHARS:
+            if len(text.encode("utf-16-le")) > 2 * MAX_CHARS:  # chats count an emoji as two
                 crowded_out.add(line.section)
             elif line.section != LEARNT or LEARNT not in crowded_out:
                 kept.append(line)
@@ -66,7 +66,7 @@ class News:
         return Summary(text=text, verdicts=[line.text for line in kept if line.is_verdict]), kept
 
     def _lines(self) -> Iterator[SummaryLine]:
-        """In order of need."""
+        """Every line that could be told, the most needed first."""
         night, metrics = self.night, self.night.metrics
         if night.model_status in ("failed", "partial"):
             yield SummaryLine(WARNING, say(f"summary.model_{night.model_status}"))
@@ -110,21 +110,19 @@ class News:
             "trouble": True,
         }
         wording = next(name for name, fits in wordings.items() if fits)
-        text = say(
-            f"summary.{wording}", title=plain(self.title_of(issue)), n=issue.counts.times, mark=MARKS[issue.severity]
-        )
-        return SummaryLine(
-            NEEDS_YOU if wording in ("came_back", "todo") else LEARNT, text, issue.id, issue.verdict.status
-        )
+        title = plain(self.title_of(issue))
+        text = say(f"summary.{wording}", title=title, n=issue.counts.times, mark=MARKS[issue.severity])
+        section = NEEDS_YOU if wording in ("came_back", "todo") else LEARNT
+        return SummaryLine(section, text, issue.id, issue.verdict.status)
 
     def _verdict(self, issue: Issue) -> SummaryLine:
         verdict = issue.verdict
         before, after = verdict.before or Tally(), verdict.since_patch_left or verdict.after or Tally()
         text = say(f"summary.{verdict.status}", title=plain(self.title_of(issue)))
         if before.chances and after.chances and verdict.status in ("fixed", "improved"):
-            rates = {"before": before.failures / before.chances, "after": after.failures / after.chances}
-            text += say("summary.figures", **rates, n=after.chances)
-        return SummaryLine(NEEDS_YOU if verdict.status == "regressed" else HELD, text, issue.id, verdict.status, True)
+            text += say("summary.figures", before=before.rate, after=after.rate, n=after.chances)
+        section = NEEDS_YOU if verdict.status == "regressed" else HELD
+        return SummaryLine(section, text, issue.id, verdict.status, is_verdict=True)
 
     def _lessons_kept(self) -> Iterator[SummaryLine]:
         """The model's verdict on a lesson, each time that it changes."""
@@ -135,7 +133,7 @@ class News:
             if status and status != self._last_mention(lesson.id).status:
                 title = plain(lesson.suggested_change or lesson.gist.removeprefix("- "))
                 text = say(f"summary.{status}", title=title, kept=record.kept, judged=record.kept + record.broken)
-                yield SummaryLine(HELD, text, lesson.id, status, True)
+                yield SummaryLine(HELD, text, lesson.id, status, is_verdict=True)
 
     def _principles(self) -> Iterator[SummaryLine]:
         """The first broken principle that has not been told of this week."""

@@ -22,9 +22,8 @@ def cause_of(issue: Issue) -> str:
 def title_for_outsiders(issue: Issue) -> str:
     """Built from the cause and a common name alone, so that it holds no word of a conversation."""
     kinds = {"module_missing": "module", "package_missing": "module", "exception": "error", "tool_missing": "tool"}
-    return _by_code(
-        "label", issue, issue.name if is_common_name(issue.name) else say(f"unnamed.{kinds.get(issue.cause, 'other')}")
-    )
+    name = issue.name if is_common_name(issue.name) else say(f"unnamed.{kinds.get(issue.cause, 'other')}")
+    return _by_code("label", issue, name)
 
 
 def plain(title: str) -> str:

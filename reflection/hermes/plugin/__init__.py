@@ -103,8 +103,10 @@ def _labels_in(history: list[Any]) -> tuple[set[str], set[str]]:
         text = message.get("content" if is_result else "api_content")
         if isinstance(text, str) and (start := text.rfind(OPENING)) >= 0:
             for word, label in HEADING.findall(text, start):
-                for labels in (shown,) if is_result else (shown, told):
-                    (labels.add if word == "Lesson" else labels.discard)(label)
+                apply = set.add if word == "Lesson" else set.discard
+                apply(shown, label)
+                if not is_result:
+                    apply(told, label)
     return told, shown
 
 

@@ -47,7 +47,9 @@ class FinishedCall:
         get = self.fields.get
         self.exit_code = 0 if get("exit_code_meaning") else get("exit_code")  # grep's 1 is an answer
         self.failed = bool(self.exit_code or get("error") or get("success") is False or result.startswith("Error"))
-        self.output = str(get("output") or "") if self.fields else result[:MAX_LINE_CHARS] * self.failed
+        self.output = str(get("output") or "")
+        if self.failed and not self.fields:
+            self.output = result[:MAX_LINE_CHARS]
         self._signatures: dict[str, set[Signature]] = {}  # of the lines that hold a word; triggers share words
 
     def failed_like(self, program: str, errors: list[str]) -> bool:
@@ -113,7 +115,9 @@ class FinishedCall:
             text = f"exit code {self.exit_code}"
         if self.failed:
             text += f"\n{self.fields.get('error') or self.fields.get('message') or ''}"[:MAX_END_CHARS]
-        return text.lower() + "\ncommand timed out" * (self.exit_code == 124)
+        if self.exit_code == 124:
+            text += "\ncommand timed out"
+        return text.lower()
 
 
 @lru_cache(maxsize=1024)
