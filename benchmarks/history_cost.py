@@ -3,18 +3,21 @@
     python -m benchmarks.history_cost [--sessions 30] [--model] [--keep FOLDER]
 
 A third of the conversations are clean, a third meet one of twenty faults that never end, and a third a fault that is
-never seen again. The history is dreamt week by week, and the last three days night by night. Then the real
-`dreambot dream` runs on copies of each state in turn, and the least CPU time of each counts.
+never seen again. The history is dreamt week by week, and the last three days night by night. Then the next
+night runs on copies of each state in turn, as the real command and in this process,
+and the least CPU time of each counts.
 """
 
 import argparse
 import json
+import os
 import random
 import resource
 import shutil
 import sqlite3
 import string
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -63,13 +66,19 @@ def live(world: World, days: int, sessions: int) -> None:
     shutil.copytree(world.state, world.folder / "last night", ignore=shutil.ignore_patterns("reports"))
 
 
-def cpu_seconds_of_a_night(world: World) -> float:
+def cpu_seconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def cost_of(night: Callable[[World], object], world: World) -> float:
     shutil.rmtree(world.state)
     shutil.copytree(world.folder / "last night", world.state)
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    world.run("dream")
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    world.configure()
+    before = cpu_seconds()
+    night(world)
+    world.store.close()
+    return cpu_seconds() - before
 
 
 def main() -> None:
@@ -79,14 +88,16 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="keeps the histories there, and uses them again")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ScriptedModel() as model:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or compiling at each start would flatter the ratio
         worlds = {days: World((options.keep or Path(scratch)) / str(days)) for days in (SHORT, LONG)}
         for days, world in worlds.items():
             world.configure(model=model.settings if options.model else "none")
             if not (world.folder / "last night").exists():
                 live(world, days, options.sessions)
-        rounds = [[cpu_seconds_of_a_night(world) for world in worlds.values()] for _ in range(REPEATS)]
-        short, long = map(min, zip(*rounds, strict=True))
-        print(f"after {SHORT} days {short:.2f} s, after {LONG} days {long:.2f} s of CPU: {long / short:.2f} times")
+        for name, night in {"the command": lambda world: world.run("dream"), "without start-up": World.dream}.items():
+            rounds = [[cost_of(night, world) for world in worlds.values()] for _ in range(REPEATS)]
+            short, long = map(min, zip(*rounds, strict=True))
+            print(f"{name}: {short:.2f} s after {SHORT} days, {long:.2f} s after {LONG}: {long / short:.2f} times")
 
 
 if __name__ == "__main__":

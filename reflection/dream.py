@@ -62,6 +62,8 @@ def count_failures(engine: Engine, models: Models, hours: int | None) -> Window:
 
 def read_conversations(engine: Engine, drafter: Drafter, window: Window) -> None:
     """The model takes notes on what it has not read yet, and joins them to the failures and to earlier nights."""
+    if engine.settings.model == "none":
+        return
     budget = drafter.models.budget
     with budget.capped_at(budget.limit - tokens_for_a_lesson(budget)):
         Reader(engine.store, drafter.logs, drafter.models, drafter.knowledge, window.until).read_what_waits()

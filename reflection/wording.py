@@ -36,7 +36,9 @@ def add_locales(folder: Path) -> None:
 
 def say(key: str, /, **values: object) -> str:
     """The sentence stored as `section.name`, with its blanks filled."""
-    return _Wording().format(catalogue(_language)[key], **values)
+    sentence = catalogue(_language)[key]
+    is_plain = "|" not in sentence and list not in map(type, values.values())  # most are, and a report has thousands
+    return sentence.format(**values) if is_plain else _Wording().format(sentence, **values)
 
 
 def cut(words: str, limit: int) -> str:

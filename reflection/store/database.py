@@ -33,6 +33,7 @@ class Database:
         """One for each thread, so that a transaction belongs to the thread that began it."""
         if not hasattr(self._threads, "connection"):
             self._threads.connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+            self._threads.next_to_write = FileLock(self.path.with_name("next-to-write.lock"))
         return self._threads.connection  # type: ignore[no-any-return]
 
     def close(self) -> None:
@@ -41,7 +42,11 @@ class Database:
         del self._threads.connection
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
-        return self.connection.execute(sql, values)
+        if self.connection.in_transaction or sql.lstrip().startswith("SELECT"):
+            return self.connection.execute(sql, values)
+        # SQLite keeps no queue of writers, so a tap would wait out a whole run of a dream's short transactions.
+        with self._threads.next_to_write.acquire(poll_interval=0.001):
+            return self.connection.execute(sql, values)
 
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.run(sql, *values)]

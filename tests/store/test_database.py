@@ -1,5 +1,6 @@
 import multiprocessing
 import sqlite3
+import threading
 
 import pytest
 
@@ -58,3 +59,20 @@ def test_a_newer_database_is_refused_and_left_untouched(world, part):
     with pytest.raises(Refused, match=r"newer dreambot \(format 99"):
         world.dream()
     assert path.read_bytes() == before
+
+
+def test_a_writer_that_waits_goes_before_the_next_transaction_of_a_busy_one(tmp_path):
+    database, is_waiting = Database(tmp_path), threading.Event()
+    database.migrate("test", [FIRST])
+
+    def tap():
+        database.connection.set_trace_callback(lambda _: is_waiting.set())
+        database.run("INSERT INTO log VALUES ('tap')")
+        database.close()
+
+    with database.transaction():
+        (thread := threading.Thread(target=tap)).start()
+        assert is_waiting.wait(30)
+    database.run("INSERT INTO log VALUES ('dream')")
+    thread.join()
+    assert database.column("SELECT entry FROM log") == ["one; only", "tap", "dream"]

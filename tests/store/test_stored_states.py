@@ -19,7 +19,7 @@ from bot.setup.pairing import people_of
 from reflection.report.patch_views import published
 from tests.chat.conftest import bot, telegram  # noqa: F401
 from tests.files.test_writer import killed_at
-from tests.scenes import missing
+from tests.scenes import missing, noting
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER, Message
 from tests.world import RESEARCH, STEPS
@@ -105,8 +105,10 @@ def test_reports_findings_and_evidence_can_still_be_read(world, before):
 
 
 def test_every_applied_patch_can_be_undone(world, before):
-    for name in ("10", CUT_SHORT, "3", "2"):
-        world.engine.review.undo(name, "me")
+    for patch in reversed(world.store.patches.that_are("applied")):
+        world.engine.review.undo(patch.id, "me")
+    for memory in world.home.path.glob("memories/*.md"):
+        assert memory.read_text("utf-8").endswith("Hangzhou.")
     assert skill(world, "local-pitfalls").endswith("\n\n- Be brief.\n"), "undoing its removal brought it back"
     assert skill(world, "notes").endswith(f"\n\n{STEPS}\n")
     for path in world.home.path.rglob("web-research/SKILL.md"):
@@ -127,16 +129,15 @@ def test_a_muted_fault_that_has_long_been_silent_is_known_again(world, before):
     assert counts(world) == counted | {"issue-001": (4, 4, True), "issue-002": (3, 3, True)}
 
 
-def test_what_a_model_notes_again_is_no_new_issue(world, before, model):
-    def read(prompt):
-        said = next((line for line in prompt.splitlines() if "I get 14" in line and line.startswith("[")), "")
-        notes = {"correction": "Hm, I get 14.", "wish": "Always show the sum."} if said else {}
-        line = said[1:].partition("]")[0]
-        return {"notes": [{"kind": kind, "line": line, "quote": quote, "note": "So."} for kind, quote in notes.items()]}
-
-    counted, model.script["read"] = counts(world), read
+def test_what_a_model_notes_again_is_no_new_issue_but_another_wish_in_that_message_is(world, model):
+    readers = [noting("Hm, I get 14."), noting("I get 14", "Always show the sum", kind="wish")]
+    model.script["read"] = lambda prompt: {"notes": [note for read in readers for note in read(prompt)["notes"]]}
+    unpack(world, STATES / "1-full")
+    counted = counts(world)
     world.dream()
-    assert counts(world) == counted
+    assert counts(world) == counted | {"issue-016": (1, 1, False)}
+    notes = [world.store.incidents.of(world.store.issues.get(name))[0] for name in ("13", "15", "16")]
+    assert [each.said for each in notes] == ["Hm, I get 14.", "Always show the sum", "I get 14"]
 
 
 class Webhook(Server):
