@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.hermes.profiles import Profile
-from reflection.hermes.sessions import Conversation, read_conversations
+from reflection.hermes.sessions import Conversation, conversations_in
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Cause
@@ -44,7 +44,7 @@ class Scanner:
             until = self.clock.now() + DAY
         try:
             profile.expect_readable()
-            for conversation in read_conversations(profile.home, since, until, sessions):
+            for conversation in conversations_in(profile.home, since, until, sessions):
                 self.sessions += 1
                 self.messages += conversation.messages
                 yield from self._episodes(profile.name, conversation, since)

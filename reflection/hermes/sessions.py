@@ -89,7 +89,7 @@ class Session(NamedTuple):
     first_row: FirstRow | None
 
 
-def read_conversations(
+def conversations_in(
     home: Path, since: float, until: float = math.inf, sessions: set[str] | None = None
 ) -> Iterator[Conversation]:
     """Every conversation with a message between the two times. Raises sqlite3.Error or OSError if the log is broken."""

@@ -38,7 +38,6 @@ REPLY_LIMIT = re.compile(r"(?i)max_(?:completion_|new_|output_)?tokens|in the (?
 class Prompt(NamedTuple):
     instructions: str  # the same from one request to the next, so that a provider can cache it
     material: str
-    temperature: float = 0.2
 
 
 class NoAnswer(Exception):
@@ -200,7 +199,7 @@ class Model:
         texts = {"system": prompt.instructions, "user": prompt.material}
         messages = [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in texts.items()]
         extra = {name: value for name, value in self.endpoint.fields.items() if name not in OWN_REQUEST_FIELDS}
-        request = {"model": self.name, "messages": messages} | options.fields(prompt.temperature) | extra
+        request = {"model": self.name, "messages": messages} | options.fields() | extra
         return {name: value for name, value in request.items() if value is not None}
 
     def _words(self, key: str, cause: str, status: int = 0) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+TEMPERATURE = 0.2
 REPLY_TOKENS = 4000
 TOKENS_WITH_THINKING = 32_000
 # Tried in turn, each until it is refused or seen to do nothing. Some providers refuse two at once.
@@ -25,8 +26,8 @@ class RequestOptions:
     limit_name: str = "max_tokens"
     reply_tokens: int = REPLY_TOKENS
 
-    def fields(self, temperature: float) -> dict[str, Any]:
-        wanted = {"response_format": {"type": "json_object"}, "temperature": temperature, "enable_thinking": False}
+    def fields(self) -> dict[str, Any]:
+        wanted = {"response_format": {"type": "json_object"}, "temperature": TEMPERATURE, "enable_thinking": False}
         taken = {name: value for name, value in wanted.items() if name not in self.refused}
         return taken | LESS_THINKING[self.switch] | {self.limit_name: self.reply_tokens}
 
