@@ -31,6 +31,7 @@ class Platforms(Section):
 
 
 def _channels_in(section: type[Section], *keys: str) -> Iterator[tuple[type[ChannelSettings], tuple[str, ...]]]:
+    """Walks down the settings classes, and yields each channel's with the keys that lead to it."""
     if issubclass(section, ChannelSettings):
         yield section, keys
         return

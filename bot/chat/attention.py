@@ -13,7 +13,7 @@ def cards_due(engine: Engine, outbox: Outbox, chat: Chat, *, asked: bool) -> lis
     had = outbox.cards_had(chat)
 
     def best(subjects: list[str], prefix: str, limit: int) -> list[str]:
-        used = 0 if asked else sum(counts for subject, counts in had.items() if subject.startswith(prefix))
+        used = 0 if asked else sum(is_todays for subject, is_todays in had.items() if subject.startswith(prefix))
         return [subject for subject in subjects if subject not in had][: max(limit - used, 0)]
 
     limit = PATCHES_WHEN_ASKED if asked else engine.settings.patches.cards_per_day

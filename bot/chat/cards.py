@@ -34,8 +34,9 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
     view = engine.patch_views().view(patch)
     blocks = [TextBlock("title", view.title), text(view.scope), quote(view.lead), *_diffs(view)]
     blocks += [*blocks_of([*view.why, *view.cautions]), text(view.takes_effect)]
-    connect = [_button("connect", patch.number)] if view.needs_plugin else []
-    rows = [*_decisions(patch), [*connect, *_other_profiles(engine, patch)][:MAX_EXTRA_BUTTONS]]
+    extra = [_button("connect", patch.number)] if view.needs_plugin else []
+    extra += _profile_buttons(engine, patch)
+    rows = [*_decisions(patch), extra[:MAX_EXTRA_BUTTONS]]
     return Post(blocks=[each for each in blocks if each.text], footer=view.outcome, buttons=list(filter(None, rows)))
 
 
@@ -80,7 +81,7 @@ def _decisions(patch: Patch) -> list[list[Button]]:
     return [[reopen, why] if allows(patch, "reopen") else [why]]
 
 
-def _other_profiles(engine: Engine, patch: Patch) -> Iterator[Button]:
+def _profile_buttons(engine: Engine, patch: Patch) -> Iterator[Button]:
     """Widens a lesson that another profile could take, and narrows one that several would get."""
     if patch.status != "pending" or not patch.is_a_lesson or patch.source in FIXED_SOURCES:
         return

@@ -10,7 +10,7 @@ from functools import partial
 from bot.channels.base import Incoming, PressResponse
 from bot.chat import attention, cards, decisions, digests
 from bot.chat.ids import leading_ids, narrow, parse_ids, starts_with_number
-from bot.chat.parsing import VERBS_WITH_TEXT, parse
+from bot.chat.parsing import VERBS_WITH_TEXT, id_kind_of, parse
 from bot.chat.status import status
 from bot.delivery.outbox import Chat
 from bot.delivery.rate import RateLimit
@@ -150,14 +150,14 @@ class CommandContext:
 
     def _decide_one(self, name: str, reason: str) -> decisions.Decided:
         """Asking Hermes takes seconds, so a job does it and then answers in the chat."""
-        engine, verb, jobs = self.engine, self.command.verb, self.handler.jobs
-        if verb == "done" and engine.set_up().can_check(engine.store.issues.get(name)):
-            jobs.done_if_mended(self.chat, name)
+        verb = self.command.verb
+        if verb == "done" and self.engine.set_up().can_check(self.engine.store.issues.get(name)):
+            self.handler.jobs.done_if_mended(self.chat, name)
             return decisions.Decided(say("cure.checking", id=name))
-        decided = decisions.decide(engine, verb, name, self.incoming.name, reason)
+        decided = decisions.decide(self.engine, verb, name, self.incoming.name, reason)
         if decided.needs_check:
             with suppress(Refused):  # too many jobs; it is applied all the same, and its card says what to restart
-                jobs.check_patch(self.chat, name)
+                self.handler.jobs.check_patch(self.chat, name)
         return decided
 
     do_approve = do_reject = do_undo = do_reopen = do_done = do_mute = do_unmute = _decide
@@ -176,7 +176,9 @@ class CommandContext:
 
     def do_profiles(self) -> None:
         ids, words = leading_ids(narrow(self.command.argument), "patch")
-        ids, known = ids or [*filter(None, [self.command.patch])], self.engine.profiles()
+        if not ids and self.command.patch:
+            ids = [self.command.patch]
+        known = self.engine.profiles()
         if len(ids) != 1 or not (chosen := profiles_chosen_by(words, known)):
             raise Refused(say("chat.which_profiles", known=[plain(profile.name) for profile in known]))
         self._check_privacy(ids)
@@ -199,8 +201,9 @@ class CommandContext:
         self._post(Post(blocks=[quote("\n".join([*outcome.refused, *outcome.done]))]))
         for patch in self.engine.review.waiting():
             self.outbox.refresh(patch.id)  # it takes effect sooner now
-        for name in leading_ids(self.command.argument, "patch")[0] if self.incoming.pressed else []:
-            self._refresh_pressed_card(name)
+        ids, _ = leading_ids(self.command.argument, "patch")
+        if ids and self.incoming.pressed:
+            self._refresh_pressed_card(ids[0])
 
     def do_cancel(self) -> None:
         self._stop_awaiting_wish()
@@ -239,9 +242,10 @@ class CommandContext:
     def _checked_ids(self) -> tuple[list[str], str]:
         """The ids that the command names, or that of the card that it quotes, and its reason or wish."""
         verb, words, quoted, is_wish = self.command
-        kind, with_text = self.command.id_kind, verb in VERBS_WITH_TEXT
+        kind, with_text = id_kind_of(verb), verb in VERBS_WITH_TEXT
         self._stop_awaiting_wish()
-        if quoted and kind == "patch" and (is_wish or not words or (with_text and not starts_with_number(words))):
+        names_no_id = is_wish or not words or (with_text and not starts_with_number(words))
+        if quoted and kind == "patch" and names_no_id:
             names, text = [quoted], words
         else:
             names, text = parse_ids(words, kind, with_text=with_text)

@@ -41,7 +41,9 @@ def decide(engine: Engine, verb: str, name: str, by: str, reason: str = "") -> D
         case _:
             patch = engine.review.reopen(name)
     outcome = engine.patch_views().outcome(patch).replace("\n", " · ") or say("outcome.pending")
-    is_half_done = patch.status == "applied" and any(
-        each.problem for each in patch.targets_that_are("pending", "applied")
+    has_failed_copy = any(each.problem for each in patch.targets_that_are("pending", "applied"))
+    return Decided(
+        f"{patch.id} {outcome}",
+        has_problem=patch.status == "applied" and has_failed_copy,
+        needs_check=verb == "approve" and patch.kind == "settings",
     )
-    return Decided(f"{patch.id} {outcome}", is_half_done, (verb, patch.kind) == ("approve", "settings"))

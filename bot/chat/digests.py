@@ -35,7 +35,8 @@ def why(engine: Engine, words: str, *, is_private: bool = True) -> Post:
 
     What concerns the agent's memory is shown only where it `is_private`.
     """
-    store, is_issue = engine.store, narrow(words).lower().lstrip("#").startswith("issue")
+    store = engine.store
+    is_issue = narrow(words).lower().lstrip("#").startswith("issue")
     ids, rest = leading_ids(words, "issue" if is_issue else "patch")
 
     def may_show(subject: Issue | Patch) -> bool:
@@ -80,11 +81,8 @@ def history(engine: Engine, name: str = "", limit: int | None = RECENT_IN_CHAT) 
     blocks = [block for each in latest for block in _changes(engine, each, limit)]
     if len(files) > len(latest):
         blocks.append(text(say("digest.more_skills", n=len(files) - len(latest))))
-    known = {write.backup for each in every for write in each.writes}
-    backups = reversed(engine.review.writer.backups.every())
-    if orphans := [each for each in backups if each.file_name not in known and name in ("", each.name)][:limit]:
-        lines = [say("digest.orphan", **each._asdict()) for each in orphans]
-        blocks += note(say("digest.orphans"), "\n".join(lines)).blocks
+    if orphans := _orphan_lines(engine, every, name)[:limit]:
+        blocks += [text(say("digest.orphans")), quote("\n".join(orphans))]
     return Post(blocks=blocks) if blocks else note(say("digest.no_such_history" if name else "digest.no_history"))
 
 
@@ -124,6 +122,13 @@ def _changes(engine: Engine, file: FileHistory, limit: int | None) -> Iterator[T
     names = {"skill": plain(file.name), "profile": plain(file.profile)}
     yield TextBlock("title", say("digest.skill", size=file.size, growth=file.from_patches, **names))
     yield text("\n".join(_write_line(engine, write) for write in (file.writes[-limit:] if limit else file.writes)))
+
+
+def _orphan_lines(engine: Engine, files: list[FileHistory], name: str) -> list[str]:
+    """The backups that the database does not know, as after it was lost. The newest first."""
+    known = {write.backup for file in files for write in file.writes}
+    orphans = [each for each in reversed(engine.review.writer.backups.every()) if each.file_name not in known]
+    return [say("digest.orphan", **each._asdict()) for each in orphans if name in ("", each.name)]
 
 
 def _write_line(engine: Engine, write: Write) -> str:

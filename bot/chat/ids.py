@@ -7,6 +7,7 @@ from reflection.ids import IdKind, id_of
 from reflection.wording import say
 
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # unlike NFKC, this keeps every position
+# `3`, `#3` or `patch-003`, but not the start of `3rd`, `1.5` or `1-3`.
 NUMBER = r"(?:#\s?)?(?:{kind}[- ]?)?([0-9]{{1,9}})(?![0-9a-z]|[-./~][0-9])"
 SEPARATOR = r"(?:[\s,、;&+]|and\b|和)"
 LEADING_NUMBER = re.compile(r"\W*(?:(?:and|or|to|[和与及跟或到至])\W*)?(?:patch\W?)?[0-9]", re.IGNORECASE)
@@ -39,7 +40,8 @@ def parse_ids(words: str, kind: IdKind, *, with_text: bool = False) -> tuple[lis
     the start of that text. A colon settles it: `3 4: too long`, and `3: 4 steps are too many`.
     """
     ids, rest = leading_ids(words, kind)
-    text = "" if re.fullmatch(r"[\s,，、;；:：.。!！]*", rest) else rest.lstrip(" \t\n\u3000,，、;；:：。").strip()
+    is_only_punctuation = re.fullmatch(r"[\s,，、;；:：.。!！]*", rest)
+    text = "" if is_only_punctuation else rest.lstrip(" \t\n\u3000,，、;；:：。").strip()
     if not ids:
         raise BadSettings(say(f"input.not_{kind}_id"))
     if text and not with_text:

@@ -21,9 +21,9 @@ class Command(NamedTuple):
     patch: str = ""  # the one whose card the message replies to, or that a wish is for
     is_wish: bool = False  # the whole message is the argument, so it names no id
 
-    @property
-    def id_kind(self) -> IdKind:
-        return "issue" if self.verb in ISSUE_VERBS else "patch"
+
+def id_kind_of(verb: str) -> IdKind:
+    return "issue" if verb in ISSUE_VERBS else "patch"
 
 
 def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising: str = "") -> Command:
@@ -39,9 +39,10 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
         return Command()
     patch = quoted or revising
     if (first := FIRST_WORD.match(narrow(words))) and (verb := _plain_verbs().get(first[1].lower())):
-        if verb == "teach" and ":" in first[0] and not patch:
-            return Command(verb, words[first.end() :])
-        command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
+        rest = words[first.end() :]
+        if verb == "teach" and ":" in first[0] and not patch:  # without the colon, "remember" may be just talk
+            return Command(verb, rest)
+        command = Command(verb, rest.rstrip(" .。!！"), quoted)
         if verb != "teach" and _is_unmistakable(command, patch):
             return command
     return Command("revise", words, patch, is_wish=True) if patch else Command()
@@ -49,7 +50,7 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
 
 def _is_unmistakable(command: Command, patch: str) -> bool:
     """True for a verb and ids alone, or with a reason that is set apart, is no question, and cannot be a wish."""
-    ids, rest = leading_ids(command.argument, command.id_kind)
+    ids, rest = leading_ids(command.argument, id_kind_of(command.verb))
     rest = narrow(rest)
     if not rest:
         return True

@@ -70,7 +70,7 @@ class People:
         """What was paired, or None if the code is wrong, used or out of date."""
         store, now = self.store, self.clock.now()
         with store.transaction():
-            # One that expires far later than a new code would was made while the clock ran ahead.
+            # Also drops a code that would last too long: it was made while the clock ran ahead.
             store.run("DELETE FROM pairing_codes WHERE expires NOT BETWEEN ? AND ?", now, now + 2 * 60 * CODE_MINUTES)
             summary_only = store.value("SELECT summary_only FROM pairing_codes WHERE digest = ?", _digest(code))
             if summary_only is None:

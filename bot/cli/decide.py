@@ -6,14 +6,14 @@ import typer
 
 from bot.chat import decisions
 from bot.chat.ids import parse_ids
-from bot.chat.parsing import Command
+from bot.chat.parsing import id_kind_of
 from bot.cli import context, terminal
 from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records.patch import Patch
-from reflection.report.patch_views import name_of, published
-from reflection.wording import say
+from reflection.report.patch_views import HEADLINE_CHARS, name_of, published
+from reflection.wording import cut, say
 
 
 def pending(as_json: AsJson = False) -> None:
@@ -21,16 +21,7 @@ def pending(as_json: AsJson = False) -> None:
     if as_json:
         terminal.print_json([*map(published, patches)])
     elif patches:
-        rows = [
-            [
-                each.id,
-                name_of(each),
-                say(f"level.{each.confidence}"),
-                each.suggested_change or each.reason or each.gist[:80],
-            ]
-            for each in patches
-        ]
-        terminal.print_table(say("cli.pending_headings"), rows)
+        terminal.print_table(say("cli.pending_headings"), [_row(patch) for patch in patches])
     else:
         terminal.print_line(say("chat.none_waiting"))
 
@@ -106,6 +97,11 @@ def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
         engine.review.mark_shown(patch.id)
 
 
+def _row(patch: Patch) -> list[str]:
+    change = patch.suggested_change or patch.reason or cut(patch.gist, HEADLINE_CHARS)
+    return [patch.id, name_of(patch), say(f"level.{patch.confidence}"), change]
+
+
 def _waiting(engine: Engine) -> list[Patch]:
     engine.review.tidy()
     return engine.review.waiting()
@@ -114,7 +110,7 @@ def _waiting(engine: Engine) -> list[Patch]:
 def _decide(verb: str, words: list[str]) -> None:
     """Checks every id before it touches one. Exits 1 if some copy could not be written, so that a script notices."""
     engine = context.engine()
-    names, reason = parse_ids(" ".join(words), Command(verb).id_kind, with_text=verb == "reject")
+    names, reason = parse_ids(" ".join(words), id_kind_of(verb), with_text=verb == "reject")
     untried = decisions.checked(engine, verb, names, reason)
     try:
         while untried:
@@ -134,6 +130,7 @@ def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
 
 
 def _findings(engine: Engine, subject: str) -> str:
+    """Asks Hermes: for an issue, what is still wrong; for a settings patch, what came of it."""
     if subject.startswith("issue"):
         return engine.set_up().what_is_still_wrong(engine.store.issues.get(subject))
     return "\n".join(engine.set_up().after_approval(engine.store.patches.get(subject)))

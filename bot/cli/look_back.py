@@ -7,7 +7,9 @@ import typer
 
 from bot.cli import context, terminal
 from bot.cli.options import AsJson
+from reflection.engine import Engine
 from reflection.records.issue import Issue
+from reflection.records.patch import Patch
 from reflection.report.patch_views import published
 from reflection.report.titles import title_of
 from reflection.wording import say
@@ -35,11 +37,7 @@ def lessons(as_json: AsJson = False) -> None:
 
     engine = context.engine()
     if as_json:
-        record_of, every = engine.store.lesson_uses.record_of, engine.patch_views().lessons()
-        fields = ("reached", "kept", "broken")
-        terminal.print_json(
-            [published(each) | {name: getattr(record_of(each), name) for name in fields} for each in every]
-        )
+        terminal.print_json([_with_track_record(engine, each) for each in engine.patch_views().lessons()])
     else:
         terminal.print_post(digests.lessons(engine, limit=None, undo="dreambot undo"))
 
@@ -68,6 +66,11 @@ def status(as_json: AsJson = False) -> None:
         terminal.print_json(facts_of(context.engine()))
     else:
         terminal.print_post(status(context.engine()))
+
+
+def _with_track_record(engine: Engine, lesson: Patch) -> dict[str, object]:
+    record = engine.store.lesson_uses.record_of(lesson)
+    return published(lesson) | {"reached": record.reached, "kept": record.kept, "broken": record.broken}
 
 
 def _row(issue: Issue) -> list[object]:

@@ -9,7 +9,9 @@ import typer
 from bot.cli import context, terminal
 from bot.cli.decide import print_patch
 from bot.cli.options import AsJson, PatchId
+from reflection.engine import Engine
 from reflection.errors import Refused
+from reflection.records.patch import Patch
 from reflection.report.patch_views import published
 from reflection.wording import say
 
@@ -29,7 +31,7 @@ def teach(
     chosen = engine.profiles_named(profiles or (["all"] if skill else []))
     with terminal.progress(say("progress.drafting")):
         patch = teach(drafter_for(engine), _typed(words), chosen, skill, exactly=bool(profiles))
-    print_patch(engine, patch, as_json)
+    _print_proposal(engine, patch, as_json)
 
 
 def revise(
@@ -41,7 +43,7 @@ def revise(
     engine = context.engine()
     with terminal.progress(say("progress.drafting")):
         revised = revise(drafter_for(engine), patch, _typed(wish))
-    print_patch(engine, revised, as_json)
+    _print_proposal(engine, revised, as_json)
 
 
 def import_(
@@ -75,7 +77,13 @@ def restore(
     from reflection.patches.sources.restoring import restore
 
     engine = context.engine()
-    print_patch(engine, restore(engine.review, backup, engine.profiles_named([profile])), as_json)
+    _print_proposal(engine, restore(engine.review, backup, engine.profiles_named([profile])), as_json)
+
+
+def _print_proposal(engine: Engine, patch: Patch, as_json: bool) -> None:
+    print_patch(engine, patch, as_json)
+    if not as_json:
+        terminal.print_line(say("cli.go_approve", number=patch.number), "dim")
 
 
 def _typed(words: list[str]) -> str:

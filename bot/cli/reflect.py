@@ -1,5 +1,6 @@
 """Commands that read Hermes's logs."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -25,24 +26,25 @@ def scan(
 
     engine = Engine(context.settings())
     since = engine.clock.now() - (hours or engine.settings.window_hours) * HOUR
-    reader = Scanner(engine.clock, engine.redact)
+    scanner = Scanner(engine.clock, engine.redact)
     recoveries = recoveries or not as_json
     fields = SCAN_FIELDS | {"recovery"} if recoveries else SCAN_FIELDS
+    finder = partial(IncidentFinder, with_context=False, with_recoveries=recoveries)
     with terminal.progress(say("progress.counting")):
         incidents = [
             incident.model_dump(include=fields) | {"excerpt": evidence_line(incident)}
             for profile in engine.profiles()
-            for episode in reader.transcripts(profile, since)
-            for incident in IncidentFinder(*episode, with_context=False, with_recoveries=recoveries).incidents()
+            for transcript, redact in scanner.transcripts(profile, since)
+            for incident in finder(transcript, redact).incidents()
         ]
-    counts = {"sessions": reader.sessions, "messages": reader.messages}
+    counts = {"sessions": scanner.sessions, "messages": scanner.messages}
     if as_json:
-        terminal.print_json({**counts, "incidents": incidents, "warnings": reader.warnings})
+        terminal.print_json({**counts, "incidents": incidents, "warnings": scanner.warnings})
         return
     if incidents:
         terminal.print_table(say("cli.scan_headings"), [_scan_row(incident) for incident in incidents])
     terminal.print_line(say("cli.scanned", incidents=len(incidents), **counts))
-    for warning in reader.warnings:
+    for warning in scanner.warnings:
         terminal.warn(warning)
 
 

@@ -12,6 +12,8 @@ from bot.cli import context, terminal
 from bot.cli.options import AsJson
 from reflection.wording import Language, say, speak
 
+LanguageOption = Annotated[Language | None, typer.Option(help=say("option.language"))]
+
 
 def _with_channel_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Gives typer a flag for each channel's options, in place of `**answers`."""
@@ -30,10 +32,7 @@ def _with_channel_flags(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-Speak = Annotated[Language | None, typer.Option(help=say("option.language"))]
-
-
-def demo(language: Speak = None) -> None:
+def demo(language: LanguageOption = None) -> None:
     from bot.demo.story import tell
 
     if language:
@@ -43,7 +42,7 @@ def demo(language: Speak = None) -> None:
 
 @_with_channel_flags
 def init(
-    language: Speak = None,
+    language: LanguageOption = None,
     hermes_home: Annotated[Path | None, typer.Option(help=say("option.hermes_home"))] = None,
     timezone: Annotated[str, typer.Option(help=say("option.timezone"), show_default=False)] = "",
     chat_url: Annotated[str, typer.Option(help=say("option.chat_url"), show_default=False)] = "",

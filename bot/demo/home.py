@@ -61,17 +61,10 @@ class Home:
     def add(self, messages: Messages, at: float, session: str = "") -> str:
         """Stores a conversation, or more of one that exists, and returns its id."""
         session = session or uuid.uuid4().hex[:8]
-        rows = [
-            (
-                session,
-                m["role"],
-                m.get("content"),
-                m.get("tool_call_id"),
-                m.get("tool_calls") and json.dumps(m["tool_calls"]),
-                at,
-            )
-            for m in messages
-        ]
+        rows = []
+        for each in messages:
+            calls = each.get("tool_calls") and json.dumps(each["tool_calls"])
+            rows.append((session, each["role"], each.get("content"), each.get("tool_call_id"), calls, at))
         with closing(sqlite3.connect(self.log)) as db, db:
             db.execute("INSERT OR IGNORE INTO sessions (id, source, started_at) VALUES (?, 'cli', ?)", (session, at))
             columns = "session_id, role, content, tool_call_id, tool_calls, timestamp"

@@ -22,9 +22,12 @@ FINDINGS_SHOWN, FILES_SHOWN = 12, 20
 
 
 def render(engine: Engine) -> str:
-    store, clock, issue_views, patch_views = engine.store, engine.clock, engine.issue_views(), engine.patch_views()
-    last_night, days = store.dreams.last(until=clock.now()), store.episodes.totals_by_day()
-    issue_lists, patch_lists = issues.gather(issue_views, clock), patches.gather(patch_views, engine.review.waiting())
+    store, clock = engine.store, engine.clock
+    issue_views, patch_views = engine.issue_views(), engine.patch_views()
+    issue_lists = issues.gather(issue_views, clock)
+    patch_lists = patches.gather(patch_views, engine.review.waiting())
+    last_night = store.dreams.last(until=clock.now())
+    days = store.episodes.totals_by_day()
     findings = store.findings.since(0)
     files = [file for file in histories(store) if file.writes[0].kind != "settings"]
     style = (TEMPLATES / "style.css").read_text(encoding="utf-8")

@@ -29,7 +29,7 @@ class Mark(NamedTuple):
 
 class Trend(NamedTuple):
     issue: Issue
-    series: Series  # chances, and those in which it struck
+    series: Series  # chances, and those that failed
     marks: list[Mark]  # in order of time
     divided_by: Divider
 
@@ -51,7 +51,8 @@ class IssueLists:
 
 def gather(views: IssueViews, clock: Clock) -> IssueLists:
     store, todos = views.store, views.open_todos()
-    every, writes, with_todo = store.issues.every(), store.writes.finished(), {issue.id for issue in todos}
+    every, writes = store.issues.every(), store.writes.finished()
+    with_todo = {issue.id for issue in todos}
     heard = [issue for issue in every if issue.is_notable and not issue.muted]
     faults = [issue for issue in heard if issue.is_fault]
     returned = [issue for issue in faults if issue.verdict.status == "regressed" and issue.id not in with_todo]
@@ -97,12 +98,12 @@ def _trend(store: Store, clock: Clock, issue: Issue, all_writes: list[Write]) ->
     days = [*(each.day for each in chances), *(clock.day(mark.at) for mark in marks)]
     timeline = Timeline.covering(days, clock.day())
     tried = timeline.sums((each.day, 1) for each in chances)
-    struck = timeline.sums((each.day, each.failed) for each in chances)
-    return Trend(issue, Series(timeline, tried, struck), marks, divider)
+    failed = timeline.sums((each.day, each.failed) for each in chances)
+    return Trend(issue, Series(timeline, tried, failed), marks, divider)
 
 
 def _divider(issue: Issue, writes: list[Write]) -> Divider:
-    """Told from the pivot, which stays when a fault comes back and `done_at` is cleared."""
+    """Goes by the time between before and after, since `done_at` is cleared when a fault comes back."""
     if any(write.at == issue.verdict.pivot for write in writes):
         return "apply"
     return "done" if issue.verdict.pivot > issue.first_dream else "first_dream"

@@ -45,7 +45,8 @@ def trigger_for(cron: str) -> BaseTrigger:
 
 def next_after(cron: str, zone: tzinfo, at: float) -> float:
     """The first firing after `at`. A repeated hour fires once, and a time that the clocks skip fires an hour late."""
-    trigger, wall = trigger_for(cron), datetime.fromtimestamp(at, zone).replace(tzinfo=UTC, fold=0)
+    trigger = trigger_for(cron)
+    wall = datetime.fromtimestamp(at, zone).replace(tzinfo=UTC, fold=0)  # posing as UTC, it knows no clock change
     while True:
         wall = trigger.get_next_fire_time(None, wall + timedelta(microseconds=1))
         if (moment := wall.replace(tzinfo=zone).timestamp()) > at:
@@ -80,8 +81,9 @@ def _numbers(field: str, lowest: int, highest: int, names: tuple[str, ...]) -> l
         if not (match := PART.fullmatch(re.sub(r"^\*(?=/|$)", f"{lowest}-{highest}", part))):
             raise ValueError(part)
         first = number(match["first"])
-        last = number(match["last"]) if match["last"] else highest if match["step"] else first
-        if first > last == 0 and names is WEEKDAYS:  # in fri-sun, Sunday is 7
+        unwritten_end = highest if match["step"] else first  # `5/10` runs to the end, and `5` stands alone
+        last = number(match["last"]) if match["last"] else unwritten_end
+        if names is WEEKDAYS and first > 0 and last == 0:  # in fri-sun, Sunday is 7
             last = 7
         if not lowest <= first <= last <= highest:
             raise ValueError(part)

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass, field
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +26,11 @@ class Choices:
     service: bool | None
     connect: bool | None = None
     state_dir: Path | None = None
+
+    @property
+    def asks_only_for_the_service(self) -> bool:
+        others = (self.answers, self.language, self.hermes_home, self.timezone, self.no_model, self.connect)
+        return bool(self.service) and not any(others)
 
     def config_text(self) -> str:
         templates = Environment(
@@ -66,13 +70,15 @@ class Choices:
             if len(takers) != 1:  # or one platform's credentials would go to another's address
                 raise BadSettings(say("init.one_chat_url"))
             chosen[takers[0]][takers[0].chat_url_key] = self.chat_url
-        return {kind: given | (kind.init_defaults(given) | given) for kind, given in chosen.items()}
+        return {kind: kind.init_defaults(given) | given for kind, given in chosen.items()}
 
     def _channel_sections(self) -> str:
         """Their YAML, with a reference to `.env` in place of each secret."""
         sections: dict[str, Any] = {}
         for kind, values in self._channels().items():
             references = {each.key: f"${{{each.variable}}}" for each in kind.init_options if each.is_secret}
-            section = reduce(lambda parent, key: parent.setdefault(key, {}), CHANNEL_KEYS[kind], sections)
+            section = sections
+            for key in CHANNEL_KEYS[kind]:
+                section = section.setdefault(key, {})
             section.update({key: references.get(key, value) for key, value in values.items()})
         return yaml.safe_dump(sections, allow_unicode=True, sort_keys=False) if sections else ""

@@ -32,10 +32,7 @@ Verdict = Literal["good", "note", "bad"]
 
 MIN_FREE_BYTES = 100_000_000
 MARKS = {"good": "✓", "note": "!", "bad": "✗"}
-PLUGIN_VERDICTS: dict[str, Verdict] = {
-    "live": "good",
-    "failing": "bad",
-}  # the plugin is optional, so the rest are notes
+PLUGIN_VERDICTS: dict[str, Verdict] = {"live": "good", "failing": "bad"}  # it is optional, so the rest are notes
 
 
 class CheckResult(NamedTuple):
@@ -75,9 +72,8 @@ def channels(engine: Engine[BotSettings]) -> list[CheckResult]:
     if not settings.channels:
         return [CheckResult("note", say("doctor.no_channel"))]
     if health.is_running(engine.store):
-        return [
-            _channel(name, problem) for name, problem in health.of_channels(engine.store, settings.channels).items()
-        ]
+        problems = health.of_channels(engine.store, settings.channels)
+        return [_channel(name, problem) for name, problem in problems.items()]
     return asyncio.run(_try_channels(connect_all(settings, engine.store), engine.redact))
 
 
@@ -100,11 +96,10 @@ def _channel(name: str, problem: str | None) -> CheckResult:
 
 
 def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckResult]:
-    yield (
-        CheckResult("good", say("doctor.settings", path=config))
-        if config
-        else CheckResult("note", say("doctor.no_settings"))
-    )
+    if config:
+        yield CheckResult("good", say("doctor.settings", path=config))
+    else:
+        yield CheckResult("note", say("doctor.no_settings"))
     if config and (env := config.with_name(".env")).exists() and env.stat().st_mode & 0o077:
         yield CheckResult("bad", say("doctor.env_open", path=env))
     folder = engine.settings.state_dir
@@ -131,14 +126,13 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
         elif not (profile.home / "state.db").exists():
             yield CheckResult("note", say("doctor.no_log", profile=profile.name, path=profile.home))
         else:
-            yield CheckResult(
-                "good", say("doctor.profile", profile=profile.name, sessions=scan.sessions, skills=len(skills))
-            )
+            counts = {"sessions": scan.sessions, "skills": len(skills)}
+            yield CheckResult("good", say("doctor.profile", profile=profile.name, **counts))
         if version := newer_schema(profile.home):
             yield CheckResult("note", say("scan.newer", profile=profile.name, found=version, known=KNOWN_SCHEMA))
         if unsent and engine.settings.model is None and models.of(profile.name):
             yield CheckResult("note", say("scan.held_elsewhere", n=len(unsent), total=scan.sessions))
-        if profile.home.stat().st_uid != os.geteuid():
+        if os.geteuid() not in (0, profile.home.stat().st_uid):  # root gives each file its rightful owner
             yield CheckResult("note", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
             yield CheckResult("note", say("doctor.read_only", n=len(locked), path=locked[0]))

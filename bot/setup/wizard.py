@@ -24,7 +24,7 @@ from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.hermes.endpoints import plain_endpoint
-from reflection.hermes.profiles import all_profiles
+from reflection.hermes.profiles import Profile, all_profiles
 from reflection.issues.counting import FIRST_DREAM_DAYS
 from reflection.reach.deliveries import state_of
 from reflection.records.base import DAY
@@ -44,9 +44,7 @@ class SetupWizard:
 
     def run(self, *, check: bool, force: bool) -> None:
         if self.config.exists() and not force:
-            asked = self.choices
-            would_change_them = any((asked.answers, asked.language, asked.hermes_home, asked.timezone, asked.no_model))
-            if would_change_them or asked.connect or not asked.service:
+            if not self.choices.asks_only_for_the_service:
                 raise Refused(say("init.exists", path=self.config))
             read_settings(BotSettings, self.config)
             self._offer_service()
@@ -90,9 +88,7 @@ class SetupWizard:
         profiles = engine.profiles()
         terminal.print_line(say("init.found", path=home))
         for profile in profiles:
-            endpoint = plain_endpoint(profile)
-            model = f"{endpoint.model} ({endpoint.address})" if endpoint else say("init.no_model")
-            terminal.print_line(f"  {profile.name}: {engine.redact(model)}")
+            terminal.print_line(f"  {profile.name}: {engine.redact(_model_of(profile))}")
         terminal.print_line(say("init.without_model" if self.choices.no_model else "init.borrowing"))
         return engine
 
@@ -198,6 +194,15 @@ class SetupWizard:
         terminal.print_line(say("init.service_started"))
 
 
+def _model_of(profile: Profile) -> str:
+    """As its config has it. Only Hermes knows a provider's address, and asking takes seconds."""
+    if endpoint := plain_endpoint(profile):
+        return f"{endpoint.model} ({endpoint.address})"
+    given = profile.setting("model")
+    name = given.get("default") or given.get("model") if isinstance(given, dict) else given
+    return profile.expand(name) or say("init.no_model")
+
+
 def _start_launchd_job(config: Path) -> None:
     _replace(launchd.job_path(), launchd.job_text(config))
     launchd.start()
@@ -214,11 +219,11 @@ def _start_user_unit(config: Path) -> None:
 
 def _ask_for_a_channel() -> dict[str, str]:
     kinds = {str(number): kind for number, kind in enumerate([*MENU, None], 1)}
-    lines = [
-        f"  {number} {say(f'init_menu.{kind.name}' if kind else 'init.no_chat')}" for number, kind in kinds.items()
-    ]
-    kind = kinds[terminal.choose(say("init.which_chat", menu="\n".join(lines)), list(kinds), default="1")]
-    return {option.flag: answer for option in (kind.init_options if kind else ()) if (answer := _ask_for(option))}
+    labels = [*(say(f"init_menu.{kind.name}") for kind in MENU), say("init.no_chat")]
+    menu = "\n".join(f"  {number} {label}" for number, label in zip(kinds, labels, strict=True))
+    kind = kinds[terminal.choose(say("init.which_chat", menu=menu), list(kinds), default="1")]
+    answers = {option.flag: _ask_for(option) for option in kind.init_options} if kind else {}
+    return {flag: answer for flag, answer in answers.items() if answer}
 
 
 def _ask_for(option: InitOption) -> str:

@@ -14,6 +14,7 @@ from tempfile import TemporaryFile
 from types import ModuleType
 from typing import Any
 
+from reflection.hermes import plugin
 from reflection.hermes.profiles import Profile, all_profiles
 from reflection.settings import HermesSettings
 from reflection.wording import can_say, say
@@ -83,7 +84,7 @@ def _runtime_behind(program: Path, home: Path, hops: int = 4) -> Runtime | None:
 def _json_from(command: list[str], home: Path, given: str, seconds: float) -> Any:
     """Runs a command on that home, and parses the last line that it prints."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("DREAMBOT_")}
-    env |= {"HERMES_HOME": str(home), "HERMES_DISABLE_LAZY_INSTALLS": "1"}
+    env |= {"HERMES_HOME": str(home), "HERMES_DISABLE_LAZY_INSTALLS": "1", plugin.ONLY_ASKED: "1"}
     with TemporaryFile() as output, TemporaryFile() as errors:  # a pipe stays open while any grandchild lives
         try:
             options: dict[str, Any] = _as_owner_of(home, env) | {"cwd": "/", "start_new_session": True}

@@ -107,3 +107,7 @@ def test_teach_goes_where_it_is_told(cli, world, options, skill, profiles):
 def test_a_lesson_or_wish_that_cannot_be_placed_makes_no_patch(cli, world, words, status, complaint):
     assert complaint in cli(*shlex.split(words), status=status).stderr
     assert len(world.store.patches.every()) == 4
+
+
+def test_a_taught_lesson_says_how_to_approve_it(cli):
+    assert cli("teach", "Be brief.").stdout.endswith("`dreambot approve 5`.\n")

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from reflection.hermes import plugin
 from reflection.hermes.profiles import Profile
 from reflection.hermes.runtime import HermesFailed, Runtime, find_runtime
 from reflection.settings import HermesSettings
@@ -79,7 +80,7 @@ def test_a_script_gets_its_value_and_its_home_but_not_our_secrets(home, run, mon
     given, env = run("print('noise'); return given, dict(os.environ)", {"词": "长" * 100_000})
     assert given == {"词": "长" * 100_000}
     assert (env["HERMES_HOME"], env["HERMES_DISABLE_LAZY_INSTALLS"]) == (str(home), "1")
-    assert "ours" not in env.values()
+    assert "ours" not in env.values() and plugin.ONLY_ASKED in env
 
 
 def test_a_failure_names_its_cause(tmp_path, run):

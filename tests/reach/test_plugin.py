@@ -306,6 +306,12 @@ def test_publishing_needs_the_plugin_and_writes_only_what_changed(profile):
     assert not folder_of(profile).exists()
 
 
+def test_a_question_of_ours_to_hermes_does_not_pass_for_its_restart(profile, monkeypatch):
+    monkeypatch.setenv(plugin.ONLY_ASKED, "1")
+    PluginHost(profile.home)
+    assert state_of(profile).status == "needs_restart"
+
+
 def test_the_state_follows_the_install(profile):
     assert state_of(profile).status == "needs_restart"
     gateway = profile.home / "gateway.pid"

@@ -34,6 +34,7 @@ def test_root_leaves_nothing_that_the_containers_user_cannot_open(world, skill):
         os.chown(path, CONTAINER_USER, CONTAINER_USER, follow_symlinks=False)
     world.propose(skill)
     world.run("dream")
+    assert "another user" not in world.run("doctor").stdout
     for patch in world.json("pending"):
         world.run("approve", patch["id"])
     assert "Name the sources" in skill.read_text()

@@ -110,6 +110,20 @@ def test_a_bot_that_hermes_uses_is_refused_before_connecting(init, world, flags,
     assert (api.requests, robot.commands) == ([], [])
 
 
+@pytest.mark.parametrize(
+    ("settings", "shown"),
+    [
+        ("model: {provider: anthropic, default: some-model}", "some-model"),
+        ("model: some-model", "some-model"),
+        ("model: {default: some-model, base_url: 'http://127.0.0.1:9/v1'}", "some-model (127.0.0.1:9)"),
+        ("", "no model named"),
+    ],
+)
+def test_each_profiles_model_is_named_as_its_config_has_it(init, world, settings, shown):
+    (world.home.path / "config.yaml").write_text(settings)
+    assert f"  default: {shown}\n" in init().stdout
+
+
 def test_existing_files_are_never_lost(init, config, flags):
     config.parent.mkdir()
     config.write_text(old_config := "state_dir: ~/elsewhere  # mine\n")

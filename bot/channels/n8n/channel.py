@@ -1,3 +1,5 @@
+"""Posts each event to the webhook."""
+
 from typing import Any
 
 from bot.channels.base import Channel

@@ -1,3 +1,5 @@
+"""The `n8n` section of the settings."""
+
 from typing import Annotated, Any
 
 from pydantic import Field

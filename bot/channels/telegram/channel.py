@@ -39,7 +39,7 @@ GLANCE_CHARS = 60  # a longer toast stays until it is dismissed
 GENERAL_TOPIC = "1"  # Telegram refuses its id on a send
 MOVES_NOTE = "telegram moves"  # the new id of each group that became a supergroup
 MENU = ("dream", "pending", "lessons", "teach", "issues", "history", "report", "status", "help")
-UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # or the list of the token's last user would hold
+UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # unless told, Telegram keeps an earlier program's list
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a link, and so carry out what is in it
 
 

@@ -1,3 +1,5 @@
+"""The `telegram` section of the settings."""
+
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 

@@ -1,3 +1,5 @@
+"""The `wecom` section, with one part for each of the three routes."""
+
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 

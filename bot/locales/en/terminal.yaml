@@ -33,6 +33,7 @@ cli:
   answer_with: "Answer with one of: {choices}"
   go_review: "`dreambot review` goes through the patches."
   pair_no_chat: "No chat that can hear a code is set up. Add telegram, wecom.robot or wecom.app to the settings first."
+  go_approve: "Nothing is written until `dreambot approve {number}`."
 doctor:
   settings: "Settings: {path}"
   no_settings: There is no settings file, so the defaults serve. `dreambot init` writes one.
@@ -64,7 +65,7 @@ init:
   exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy. `init --service` alone installs the service."
   where_is_hermes: "There is no Hermes home at {path}. Where is it?"
   found: "Hermes is in {path}. Its profiles and their models:"
-  no_model: no provider named
+  no_model: no model named
   borrowing: Each profile's own model will reflect on that profile's conversations, which it has already seen.
   without_model: No model will be used.
   timezone: Your time zone

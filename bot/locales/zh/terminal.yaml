@@ -33,6 +33,7 @@ cli:
   answer_with: "请输入以下之一：{choices}"
   go_review: "用 `dreambot review` 逐个审批补丁。"
   pair_no_chat: "还没有能接收配对码的渠道。请先在配置里加上 telegram、wecom.robot 或 wecom.app。"
+  go_approve: "运行 `dreambot approve {number}` 之后才会写入。"
 doctor:
   settings: "配置文件：{path}"
   no_settings: 没有配置文件，正在使用默认值。`dreambot init` 可以生成一份。
@@ -50,7 +51,7 @@ doctor:
   channel: "{channel}：{state}"
   works: 正常
   untried: "{channel}：已配置，但不发消息就无法验证。"
-  no_approver: "{channel} 还没有审批人，请运行 `dreambot pair`。"
+  no_approver: "{channel}：还没有审批人，请运行 `dreambot pair`。"
   running: "服务正在运行。下次复盘：{time}（{zone}）。"
   other_owner: "{path} 属于另一个用户。请用该用户运行 dreambot，否则 Hermes 可能读不了它写的技能。"
   reports_locked: "报告无法写入 {path}。请修改它的属主，或更换 reports_dir。"
@@ -64,7 +65,7 @@ init:
   exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。只想安装服务，请单独使用 `init --service`。"
   where_is_hermes: "{path} 下没有 Hermes。它在哪个目录？"
   found: "找到 Hermes：{path}。各 Profile 及其模型："
-  no_model: 未指定服务商
+  no_model: 未指定模型
   borrowing: 每个 Profile 的对话由它自己的模型来复盘，这些内容该模型本来就见过。
   without_model: 不使用模型。
   timezone: 你所在的时区
@@ -75,10 +76,10 @@ init:
   kept: "原文件已保留为 {path}。"
   written: "已写入 {path}。"
   logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 次失败的调用（不含试探性查询）。"
-  about_plugin: 装上一个小插件后，批准的经验会在 Hermes 每个对话的下一轮生效。安装时会给每个 profile 添加一个文件夹，并在备份后往 config.yaml 里加一项。
+  about_plugin: 装上一个小插件后，批准的经验会在 Hermes 每个对话的下一轮生效。安装时会给每个 Profile 添加一个文件夹，并在备份后往 config.yaml 里加一项。
   install_plugin: 要安装插件吗？
   connect_later: 不装插件的话，只有 Hermes 加载了对应技能，经验才会生效。运行 `dreambot connect` 即可安装。
-  not_connected: 其他设置都已完成，但有的 profile 没装上插件。请先解决上面的问题，再运行 `dreambot connect`。
+  not_connected: 其他设置都已完成，但有的 Profile 没装上插件。请先解决上面的问题，再运行 `dreambot connect`。
   install_service: 现在安装并启动服务吗？
   service_started: "服务已启动，可以用 `dreambot status` 查看状态。"
   service_failed: "`{command}` 执行失败：{cause}"
@@ -161,7 +162,7 @@ option:
   chat_url: "Telegram 中转地址，或私有化企业微信的地址（机器人用 wss://…）。"
   no_model: 不使用模型。
   service: "安装并启动服务（systemd 用户服务，macOS 上是 launchd 任务）。已有配置时只做这一步。"
-  connect: 在每个 Hermes profile 里安装插件。
+  connect: 在每个 Hermes Profile 里安装插件。
   remove_plugin: 移除插件。
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。

@@ -4,6 +4,7 @@ It remembers nothing about a conversation: what has been said is read from the h
 """
 
 import json
+import os
 import re
 import sys
 import time
@@ -17,6 +18,7 @@ from .matching import FinishedCall
 
 NAME = "dreambot"
 LESSONS_FILE, LOADED_FILE, ERROR_FILE, RECORD_FILE = "lessons.json", "loaded", "error.txt", "delivered-{}.jsonl"
+ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
 BUDGET_CHARS = 6000
 MAX_BLOCK_CHARS, MAX_WITHDRAWN = 9900, 30  # Hermes cuts a block of over 10,000; the rest waits for the next turn
 MAX_RECORD_DAYS, MAX_RECORD_BYTES = 45, 2_000_000
@@ -35,8 +37,9 @@ Entry = dict[str, Any]  # one lesson, as `deliveries.publish` writes it
 def register(ctx: Any) -> None:
     ctx.register_hook("pre_llm_call", partial(_run, _before_turn))
     ctx.register_hook("transform_tool_result", partial(_run, _after_call))
-    with suppress(OSError):
-        (Path(__file__).parent / LOADED_FILE).touch()
+    if ONLY_ASKED not in os.environ:
+        with suppress(OSError):
+            (Path(__file__).parent / LOADED_FILE).touch()
 
 
 def record_name(at: float) -> str:
