@@ -50,7 +50,7 @@ outcome:
   partly_applied: "✅ Applied to {done} of {total} files, {time} · {by}"
 lesson:
   reached: "reached the agent in {n:conversation|conversations}"
-  not_reached: not yet seen to reach the agent
+  not_reached: not yet seen to reach the agent (counted each night)
   kept: "; kept in {kept} of {judged}, as judged by the model"
   place: "{id} · {name} · {profiles}"
 figures:

@@ -50,7 +50,7 @@ outcome:
   partly_applied: "✅ 已应用到 {total} 个文件中的 {done} 个，{time} · {by}"
 lesson:
   reached: "已在 {n} 次对话里送达"
-  not_reached: 还没有送达 Agent 的记录
+  not_reached: 还没看到送达记录（每晚统计）
   kept: "；据模型判断，{judged} 次里做到了 {kept} 次"
   place: "{id} · {name} · {profiles}"
 figures:
