@@ -125,10 +125,11 @@ def _quote(issue: Issue, incident: Incident) -> None:
 
 
 def _are_different_faults(one: Issue, other: Issue) -> bool:
-    """True for two missing things or HTTP statuses with different names, and for a missing thing and mere waste."""
+    """Two missing things or HTTP statuses of different names; or a missing thing, and waste or a wrong memory."""
     both_named = all(issue.cause.is_missing_thing or issue.cause == "http" for issue in (one, other))
-    is_set_up_and_saving = any(a.cause.is_missing_thing and b.kind == "waste" for a, b in ((one, other), (other, one)))
-    return (both_named and one.name != other.name) or is_set_up_and_saving
+    is_one_missing = one.cause.is_missing_thing or other.cause.is_missing_thing
+    needs_another_cure = not {one.kind, other.kind}.isdisjoint({"waste", "memory"})
+    return (both_named and one.name != other.name) or (is_one_missing and needs_another_cure)
 
 
 def _precedence(issue: Issue) -> tuple[bool, ...]:

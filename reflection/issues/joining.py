@@ -85,24 +85,29 @@ def _known_to(store: Store, models: Models, model: Model, cases: list[Case], now
 
 def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group], now: float) -> None:
     examples = {case.issue.id: case.examples[0] for case in shown}
+    explained: set[str] = set()
     for group in groups:
         example = next(examples[name] for name in group.ids if name in examples)
         with store.transaction():
-            # Any that code keeps apart from the first share its explanation.
-            for name in {store.issues.get(merge(store, group.ids[0], other, now) or other).id for other in group.ids}:
-                _explain(store, name, example, _explanation(redact, group))
-    for name in examples.keys() - {name for group in groups for name in group.ids}:
-        issue = store.issues.get(name)  # passed over: it keeps code's view, and is not paid for again
+            joined = [name for name in group.ids if merge(store, group.ids[0], name, now)]
+            _explain(store, group.ids[0], example, _explanation(redact, group))
+            explained.update(joined)
+    for name in examples.keys() - explained:
+        issue = store.issues.get(name)  # passed over or kept apart: it keeps code's view, and is not paid for again
         by_code = Explanation(severity=issue.confidence, is_ordinary=not issue.is_notable)
         _explain(store, name, examples[name], by_code)
 
 
 def _explanation(redact: Redactor, group: Group) -> Explanation:
-    title, cause, lesson = (
-        " ".join(redact.brief(text, 400).split()) for text in (group.title, group.cause, group.lesson)
-    )
+    def one_line(text: str, limit: int = 400) -> str:
+        return " ".join(redact.brief(text, limit).split())
+
     return Explanation(
-        title=title[:80], root_cause=cause, lesson=lesson, severity=group.severity, is_ordinary=group.ordinary
+        title=one_line(group.title, 80),
+        root_cause=one_line(group.cause),
+        lesson=one_line(group.lesson),
+        severity=group.severity,
+        is_ordinary=group.ordinary,
     )
 
 

@@ -18,7 +18,7 @@ from reflection.study.read import Noticed, read
 
 BUDGET_SHARE = 0.65  # the rest is for joining, and for further drafts
 REQUESTS_AT_A_TIME = 3
-BATCH_BYTES = 28_000
+BATCH_BYTES = 36_000
 SKILL_LESSONS_SHOWN = 15
 SAME_START = 40  # characters; code and the reader cut one text at different lengths
 

@@ -164,6 +164,10 @@ class PatchViews:
             yield _grounds(patch.grounds, patch.reason)
         elif patch.source == "dream":
             yield Statement(say("card.why"), patch.reason)
+        if patch.source == "dream" and patch.issue and patch.status == "pending":
+            earlier = self.store.patches.for_issue(self.store.issues.get(patch.issue))
+            if rejected := [each.id for each in earlier if each.status == "rejected" and each.is_a_lesson]:
+                yield Statement(say("card.second_offer", id=rejected[0]))
         if patch.check and patch.check.outcome in ("inconclusive", "failed", "harmful") and patch.check.why:
             yield Statement(say("card.doubt"), patch.check.why)
 

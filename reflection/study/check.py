@@ -10,8 +10,8 @@ from reflection.study.draft import Assignment
 from reflection.study.passages import Passage
 from reflection.study.prompting import prompt
 
-GOOD_PASSAGES = 3
-GOOD_ENTRIES = 8
+GOOD_PASSAGES = 2
+GOOD_ENTRIES = 6
 SKILL_CHARS = 4000
 
 

@@ -48,6 +48,7 @@ class Assignment:
     missing_tools: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)  # so that two issues do not bring the same lesson
     rejections: list[tuple[str, str]] = field(default_factory=list)  # each lesson, with the reason given
+    is_second_offer: bool = False  # one of those was for this issue, and the person has kept having to step in
     earlier: Patch | None = None
     objection: str = ""  # to the earlier draft
     was_ignored: bool = False  # the earlier one is applied, and the agent does not follow it
@@ -65,14 +66,13 @@ def draft(model: Model, assignment: Assignment, passages_of: Callable[[EpisodeKe
     """Adds to the assignment whatever the model asks to read. Raises NoAnswer."""
     for rounds_left in range(ROUNDS_OF_READING, -1, -1):
         reply = _ask(model, assignment, may_read=rounds_left > 0)
-        is_blind = reply.action == "skill" and reply.skill not in assignment.skills
-        if (reply.action != "read" and not is_blind) or not rounds_left:
+        if reply.action == "skill" and reply.skill not in assignment.skills and rounds_left:
+            reply = Draft(action="read", skills=[reply.skill])  # it cannot quote a skill that it has not seen
+        if reply.action != "read" or not rounds_left:
             break
-        for name in [reply.skill] if is_blind else reply.skills[:READS_PER_ROUND]:
+        for name in reply.skills[:READS_PER_ROUND]:
             assignment.skills[name[:100]] = assignment.knowledge.text_of_skill(name)
-        for number, example in list(assignment.examples_named(reply.examples).items())[
-            : READS_PER_ROUND * (not is_blind)
-        ]:
+        for number, example in assignment.examples_named(reply.examples[:READS_PER_ROUND]).items():
             assignment.conversations[number] = _around(example, passages_of(example.episode) or [])
     return reply
 

@@ -10,7 +10,7 @@ from reflection.records.incident import Incident
 from reflection.records.issue import Issue
 from reflection.study.prompting import prompt
 
-NEW_PER_REQUEST = 30
+NEW_PER_REQUEST = 50
 
 
 class Case(NamedTuple):
@@ -22,7 +22,7 @@ class Group(ReplyShape):
     ids: list[str]
     title: str = ""
     cause: str = ""
-    severity: Annotated[Level, ANY_CASE] = "medium"
+    severity: Annotated[Level, ANY_CASE] = "low"
     ordinary: bool = False
     lesson: str = ""
 
@@ -39,7 +39,7 @@ def join(model: Model, new: list[Case], known: list[Issue]) -> tuple[list[Case],
     shown: list[Case] = []
 
     def write(room: float) -> Prompt:
-        shown[:] = new[: max(int(NEW_PER_REQUEST * room), 1)]
+        shown[:] = new[: max(int(NEW_PER_REQUEST * room**2), 1)]  # the reply shrinks too
         return prompt("join", new=shown, known=known[: int(len(known) * room)])
 
     groups = model.ask_to_fit(write, Groups).groups

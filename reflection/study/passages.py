@@ -20,9 +20,9 @@ from reflection.scan import Scanner
 from reflection.wording import cut
 
 PASSAGE_CHARS = 3000  # a longer exchange or message goes on in the next passage
-ANSWER_START, ANSWER_END = 250, 550
+ANSWER_START, ANSWER_END = 150, 400
 TASK_CHARS = 400
-CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 130, 70, 150
+CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 120, 50, 150
 QUIET_CALLS_NAMED = 3
 EDITS_A_FILE = re.compile(r"(?i)^(?:patch|(?:write|edit)(?:_file)?|todo)$")
 JSON_MARKS = re.compile(r'[{}"]')

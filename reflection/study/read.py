@@ -1,5 +1,6 @@
 """Has the model read conversations, and keeps each note whose quote is in the line that it cites."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Annotated, NamedTuple, cast, get_args
@@ -18,6 +19,7 @@ from reflection.wording import cut
 
 QUOTE_CHARS, NOTE_CHARS, CONTEXT_CHARS = 400, 400, 600
 CALLS_AROUND = 3
+MIN_QUOTE_LETTERS = 3
 
 # Whose line a note must quote. A tool's output can never pass for the person's wish.
 SPEAKERS: dict[str, tuple[str, ...]] = {
@@ -88,7 +90,7 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
     def cited(citation: Citation, speakers: tuple[str, ...] = ("person", "agent", "call")) -> Place | None:
         place = places.get(citation.line.strip("[] m"))
         is_true = place and place.entry.speaker in speakers and is_quoted_from(citation.quote, place.entry.text)
-        return place if is_true else None
+        return place if place and is_true and _says_something(citation.quote, place.entry.text) else None
 
     def clean(words: str) -> str:
         return " ".join(knowledge.redact.brief(words, NOTE_CHARS).split())
@@ -106,6 +108,11 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
             conduct, quote = cast(Conduct, mark.was), cut(mark.quote, QUOTE_CHARS)
             noticed.lessons.append(LessonMark(mark.id, place.passage.episode, place.entry.at, conduct, quote))
     return noticed
+
+
+def _says_something(quote: str, line: str) -> bool:
+    """A mark or two letters can be found in any line, and so prove nothing."""
+    return len(re.findall(r"\w", quote)) >= min(MIN_QUOTE_LETTERS, len(re.findall(r"\w", line)))
 
 
 def _lay_out(passages: list[Passage]) -> tuple[dict[str, Place], list[list[tuple[str, Entry]]]]:

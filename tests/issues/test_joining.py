@@ -133,3 +133,11 @@ def test_a_small_context_gets_fewer_items_at_a_time(world, model):
     report = night(world, [each for number in range(9) for each in missing(f"tool{number}")])
     assert report.model_status == "ok"
     assert {issue.title for issue in report.errors} == {"A plain title"}
+
+
+def test_a_wrong_memory_never_hides_in_an_issue_that_a_group_may_see(world, model):
+    model.script |= {"read": noting("I moved to Chengdu", kind="memory"), "join": explaining(together=True)}
+    night(world, [*missing("jq"), chat("I moved to Chengdu long ago.")])
+    issues = {issue.kind: issue for issue in world.store.issues.every()}
+    assert set(issues) == {"failure", "memory"}
+    assert issues["failure"].explanation.title != issues["memory"].explanation.title

@@ -74,3 +74,12 @@ def test_a_principle_counts_only_if_the_agent_has_it_and_the_line_shows_the_quot
     assert [each.title for each in report.alignments] == ["Show your working."]
     assert "Principle broken: Show your working." in report.summary
     assert world.dream().alignments == report.alignments, "the day's report still has what was found"
+
+
+@pytest.mark.parametrize(
+    ("words", "quote", "counts"), [("Go on.", ".", 0), ("Go on.", "on", 0), ("别这样", "别这样", 1), ("No!", "No", 1)]
+)
+def test_a_quote_must_say_something(world, model, words, quote, counts):
+    model.script["read"] = noting(quote, kind="wish")
+    night(world, [user(words)])
+    assert sum(issue.kind == "wish" for issue in world.store.issues.every()) == counts

@@ -8,6 +8,7 @@ card:
   hub: "⚠️ A hub skill: its next update will overwrite this edit."
   linked: This file is a link; the file that it points to is changed.
   automatically: auto-apply
+  second_offer: "You rejected {id} for this, and have had to step in several times since. Reject this one too, and you will not be asked again."
 grounds:
   said: "Why: you said so in {n} conversations."
   said_once: "Why: you said so."
@@ -63,7 +64,7 @@ figures:
   todo: "To do:"
   no_patch: "Why it has no patch:"
 no_patch:
-  answered: "{id} was offered for it and is {status}, so you are not asked again. /reopen brings it back."
+  answered: "{id} was offered for it and is {status}. /reopen brings it back."
   one_off: It happened in one conversation. It may earn a patch if it happens again, or you can /teach one.
   ordinary: It looks like ordinary work, such as a test that fails on the way to passing. If it is not, /teach the cure.
   declined: "The model saw no edit worth making. It is asked again at {episodes} conversations. {reason}"

@@ -8,6 +8,7 @@ card:
   hub: "⚠️ 这是从 Hub 安装的技能：下次更新会覆盖这处改动。"
   linked: 这个文件是链接，实际改动的是它指向的文件。
   automatically: 自动应用
+  second_offer: "你拒绝过针对这件事的 {id}，但之后又出面提醒了好几次。这次再拒绝，就不会再问了。"
 grounds:
   said: "原因：你在 {n} 次对话里说过。"
   said_once: 原因：你说过。
@@ -63,7 +64,7 @@ figures:
   todo: 待办：
   no_patch: 为什么没有补丁：
 no_patch:
-  answered: "已为它提过 {id}（{status}），所以不再重复问你。可用 /reopen 重新审批。"
+  answered: "已为它提过 {id}（{status}）。可用 /reopen 重新审批。"
   one_off: 只在一次对话里出现过。再出现就可能生成补丁，你也可以用 /teach 直接教。
   ordinary: 看起来属于正常的试错，比如测试先失败后通过。如果不是，可以用 /teach 教它正确做法。
   declined: "模型认为没有值得改的地方，累计到 {episodes} 次对话时会再问一次。{reason}"

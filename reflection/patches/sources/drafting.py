@@ -48,6 +48,7 @@ class Drafter:
             for patch in self.review.store.patches.that_are("pending", "rejected")
             if patch.kind != "settings" and all(self.models.of(target.profile) is model for target in patch.targets)
         ]
+        rejected = [patch for patch in readable if patch.status == "rejected"]
         return Assignment(
             knowledge,
             examples,
@@ -55,9 +56,7 @@ class Drafter:
             skills=dict(list(texts.items())[:LOADED_SKILLS]),
             missing_tools=sorted(self._missing_tools(profile)),
             waiting=[patch.gist for patch in readable if patch.status == "pending"],
-            rejections=[(patch.gist, patch.rejected_for) for patch in readable if patch.status == "rejected"][
-                -REJECTIONS:
-            ],
+            rejections=[(patch.gist, patch.rejected_for) for patch in rejected[-REJECTIONS:]],
             all_profiles=list(self.knowledge),
         )
 

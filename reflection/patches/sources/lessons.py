@@ -15,7 +15,7 @@ from reflection.patches.sources.merging import is_making_room
 from reflection.patches.transitions import move
 from reflection.records.base import DAY, LEVELS
 from reflection.records.incident import Incident
-from reflection.records.issue import FailedDraft, Issue
+from reflection.records.issue import ENOUGH_EPISODES, FailedDraft, Issue
 from reflection.records.patch import Check, Patch
 from reflection.store import Store
 from reflection.study.check import check
@@ -27,7 +27,6 @@ MAX_WAITING = 10  # a longer queue is one that nobody reads
 RECENT = 30 * DAY
 GOOD_CONVERSATIONS = 8
 LAPSED = ("stale", "superseded", "dropped", "gone")  # closed, but not by the owner's answer or silence
-STANDING = ("pending", "applied")  # once a change of settings is declined, a way round the fault may be welcome
 OUTCOMES: dict[str, Literal["passed", "inconclusive", "failed", "harmful"]] = {
     "holds": "passed",
     "reword": "inconclusive",
@@ -47,9 +46,27 @@ def deserves_a_draft(store: Store, issue: Issue) -> bool:
         return False
     if issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes:
         return False
-    patches = [each for each in store.patches.for_issue(issue) if each.kind != "settings" or each.status in STANDING]
+    patches = store.patches.for_issue(issue)
+    # Once a change of settings is declined, a way round the fault may be welcome.
+    patches = [each for each in patches if each.kind != "settings" or each.status in ("pending", "applied")]
     has_happened_since = all(issue.counts.last_seen > (each.decided or 0) for each in patches if each.status != "stale")
-    return has_happened_since and all(patch.status in LAPSED for patch in patches)
+    answered = [patch for patch in patches if patch.status not in LAPSED]
+    return has_happened_since and (not answered or answered == [_rejected_but_still_asked_for(store, issue)])
+
+
+def _rejected_but_still_asked_for(store: Store, issue: Issue) -> Patch | None:
+    """The owner said no to one wording, and has kept having to step in. That earns one more, in other words."""
+    for patch in store.patches.for_issue(issue):
+        if patch.status == "rejected" and patch.is_a_lesson:
+            since = {each.episode for each in store.incidents.of(issue) if each.said and each.at > (patch.decided or 0)}
+            return patch if len(since) >= ENOUGH_EPISODES else None
+    return None
+
+
+def _turn(issue: Issue) -> tuple[bool, bool, int]:
+    """A wrong memory first, since it beats any lesson. One remark last, since few of those prove to be lessons."""
+    is_one_remark = issue.counts.episodes == 1 and issue.kind != "wish"
+    return issue.kind != "memory", is_one_remark, LEVELS.index(issue.severity)
 
 
 @dataclass
@@ -63,7 +80,7 @@ class LessonWriter:
         review, store = self.drafter.review, self.drafter.review.store
         issues = [issue for issue in store.issues.notable() if issue.counts.last_seen > review.clock.now() - RECENT]
         room, offered = MAX_WAITING - sum(patch.source == "dream" for patch in review.waiting()), list[Patch]()
-        for issue in sorted(issues, key=lambda issue: (issue.kind != "memory", LEVELS.index(issue.severity))):
+        for issue in sorted(issues, key=_turn):
             if len(offered) < room and deserves_a_draft(store, issue):
                 try:
                     offered += self._offer(issue, self._lesson_for(issue))
@@ -107,6 +124,7 @@ class LessonWriter:
         """A draft that the check wants reworded is written once more."""
         assignment = self.drafter.assignment(model, incidents[0].profile, incidents)
         assignment.explanation = explanation_for(self.drafter.models, model, issue)
+        assignment.is_second_offer = bool(_rejected_but_still_asked_for(self.drafter.review.store, issue))
         patch = self._attempt(model, issue, incidents, assignment)
         if patch.check and patch.check.outcome == "inconclusive":
             with suppress(Refused, NoAnswer):

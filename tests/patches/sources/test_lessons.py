@@ -2,7 +2,19 @@ import pytest
 
 from bot.demo.home import call, shell, user
 from reflection.issues import decisions
-from tests.scenes import BETTER, draft, nginx_trouble, night, only_patch, tripping, waiting
+from tests.scenes import (
+    BETTER,
+    chat,
+    draft,
+    explaining,
+    nginx_trouble,
+    night,
+    noting,
+    only_patch,
+    standing,
+    tripping,
+    waiting,
+)
 
 
 @pytest.mark.parametrize("decide", ["reject", "approve"])
@@ -101,3 +113,33 @@ def test_a_draft_that_the_model_failed_to_write_is_written_the_next_night(world,
     model.script["draft"] = draft()
     night(world)
     assert len(waiting(world)) == 1
+
+
+def test_a_rejected_lesson_gets_one_other_wording_if_the_person_keeps_stepping_in(world, model):
+    def complaints(times):
+        night(world, [chat(f"Tables again, number {n}?") for n in range(times)])
+        return waiting(world)
+
+    model.script |= {"read": noting("Tables again"), "join": explaining(together=True), "draft": standing("No grids.")}
+    [first] = complaints(2)
+    world.engine.review.reject(first.id, "me", "vague")
+    model.script["draft"] = standing("Answer in sentences, not tables.")
+    assert not complaints(2)
+    [second] = complaints(1)
+    assert f"You rejected {first.id}" in world.engine.patch_views().view(second).why[-1].words
+    world.engine.review.reject(second.id, "me")
+    model.script["draft"] = standing("Never use a table.")
+    assert not complaints(9)
+
+
+def test_a_habit_is_drafted_before_a_single_remark_however_grave(world, model):
+    def join(prompt):
+        remark, *habit = (group["ids"][0] for group in explaining()(prompt)["groups"])
+        groups = [([remark], "high", "A remark"), (habit, "low", "A habit")]
+        return {
+            "groups": [{"ids": ids, "severity": level, "title": name, "lesson": "Do."} for ids, level, name in groups]
+        }
+
+    model.script |= {"read": noting("Tables again"), "join": join}
+    night(world, [chat(f"Tables again, number {n}?") for n in range(3)])
+    assert ["A habit" in prompt for prompt in model.prompts("draft")] == [True, False]
