@@ -24,7 +24,7 @@ def issues(engine: Engine) -> Post:
     ranked = sorted(engine.store.issues.notable(), key=lambda issue: (issue.muted, issue.verdict.has_stopped))
     if not ranked:
         return note(say("digest.no_issues"))
-    lines = [_issue_line(issue) for issue in ranked[:ISSUES_IN_CHAT]]
+    lines = [_issue_line(engine, issue) for issue in ranked[:ISSUES_IN_CHAT]]
     if len(ranked) > len(lines):
         lines.append(say("digest.more_issues", n=len(ranked) - len(lines)))
     return note("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
@@ -91,16 +91,26 @@ def week(engine: Engine) -> Post:
     return Post(blocks=[text(scorecard(engine.store, engine.clock.now()) + "\n"), *issues(engine).blocks])
 
 
-def _issue_line(issue: Issue) -> str:
+def _issue_line(engine: Engine, issue: Issue) -> str:
     status = issue.verdict.status
     mark = "🔕" if issue.muted else "✅" if status == "fixed" else MARKS[issue.severity]
-    words = {"title": plain(title_of(issue)), "status": say(f"status.{status}")}
+    words = {"title": plain(title_of(issue)), "status": _how_kept(engine, issue) or say(f"status.{status}")}
     return say("digest.issue", mark=mark, id=issue.id, times=issue.counts.times, **words)
+
+
+def _how_kept(engine: Engine, issue: Issue) -> str:
+    """No call shows whether a wish is met, so it would stay unverified for ever. Its lesson's record says more."""
+    if issue.verdict.status == "unverified" and not issue.verdict.has_work:
+        for patch in engine.store.patches.for_issue(issue):
+            record = engine.store.lesson_uses.record_of(patch)
+            if patch.status == "applied" and (judged := record.kept + record.broken):
+                return say("digest.kept", kept=record.kept, judged=judged)
+    return ""
 
 
 def _about_issue(engine: Engine, issue: Issue, quoted_above: Container[str] = ()) -> list[TextBlock]:
     evidence = [each for each in engine.issue_views().evidence(issue) if each.quote not in quoted_above]
-    return [TextBlock("title", _issue_line(issue)), *blocks_of(evidence)]
+    return [TextBlock("title", _issue_line(engine, issue)), *blocks_of(evidence)]
 
 
 def _about_patch(engine: Engine, patch: Patch, issue: Issue | None) -> list[TextBlock]:

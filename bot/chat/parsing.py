@@ -10,6 +10,7 @@ from reflection.wording import Language, catalogue
 
 SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
 FIRST_WORD = re.compile(r"/?([a-z]+|[\u4e00-\u9fff]+)[\s:]*", re.IGNORECASE)
+BEFORE_A_LESSON = re.compile(r"\s*[:,][\s:]*")
 PATCH_ID = re.compile(r"patch-\d+")
 ISSUE_VERBS = ("done", "mute", "unmute")
 VERBS_WITH_TEXT = ("reject", "revise")
@@ -39,10 +40,10 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
         return Command()
     patch = quoted or revising
     if (first := FIRST_WORD.match(narrow(words))) and (verb := _plain_verbs().get(first[1].lower())):
-        rest = words[first.end() :]
-        if verb == "teach" and ":" in first[0] and not patch:  # without the colon, "remember" may be just talk
-            return Command(verb, rest)
-        command = Command(verb, rest.rstrip(" .。!！"), quoted)
+        mark = BEFORE_A_LESSON.match(narrow(words), first.end(1))  # without one, "remember" may be just talk
+        if verb == "teach" and mark and not patch:
+            return Command(verb, words[mark.end() :])
+        command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
         if verb != "teach" and _is_unmistakable(command, patch):
             return command
     return Command("revise", words, patch, is_wish=True) if patch else Command()

@@ -58,7 +58,9 @@ def merge(store: Store, one: str, other: str, tonight: float) -> str | None:
             kept.name, kept.tool = duplicate.name, duplicate.tool
         kept.muted = kept.muted or duplicate.muted
         kept.explanation = kept.explanation or duplicate.explanation
-        kept.evidence = [*duplicate.evidence[:1], *kept.evidence][:QUOTES]
+        kept.evidence = [*(each for each in duplicate.evidence[:1] if each not in kept.evidence), *kept.evidence][
+            :QUOTES
+        ]
         store.tallies.forget(duplicate)
         store.findings.forget(duplicate.id)
         store.issues.redirect(duplicate, to=kept)

@@ -111,6 +111,10 @@ class PatchViews:
             lines.append(say(f"outcome.{wording}", **values))
         if patch.status == "rejected" and patch.rejected_for:
             lines.append(say("outcome.reason", reason=plain(patch.rejected_for)))
+        if patch.status == "undone" and (
+            back := [name for name in patch.replaces if self.store.patches.get(name).status == "applied"]
+        ):
+            lines.append(say("outcome.brought_back", ids=back))
         problems: dict[str, list[str]] = {}
         for target in patch.targets:
             if target.problem and patch.status in ("pending", "applied", "stale"):
@@ -148,7 +152,8 @@ class PatchViews:
     def _lead(self, patch: Patch) -> str:
         """The card's first words. They quote the lesson where the diff may bury it under a file's front matter."""
         if patch.source == "removal":
-            return f"{patch.suggested_change}\n{self.lesson_text(self.store.patches.get(patch.replaces[0]))}"
+            lesson = self.lesson_text(self.store.patches.get(patch.replaces[0]))
+            return patch.suggested_change + (f"\n{lesson}" if len(patch.first_target.removed) > 1 else "")
         is_first_lesson = patch.preamble and patch.first_target.creates_its_file
         if is_first_lesson:
             return self.lesson_text(patch)

@@ -128,11 +128,11 @@ class News:
         """The model's verdict on a lesson, each time that it changes."""
         for lesson in self.lessons:
             record = self.store.lesson_uses.record_of(lesson)
-            holds = record.kept >= max(KEPT_TO_TELL, 4 * record.broken)
+            holds = record.kept >= max(KEPT_TO_TELL, 4 * record.broken) and not record.withdrawn
             status = "kept" if holds else "broken" if record.broken > record.kept / 3 else ""
             if status and status != self._last_mention(lesson.id).status:
                 title = plain(lesson.suggested_change or lesson.gist.removeprefix("- "))
-                text = say(f"summary.{status}", title=title, kept=record.kept, judged=record.kept + record.broken)
+                text = say(f"summary.{status}", title=title, judged=record.kept + record.broken, **record._asdict())
                 yield SummaryLine(HELD, text, lesson.id, status, is_verdict=True)
 
     def _principles(self) -> Iterator[SummaryLine]:

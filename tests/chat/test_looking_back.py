@@ -22,7 +22,7 @@ def test_lessons_lists_each_with_its_record_and_its_last_line_removes_one(world,
     *lessons, hint = bot.reply_to("/lessons").split("\n\n")
     assert [each.split("\n")[1] for each in lessons] == ["Cite sources.", "Be brief.", "No tables."]
     assert lessons[2].endswith("reached the agent in 3 conversations; kept in 2 of 3, as judged by the model")
-    assert hint == "To remove one: /undo 3"
+    assert hint == "To undo one: /undo 3"
     for words in ("/undo 1", "/undo 3"):
         assert "Undone" in bot.reply_to(words)
     assert standing.lessons_in(world.engine.profiles()[0]).endswith("\n\n- Be brief.")

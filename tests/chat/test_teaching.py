@@ -22,7 +22,9 @@ def lessons_in(world):
     return {profile.name: standing.lessons_in(profile) for profile in world.engine.profiles()}
 
 
-@pytest.mark.parametrize("words", [f"/teach {LESSON}", f"记住：{LESSON}", f"请记住: {LESSON}", f"Remember: {LESSON}"])
+@pytest.mark.parametrize(
+    "words", [start + LESSON for start in ("/teach ", "记住：", "记住，", "请记住: ", "Remember: ")]
+)
 def test_with_no_model_the_words_become_a_standing_lesson_at_a_tap(world, bot, words):
     _, card = bot.start().say(words)
     assert card.text.split("\n")[:3] == ["patch-001 · standing lessons", "local-pitfalls · for default", LESSON]

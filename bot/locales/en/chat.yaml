@@ -65,7 +65,7 @@ digest:
   also_matches: "Also: {ids}"
   checked: A second reading found nothing against it.
   no_lessons: No lesson has been approved yet. You can give one with /teach.
-  lessons_hint: "To remove one: `{undo} {number}`"
+  lessons_hint: "To undo one: `{undo} {number}`"
   more_lessons: "…and {n} older ones, in the report."
   orphans: "Backups that the database does not know:"
   orphan: "backup {number} · {name} · {patch}"
@@ -74,6 +74,7 @@ digest:
   why_what: "Add an id or some words, such as `/why 41`, `/why issue-7` or `/why nginx`."
   private: That is about the agent's memory, so it is shown to approvers only. Ask me directly.
   unsent: "Still to be sent: {posts_waiting:post|posts}"
+  kept: "kept in {kept} of {judged}, says the model"
 menu:
   dream: Reflect now
   pending: Patches that wait for you

@@ -65,7 +65,7 @@ digest:
   also_matches: "另见：{ids}"
   checked: 复核没有发现问题。
   no_lessons: 还没有批准过任何经验。可以用 /teach 教一条。
-  lessons_hint: "删除某一条：`{undo} {number}`"
+  lessons_hint: "撤销某一条：`{undo} {number}`"
   more_lessons: "……另有 {n} 条较早的，见完整报告。"
   orphans: 数据库里没有记录的备份：
   orphan: "备份 {number} · {name} · {patch}"
@@ -74,6 +74,7 @@ digest:
   why_what: "请在后面写上编号或关键词，如 `/why 41`、`/why issue-7` 或 `/why nginx`。"
   private: 这涉及 Agent 的记忆，只给审批人看，请私聊我查看。
   unsent: "待发消息：{posts_waiting} 条"
+  kept: "据模型判断，{judged} 次里做到 {kept} 次"
 menu:
   dream: 立即复盘
   pending: 待批的补丁

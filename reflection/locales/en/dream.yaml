@@ -178,4 +178,4 @@ summary:
   tip: "💡 {title} ({n}×)"
   worked_around: "↪️ Worked around, not mended: {title}"
   kept: "✅ Kept in {kept} of {judged}, says the model: {title}"
-  broken: "⚠️ Kept in only {kept} of {judged}, says the model: {title}"
+  broken: "⚠️ Not followed in {broken} of {judged}, says the model: {title}"

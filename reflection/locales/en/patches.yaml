@@ -77,3 +77,4 @@ follow_up:
   oldest: The standing lessons are nearly full. These are the oldest of those that came up least.
   merges: "Takes out {removed:standing lesson|standing lessons}, and puts {added} in their place."
   retires: "Takes out {removed:standing lesson|standing lessons}. The agent will no longer be told them."
+  ignored: "🙉 The agent has {id} before it and still does not follow it, and I have no better words. If the chat has been open for long, send Hermes `/new`. Or `/teach` it in your own words, or give Hermes a stronger model."

@@ -49,6 +49,7 @@ outcome:
   reason: "Reason: {reason}"
   problem: "⚠️ {profiles}: {problem}"
   partly_applied: "✅ Applied to {done} of {total} files, {time} · {by}"
+  brought_back: "In force again: {ids}"
 lesson:
   reached: "reached the agent in {n:conversation|conversations}"
   not_reached: not yet seen to reach the agent (counted each night)

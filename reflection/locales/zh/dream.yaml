@@ -178,4 +178,4 @@ summary:
   tip: "💡 {title}，{n} 次"
   worked_around: "↪️ 已绕开，但还没修好：{title}"
   kept: "✅ 据模型判断，{judged} 次里做到 {kept} 次：{title}"
-  broken: "⚠️ 据模型判断，{judged} 次里只做到 {kept} 次：{title}"
+  broken: "⚠️ 据模型判断，{judged} 次里有 {broken} 次没做到：{title}"

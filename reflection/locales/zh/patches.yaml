@@ -77,3 +77,4 @@ follow_up:
   oldest: 常驻经验快写满了。这几条用得最少，也最旧。
   merges: "删去 {removed} 条常驻经验，换成 {added} 条。"
   retires: "删去 {removed} 条常驻经验，之后不再提醒 Agent。"
+  ignored: "🙉 {id} 已经送到 Agent 面前，它还是没照做，我也没有更好的写法了。如果对话已经很长，可以给 Hermes 发 `/new`；也可以用 `/teach` 按你的说法再教一次，或给 Hermes 换个更强的模型。"

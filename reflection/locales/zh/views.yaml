@@ -49,6 +49,7 @@ outcome:
   reason: "原因：{reason}"
   problem: "⚠️ {profiles}：{problem}"
   partly_applied: "✅ 已应用到 {total} 个文件中的 {done} 个，{time} · {by}"
+  brought_back: "{ids} 恢复生效。"
 lesson:
   reached: "已在 {n} 次对话里送达"
   not_reached: 还没看到送达记录（每晚统计）

@@ -55,8 +55,8 @@ class Drafter:
             episodes=len({incident.episode for incident in incidents}),
             skills=dict(list(texts.items())[:LOADED_SKILLS]),
             missing_tools=sorted(self._missing_tools(profile)),
-            waiting=[patch.gist for patch in readable if patch.status == "pending"],
-            rejections=[(patch.gist, patch.rejected_for) for patch in rejected[-REJECTIONS:]],
+            waiting=[_in_brief(patch) for patch in readable if patch.status == "pending"],
+            rejections=[(_in_brief(patch), patch.rejected_for) for patch in rejected[-REJECTIONS:]],
             all_profiles=list(self.knowledge),
         )
 
@@ -130,6 +130,12 @@ class Drafter:
             for issue in self.review.store.issues.about_missing_tools(self.review.clock.now() - RECENT)
             if profile in issue.profiles and not (issue.verdict.seen_working or issue.done_at)
         }
+
+
+def _in_brief(patch: Patch) -> str:
+    """What it adds or, if it adds nothing, what it takes out."""
+    lines = [line for line in patch.first_target.removed if line.strip() and line not in patch.preamble.split("\n")]
+    return "\n".join(["Take out:", *lines]) if patch.source == "removal" or not patch.gist else patch.gist
 
 
 def _trusted_and_untrusted(assignment: Assignment) -> tuple[str, str]:

@@ -15,10 +15,11 @@ from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
 from reflection.records.report import Event
 from reflection.store.lesson_uses import LessonEffect, LessonRecord
-from reflection.wording import say
+from reflection.wording import cut, say
 
 ENOUGH_GAIN = 0.75  # a lesson that cuts failures, or wasted calls, by a quarter stays
 BROKEN_TO_REWORD = 2
+QUOTE_CHARS = 200
 READ_WITHIN = 30 * DAY  # a conversation can wait many nights to be read
 
 
@@ -53,6 +54,8 @@ class FollowUps:
                 self._note_offer("removal", lesson, review.propose(removal_of(review, lesson, reason)))
         elif fails_with_it or is_ignored:
             self._reword(lesson, issue)
+            if review.store.note(f"rewording of {lesson.id}") == "" and not self._was_offered("advice", lesson):
+                self._tell("advice", lesson, say("follow_up.ignored", id=lesson.id))  # no other words will come
         elif is_broken_unseen or (fails_without_it and not effect.with_lesson.chances):
             self._bring_closer(lesson)
 
@@ -89,9 +92,13 @@ class FollowUps:
             moved = aiming.standing_lesson(profiles, lesson.gist, source="follow_up", issue=lesson.issue, reason=reason)
             self._note_offer("delivery", lesson, review.propose(moved))
         else:
-            notice = Event(kind="notice", text=say("follow_up.undelivered", id=lesson.id))
-            review.store.events.add(notice, review.clock.now())
-            self._note_offer("delivery", lesson, None)
+            self._tell("delivery", lesson, say("follow_up.undelivered", id=lesson.id))
+
+    def _tell(self, step: str, lesson: Patch, words: str) -> None:
+        review = self.drafter.review
+        notice = Event(kind="notice", text=words, quoted=lesson.suggested_change or cut(lesson.gist, QUOTE_CHARS))
+        review.store.events.add(notice, review.clock.now())
+        self._note_offer(step, lesson, None)
 
     def _was_offered(self, step: str, lesson: Patch) -> bool:
         """An offer that went stale before it was answered does not count."""

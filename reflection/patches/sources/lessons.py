@@ -1,5 +1,6 @@
 """A night's lessons: a draft for each issue that has grounds, a check of each draft, and a card for what holds."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -14,7 +15,7 @@ from reflection.patches.sources.grounds import confidence_of, grounds_of, has_gr
 from reflection.patches.sources.merging import is_making_room
 from reflection.patches.transitions import move
 from reflection.records.base import DAY, LEVELS
-from reflection.records.incident import Incident
+from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import ENOUGH_EPISODES, FailedDraft, Issue
 from reflection.records.patch import Check, Patch
 from reflection.store import Store
@@ -161,8 +162,16 @@ class LessonWriter:
             latest = drafter.review.store.episodes.went_well(
                 profile, clock.day(clock.now() - RECENT), GOOD_CONVERSATIONS
             )
-            self._went_well[profile] = [each for episode in latest for each in drafter.passages_for(model, episode)]
+            self._went_well[profile] = [each for episode in latest for each in self._uncorrected(model, episode)]
         return self._went_well[profile]
+
+    def _uncorrected(self, model: Model, episode: EpisodeKey) -> Iterator[Passage]:
+        """Leaves out each passage in which the person stepped in, and the one before, which gave them cause."""
+        stepped_in = {each.at for each in self.drafter.review.store.incidents.in_episode(episode) if each.said}
+        passages = self.drafter.passages_for(model, episode)
+        for index, passage in enumerate(passages):
+            if stepped_in.isdisjoint(entry.at for each in passages[index : index + 2] for entry in each.entries):
+                yield passage
 
     def _offer(self, issue: Issue, patch: Patch | None) -> list[Patch]:
         """Nothing if the check refuted it, it repeats another, or the owner decided while the model was writing."""
@@ -176,7 +185,11 @@ class LessonWriter:
         if patch.check and patch.check.outcome in ("failed", "harmful"):
             move(patch, "drop", review.clock.now())
             self._give_up(issue, "refuted", patch.check.why)
-        review.propose(patch)
+        removals = [each.id for each in review.waiting() if _does_the_work_of(patch, each)]
+        if removals and patch.status == "pending":  # both would change the same line, so only one could be approved
+            review.propose_instead(removals[0], patch)
+        else:
+            review.propose(patch)
         return [patch] if patch.status == "pending" else []
 
     def _give_up(
@@ -184,6 +197,12 @@ class LessonWriter:
     ) -> None:
         with self.drafter.review.store.issues.editing(issue.id) as current:
             current.failed_draft = FailedDraft(outcome=outcome, reason=reason, episodes=current.counts.episodes)
+
+
+def _does_the_work_of(patch: Patch, removal: Patch) -> bool:
+    """Whether it takes the same lesson out of every file that the removal would."""
+    covers_its_files = {each.path for each in patch.targets} >= {each.path for each in removal.targets}
+    return removal.source == "removal" and removal.replaces == patch.replaces and covers_its_files
 
 
 def _is_same_lesson(patch: Patch, other: Patch) -> bool:

@@ -4,6 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from bot.chat import digests
+from bot.chat.decisions import decide
 from bot.demo.home import agent, user
 from reflection.dream import drafter_for
 from reflection.patches.sources.teaching import teach
@@ -102,7 +104,7 @@ def test_a_complaint_joins_the_patchs_issue_and_is_never_called_nothing(world, m
     summaries = [day(world, [BROKEN + user(words)]) for _ in range(4)]
     [issue] = world.store.issues.every()
     assert (issue.id, issue.counts.corrected_episodes, record(world, lesson).broken) == (lesson.issue, 4, 4)
-    assert "Kept in only 0 of 1" in summaries[0]
+    assert "Not followed in 1 of 1" in summaries[0]
     assert not [summary for summary in summaries if "nothing needs you" in summary]
     assert [each.id for each in world.dream().errors] == [issue.id]
 
@@ -223,3 +225,72 @@ def test_removing_a_reworded_lesson_does_not_bring_its_first_wording_back(world,
     day(world, [chat("表格也行")])
     approve(world, *waiting(world))
     assert path.read_text("utf-8") == original.replace("brief", "kind")
+
+
+def test_the_owner_is_told_once_when_other_words_are_ignored_too(world, model, plugin, lesson):
+    day(world, [BROKEN] * 2, plugin)
+    reworded = approve(world, *waiting(world))
+    model.script["read"] = judging(reworded.id, broken="| 甲 | 乙 |")
+    day(world, [BROKEN], plugin)
+    assert not events(world, "notice")
+    for _ in range(3):
+        day(world, [BROKEN], plugin)
+    [notice] = events(world, "notice")
+    assert (reworded.id in notice.text, "/teach" in notice.text, notice.quoted) == (True, True, SHARPER)
+
+
+def test_the_owner_is_told_when_the_model_finds_no_other_words(world, model, plugin, lesson):
+    model.script["draft"] = {"action": "none", "reason": "It is as plain as can be."}
+    day(world, [BROKEN] * 2, plugin)
+    assert [lesson.id in notice.text for notice in events(world, "notice")] == [True]
+
+
+def test_undoing_other_words_says_that_the_first_are_back(world, plugin, lesson):
+    day(world, [BROKEN] * 2, plugin)
+    reworded = approve(world, *waiting(world))
+    assert decide(world.engine, "undo", reworded.id, "me").line.endswith(f"In force again: {lesson.id}")
+    assert LESSON in plugin("new")
+    assert "In force" not in decide(world.engine, "undo", lesson.id, "me").line
+
+
+@pytest.mark.parametrize(
+    ("reply", "source"),
+    [({"action": "none", "reason": "It waits."}, "removal"), (standing("可以用表格。", old=f"- {LESSON}"), "dream")],
+)
+def test_a_withdrawal_that_is_also_noted_as_a_wish_brings_one_card(world, model, lesson, reply, source):
+    marks, notes = model.script["read"], noting("表格也行", kind="wish")
+    model.script |= {"read": lambda prompt: marks(prompt) | notes(prompt), "draft": reply}
+    day(world, [chat("表格也行")])
+    assert f"Take out:\\n- {LESSON}" in model.prompts("draft")[-1]
+    assert [(each.source, each.replaces) for each in waiting(world)] == [(source, [lesson.id])]
+
+
+def test_a_withdrawn_lesson_is_not_praised(world, lesson):
+    assert "✅" not in day(world, [KEPT] * 3 + [chat("表格也行")])
+
+
+def test_the_list_of_issues_says_how_a_wish_was_kept(world, lesson):
+    day(world, [KEPT] * 3)
+    assert "kept in 3 of 3, says the model" in digests.issues(world.engine).blocks[0].text
+
+
+def test_a_complaint_that_code_and_the_model_both_found_is_quoted_once(world, model):
+    taught = approve(world, teach(drafter_for(world.engine), LESSON, world.engine.profiles()))
+    words = "不对，我说过不要用表格"
+    model.script |= {"read": noting(words, lesson=taught.id), "join": explaining()}
+    day(world, [BROKEN + user(words)])
+    [issue] = world.store.issues.every()
+    assert [each.excerpt for each in issue.evidence] == [words]
+
+
+def test_the_check_is_not_told_that_a_corrected_answer_went_well(world, model, lesson):
+    model.script["read"] = noting("怎么又是表格", lesson=lesson.id)
+    world.wait(days=1)
+    for turn in (KEPT, BROKEN, user("怎么又是表格") + agent("抱歉。")):
+        world.wait(hours=0.01)
+        world.say(turn, session="open", hours_ago=0)
+    day(world, [])
+    model.script |= {"read": noting("以后别用表情", kind="wish"), "draft": standing("回答里不要用表情。")}
+    day(world, [chat("以后别用表情")])
+    asked = model.prompts("check")[-1]
+    assert [words in asked for words in ("甲比乙便宜", "| 甲 | 乙 |", "怎么又是表格")] == [True, False, False]
