@@ -88,7 +88,7 @@ def history(engine: Engine, name: str = "", limit: int | None = RECENT_IN_CHAT) 
 
 def week(engine: Engine) -> Post:
     """What comes before the file, for `/report`."""
-    return Post(blocks=[text(scorecard(engine.store, engine.clock.now()) + "\n"), *issues(engine).blocks])
+    return Post(blocks=[text(scorecard(engine.store, engine.clock, engine.clock.now()) + "\n"), *issues(engine).blocks])
 
 
 def _issue_line(engine: Engine, issue: Issue) -> str:

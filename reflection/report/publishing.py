@@ -141,7 +141,7 @@ class Publisher:
         week = (date.fromisoformat(night.date) - date.fromisoformat(first_day)).days // 7
         last_week = self.store.note("scorecard_week", 0)
         self.store.set_note("scorecard_week", week)
-        return scorecard(self.store, night.at) if week > last_week else ""
+        return scorecard(self.store, self.clock, night.at) if week > last_week else ""
 
 
 def _write(path: Path, text: str) -> None:

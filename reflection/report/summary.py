@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from reflection.clock import Clock
 from reflection.records.base import DAY, LEVELS
 from reflection.records.issue import Issue, Tally
 from reflection.records.patch import Patch
@@ -144,13 +145,15 @@ class News:
                 return
 
 
-def scorecard(store: Store, now: float) -> str:
+def scorecard(store: Store, clock: Clock, now: float) -> str:
     """The last seven days, in counts alone."""
     since = now - WEEK
     faults = [issue for issue in store.issues.notable() if issue.is_fault and not issue.muted]
     findings = store.findings.since(since)
+    kept, judged = store.lesson_uses.kept_and_judged_since(clock.day(since))
     return say(
         "summary.scorecard",
+        lessons="\n" + say("summary.lessons_kept", kept=kept, judged=judged) if judged else "",
         fixed=sum(issue.verdict.status == "fixed" and store.mentions.last(issue.id).at > since for issue in faults),
         failing=sum(issue.counts.last_seen > since and not issue.verdict.has_stopped for issue in faults),
         optimizations=sum(finding.principle is None for finding in findings),

@@ -48,6 +48,14 @@ class LessonUseTable(Table):
         """The patches that the model saw kept, broken or withdrawn in a conversation of that day or later."""
         return set(self.db.column("SELECT patch FROM lesson_uses WHERE conduct NOTNULL AND day >= ?", day))
 
+    def kept_and_judged_since(self, day: str) -> tuple[int, int]:
+        """Over all lessons."""
+        sql = (
+            "SELECT total(conduct = 'kept'), count(*) FROM lesson_uses WHERE conduct IN ('kept', 'broken') AND day >= ?"
+        )
+        kept, judged = self.db.run(sql, day).fetchone()
+        return int(kept), judged
+
     def quotes(self, patch: Patch, conduct: Conduct, limit: int = 3) -> list[str]:
         sql = "SELECT quote FROM lesson_uses WHERE patch = ? AND conduct = ? AND quote != '' ORDER BY day DESC LIMIT ?"
         return self.db.column(sql, patch.id, conduct, limit)

@@ -169,7 +169,7 @@ summary:
   broke: "🧭 Principle broken: {title}"
   scorecard: |-
     📊 The week
-    Fixed: {fixed} · still failing: {failing}
+    Fixed: {fixed} · still failing: {failing}{lessons}
     Optimizations found: {optimizations}
     Principles kept: {kept} · broken: {broken}
     Tokens spent: {tokens:,}
@@ -179,3 +179,4 @@ summary:
   worked_around: "↪️ Worked around, not mended: {title}"
   kept: "✅ Kept in {kept} of {judged}, says the model: {title}"
   broken: "⚠️ Not followed in {broken} of {judged}, says the model: {title}"
+  lessons_kept: "Lessons kept, says the model: {kept} of {judged}"

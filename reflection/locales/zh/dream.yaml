@@ -169,7 +169,7 @@ summary:
   broke: "🧭 违背原则：{title}"
   scorecard: |-
     📊 本周小结
-    已修复 {fixed} 个 · 仍在出错 {failing} 个
+    已修复 {fixed} 个 · 仍在出错 {failing} 个{lessons}
     发现可优化之处 {optimizations} 处
     遵守原则 {kept} 次 · 违背 {broken} 次
     消耗 token {tokens:,}
@@ -179,3 +179,4 @@ summary:
   worked_around: "↪️ 已绕开，但还没修好：{title}"
   kept: "✅ 据模型判断，{judged} 次里做到 {kept} 次：{title}"
   broken: "⚠️ 据模型判断，{judged} 次里有 {broken} 次没做到：{title}"
+  lessons_kept: "已批准的经验：据模型判断，{judged} 次里做到 {kept} 次"

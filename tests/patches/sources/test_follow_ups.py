@@ -294,3 +294,10 @@ def test_the_check_is_not_told_that_a_corrected_answer_went_well(world, model, l
     day(world, [chat("以后别用表情")])
     asked = model.prompts("check")[-1]
     assert [words in asked for words in ("甲比乙便宜", "| 甲 | 乙 |", "怎么又是表格")] == [True, False, False]
+
+
+def test_the_scorecard_counts_the_lessons_kept_in_its_week(world, lesson):
+    day(world, [KEPT, KEPT, BROKEN])
+    assert "Lessons kept, says the model: 2 of 3" in digests.week(world.engine).blocks[0].text
+    world.wait(days=9)
+    assert "Lessons" not in digests.week(world.engine).blocks[0].text
