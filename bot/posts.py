@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from reflection.records.base import Record
-from reflection.report.issue_views import Statement
+from reflection.report.quotes import Statement
 
 BLOCK_OVERHEAD = 16  # room for a platform's markup around each block
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from typing_extensions import TypeVar
 from tzlocal import get_localzone
@@ -12,14 +12,16 @@ from tzlocal import get_localzone
 from reflection.clock import Clock
 from reflection.errors import BadSettings
 from reflection.hermes.profiles import Profile, all_profiles, chosen_profiles
-from reflection.issues.set_up import SetUp
-from reflection.patches.review import Review
 from reflection.privacy.redact import Redactor
-from reflection.report.issue_views import IssueViews
-from reflection.report.patch_views import PatchViews
 from reflection.settings import Settings
 from reflection.store import Store
 from reflection.wording import say
+
+if TYPE_CHECKING:  # these are imported when they are built, since many commands use none of them
+    from reflection.issues.set_up import SetUp
+    from reflection.patches.review import Review
+    from reflection.report.issue_views import IssueViews
+    from reflection.report.patch_views import PatchViews
 
 S_co = TypeVar("S_co", bound=Settings, default=Settings, covariant=True)
 
@@ -45,7 +47,9 @@ class Engine(Generic[S_co]):
         return Clock(self.now, self.settings.schedule.timezone or root.timezone() or get_localzone())
 
     @cached_property
-    def review(self) -> Review:
+    def review(self) -> "Review":
+        from reflection.patches.review import Review
+
         return Review(self.store, self.clock, self.redact, self.profiles, self.settings.patches.expire_days)
 
     def profiles(self) -> list[Profile]:
@@ -61,11 +65,17 @@ class Engine(Generic[S_co]):
             return list(known.values())
         return [known[name] for name in dict.fromkeys(names) or list(known)[:1]]
 
-    def set_up(self) -> SetUp:
+    def set_up(self) -> "SetUp":
+        from reflection.issues.set_up import SetUp
+
         return SetUp(self.store, self.settings.hermes, self.profiles())
 
-    def issue_views(self) -> IssueViews:
+    def issue_views(self) -> "IssueViews":
+        from reflection.report.issue_views import IssueViews
+
         return IssueViews(self.store, self.settings, self.profiles())
 
-    def patch_views(self) -> PatchViews:
+    def patch_views(self) -> "PatchViews":
+        from reflection.report.patch_views import PatchViews
+
         return PatchViews(self.store, self.clock, self.profiles())

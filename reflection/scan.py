@@ -57,8 +57,12 @@ class Scanner:
         old_marks = self.marks_before_rewrite(profile, chat.session, origin)
         redact = self.redact.having_heard(chat.said_before) if chat.said_before else self.redact
         skills: dict[str, str] = {}
-        answer, denied = "", list[Call]()
+        answer, denied, before = "", list[Call](), list[Step]()
         for day, steps, loads in self._days(chat, since):
+            answers = (step.text for step in reversed(before) if isinstance(step, Message) and step.speaker == "agent")
+            answer = next(answers, answer)
+            denied = denied + [step for step in before if isinstance(step, Call) and step.result.cause is Cause.DENIED]
+            before = steps
             earlier = [SkillLoad(0, name, text) for name, text in skills.items()]
             for load in loads:
                 load.text = skills[load.name] = load.text or skills.get(load.name, "")
@@ -82,9 +86,6 @@ class Scanner:
                     members=chat.members,
                 )
                 yield transcript, redact
-            answers = (step.text for step in reversed(steps) if isinstance(step, Message) and step.speaker == "agent")
-            answer = next(answers, answer)
-            denied = denied + [step for step in steps if isinstance(step, Call) and step.result.cause is Cause.DENIED]
 
     def _days(self, chat: Conversation, since: float) -> Iterator[tuple[str, list[Step], list[SkillLoad]]]:
         """Groups the steps by local day. Those before the window come first, under "". A day never goes back."""

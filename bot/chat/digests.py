@@ -10,7 +10,7 @@ from reflection.records.issue import Issue
 from reflection.records.patch import Patch, Write
 from reflection.report import search
 from reflection.report.history import FileHistory, histories
-from reflection.report.issue_views import Statement
+from reflection.report.quotes import Statement
 from reflection.report.summary import MARKS, scorecard
 from reflection.report.titles import plain, title_of
 from reflection.wording import say

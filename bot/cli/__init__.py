@@ -1,9 +1,11 @@
 """The `dreambot` command. Each command imports what it needs when it runs, so that all of them start quickly."""
 
+import gc
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # we make few cycles, so the default of 700 looks for them far too often
     try:
         from bot.cli.start import start
 

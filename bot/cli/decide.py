@@ -12,11 +12,12 @@ from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records.patch import Patch
-from reflection.report.patch_views import HEADLINE_CHARS, name_of, published
 from reflection.wording import cut, say
 
 
 def pending(as_json: AsJson = False) -> None:
+    from reflection.report.patch_views import published
+
     patches = _waiting(context.engine())
     if as_json:
         terminal.print_json([*map(published, patches)])
@@ -89,6 +90,7 @@ def check(subject: str) -> None:
 
 def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
     from bot.chat.cards import patch_card
+    from reflection.report.patch_views import published
 
     if as_json:
         terminal.print_json(published(patch))
@@ -98,6 +100,8 @@ def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
 
 
 def _row(patch: Patch) -> list[str]:
+    from reflection.report.patch_views import HEADLINE_CHARS, name_of
+
     change = patch.suggested_change or patch.reason or cut(patch.gist, HEADLINE_CHARS)
     return [patch.id, name_of(patch), say(f"level.{patch.confidence}"), change]
 

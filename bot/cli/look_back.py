@@ -10,7 +10,6 @@ from bot.cli.options import AsJson
 from reflection.engine import Engine
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
-from reflection.report.patch_views import published
 from reflection.report.titles import title_of
 from reflection.wording import say
 
@@ -69,6 +68,8 @@ def status(as_json: AsJson = False) -> None:
 
 
 def _with_track_record(engine: Engine, lesson: Patch) -> dict[str, object]:
+    from reflection.report.patch_views import published
+
     record = engine.store.lesson_uses.record_of(lesson)
     return published(lesson) | {"reached": record.reached, "kept": record.kept, "broken": record.broken}
 

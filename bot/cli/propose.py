@@ -12,7 +12,6 @@ from bot.cli.options import AsJson, PatchId
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records.patch import Patch
-from reflection.report.patch_views import published
 from reflection.wording import say
 
 ProfileNames = Annotated[list[str] | None, typer.Option("--profile", metavar="NAME", help=say("option.profile"))]
@@ -52,6 +51,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     from reflection.patches.sources.importing import Refusal, import_file
+    from reflection.report.patch_views import published
 
     engine = context.engine()
     try:

@@ -21,7 +21,7 @@ def scan(
     recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
 ) -> None:
     from reflection.detect.incidents import IncidentFinder
-    from reflection.report.issue_views import evidence_line
+    from reflection.report.quotes import evidence_line
     from reflection.scan import Scanner
 
     engine = Engine(context.settings())

@@ -16,7 +16,7 @@ MIN_TELLING_WORDS = 3  # a shorter wording, such as "not found", is a cause only
 EXCEPTION = re.compile(r"(?:E +|Uncaught |Caused by: )?([\w.]{0,80}(?:Error|Exception|\.error))\b")
 HOST_IN_ERROR = re.compile(r"(?:https?://|host(?:name)?[=: ]+'?|ENOTFOUND |connect to )([\w-]+(?:\.[\w-]+)+)")
 PUBLIC_NAME = re.compile(r"[\w.-]+\.(?!(?:local|localhost|localdomain|lan|home|internal|corp|arpa)$)[a-z]{2,}")
-FAKE_ADDRESS = re.compile(r"\b198\.1[89]\.\d+\.\d+")
+FAKE_ADDRESS = re.compile(r"198(?<!\w198)\.1[89]\.\d+\.\d+")
 MCP_SERVER = re.compile(r"mcp__(\w+?)__|mcp_([^\W_]+)")
 UNSTARTED_PROGRAM = re.compile(r"in _execute_child\n.*\nFileNotFoundError: .*: '([\w.+-]+)'")
 

@@ -28,12 +28,13 @@ VERDICT = re.compile(
     r"(?:\[\w{1,9}\]| \d{1,5}[^\n:]{0,30})?[:：]"
     r"|Error (?:\w+ing|in|from|response)\b[^\n]{0,200}:|An (?:unexpected )?error occurred|Failed to \w"
     r"|Exception in thread|thread '[^'\n]{1,99}' panicked|Segmentation fault|Killed\b"
-    r"|(?:--- )?FAIL(?:ED)?[:\s]\s?\S|ERROR \S{1,200}\.py|=+ \d+ (?:failed|errors?)\b"  # tests
+    r"|(?:--- FAIL|FAIL)(?:ED)?[:\s]\s?\S|ERROR \S{1,200}\.py|=+ \d+ (?:failed|errors?)\b"  # tests
     r"|[1-9]\d* failed(?:,| in )|Tests: +[1-9]\d* failed|test result: FAILED"
     r"|npm (?:ERR!|error)|make(?:\[\d\])?: \*\*\*|\[(?:ERROR|error)\] \S|BUILD FAILED|! LaTeX Error"  # builds
     r"|note: This error originates|hint: See PEP 668"  # all that `tail` leaves of pip's errors
-    r"|[^\s:]{1,200}+(?::\d{1,6}(?::\d{1,4})?)?(?::| -) (?:fatal )?error(?:[:\[]| TS\d)"  # compilers, argparse
-    rf"|{EXCEPTION})[^\n]*)"
+    r"|(?=.*rror|.*xception)(?:"  # what follows may begin with any word, so most lines are spared it
+    r"[^\s:]{1,200}+(?::\d{1,6}(?::\d{1,4})?)?(?::| -) (?:fatal )?error(?:[:\[]| TS\d)"  # compilers, argparse
+    rf"|{EXCEPTION}))[^\n]*)"
 )
 # How a Unix program, or a subcommand of one, speaks for itself.
 COMPLAINT = re.compile(r"\n(([A-Za-z./][\w./+-]{0,150}+)( [a-z-]{1,20}+)?: [^\n]*)", re.ASCII)

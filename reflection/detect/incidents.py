@@ -11,7 +11,7 @@ from reflection.detect.corrections import substance
 from reflection.detect.loops import loops_in
 from reflection.detect.recoveries import EDITOR, find_recovery, follows_advice, shares_a_target
 from reflection.detect.substitutions import substitution
-from reflection.detect.summaries import describe, summarize
+from reflection.detect.summaries import describe, outcome, summarize
 from reflection.detect.turns import EXCERPT_CHARS, Turn, turns_of
 from reflection.privacy.redact import Redactor
 from reflection.records.incident import Cause, Episode, Incident, IncidentKind, Recovery
@@ -160,7 +160,7 @@ class IncidentFinder:
         return None
 
     def _no_progress(self, call: Call) -> Failure:
-        name, answer = calls.main_program(call), summarize(call, self.redact).result
+        name, answer = calls.main_program(call), outcome(call, self.redact)[0]
         return Failure(answer, Cause.LOOP, name, work.attempted(call, ""), fingerprint(Cause.LOOP, name))
 
     @cached_property

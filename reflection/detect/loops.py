@@ -29,8 +29,9 @@ def loops_in(turn: Turn) -> Iterator[list[Call]]:
             if len(alike) >= MIN_REPEATS:
                 yield alike
     others = [call for call in turn.calls if call not in turn.failures]
-    for stretch in _runs(others, _may_repeat):  # the cheap test first
-        yield from (run for run in _runs(stretch, _repeats) if all(map(_seeks_something, run)))
+    for stretch in _runs(others, _may_repeat):  # the cheap tests first
+        if calls.runs_code(stretch[0].tool) or SEEKING.search(stretch[0].tool):
+            yield from (run for run in _runs(stretch, _repeats) if all(map(_seeks_something, run)))
 
 
 def _runs(made: list[Call], belong_together: Callable[[Call, Call], bool]) -> list[list[Call]]:
@@ -62,6 +63,6 @@ def _seeks_something(call: Call) -> bool:
     if WAITING.search(f"{call.tool} {asked}".lower()) or call.result.unfinished:
         return False
     if not calls.runs_code(call.tool):
-        return bool(SEEKING.search(call.tool)) and not call.result.output.startswith(("[image", "[screenshot"))
+        return not call.result.output.startswith(("[image", "[screenshot"))
     sends = not calls.flags(call).isdisjoint({"-X", "-d", "--data", "-o", "-O"})
     return calls.only_looks(call) or (calls.fetches(call) and not sends)

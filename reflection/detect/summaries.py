@@ -11,11 +11,14 @@ from reflection.records.transcript import Call
 
 def summarize(call: Call, redact: Redactor, limit: int = 200) -> CallSummary:
     """The call in at most `limit` characters, and its result in as many."""
+    result, failed = outcome(call, redact, limit)
+    return CallSummary(tool=redact.name(call.tool), call=describe(call, redact, limit), result=result, failed=failed)
+
+
+def outcome(call: Call, redact: Redactor, limit: int = 200) -> tuple[str, bool]:
+    """The start of the call's output or its error line, and whether it failed."""
     error = error_of(call)
-    result = " ".join(redact.brief(error[0] if error else call.result.output, limit).split())
-    return CallSummary(
-        tool=redact.name(call.tool), call=describe(call, redact, limit), result=result, failed=bool(error)
-    )
+    return " ".join(redact.brief(error[0] if error else call.result.output, limit).split()), bool(error)
 
 
 def describe(call: Call, redact: Redactor, limit: int = 500) -> str:

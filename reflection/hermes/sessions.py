@@ -7,7 +7,6 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,9 +35,10 @@ SELECT CAST(id AS TEXT), source, parent_session_id, CAST(ifnull(model_config, ''
         AND role IN ('user', 'assistant', 'tool') AND {not_rewound} ORDER BY timestamp, id LIMIT 1)
 FROM sessions"""
 SELECT_ROWS = """
-SELECT id, timestamp, CAST(role AS BLOB), CAST(content AS BLOB), CAST(tool_call_id AS TEXT), CAST(tool_calls AS BLOB),
-    CAST(tool_name AS TEXT), iif({observed}, 'observed', {display_kind}), {message_uid}, {compacted}
-FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND {not_rewound} ORDER BY id"""
+SELECT messages.id, timestamp, CAST(role AS BLOB), CAST(content AS BLOB), CAST(tool_call_id AS TEXT),
+    CAST(tool_calls AS BLOB), CAST(tool_name AS TEXT), iif({observed}, 'observed', {display_kind}), {message_uid},
+    {compacted}
+FROM json_each(?) AS wanted CROSS JOIN messages ON messages.id = wanted.value WHERE {not_rewound}"""
 SELECT_ROUTES = """
 SELECT CAST(ifnull(billing_provider, '') AS TEXT), CAST(ifnull(billing_base_url, '') AS TEXT),
     CAST(ifnull(model, '') AS TEXT), ifnull({last_seen} + 0, 0)
@@ -111,7 +111,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     # On a read-only mount with Hermes closed, SQLite cannot make its side files. With no WAL, nothing is missed.
     frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
     db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable={int(frozen)}", uri=True, timeout=10)
-    db.text_factory = partial(str, encoding="utf-8", errors="replace")
+    db.text_factory = lambda data: data.decode("utf-8", "replace")
     db.execute("PRAGMA cache_size = 50")  # pages; each is read only once
     return db
 
@@ -188,7 +188,7 @@ class _Log:
 
     def _rows(self, ids: list[int]) -> Iterator[Row]:
         for start in range(0, len(ids), ROWS_PER_QUERY):
-            yield from self.db.execute(self.select_rows, (str(ids[start : start + ROWS_PER_QUERY]),)).fetchall()
+            yield from sorted(self.db.execute(self.select_rows, (str(ids[start : start + ROWS_PER_QUERY]),)))
 
     def _originals(self, chain: list[Session]) -> Iterator[Row]:
         """The rows, less the copies that a compression or a branch made."""

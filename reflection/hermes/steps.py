@@ -60,7 +60,7 @@ def read_steps(rows: Iterable[Row], *, attended: bool) -> Iterator[Step | SkillL
 def _text(content: bytes, limit: int) -> str:
     if content.startswith(b"\x00json:"):
         content = "\n".join(_text_parts(parse_logged(content[6:]))).encode(errors="replace")
-    if b"[dreambot lessons]" in content:
+    if content.find(b"[dreambot lessons]") >= 0:  # on bytes, `in` first tries to read it as a number, which is slow
         content = LESSONS.sub(b"", content)
     if len(content) > limit:
         # Neither cut may fall inside an escape, or a result in JSON would no longer parse.

@@ -16,11 +16,15 @@ MIN_STUB_LENGTH = 12  # this much of a known value's start is hidden even when t
 MAX_MESSAGE_CHARS, MAX_ARGUMENT_CHARS = 20_000, 2000  # what is heard of each
 MAX_REPLY_CHARS = 60  # a message this short may be the answer to "what is the password?"
 MAX_HEARD = 50_000  # secrets in one session; the latest are kept
-MAX_LOOKUPS = 60  # after this many, it is quicker to read everything
+MAX_LOOKUPS = 50  # at this many odd words, it is quicker to read everything
 
 ToolCall = tuple[str, dict[str, Any]]
 
-PASSWORD_CUES = set("passw passph _pass sshpass pwd 密码 密碼 口令 mysql mariadb login(".encode().split())
+# Each begins with fixed characters, which lets the search skip ahead. As one pattern they are far slower.
+PASSWORD_CUES = [
+    re.compile(cue.encode())
+    for cue in ("pwd|pass(?:w|ph|(?<=_pass)|(?<=sshpass))", "密码|密碼|口令", "mysql|mariadb", r"login\(")
+]
 WORD = re.compile(r"(?<![\w!@#$%^&*+-])(?:-p)?(?=[A-Za-z]{16}|[A-Za-z_+-]*+[\d!@#$%^&*])([\w!@#$%^&*+-]{6,})", re.ASCII)
 
 
@@ -68,20 +72,29 @@ class Unread:
     def __init__(self, texts: Iterable[str] = (), calls: Iterable[ToolCall] = ()) -> None:
         self.items: list[str | ToolCall] = [*(text[:MAX_MESSAGE_CHARS] for text in texts), *calls]
         self._looked_up: set[bytes] = set()
+        self._cues = PASSWORD_CUES  # those still to be looked up
+        self._read: set[int] = set()  # places in `items`
 
     def secrets(self, text: str | None = None) -> list[str]:
         """The secrets that `text` could repeat, or with no text all of them. It may leave out those returned before."""
-        odd = {word.lower().encode() for word in WORD.findall(text or "") if _is_odd(word)}
-        words = (PASSWORD_CUES | odd) - self._looked_up
+        words = {word.lower().encode() for word in set(WORD.findall(text or "")) if _is_odd(word)} - self._looked_up
+        cues, self._cues = self._cues, []
         self._looked_up |= words
-        if text is None or len(self._looked_up) > MAX_LOOKUPS:
+        if text is None or len(self._looked_up) >= MAX_LOOKUPS:
             due, self.items = self.items, []
-        elif words and (found := list(filter(b" ".join(self._flat).__contains__, words))):
-            pairs = zip(self.items, self._flat, strict=True)
-            due = [item for item, flat in pairs if any(word in flat for word in found)]
+        elif words or cues:
+            due = self._holding(words, cues)
         else:
             return []
         return [value[:300] for item in due for value in _secrets_given(item) if len(value) >= MIN_KNOWN_LENGTH]
+
+    def _holding(self, words: set[bytes], cues: list[re.Pattern[bytes]]) -> list[str | ToolCall]:
+        whole = b" ".join(self._flat)
+        places = {at for word in words if word in whole for at, flat in enumerate(self._flat) if flat.find(word) >= 0}
+        places |= {at for cue in cues if cue.search(whole) for at, flat in enumerate(self._flat) if cue.search(flat)}
+        places -= self._read
+        self._read |= places
+        return [self.items[at] for at in sorted(places)]
 
     @cached_property
     def _flat(self) -> list[bytes]:

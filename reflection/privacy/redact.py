@@ -7,6 +7,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from reflection.privacy.arguments import LEFT_OUT, Kind, map_arguments
@@ -21,7 +22,8 @@ MAX_NAME_CHARS = 100
 UNPRINTABLE = re.compile(
     r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
 )
-ESCAPE = re.compile(r"""\\{1,8}(?:u([0-9a-fA-F]{4})|([/"'?=&n]))|%(?:25)?([2-7][0-9a-fA-F])|&(amp|quot);""")
+# Each choice begins with a fixed character, which lets the search skip ahead.
+ESCAPE = re.compile(r"""\\\\{0,7}(?:u([0-9a-fA-F]{4})|([/"'?=&n]))|%(?:25)?([2-7][0-9a-fA-F])|&(amp|quot);""")
 ESCAPED = {"n": "\n", "amp": "&", "quot": '"'}
 
 
@@ -103,7 +105,12 @@ class Redactor:
         return "".join(pieces) + text[position:end]
 
     def _secrets_in(self, text: str) -> list[Span]:
-        return [*self._known.find(text), *keys_in(text), *personal_numbers_in(text), *secrets_by_place(text)]
+        return [*self._known.find(text), *_recognised_in(text)]
+
+
+@lru_cache(maxsize=32)  # a call that is retried fails with the same line
+def _recognised_in(text: str) -> list[Span]:
+    return [*keys_in(text), *personal_numbers_in(text), *secrets_by_place(text)]
 
 
 def _through_escapes(text: str, find: Callable[[str], list[Span]]) -> list[Span]:

@@ -19,6 +19,8 @@ RANDOM_WORDS = re.compile(r"[A-Za-z0-9+]{32,}={0,2}"), re.compile(r"[A-Za-z0-9+/
 DIGEST = re.compile(r"(?i)sha\d{1,3}[-:]|h1:")
 FOLDER = re.compile(r"/[a-z]{4,}/|^[a-z]+/[a-z]+/")
 PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+LETTER = re.compile(r"[A-Za-z]")
+DIGIT_OR_SYMBOL = re.compile(r"\d|\w[!@$%^&]\w|\w\w#\w")
 
 NUMBER = re.compile(r"[+(0-9][0-9 ().-]{9,}")
 PERSONAL_NUMBER = re.compile(
@@ -79,8 +81,8 @@ def can_be_secret(value: str) -> bool:
 
 def may_be_password(word: str) -> bool:
     """True for letters mixed with digits or symbols, unless they make a name that programmers use."""
-    is_mixed = re.search(r"[A-Za-z]", word) and re.search(r"\d|\w[!@$%^&]\w|\w\w#\w", word)
-    return len(word) >= 6 and bool(is_mixed) and " " not in word and not NAME.fullmatch(word) and can_be_secret(word)
+    is_mixed = len(word) >= 6 and DIGIT_OR_SYMBOL.search(word) and LETTER.search(word)
+    return bool(is_mixed) and " " not in word and not NAME.fullmatch(word) and can_be_secret(word)
 
 
 def is_no_prose(value: str) -> bool:

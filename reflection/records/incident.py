@@ -7,7 +7,7 @@ or `run:git push`. It is empty where code cannot name it.
 from enum import StrEnum, auto
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from reflection.records.base import Record
 
@@ -131,11 +131,11 @@ class Incident(Record):
     wasted: int = 0  # calls lost to it, the detour to the recovery included
     said: str = ""  # the user's words about it
     request: str = ""  # what the agent had been asked
-    earlier: list[CallSummary] = []  # the calls just before, in the same turn
+    earlier: list[CallSummary] = Field(default_factory=list)  # the calls just before, in the same turn
     call: str = ""
     note: str = ""  # the model's, if it found this
     answer: str = ""  # the agent's words that a note is about
-    later: list[CallSummary] = []  # the calls just after those words
+    later: list[CallSummary] = Field(default_factory=list)  # the calls just after those words
     recovery: Recovery | None = None
     skills: list[str] = []
     endpoint: str = ""  # the model endpoint that has already seen this text

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reflection.records.base import Level, Record
 from reflection.records.incident import Cause, IncidentKind
 
@@ -98,8 +100,8 @@ class Issue(Record):
     first_dream: float = 0
     profiles: list[str] = []
     evidence: list[Quote] = []  # outlives the text of the incidents
-    counts: Counts = Counts()
-    verdict: Verdict = Verdict()
+    counts: Counts = Field(default_factory=Counts)
+    verdict: Verdict = Field(default_factory=Verdict)
     explanation: Explanation | None = None
     failed_draft: FailedDraft | None = None
     muted: bool = False

@@ -12,11 +12,12 @@ from reflection.patches.aiming import copies_in
 from reflection.reach.deliveries import can_deliver, has_room, state_of
 from reflection.reach.lessons import is_for_the_plugin, trigger_of
 from reflection.records.patch import Grounds, Patch, Target
-from reflection.report.issue_views import QUOTE_CHARS, Statement, failure_and_cure
+from reflection.report.quotes import Statement, failure_and_cure
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import cut, say
 
+QUOTE_CHARS = 200
 HEADLINE_CHARS = 80
 PUBLISHED = {"id", "skill_name", "type", "reason", "suggested_change", "old_text_pattern", "new_text", "confidence"}
 PUBLISHED |= {"status", "source", "issue", "replaced_by", "ops"}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.demo.home import call, shell
-from reflection.report.issue_views import evidence_line
+from reflection.report.quotes import evidence_line
 from reflection.wording import speak
 from tests.detect.reading import TRACEBACK, bash, incidents, script, wrapped
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import call, shell, user
-from reflection.report.issue_views import evidence_line
+from reflection.report.quotes import evidence_line
 from tests.detect.reading import incidents
 
 FLAGS = ("-s", "-sL", "-s --compressed")

@@ -199,6 +199,19 @@ def test_a_secret_given_to_a_tool_is_hidden_when_a_result_echoes_it(given):
     assert PASSWORD in redact(f"{PASSWORD} was refused")
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("PWD=tulipan", "password=tulipan", "passphrase=tulipan", "DB_PASS=tulipan", "sshpass -p tulipan ssh h"),
+        *("密码：tulipan", "密碼：tulipan", "口令：tulipan", "mysql -ptulipan", "mariadb -ptulipan"),
+        "s.login('me', 'tulipan')",
+    ],
+)
+def test_a_password_that_is_a_plain_word_is_hidden_when_it_is_echoed(command):
+    heard = redact.having_heard(["all tests passed"], [("terminal", {"command": command})])
+    assert heard("tulipan was refused") == f"{MASK} was refused"
+
+
 def stored(found):
     assert found
     return "".join(each.model_dump_json() for each in found)
