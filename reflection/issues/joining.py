@@ -13,7 +13,7 @@ from reflection.records.report import Finding
 from reflection.store import Store
 from reflection.study.join import NEW_PER_REQUEST, Case, Group, best_examples, join
 
-BUDGET_SHARE = 0.3
+BUDGET_SHARE = 0.35
 RECENT = 90 * DAY
 MAX_KNOWN = 150
 EXAMPLES = 3

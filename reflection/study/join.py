@@ -53,7 +53,7 @@ def join(model: Model, new: list[Case], known: list[Issue]) -> tuple[list[Case],
 
 def best_examples(incidents: Iterable[Incident], limit: int) -> list[Incident]:
     """The most telling few, oldest first: the person's words, a cure and a failure, each from another conversation."""
-    remaining = list(incidents)
+    remaining = _without_doubles(list(incidents))
     chosen: list[Incident] = []
 
     def worth(incident: Incident) -> tuple[bool, ...]:
@@ -69,3 +69,11 @@ def best_examples(incidents: Iterable[Incident], limit: int) -> list[Incident]:
         chosen.append(best := max(remaining, key=worth))
         remaining.remove(best)
     return sorted(chosen, key=lambda incident: incident.at)
+
+
+def _without_doubles(incidents: list[Incident]) -> list[Incident]:
+    """Code and the reader may both have caught one complaint. Code's record adds something only if it holds a cure."""
+    noted = {(each.episode, each.at) for each in incidents if each.note and each.said}
+    plain = [each for each in incidents if each.said and not (each.note or each.recovery)]
+    doubles = {each.key for each in plain if (each.episode, each.at) in noted}
+    return [each for each in incidents if each.key not in doubles]

@@ -110,7 +110,10 @@ def test_a_wish_stays_a_card(world, model):
 def test_the_memory_stays_a_card_on_the_very_best_evidence(world, model):
     remember(world.home, "Exports with olda.")
     world.home.skill("job-a", STEP)
-    world.say(*(stumble(world.home, "a") + agent("Done.") for _ in range(6)), chat("We no longer have olda x."))
+    cured = [
+        shell("olda --pdf x", "olda: unknown option --pdf", 2) + shell("olda --to-pdf x", "exported") for _ in range(6)
+    ]
+    world.say(*(user("Export.") + each + agent("Done.") for each in cured), chat("We no longer have olda x."))
     model.script |= {"read": noting("We no longer", kind="memory"), "join": explaining(together=True)}
     model.script["draft"] = draft("Exports with newa.", "Exports with olda.", action="memory")
     patch = only_patch(world)
@@ -140,4 +143,5 @@ def test_only_its_own_edit_is_taken_back_when_failures_clearly_rise(world, auto)
         approve(world, lesson)
     night(world, [stumble(world.home, "a") for _ in range(9)])
     assert ("newa" in skill.read_text()) is not auto
-    assert [lesson.id in event.text for event in events(world, "notice")] == [True] * auto
+    taken_back = [event.text for event in events(world, "notice") if "taken back" in event.text]
+    assert [lesson.id in text for text in taken_back] == [True] * auto
