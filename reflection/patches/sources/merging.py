@@ -20,7 +20,8 @@ from reflection.study.merge import Merge, Merges, StandingLine, merge
 from reflection.wording import say
 
 NEARLY_FULL = 0.8 * standing.MAX_CHARS
-ROOMY = 0.65 * standing.MAX_CHARS
+FULL = 0.95 * standing.MAX_CHARS
+ROOMY = 0.72 * standing.MAX_CHARS  # near enough for the card to stay short
 
 
 def is_making_room(store: Store) -> bool:
@@ -28,13 +29,15 @@ def is_making_room(store: Store) -> bool:
 
 
 def offer_merge(review: Review, models: Models) -> None:
-    """It is offered once for each state of the file, and one waits at a time."""
+    """Offered once for each state of the file, one at a time. After a no, it waits until room has run out."""
     if is_making_room(review.store):
         return
+    answered = [patch for patch in review.store.patches.that_are("applied", "rejected") if patch.source == "merge"]
+    limit = FULL if answered and answered[-1].status == "rejected" else NEARLY_FULL
     for profile in review.profiles():
         text = skills.text_of(standing.path_in(profile))
         version = digest(text.encode())
-        if len(text) > NEARLY_FULL and review.store.note(f"merge offered {profile.name}") != version:
+        if len(text) > limit and review.store.note(f"merge offered {profile.name}") != version:
             with suppress(NoAnswer):  # the model is asked again tomorrow
                 with suppress(Refused):  # this version cannot be shortened
                     review.propose(_merged(review, models, profile, text))

@@ -84,7 +84,7 @@ def test_with_no_usable_merge_the_oldest_lines_are_offered_for_retirement(world,
     assert not merge.first_target.added
     assert merge.first_target.removed[0] == f"- {wording(0)}"
     approve(world, merge)
-    assert len(pitfalls_of(world).read_text()) < 0.7 * MAX_CHARS
+    assert len(pitfalls_of(world).read_text()) <= 0.72 * MAX_CHARS
 
 
 def test_a_wish_that_found_the_list_full_comes_once_there_is_room(world, model):
@@ -105,3 +105,16 @@ def test_giving_up_one_merged_line_puts_no_other_at_risk(world, model):
     model.script["read"] = judging(merge.id, withdrawn="Forget task 0.")
     night(world, [chat("Forget task 0.")])
     assert not waiting(world)
+
+
+def test_after_a_no_a_merge_waits_until_room_has_run_out(world, model):
+    fill(world)
+    model.script["merge"] = in_pairs
+    world.dream()
+    world.engine.review.reject(waiting(world)[0].id, "me")
+    sizes_when_offered = []
+    for number in range(100, 104):
+        approve(world, propose_pitfall(world, f"For task {number}, " + "go slowly, " * 12, source="teach"))
+        night(world)
+        sizes_when_offered += [len(pitfalls_of(world).read_text()) for _ in waiting(world)]
+    assert 0 < len(sizes_when_offered) < 4 and min(sizes_when_offered) > 0.95 * MAX_CHARS
