@@ -12,7 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from bot.channels import CHANNEL_KEYS
 from bot.channels.settings import ChannelSettings
 from reflection.errors import BadSettings
+from reflection.settings import ModelSettings
 from reflection.wording import Language, say
+
+MODEL_KEY = "DREAMBOT_MODEL_KEY"
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Choices:
     service: bool | None
     connect: bool | None = None
     state_dir: Path | None = None
+    model: ModelSettings | None = None
 
     @property
     def asks_only_for_the_service(self) -> bool:
@@ -41,11 +45,12 @@ class Choices:
         )
         templates.filters["quoted"] = lambda value: json.dumps(str(value), ensure_ascii=False)
         template = templates.get_template("config.yaml.j2")
-        return template.render(vars(self), channel_sections=self._channel_sections(), say=say)
+        return template.render(vars(self), channel_sections=self._channel_sections(), key_variable=MODEL_KEY, say=say)
 
     def secrets(self) -> dict[str, str]:
         """The secrets, under the names that they have in `.env`."""
-        return {
+        of_model = {MODEL_KEY: self.model.api_key} if self.model and self.model.api_key else {}
+        return of_model | {
             option.variable: values[option.key]
             for kind, values in self._channels().items()
             for option in kind.init_options

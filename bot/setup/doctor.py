@@ -53,7 +53,7 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
         models = Models(engine.settings, engine.profiles(), engine.redact)
         yield from _hermes(engine, models)
         yield from (CheckResult(*found) for found in check_hermes(engine.settings.hermes, engine.profiles()))
-        yield from _models(engine, models)
+        yield from try_models(engine, models)
         yield from channels(engine)
     except BadSettings as error:
         yield CheckResult("bad", str(error))
@@ -141,7 +141,7 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
         yield CheckResult(verdict, say("plugin.in_profile", profile=profile.name, words=plugin.describe()))
 
 
-def _models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
+def try_models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     if engine.settings.model == "none":
         yield CheckResult("note", say("doctor.no_model"))
     for profile in engine.profiles():

@@ -19,6 +19,7 @@ from bot.settings import BotSettings
 from bot.setup import doctor, launchd, pairing, units
 from bot.setup.choices import Choices
 from bot.setup.connecting import connect_profiles
+from bot.setup.model import ask_for_a_model, why_none_can_be_borrowed
 from bot.tables import open_engine
 from reflection.detect.incidents import examine
 from reflection.engine import Engine
@@ -51,7 +52,9 @@ class SetupWizard:
             return
         self._keep_state_dir()
         self._choose_language()
-        self._choose_zone(self._find_hermes())
+        hermes = self._find_hermes()
+        self._choose_model(hermes, check=check)
+        self._choose_zone(hermes)
         self._choose_chat(check=check)
         self._write()
         engine = open_engine(read_settings(BotSettings, self.config))
@@ -89,8 +92,16 @@ class SetupWizard:
         terminal.print_line(say("init.found", path=home))
         for profile in profiles:
             terminal.print_line(f"  {profile.name}: {engine.redact(_model_of(profile))}")
-        terminal.print_line(say("init.without_model" if self.choices.no_model else "init.borrowing"))
         return engine
+
+    def _choose_model(self, engine: Engine[BotSettings], *, check: bool) -> None:
+        if self.choices.no_model:
+            terminal.print_line(say("init.without_model"))
+        elif problem := why_none_can_be_borrowed(engine):
+            terminal.warn(problem)
+            self.choices.model = ask_for_a_model(engine.settings, check=check) if self.asks else None
+        else:
+            terminal.print_line(say("init.borrowing"))
 
     def _choose_zone(self, engine: Engine[BotSettings]) -> None:
         if self.choices.timezone:

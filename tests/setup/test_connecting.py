@@ -76,7 +76,9 @@ def test_doctor_gives_the_state_of_each_profile(cli, world, homes):
     ],
 )
 def test_init_connects_only_when_told_to(init, homes, flags, answer, status):
-    shown = init("--no-service", "--wecom-webhook=http://127.0.0.1:9/hook", *flags, answers=answer and [answer]).stdout
+    shown = init(
+        "--no-service", "--no-model", "--wecom-webhook=http://127.0.0.1:9/hook", *flags, answers=answer and [answer]
+    ).stdout
     assert statuses(homes) == [status] * 2
     assert ("Without the plugin" in shown) == (status == "absent")
 

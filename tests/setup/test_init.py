@@ -156,7 +156,7 @@ def test_the_shells_proxy_is_handed_on_to_the_service(init, config, monkeypatch)
 def test_a_person_is_asked_again_after_each_slip(cli, world, config, robot):
     home, zone = ["~/typo", "~/hermes"], ["Beijing", "Asia/Shanghai"]
     chat = ["9", "1", "aib1", "wrong", "1", "aib1", f" {ROBOT_SECRET} "]
-    cli("init", f"--chat-url={robot.url}", config=config, answers=["zh", *home, *zone, *chat, "n", "n"])
+    cli("init", f"--chat-url={robot.url}", config=config, answers=["zh", *home, "", *zone, *chat, "n", "n"])
     settings = read_settings(BotSettings, config)
     assert (settings.language, settings.hermes.home, settings.wecom.robot.secret) == (
         "zh",
@@ -170,6 +170,7 @@ def test_on_a_terminal_the_token_is_not_echoed_and_the_service_is_offered(screen
     world.config.unlink()
     init = screen("init", f"--hermes-home={world.home.path}", f"--chat-url={api.url}")
     init.answer("Language", "")
+    init.answer("Enter to skip", "")
     init.answer("Your time zone", "UTC")
     init.answer("Your choice", "2")
     init.answer("@BotFather", TOKEN)

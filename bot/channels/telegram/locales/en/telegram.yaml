@@ -7,6 +7,11 @@ settings:
 init:
   telegram_token: "Token of a new bot, from @BotFather (not shown as you type)"
   telegram_proxy: "Proxy, such as socks5://127.0.0.1:1080 (not shown; Enter for none)"
+  model_address: |-
+    You can name an OpenAI-compatible model now; it will read every profile's conversations, redacted.
+    Its address, such as https://api.deepseek.com/v1 (Enter to skip)
+  model_name: The model's name
+  model_key: Its API key (Enter if it needs none)
 option:
   telegram_token: A Telegram bot of dreambot's own.
   telegram_proxy: A proxy for Telegram.

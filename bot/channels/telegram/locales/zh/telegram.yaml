@@ -7,6 +7,11 @@ settings:
 init:
   telegram_token: "从 @BotFather 新建的机器人 token（输入时不显示）"
   telegram_proxy: "代理，如 socks5://127.0.0.1:1080（输入时不显示，不用代理直接回车）"
+  model_address: |-
+    可以现在指定一个兼容 OpenAI 接口的模型，它会读到所有 Profile 脱敏后的对话。
+    接口地址，如 https://api.deepseek.com/v1（直接回车跳过）
+  model_name: 模型名称
+  model_key: API 密钥（不需要则直接回车）
 option:
   telegram_token: dreambot 专用的 Telegram 机器人 token。
   telegram_proxy: 连接 Telegram 用的代理。
