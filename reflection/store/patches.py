@@ -34,9 +34,18 @@ class PatchTable(Table):
     def save(self, patch: Patch) -> None:
         """Gives a new patch its id."""
         with self.db.transaction():
-            patch.id = patch.id or id_of(self.db.run("INSERT INTO patches (status) VALUES ('')").lastrowid, "patch")
+            patch.id = patch.id or id_of(self._new_row(), "patch")
             sql = "UPDATE patches SET status = ?, issue = ?, created = ?, record = ? WHERE id = ?"
             self.db.run(sql, patch.status, patch.issue, patch.created, patch.model_dump_json(), patch.number)
+
+    def _new_row(self) -> int:
+        """The last number is also kept in a file. After a lost database, an old button must not name a new patch."""
+        counter = self.db.path.with_name("last-patch")
+        counter.touch()
+        number: int = max(self.db.value("SELECT max(id) FROM patches") or 0, int(counter.read_text() or 0)) + 1
+        self.db.run("INSERT INTO patches (id, status) VALUES (?, '')", number)
+        counter.write_text(str(number))
+        return number
 
     def _where(self, condition: str, *values: Any) -> list[Patch]:
         """The oldest first."""

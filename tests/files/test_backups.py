@@ -106,3 +106,11 @@ def test_a_damaged_or_unknown_backup_is_not_restored(world, skill):
     for number, reason in ((1, "damaged"), (2, "no backup 2")):
         with pytest.raises(Refused, match=reason):
             offer(world, number)
+
+
+def test_the_button_of_a_card_from_before_the_loss_applies_nothing(world, skill):
+    old = world.propose(skill, "## Steps", "## Steps\n- An old rule.")
+    lose_the_database(world)
+    world.propose(skill, "## Steps", "## Steps\n- A rule that nobody has seen.")
+    with pytest.raises(Refused, match="There is no patch-001"):
+        approve(world, old)
