@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from reflection.files import standing
 from reflection.hermes import memory, skills
@@ -19,6 +20,7 @@ class Knowledge:
     profile: Profile
     redact: Redactor
     owners_principles: list[str]
+    neighbours: tuple[Profile, ...] = ()  # their skills are shown too, where this profile has none of that name
 
     @cached_property
     def principles(self) -> str:
@@ -37,12 +39,20 @@ class Knowledge:
     def skills(self) -> dict[str, str]:
         """Each name, with as much of its description as the agent is shown."""
         listed = {}
-        for path in list(skills.skills_of(self.profile))[:MAX_SKILLS]:
+        paths: dict[str, Path] = {}
+        for profile in (self.profile, *self.neighbours):
+            for path in skills.skills_of(profile):
+                paths.setdefault(path.parent.name, path)
+        for path in list(paths.values())[:MAX_SKILLS]:
             description = str(skills.front_matter(skills.text_of(path)).get("description", ""))
             listed[self.redact.name(path.parent.name)] = self.redact.brief(description, skills.LISTED_CHARS)
         listed.pop(standing.NAME, None)
         return listed
 
+    def holder_of(self, name: str) -> Profile:
+        """The profile whose copy of that skill is shown."""
+        return next((each for each in (self.profile, *self.neighbours) if skills.find_skill(each, name)), self.profile)
+
     def text_of_skill(self, name: str) -> str:
-        path = skills.find_skill(self.profile, name)
+        path = skills.find_skill(self.holder_of(name), name)
         return self.redact(skills.text_of(path)) if path else ""

@@ -65,6 +65,22 @@ def test_the_model_puts_it_in_its_skill_and_in_each_identical_copy(world, model,
     assert profiles_of(world, "2") == ["default", "idle", "other"]
 
 
+def test_the_skill_may_be_one_that_the_first_profile_lacks(world, model, bot):
+    for name in ("ops", "sre"):
+        world.profile(name).skill("nginx", scenes.NGINX)
+    world.profile("web").skill("nginx", scenes.NGINX + "\n4. Tell the team.")
+    model.script["draft"] = scenes.draft(f"1. {LESSON}。", "1. Read the file.")
+    assert bot.start().say(f"/teach {LESSON}")[-1].text.startswith("patch-001 · nginx\nfor ops, sre\n")
+    assert "\n- nginx: " in model.prompts("draft")[0] and "1. Read the file." in model.prompts("draft")[1]
+
+
+def test_a_chosen_profile_is_not_left_for_the_skill_of_another(world, model):
+    world.profile("ops").skill("nginx", scenes.NGINX)
+    model.script["draft"] = scenes.draft(f"1. {LESSON}。", "1. Read the file.")
+    world.run("teach", LESSON, "--profile=default")
+    assert profiles_of(world, "1") == ["default"] and "\n- nginx: " not in model.prompts("draft")[0]
+
+
 def test_a_tap_does_not_wait_for_the_model_and_a_failing_model_loses_no_lesson(model, bot, telegram):
     release = threading.Event()
     model.intercept = lambda _: release.wait() and (400, {"error": {"message": "no"}})

@@ -124,6 +124,19 @@ def test_two_profiles_on_one_address_share_no_model(world, model, differs):
     ]
 
 
+def test_teaching_shows_only_the_skills_of_profiles_with_the_same_model(world, model):
+    world.configure(model=None)
+    own_model(world.home, model)
+    for name, differs in (("alpha", {}), ("beta", {"api_key": "another-key"})):
+        own_model(home := world.profile(name), model, **differs)
+        home.skill(name, f"1. Do {name}.", description=f"About {name}.")
+    model.script["draft"] = {"action": "read", "skills": ["alpha", "beta"]}
+    world.run("teach", "Be brief.")
+    heard = "".join(model.prompts())
+    assert "About alpha" in heard and "Do alpha" in heard
+    assert "About beta" not in heard and "Do beta" not in heard
+
+
 def test_drafts_show_an_endpoint_no_other_profiles_skills_or_reasons(world, model):
     world.configure(model=None)
     own_model(work := world.profile("work"), model)

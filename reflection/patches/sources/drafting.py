@@ -103,6 +103,9 @@ class Drafter:
         if reply.action == "standing" or (reply.action == "skill" and reply.skill == standing.NAME):
             return aiming.standing_lesson(profiles, new, old, **fields)
         if reply.action == "skill":
+            holder = assignment.knowledge.holder_of(reply.skill)
+            if holder in assignment.knowledge.neighbours and holder not in profiles:
+                profiles = [holder]
             others = profiles if assignment.wish else self.review.profiles()  # the owner has chosen the profiles
             return aiming.patch_for(aiming.copies_of_skill(reply.skill, profiles, others), old, new, "skill", **fields)
         if reply.action == "new_skill":

@@ -1,6 +1,7 @@
 """`/teach`: a lesson in the owner's own words."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reflection.errors import Refused
@@ -31,9 +32,11 @@ def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = ""
         patch = aiming.standing_lesson(profiles, words)
     if review.redact.finds_secret(words):
         raise Refused(say("guard.secret"))
-    patch = _placed_by_the_model(drafter, words, patch, profiles, skill) or patch
+    eligible = profiles if exactly else review.profiles()
+    patch = _placed_by_the_model(drafter, words, patch, profiles, eligible, skill) or patch
     if patch.kind == "skill" and patch.type == "update" and not exactly:
-        copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, profiles, review.profiles())
+        chosen = profiles if skill else aiming.profiles_in(patch.targets, eligible)
+        copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, chosen, eligible)
         patch = aiming.for_profiles(patch, [profile for profile, _ in copies])
     patch.source, patch.confidence, patch.reason = "teach", "high", words
     for other in review.waiting():
@@ -44,8 +47,9 @@ def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = ""
 
 
 def _placed_by_the_model(
-    drafter: Drafter, words: str, plain: Patch, profiles: list[Profile], skill: str
+    drafter: Drafter, words: str, plain: Patch, profiles: list[Profile], eligible: list[Profile], skill: str
 ) -> Patch | None:
+    """It may also choose a skill that only another of the `eligible` profiles has, if it may read that profile."""
     profile = plain.targets[0].profile
     if model := drafter.models.of(profile):
         assignment = drafter.assignment(model, profile, [])
@@ -53,6 +57,11 @@ def _placed_by_the_model(
         assignment.all_profiles = []  # they have been chosen
         if skill:
             assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
+        else:
+            known = assignment.knowledge.skills.keys()
+            with_more = [each for each in eligible if drafter.knowledge[each.name].skills.keys() - known]
+            neighbours = tuple(each for each in with_more if drafter.models.of(each.name) is model)
+            assignment.knowledge = replace(assignment.knowledge, neighbours=neighbours)
         with suppress(Declined, Refused, NoAnswer):
             patch, _ = drafter.write(model, assignment, profiles)
             return patch if not skill or patch.skill_name == plain.skill_name else None
