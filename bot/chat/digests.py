@@ -92,20 +92,11 @@ def week(engine: Engine) -> Post:
 
 
 def _issue_line(engine: Engine, issue: Issue) -> str:
-    status = issue.verdict.status
-    mark = "🔕" if issue.muted else "✅" if status == "fixed" else MARKS[issue.severity]
-    words = {"title": plain(title_of(issue)), "status": _how_kept(engine, issue) or say(f"status.{status}")}
+    views = engine.issue_views()
+    is_mended = issue.verdict.status == "fixed" or views.is_corrected_memory(issue)
+    mark = "🔕" if issue.muted else "✅" if is_mended else MARKS[issue.severity]
+    words = {"title": plain(title_of(issue)), "status": views.status(issue)}
     return say("digest.issue", mark=mark, id=issue.id, times=issue.counts.times, **words)
-
-
-def _how_kept(engine: Engine, issue: Issue) -> str:
-    """No call shows whether a wish is met, so it would stay unverified for ever. Its lesson's record says more."""
-    if issue.verdict.status == "unverified" and not issue.verdict.has_work:
-        for patch in engine.store.patches.for_issue(issue):
-            record = engine.store.lesson_uses.record_of(patch)
-            if patch.status == "applied" and (judged := record.kept + record.broken):
-                return say("digest.kept", kept=record.kept, judged=judged)
-    return ""
 
 
 def _about_issue(engine: Engine, issue: Issue, quoted_above: Container[str] = ()) -> list[TextBlock]:

@@ -16,11 +16,11 @@ from reflection.wording import say
 
 def issues(as_json: AsJson = False) -> None:
     engine = context.engine()
-    every = engine.store.issues.every()
+    every, views = engine.store.issues.every(), engine.issue_views()
     if as_json:
-        terminal.print_json([*map(engine.issue_views().published, every)])
+        terminal.print_json([*map(views.published, every)])
     elif every:
-        terminal.print_table(say("cli.issues_headings"), [_row(issue) for issue in every])
+        terminal.print_table(say("cli.issues_headings"), [_row(issue, views.status(issue)) for issue in every])
     else:
         terminal.print_line(say("digest.no_issues"))
 
@@ -74,6 +74,5 @@ def _with_track_record(engine: Engine, lesson: Patch) -> dict[str, object]:
     return published(lesson) | {"reached": record.reached, "kept": record.kept, "broken": record.broken}
 
 
-def _row(issue: Issue) -> list[object]:
-    status = say("issue.muted") if issue.muted else say(f"status.{issue.verdict.status}")
-    return [issue.id, status, issue.counts.times, title_of(issue)]
+def _row(issue: Issue, status: str) -> list[object]:
+    return [issue.id, say("issue.muted") if issue.muted else status, issue.counts.times, title_of(issue)]

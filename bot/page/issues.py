@@ -66,12 +66,15 @@ def gather(views: IssueViews, clock: Clock) -> IssueLists:
         first = sorted(issues, key=urgency)[:CARDS_SHOWN]
         return Shortlist([_trend(store, clock, issue, writes) for issue in first], len(issues))
 
+    def is_over(issue: Issue) -> bool:
+        return issue.verdict.has_stopped or views.is_corrected_memory(issue)
+
     return IssueLists(
         todos=shortlist(sorted(todos, key=urgency), CARDS_SHOWN),
         returned=shortlist(returned, CARDS_SHOWN),
-        open=cards([issue for issue in faults if not issue.verdict.has_stopped]),
-        stopped=cards(_latest_first([issue for issue in faults if issue.verdict.has_stopped])),
-        fixed=sum(issue.verdict.status == "fixed" for issue in faults),
+        open=cards([issue for issue in faults if not is_over(issue)]),
+        stopped=cards(_latest_first([issue for issue in faults if is_over(issue)])),
+        fixed=sum(issue.verdict.status == "fixed" or views.is_corrected_memory(issue) for issue in faults),
         folded={
             "wishes": _lines([issue for issue in heard if not issue.is_fault]),
             "one_offs": _lines([issue for issue in every if issue.is_fault and not (issue.is_notable or issue.muted)]),

@@ -48,6 +48,21 @@ class IssueViews:
             no_patch=self.why_no_patch(issue),
         )
 
+    def status(self, issue: Issue) -> str:
+        """In words. No call shows whether a wish is met or a memory is right, so there the patch says more."""
+        if self.is_corrected_memory(issue):
+            return say("status.corrected")
+        if issue.verdict.status == "unverified" and not issue.verdict.has_work:
+            for record in map(self.store.lesson_uses.record_of, self._applied(issue)):
+                if judged := record.kept + record.broken:
+                    return say("status.kept", kept=record.kept, judged=judged)
+        return say(f"status.{issue.verdict.status}")
+
+    def is_corrected_memory(self, issue: Issue) -> bool:
+        """The wrong entry is gone, and the person has not had to say so again."""
+        is_quiet = issue.kind == "memory" and issue.verdict.status in ("new", "unverified")
+        return is_quiet and any(patch.kind == "memory" for patch in self._applied(issue))
+
     def todo(self, issue: Issue) -> str | None:
         return todo_for(issue, self.profiles, self._answers)
 
@@ -113,6 +128,10 @@ class IssueViews:
     @cached_property
     def _patched(self) -> set[str]:
         return self.store.patches.issues_with_one()
+
+    def _applied(self, issue: Issue) -> list[Patch]:
+        patches = self.store.patches.for_issue(issue) if issue.id in self._patched else []
+        return [patch for patch in patches if patch.status == "applied"]
 
     def _stands(self, patch: Patch) -> bool:
         if patch.status == "superseded" and patch.replaced_by:

@@ -1,8 +1,10 @@
 import pytest
 
+from bot.chat import digests
 from bot.demo.home import call, user
 from reflection.issues import decisions
-from tests.scenes import approve, backups, explaining, standing, waiting
+from tests.page.pages import page_of, words
+from tests.scenes import approve, backups, chat, draft, explaining, noting, only_patch, remember, standing, waiting
 
 DENIED = call("terminal", {"command": "rm -rf x"}, {"exit_code": -1, "error": "BLOCKED: User denied this command."})
 
@@ -61,3 +63,29 @@ def test_it_follows_what_the_owner_does(world):
     assert no_patch(world) is None
     world.engine.review.undo("1", "me")
     assert "patch-001 was offered for it and is undone" in no_patch(world)
+
+
+@pytest.mark.parametrize("ending", ["undone", "said again"])
+def test_a_wrong_memory_is_shown_as_corrected_for_as_long_as_that_is_true(world, model, ending):
+    def places_that_say_so():
+        page = page_of(world)
+        shown = [world.run("issues").stdout, str(digests.issues(world.engine)), words(page)]
+        return sum("memory corrected" in each for each in shown), "1 fixed, 0 worked around" in words(page)
+
+    remember(world.home, "住在杭州。")
+    model.script["read"] = noting("我已经搬到成都了", kind="memory")
+    model.script |= {"join": explaining(together=True), "draft": draft("住在成都。", "住在杭州。", action="memory")}
+    world.say(chat("我已经搬到成都了"))
+    patch = only_patch(world)
+    assert places_that_say_so() == (0, False)
+    approve(world, patch)
+    world.wait(days=1)
+    world.dream()
+    assert places_that_say_so() == (3, True)
+    if ending == "undone":
+        world.engine.review.undo(patch.id, "me")
+    else:
+        world.say(chat("我已经搬到成都了"))
+        world.wait(hours=1)
+        world.dream()
+    assert places_that_say_so() == (0, False)

@@ -74,7 +74,6 @@ digest:
   why_what: "Add an id or some words, such as `/why 41`, `/why issue-7` or `/why nginx`."
   private: That is about the agent's memory, so it is shown to approvers only. Ask me directly.
   unsent: "Still to be sent: {posts_waiting:post|posts}"
-  kept: "kept in {kept} of {judged}, says the model"
 menu:
   dream: Reflect now
   pending: Patches that wait for you

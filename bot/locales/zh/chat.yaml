@@ -74,7 +74,6 @@ digest:
   why_what: "请在后面写上编号或关键词，如 `/why 41`、`/why issue-7` 或 `/why nginx`。"
   private: 这涉及 Agent 的记忆，只给审批人看，请私聊我查看。
   unsent: "待发消息：{posts_waiting} 条"
-  kept: "据模型判断，{judged} 次里做到 {kept} 次"
 menu:
   dream: 立即复盘
   pending: 待批的补丁

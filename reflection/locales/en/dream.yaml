@@ -120,6 +120,8 @@ status:
   unverified: too early to tell
   regressed: back again
   worked_around: worked around
+  kept: "kept in {kept} of {judged}, says the model"
+  corrected: memory corrected
 level:
   high: high
   medium: medium

@@ -120,6 +120,8 @@ status:
   unverified: 尚待观察
   regressed: 再次出现
   worked_around: 已绕开
+  kept: "据模型判断，{judged} 次里做到 {kept} 次"
+  corrected: 记忆已更正
 level:
   high: 高
   medium: 中
