@@ -54,6 +54,8 @@ class Publisher:
             for line in told:
                 if line.subject:
                     store.mentions.save(line.subject, Mention(night.at, line.status))
+                if line.issue:
+                    store.mentions.save(line.issue, store.mentions.last(line.issue)._replace(at=night.at))
             event.scorecard = self._scorecard_if_due(night)
             store.events.add(event, self.clock.now())
         return report

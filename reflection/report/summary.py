@@ -30,6 +30,7 @@ class SummaryLine(NamedTuple):
     subject: str = ""  # under which it is remembered that this was told...
     status: str = ""  # ...and what was told of it
     is_verdict: bool = False
+    issue: str = ""  # that of a broken lesson, which needs no line of its own
 
 
 @dataclass
@@ -80,8 +81,11 @@ class News:
         verdicts = list(filter(self._has_a_new_verdict, self.issues))
         due = sorted((each for each in self.issues if each not in verdicts and self._is_due(each)), key=self._gravity)
         todos = [self._trouble(issue) for issue in due if self.has_open_todo(issue)]
-        troubles = [self._trouble(issue) for issue in due if not self.has_open_todo(issue)]
-        yield from [*todos[:1], *troubles[:1], *map(self._verdict, verdicts), *self._lessons_kept()]
+        lessons = list(self._lessons_kept())
+        broken = {line.issue: line for line in lessons}
+        troubles = [broken.get(issue.id) or self._trouble(issue) for issue in due if not self.has_open_todo(issue)]
+        lessons = [line for line in lessons if line not in troubles]
+        yield from [*todos[:1], *troubles[:1], *map(self._verdict, verdicts), *lessons]
         yield from [*todos[1:], *troubles[1:], *self._principles()]
 
     def _last_mention(self, subject: str) -> Mention:
@@ -134,7 +138,8 @@ class News:
             if status and status != self._last_mention(lesson.id).status:
                 title = plain(lesson.suggested_change or lesson.gist.removeprefix("- "))
                 text = say(f"summary.{status}", title=title, judged=record.kept + record.broken, **record._asdict())
-                yield SummaryLine(HELD, text, lesson.id, status, is_verdict=True)
+                issue = lesson.issue if lesson.issue and not holds else ""
+                yield SummaryLine(HELD, text, lesson.id, status, is_verdict=True, issue=issue)
 
     def _principles(self) -> Iterator[SummaryLine]:
         """The first broken principle that has not been told of this week."""

@@ -109,6 +109,21 @@ def test_a_complaint_joins_the_patchs_issue_and_is_never_called_nothing(world, m
     assert [each.id for each in world.dream().errors] == [issue.id]
 
 
+def test_a_broken_lesson_and_its_issue_are_one_line_and_told_once_a_week(world, model, lesson):
+    model.script["read"] = noting("怎么又是表格", lesson=lesson.id)
+    world.wait(days=7)
+    first, second = (day(world, [COMPLAINT]) for _ in range(2))
+    assert "Not followed in 1 of 1" in first and "×" not in first
+    assert "Not followed" not in second and "×" not in second
+    world.wait(days=7)
+    assert "×" in day(world, [COMPLAINT])
+
+
+def test_the_terminal_says_of_a_wish_what_the_chat_does(world, lesson):
+    day(world, [KEPT, KEPT])
+    assert "kept in 2 of 2" in " ".join(world.run("issues").stdout.split())
+
+
 def test_a_complaint_about_a_taught_lesson_opens_an_issue_for_it_and_no_second_lesson(world, model):
     taught = approve(world, teach(drafter_for(world.engine), LESSON, world.engine.profiles()))
     model.script |= {"read": noting("怎么又是表格", lesson=taught.id), "join": explaining(), "draft": standing(SHARPER)}
