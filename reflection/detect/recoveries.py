@@ -223,7 +223,9 @@ def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
 def _commands_up_to(name: str, call: Call) -> list[ShellCommand]:
     """The commands of a line as far as the last that does this work. What follows it, such as `tail`, cures nothing."""
     works = [each for _, each in work.runs(calls.commands(call))]
-    end = max((number for number, each in enumerate(works, 1) if name and each == name), default=0)
+    end = max(
+        (number for number, each in enumerate(works, 1) if name and each == name.partition(work.AT)[0]), default=0
+    )
     return calls.commands(call)[:end]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 SHELLS = {"bash", "sh", "zsh", "dash"}
+TAKE_AN_OPERAND = ("gosu", "su-exec", "chroot")  # a user or a folder comes before the program
 # Programs that run another, each with those of its options that take a value.
 WRAPPERS = {
     **dict.fromkeys("nohup exec setsid busybox caffeinate xvfb-run torsocks bunx unbuffer".split(), ""),
@@ -13,6 +14,7 @@ WRAPPERS = {
     **dict.fromkeys(("nice", "ionice", "watch", "taskset"), "-n -c --adjustment --interval"),
     **dict.fromkeys(("uv run", "uvx", "npx"), "-p --package --with --from --python --project --directory --extra"),
     **dict.fromkeys(("proxychains", "proxychains4", "time", "sshpass"), "-f -o -p"),
+    **dict.fromkeys((*TAKE_AN_OPERAND, "strace"), "-e -o"),
     "conda run": "-n -p --name --prefix",
     "env": "-u -C --unset --chdir",
     "flock": "-w -E --timeout",
@@ -73,7 +75,7 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         index += 1
         if program in FIRST_WORDS and (wrapper := _wrapper(program, words[index : index + 1])):
             before.append(program)
-            index, value_options = index + wrapper.count(" "), WRAPPERS[wrapper].split()
+            index, value_options = index + (" " in wrapper or wrapper in TAKE_AN_OPERAND), WRAPPERS[wrapper].split()
         elif word in KEYWORDS or ("=" in word and ASSIGNMENT.match(word)):
             before.append(word)
         elif NO_PROGRAM.match(word):

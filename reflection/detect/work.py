@@ -13,7 +13,7 @@ from reflection.detect.pages import is_empty_answer
 from reflection.detect.shell import KEYWORDS, SHELLS, ShellCommand, commands_in, unquoted
 from reflection.records.transcript import Call
 
-INTERPRETERS = SHELLS | set("python pypy node nodejs deno bun tsx ts-node ruby perl php Rscript lua pwsh".split())
+INTERPRETERS = SHELLS | set("python pypy node nodejs deno bun tsx ts-node ruby perl php Rscript lua pwsh java".split())
 RUN_GIVEN_CODE = set("psql mysql mariadb sqlite redis-cli mongosh duckdb osascript eval yq".split())
 # The operands of these say what is done: `npm run build`, `systemctl restart nginx`, `pytest tests/unit`.
 OPERANDS_MATTER = calls.MANAGERS | set(
@@ -22,16 +22,22 @@ OPERANDS_MATTER = calls.MANAGERS | set(
 )
 ONE_PURPOSE = set("cp mv rm rmdir ln touch chmod chown kill pkill killall rsync scp zip unzip ping mount".split())
 NO_VALUE = re.compile(r"-[qyUgDvVerdsxitak]{1,2}|-j\d+|--(?:no-.*|user|upgrade|quiet|yes|rm|silent|break-.*)?|.*=.*")
-OPERAND = re.compile(r"[A-Za-z.~/@][\w.~/@:+\[\]-]{0,79}")
+OPERAND = re.compile(r"(?!\d)[\w.~/@][\w.~/@:+\[\]-]{0,79}")
 SUBCOMMAND = re.compile(r"[a-z][a-z-]{0,19}")
 BEFORE_A_SECRET = re.compile(r"log-?in|auth|pass(?:word|wd)?|token|key|secret")
-SCRIPT = re.compile(r"\.(?:py|[cm]?[jt]s|sh|bash|rb|pl|php|R|lua|ps1)$")
+SCRIPT = re.compile(r"\.(?:py|[cm]?[jt]s|sh|bash|rb|pl|php|R|lua|ps1|jar)$")
+AT = " at="  # between a work and the host or project where it was done
+IN_A_PROJECT = calls.BUILDERS | calls.CHECKERS | {"git", "docker-compose", "terraform"}
+NAMES_A_HOST = re.compile(r"(?:\w://(?:[^\s/]+@)?| (?:-h|--host)[ =])['\"]?(\w[\w.-]*)")
+REMOTE_PATH = re.compile(r" ['\"]?(?:[\w.-]+@)?([\w.-]+):(?!//)")
+NAMES_A_PROJECT = re.compile(r" (?:-C|--prefix|--cwd|-f(?= \S+\.ya?ml))[ =](\S+)")
 
 NO_REAL_RUN = re.compile(
-    r"--(?:help|version|dry-?run|check|simulate|list|collect-only|co|just-print|noop|what-?if)(?:=.*)?|-V|help|version"
+    r"--(?:help|version|dry-?run|check|simulate|list|collect-only|co|just-print|noop|what-?if)(?:=.*)?|-V|help|-?version"
     r"|(?:-run|--deselect|--ignore|--grep)(?:=.*)?"  # only some of the tests
 )
 DRY_WITH_N = SHELLS | {"make", "rsync", "git", "just"}
+DID_NOT_WORK = re.compile(r"(?i)usage:|用法|no syntax errors|.*(?:\bfailed|error|失败|出错)[:：] ?(?!none|null)[^\W\d]")
 HIDES_ERRORS = re.compile(r"[2&]>(?!&1)|/dev/null 2>&1")
 SAVES_THE_PAGE = re.compile(r"(?:^| )(?:-[A-Za-z]*[oO]\b|--output|--remote-name|>)")
 CHECKS_THE_STATUS = re.compile(r"(?:^| )(?:-[A-Za-z]*f|--fail)")
@@ -60,7 +66,7 @@ def attempted(call: Call, error: str) -> str:
     module = error.partition(".")[0]
     if not work and raised and module not in sys.stdlib_module_names and module in imports(call):
         return f"module:{module}"
-    return work
+    return next((_aimed(call, command, work) for command, each in workers if each == work), "")
 
 
 def proven(call: Call) -> set[str]:
@@ -80,7 +86,9 @@ def proven(call: Call) -> set[str]:
     for command, work in ran:
         names = [word for word in (*command.before, command.path) if word not in KEYWORDS and "=" not in word]
         names = names[:1] if OWN_PATH.intersection(names) else names
-        found |= {work, *(f"program:{name}" for name in names if "/" not in name and not has_own_path)}
+        found |= {f"program:{name}" for name in names if "/" not in name and not has_own_path}
+        if work and not DID_NOT_WORK.match(result.output[-300:].rstrip().rpartition("\n")[2]):
+            found |= {work, _aimed(call, command, work)}
         if command.arguments[:1] == ["-m"]:
             found |= {f"module:{name.partition('.')[0]}" for name in command.arguments[1:2]}
         if calls.is_worker(command.program):
@@ -123,6 +131,27 @@ def imports(call: Call) -> set[str]:
     return {re.split(r"[. ]", name.strip())[0] for names in listed for name in names.split(",")}
 
 
+def _aimed(call: Call, command: ShellCommand, work: str) -> str:
+    """The work with the host or project that the call names. What failed there is not proven anywhere else."""
+    if not work.startswith("run:"):
+        return work
+    program, line = command.program, " " + " ".join(command.arguments)
+    aims = NAMES_A_HOST.findall(line)
+    if program in ("rsync", "scp", "rclone", "git"):
+        aims += REMOTE_PATH.findall(line) if work != "run:git commit" else []
+    elif program in ("ping", "dig", "nslookup", "nc", "telnet"):
+        aims += [word for word in _operands(command.arguments) if not word.isdigit()]
+    if not aims:
+        is_script = SCRIPT.search(program) or calls.family(program) in INTERPRETERS
+        if program in IN_A_PROJECT or work.startswith("run:docker compose"):
+            moves = [each.arguments[0] for each in calls.commands(call) if each.program == "cd" and each.arguments]
+            aims = [str(call.arguments.get("workdir") or ""), *moves, *NAMES_A_PROJECT.findall(line)]
+        elif is_script and " /" not in work and ":/" not in work:
+            aims = [str(call.arguments.get("workdir") or "")]
+    aims = [posixpath.normpath(unquoted(aim)) for aim in aims if aim]
+    return work + AT + ",".join(dict.fromkeys(aims)) if aims else work
+
+
 def _action(call: Call) -> str:
     """A tool that does several jobs is told which by its arguments."""
     if call.tool == "skill_view" and not call.arguments.get("file_path"):
@@ -130,7 +159,8 @@ def _action(call: Call) -> str:
     given = (call.arguments.get(name) for name in ("action", "target"))
     words = [word.partition(":")[0] for word in given if isinstance(word, str)]
     words = [word for word in words if re.fullmatch(r"[a-z_]{1,20}", word)]
-    return " ".join([f"run:{call.tool}", *words]) if words and "action" in call.arguments else ""
+    does_several = "action" in call.arguments or call.tool == "send_message"
+    return " ".join([f"run:{call.tool}", *words]) if words and does_several else ""
 
 
 def _proven_runs(call: Call) -> Iterator[tuple[ShellCommand, str]]:
@@ -145,7 +175,7 @@ def _proven_runs(call: Call) -> Iterator[tuple[ShellCommand, str]]:
             is_status_seen = False
             is_output_seen = command.then != "|" or (is_output_seen and commands[-index].program in ("tail", "tee"))
         line = " ".join(command.arguments)
-        is_dry = any(map(NO_REAL_RUN.fullmatch, command.arguments)) or command.arguments in (["-h"], ["-v"])
+        is_dry = any(map(NO_REAL_RUN.fullmatch, command.arguments)) or command.arguments in (["-h"], ["-v"], ["-t"])
         is_dry = is_dry or (command.program in DRY_WITH_N and bool(re.search(r"(?:^| )-[a-z]*n[a-z]*(?: |$)", line)))
         is_seen = is_status_seen or (is_output_seen and looks_clean and ">" not in line.replace("2>&1", ""))
         if command.program == "curl" and SAVES_THE_PAGE.search(line) and not CHECKS_THE_STATUS.search(line):
@@ -167,6 +197,7 @@ def _run_words(command: ShellCommand, folder: str) -> list[str]:
         count = 4
         if program == "git":
             count = 2 if operands[:1] in (["stash"], ["remote"], ["submodule"], ["worktree"]) else 1
+            count += operands[:1] in (["push"], ["pull"], ["fetch"]) and operands[1:2] != ["origin"]
         return [program, *_before_any_secret(operands[:count])]
     if program in RUN_GIVEN_CODE or not OPERAND.fullmatch(f"/{program}"):
         return []

@@ -12,7 +12,7 @@ CHANCES = """
         SELECT max(at) AS at, profile, day, max(work) AS work FROM incidents
         WHERE issue = ?1 AND day >= ?2 GROUP BY day, profile, session)
     UNION ALL
-    SELECT at, 0, profile, day, min(stands_for), max(success = stands_for)
+    SELECT at, 0, profile, day, max(stands_for), max(success = stands_for)
     FROM watched CROSS JOIN work_done AS done ON work = success AND day >= ?2
     WHERE issue = ?1 AND NOT EXISTS (
         SELECT 1 FROM incidents WHERE (issue, profile, session, day) = (?1, done.profile, done.session, done.day))

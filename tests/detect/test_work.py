@@ -49,6 +49,16 @@ OTHER_WORK = {
     "inline code": (EXPORT, ok("python3 -c 'print(1)'")),
     "another script": (EXPORT, ok("python3 import.py --month 3")),
     "a namesake in another folder": (EXPORT, ok("cd old && python3 export.py")),
+    "a namesake in another working folder": (
+        call("terminal", {"command": "python3 a.py", "workdir": "/a"}, {"output": UNDECODABLE, "exit_code": 1}),
+        call("terminal", {"command": "python3 a.py", "workdir": "/b"}, {"output": "done", "exit_code": 0}),
+    ),
+    "a run that caught its error": (EXPORT, shell("python3 export.py", "开始\n导出失败：编码不对")),
+    "a run that only showed its usage": (EXPORT, shell("python3 export.py", "usage: export.py MONTH")),
+    "another platform": (
+        call("send_message", {"target": "wecom:ops"}, {"error": "Send failed: invalid chat"}),
+        call("send_message", {"target": "telegram"}, {"success": True}),
+    ),
     "its help": (EXPORT, ok("python3 export.py --help")),
     "a syntax check": (EXPORT, ok("python3 -m py_compile export.py")),
     "a look at it": (EXPORT, ok("cat export.py")),
@@ -91,6 +101,31 @@ def test_other_work_is_none(world, failure, later):
 
 
 @pytest.mark.parametrize(
+    ("failing", "other"),
+    [
+        ("git push", "git push backup main"),
+        ("git -C /srv/a push", "git -C /srv/b push"),
+        ("git clone https://a.example/x.git", "git clone https://b.example/x.git"),
+        ("cd shop && npm run build", "cd blog && npm run build"),
+        ("make -C api", "make -C docs"),
+        ("docker compose -f a.yml up -d", "docker compose -f b.yml up -d"),
+        ("rsync -a a nas:/b", "rsync -a a /tmp/b"),
+        ("scp a.tgz me@prod:/srv/", "scp a.tgz me@staging:/srv/"),
+        ("ping -c 1 nas.lan", "ping -c 1 localhost"),
+        ("pg_dump -h prod shop", "pg_dump -h localhost shop"),
+        ("yt-dlp https://a.example/v", "yt-dlp https://b.example/v"),
+        ("java -jar report.jar", "java -jar other.jar"),
+        ("systemctl restart 订单", "systemctl restart 日志"),
+        ("ffmpeg -i a.mp4 b.webm", "ffmpeg -version"),
+        ("nginx -s reload", "nginx -t"),
+    ],
+)
+@pytest.mark.parametrize("is_same", [True, False])
+def test_work_is_proven_only_where_it_failed(world, failing, other, is_same):
+    assert proves(world, shell(failing, "fatal: it broke", 1), ok(failing if is_same else other)) == is_same
+
+
+@pytest.mark.parametrize(
     "command", ["python3 -c 'open(1).read()'", "python3 - <<EOF\nrun()\nEOF", "psql -c 'select 1'", "node -e 'a()'"]
 )
 def test_code_that_was_written_for_one_call_has_no_name(world, command):
@@ -102,6 +137,8 @@ def test_code_that_was_written_for_one_call_has_no_name(world, command):
     ("command", "program"),
     [
         ("7z x a.7z", "7z"),
+        ("gosu postgres pg_ctl start", "pg_ctl"),
+        ("chroot /mnt apt update", "apt"),
         ("2to3 -w a.py", "2to3"),
         ("sudo -u postgres psql -f a.sql", "psql"),
         ("sudo -iu deploy rsync a b", "rsync"),
@@ -113,6 +150,12 @@ def test_code_that_was_written_for_one_call_has_no_name(world, command):
 def test_the_program_is_found_behind_its_wrappers(world, command, program):
     [failure] = incidents(world, shell(command, "[Command timed out after 9s]", 124))
     assert failure.name == program
+
+
+def test_work_that_names_its_host_still_has_a_recovery(world):
+    failing = shell("rsync -a --fast a nas:/b", "rsync: --fast: unknown option", 1)
+    [failure] = incidents(world, failing + ok("rsync -a a nas:/b"))
+    assert failure.recovery
 
 
 @pytest.mark.parametrize("result", NOTHING_FOUND)
