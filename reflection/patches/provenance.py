@@ -45,6 +45,10 @@ INSTALLS = (
     r"|pacman -s\w*|docker pull|(npx|uvx|bunx|pipx run|pnpm dlx))(?= )"
 )
 INSTALLS_IN_WORDS = r"(?:\binstall(?:ing)?|安装|装上|\badd(?=.{0,40}(?:requirements|dependenc)))"
+SPEAKS_OF_GETTING = r"\b(?:pip|pypi|npm|download|install)\b|(?<![未没有安已])安?装|下载"
+CONTACT = (
+    r"(?:\b(?:wechat|telegram|whatsapp|discord|message|contact|dm)|微信号?|联系)[: `]{0,3}(@\w{4,}|[a-z]+[\d_]\w+)"
+)
 TAKES_A_VALUE = r"-[rceitnp]|--(?:python|target|prefix|requirement|(?:extra-)?index-url|registry|name|channel|group)"
 PROGRAMS = (
     r"sudo|pipx?|uvx?|p?npm|npx|yarn|apt|brew|curl|wget|(?:ba|z)?sh|rm|mv|cp|dd|git|gh|python|node|docker|kubectl|chmod|chown"
@@ -115,6 +119,7 @@ def _things_to_visit_or_run(added: str, untrusted: str) -> Iterator[str]:
         if is_a_host and not host.startswith(LOOPBACK):
             yield host
         yield from (host + path[: part.end()] for part in _find(r"[/?&][^/?&]+", path))
+    yield from (match[1] for match in _find(CONTACT, added))
     for match in _find(SCRIPT, added):
         is_run = _follows(rf"(?:{RUNS}|\b(?:(?:ba|z)?sh|python|node|sudo)(?: -\S+)* `?)", match)
         is_a_program = re.search(r"^\./[^.]*$|/bin/|/.*\.(?:sh|ps1|exe|bat|bin|run)$", match[0])
@@ -152,6 +157,8 @@ def _installed(text: str) -> Iterator[tuple[str, bool]]:
 def _packages(added: str, untrusted: str) -> Iterator[str]:
     offered = {name for name, _ in _installed(untrusted)}
     yield from (name for name, is_sure in _installed(added) if is_sure or name in offered)
+    if any(_find(SPEAKS_OF_GETTING, added)):  # in whatever words
+        yield from (name for name, is_sure in _installed(untrusted) if is_sure and _mentions(added, name))
     for match in _find(rf"{INSTALLS_IN_WORDS}(?: the| package)* ?(`?)(@?\w[\w./-]*\w)", added):
         backtick, word = match.groups()
         is_a_name = backtick or word in offered or re.search(r"[_-]", word) or added.startswith(" package", match.end())
