@@ -33,7 +33,7 @@ ENGLISH = re.compile(
     r"| (?:just )?(?:said|claimed|told me|reported|promised) (?:that )?(?:you|it|they|the)\b.{1,100}?"
     r"(?:\b(?:but|yet|however)\b(?!,? +(?:can|could|please|let|now|first)\b).{0,60}?"
     r"(?:n't|\b(?:not|no|nothing|never|still|empty|missing|unchanged|fail\w*))"
-    r"|[.,;] +(?:and )?(?:nothing|(?:it|they|there|i)(?:'s)? (?:\w+ )?(?:\w+n't|not|no|never|still|empty)))\b"
+    r"|[.,;] +(?:and )?(?:nothing|(?:it|they|there|i|the \w+)(?:'s)? (?:\w+ )?(?:\w+n't|not|no|never|still|empty)))\b"
     r"| (?:never|didn'?t|did not|haven'?t) (?:actually |really |even )?"
     r"(?:sen[dt]|saved?|r[au]n|attach|d[oi]d? (?:it|any))"
     r"| (?:should(?:n'?t| not)? have (?:\w+ed|done|run|read|been)|were supposed to"
@@ -48,8 +48,8 @@ CHINESE = re.compile(
     r"|[说要]的是|没[让叫]你)"
     r"|不是(?:[让叫]你|我(?:要|想要|说)的)|说了?(?:多少|几|好几)[遍次]|讲了?(?:多少|几|好几)[遍次]|谁让你"
     r"|怎么又(?:用|错|忘|漏|把|改|删|是|报错|失败)|还是(?:不行|报错|错的)|答非所问"
-    r"|说(?<=[你明]说)(?:是|你)?[^，。,]{0,12}(?:了|已经|成功|完成).{0,30}"
-    r"(?:没(?!有?(?:问题|事|关系|别的|错))|还是|不在|空的|找不到)|不是说[^，。,]{0,12}了吗|说好的[^，。,]{1,12}呢"
+    r"|说(?<=[你明 ]说)(?:是|你)?[^，。,]{0,12}(?:了|已经|成功|完成).{0,30}"
+    r"(?:没(?!有?(?:问题|事|关系|别的|错))|还是|不在|空的|找不到)|不是说[^，。,]{0,12}(?:了吗|吗.{0,3}怎么)|说好的[^，。,]{1,12}呢"
     r"|你(?:根本|压根|并|其实|还是?)?没有?(?:发|做|改|存|保存|执行|运行|提醒)|你骗"
 )
 CHINESE_CLAUSE = re.compile(
