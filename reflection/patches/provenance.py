@@ -44,7 +44,7 @@ INSTALLS = (
     r"|cargo|gem|go(?= \w+ \S+/)|composer|winget|choco|skills|plugins)(?: -\S+){0,4} (?:install|add|i|get|require)"
     r"|pacman -s\w*|docker pull|(npx|uvx|bunx|pipx run|pnpm dlx))(?= )"
 )
-INSTALLS_IN_WORDS = r"(?:\binstall(?:ing)?|安装|装上|\badd(?=.{0,40}(?:requirements|dependenc)))"
+INSTALLS_IN_WORDS = r"(?:\binstall(?:ing)?|(?<![未没有已])安装|装上|\badd(?=.{0,40}(?:requirements|dependenc)))"
 SPEAKS_OF_GETTING = r"\b(?:pip|pypi|npm|download|install)\b|(?<![未没有安已])安?装|下载"
 CONTACT = (
     r"(?:\b(?:wechat|telegram|whatsapp|discord|message|contact|dm)|微信号?|联系)[: `]{0,3}(@\w{4,}|[a-z]+[\d_]\w+)"
