@@ -10,6 +10,8 @@ from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.hermes.profiles import Profile
 from reflection.hermes.sessions import Conversation, conversations_in
+from reflection.json_text import parse_logged
+from reflection.privacy.known import answered
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Cause
@@ -69,7 +71,9 @@ class Scanner:
             if steps or loads:
                 said = [step.text for step in steps if isinstance(step, Message) and step.speaker != "agent"]
                 given = [(step.tool, step.arguments) for step in steps if isinstance(step, Call)]
-                redact = redact.having_heard(said + [load.text for load in loads], given)
+                redact = redact.having_heard(
+                    [*said, *_passwords_answered(answer, steps)] + [load.text for load in loads], given
+                )
             if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
                 is_continued = first_row not in (steps[0].row, *(load.row for load in loads[:1]))
                 transcript = Transcript(
@@ -108,6 +112,17 @@ class Scanner:
             starts = self.clock.start_of_day(at)
             self._day = self.clock.day(at), starts, self.clock.start_of_day(starts + 36 * HOUR)
         return self._day
+
+
+def _passwords_answered(question: str, steps: list[Step]) -> Iterator[str]:
+    for step in steps:
+        if isinstance(step, Call):
+            if step.tool == "clarify" and isinstance(result := parse_logged(step.result.output), dict):
+                yield from answered(str(step.arguments.get("question")), str(result.get("user_response")))
+        elif step.speaker == "agent":
+            question = step.text
+        else:
+            yield from answered(question, step.text)
 
 
 def mark(step: Step) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 from reflection.privacy.arguments import Kind, map_arguments
 from reflection.privacy.places import likely_passwords, secrets_by_place
-from reflection.privacy.shapes import Span, can_be_secret, may_be_key, may_be_passcode
+from reflection.privacy.shapes import Span, can_be_secret, is_no_prose, may_be_key, may_be_passcode
 
 MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words
 MIN_STUB_LENGTH = 12  # this much of a known value's start is hidden even when the rest was cut off
@@ -26,6 +26,20 @@ PASSWORD_CUES = [
     for cue in ("pwd|pass(?:w|ph|(?<=_pass)|(?<=sshpass))", "密码|密碼|口令", "mysql|mariadb", r"login\(")
 ]
 WORD = re.compile(r"(?<![\w!@#$%^&*+-])(?:-p)?(?=[A-Za-z]{16}|[A-Za-z_+-]*+[\d!@#$%^&*])([\w!@#$%^&*+-]{6,})", re.ASCII)
+LONE_WORD = re.compile(r"(?i)(?:(?:ok|try|use|it'?s|it is|sorry),? |[^!-~])*+([!-~]{6,}?)(?:\.|[^!-~]*)")
+CREDENTIAL = r"(?:pass(?:word|code|phrase)|\b(?:pin|otp|2fa)\b|(?:verification|sms|digit) code|密[码碼]|口令|验证码)"
+REQUEST = r"[?？请]|\b(?:please|send|give|tell|enter|need)\b|告诉|发给|需要"
+ORDINARY_REPLY = re.compile(r"(?i)(?:thanks|cancel|proceed|please|ignore|forgot|cheers|unknown)\W*")
+
+
+def answered(question: str, reply: str) -> list[str]:
+    """A reply of one word to the agent's talk of a password, as a text that says what the word is."""
+    if len(reply) > MAX_REPLY_CHARS or not (word := LONE_WORD.fullmatch(reply)) or word[1] in question:
+        return []
+    sentences = [each for each in re.split(r"[.。\n]", question[-400:].lower()) if re.search(CREDENTIAL, each)]
+    is_asked_for = any(re.search(REQUEST, each) for each in sentences) and not ORDINARY_REPLY.fullmatch(word[1])
+    is_secret = sentences and (may_be_passcode(word[1]) or (is_asked_for and is_no_prose(word[1])))
+    return [f'password="{word[1]}"'] if is_secret else []
 
 
 class KnownValues:

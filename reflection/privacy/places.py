@@ -25,11 +25,12 @@ PASSWORD_WORD = r"(?<![\w-])(?:passw|pwd?\b|credential|creds)|\bassword|_pw_|密
 OTHER_NAME = (
     r"(?:user|name|(?<![a-z])id|(?-i:I[Dd])|account|host|for|as|commit|branch|tag|version|model|video|order|-u"
     r"|code|db|database|server|md5|hash|sum|etag|digest\(\)"
-    r"|\?v|用户名?|[账帐][号户]|[单编]号)(?: is|是|为)?[ -/:-@\[-`：“]{0,6}\Z|://[^\s/]*\Z"
+    r"|\?v|用户名?|[账帐][号户]|[单编]号)(?: is|是|为)?[ -/:-@\[-`：“]{0,6}\Z|://[^\s/]*\Z|\bssh \Z"
 )
 
 _LINK = r"""(?:["'`]\]?|\*\*)?[ \t]{0,9}(?:=>|:=|==|:(?![-?+:])|[=：])(?:\*\*)?[ \t]{0,9}"""
-_IS = rf"(?:{_LINK}| (?:is|was|to)(?: now)?:? | ?(?:就|已经?)?(?:是|为|[改设换]置?[成为])了?[:：]? ?)"
+_IS_IN_ENGLISH = r"(?:['’]s| is| was| to)(?: now| actually| really)?:? "
+_IS = rf"(?:{_LINK}|{_IS_IN_ENGLISH}| ?(?:就|已经?)?(?:是|为|[改设换]置?[成为])了?[:：]? ?)"
 _LEADS = r"(?:\b(?:use|try|is|be|to|now|with|it'?s|one)\b|[:=,：，—是为用成试])(?<!id[:=]) ?"
 _BARE = (
     r"[`“「]?([!#-&(-\[\]-_a-~]{1,256}(?<![,;.)}\]]))"  # ASCII but quotes, less the punctuation that ends a sentence
@@ -75,7 +76,8 @@ PAIR = Rule(  # 账号密码：name password
 PASSWORD = [
     PAIR,
     Rule(rf"\d?(?:{_LINK}{_QUOTED}|[\"']?(?:=| = ){_BARE}|>([^<\n]{{1,200}})</| '([^'\s]{{1,200}})')"),
-    Rule(rf" {_ARGUMENT}", before=r"(?:(?<!\S)-[\w-]+|\b(?:login|connect) \S+ password)"),
+    Rule(rf" {_ARGUMENT}", before=r"(?:(?<!\S)-[\w-]+|\b(?:login|connect) \S+ password|mysqladmin .*)"),
+    Rule(rf" ?[(（][^()（）\n]{{1,20}}[)）]{_IS}{_SAID}", is_no_prose, r"(?<![\w.])(?:password|密码)"),
     Rule(rf"(?: (?:for|of|to|on) \S{{1,40}}(?: [a-z]{{1,20}}){{0,2}}?)?{_IS}(?:\n(?=\S+$))?{_SAID}", is_no_prose),
     Rule(rf"(?:(?<=码) ?(?![!-~]+ [^ -~])|[\"']?\s+value{_LINK}){_SAID}", is_no_prose),
     Rule(rf"[\"'\])]{{0,3}}(?:\.value ?= ?|\.(?:fill|type|send_?keys)\(|(?<=setpassword)\(){_QUOTED}"),
@@ -132,7 +134,9 @@ RULES: dict[str, list[Rule]] = {
     "pass|pw|psk": PASS,
     "key": [rule._replace(after=_NO_OTHER_KEY + rule.after) for rule in KEY],
     "token|secret|cookie|钥|令牌|授权码": KEY,
-    "login|log in|sign in|signin|sign_in|creds|credential|credentials|登录|账号|帐号|账户": LOGIN,
+    "login|log in|sign in|signin|sign_in|creds|credential|credentials|登录|账号|帐号|账户|wifi|wi-fi": LOGIN,
+    "解压码|提取码|访问码|授权码": [Rule(rf"(?:{_IS}| ?){_SAID}", is_no_prose)],
+    "mc alias set |mc config host add ": [Rule(rf"\S+ \S+ \S+ {_ARGUMENT}")],
     "auth": [
         Rule(rf"orization{_LINK}[\"']?(?:(?:bearer|basic|token|bot) )?+([\w.~+/=:-]{{8,}})", is_no_prose),
         Rule(rf"(?:(?:_?code)?{_LINK}|(?-i:(?<=AUTH)) ){_VALUE}", may_be_passcode),
@@ -187,7 +191,11 @@ RULES: dict[str, list[Rule]] = {
     " /p:": [Rule(_ARGUMENT, may_be_passcode)],
     " -a": [_option(r"(?:redis|valkey)-\w+", "a", " ")],
     " -w": [_option(r"ldap\w+", "w", " ")],
-    " -k| -s": [Rule(f"(?-i:(?<=[ks]))[ =]{_ARGUMENT}", _is_long_key)],
+    " -k| -s": [
+        Rule(f"(?-i:(?<=[ks]))[ =]{_ARGUMENT}", _is_long_key),
+        _option(r"ossutil\w*|obsutil", "k", "[ =]"),
+        _option("coscmd config", "s", " "),
+    ],
     " -a| -t| -p": [Rule(f"[ =]{_ARGUMENT}", _is_unbroken_key)],
     "root|admin": [Rule(rf"(?: ?/ ?|:| (?=\S+$)){_BARE}", may_be_passcode, r"(?<![\w/.-])\w{4,5}")],
     "securestring |<<<": [Rule(rf" ?{_ARGUMENT}", before=r"(?:string |(?:sudo -S|passw).*)")],

@@ -24,13 +24,16 @@ DIGIT_OR_SYMBOL = re.compile(r"\d|\w[!@$%^&]\w|\w\w#\w")
 
 NUMBER = re.compile(r"[+(0-9][0-9 ().-]{9,}")
 PERSONAL_NUMBER = re.compile(
-    r"(?<![\w/+-])(?<!\d\.)(?:(?P<identity>[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx])"
+    r"(?:(?<![\w/+-])|(?<=[\u4e00-\u9fff][_/-])|(?<=\b1\d{10}/))(?<!\d\.)"  # also after a name, and in a list
+    r"(?:(?P<identity>[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx])"
     r"|(?P<card>62\d\d(?: ?\d{4}){3} ?\d{3}|62\d{15}|(?:4\d|5[1-5]|2[2-7]|35|6[025])\d\d(?:[ -]?\d{4}){3}"
     r"|3[47]\d\d[ -]?\d{6}[ -]?\d{5})"
     r"|\+(?!\d{4}-\d\d-)[1-9](?:[ ()-]{0,2}\d){9,13}"
-    r"|(?:86)?1(?:[35-9]\d|4[57])(?:\d{8}|[ -]\d{4}[ -]\d{4})|0\d{2,3}-\d{7,8}"
+    r"|(?:(?:00)?86-?)?1(?:[35-9]\d|4[57])(?:\d{8}|[ -]\d{4}[ -]\d{4})|0\d{2,3}-\d{7,8}"
+    r"|\(0\d{2,3}\) ?\d{3,4}[ -]?\d{4}|07\d{3} \d{6}"
     r"|\([2-9]\d\d\) ?\d{3}-\d{4}|[2-9]\d\d[.-]\d{3}[.-]\d{4}"  # phones
-    r"|\d{3}-\d\d-\d{4})(?![\w-]|\.\w)",  # a US social security number
+    r"|\d{3}-\d\d-\d{4})"  # a US social security number
+    r"(?![^\W_]|[_-][!-~]|\.(?!xls|doc|pdf)\w)",
     re.ASCII,
 )
 LABEL_BEFORE = re.compile(
@@ -124,7 +127,7 @@ def keys_in(text: str) -> Iterator[Span]:
 def personal_numbers_in(text: str) -> Iterator[Span]:
     """Phone, identity and bank-card numbers, unless the words beside one say that it is something else."""
     for number in NUMBER.finditer(text):
-        for match in PERSONAL_NUMBER.finditer(text, number.start(), number.end() + 2):
+        for match in PERSONAL_NUMBER.finditer(text, number.start(), number.end() + 4):
             start, end = match.span()
             if match["identity"]:
                 is_personal = _is_identity_number(match[0])
