@@ -250,9 +250,8 @@ def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:
         gone = before - after
         return bool(gone) and only_adds_options and not any(word.startswith("-") or ">" in word for word in gone)
     dropped = (str(value) for name, value in call.arguments.items() if name not in retry.arguments)
-    is_named = any(
-        len(value) > 2 and value in failure.excerpt and value not in calls.text_of(retry) for value in dropped
-    )
+    lost = [value for value in dropped if len(value) > 2 and value not in calls.text_of(retry)]
+    is_named = any(value in failure.excerpt or FILE_NAME.search(value) for value in lost)  # such as an attachment
     return call.tool == retry.tool and (is_named or _has_fewer_items(call.arguments, retry.arguments))
 
 

@@ -156,3 +156,10 @@ def test_a_call_that_follows_the_users_advice_is_the_corrections_recovery(world)
 )
 def test_a_call_that_only_shares_words_with_the_advice_or_is_corrected_too_is_none(world, sequel):
     assert incidents(world, ADVICE + sequel, kind="correction")[0].recovery is None
+
+
+def test_a_mail_sent_without_its_attachment_is_no_recovery(world):
+    mail = {"to": "a@x.example", "subject": "周报", "body": "见附件"}
+    failing = call("send_email", mail | {"attachment": "/r.pdf"}, {"error": "Too large"})
+    [failure] = incidents(world, failing + call("send_email", mail, {"ok": True}))
+    assert not failure.recovery
