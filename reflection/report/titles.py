@@ -21,7 +21,8 @@ def cause_of(issue: Issue) -> str:
 
 def title_for_outsiders(issue: Issue) -> str:
     """Built from the cause and a common name alone, so that it holds no word of a conversation."""
-    kinds = {"module_missing": "module", "package_missing": "module", "exception": "error", "tool_missing": "tool"}
+    kinds = dict.fromkeys(("module_missing", "package_missing", "mcp_down"), "module")
+    kinds |= {"exception": "error", "tool_missing": "tool"}
     name = issue.name if is_common_name(issue.name) else say(f"unnamed.{kinds.get(issue.cause, 'other')}")
     return _by_code("label", issue, name)
 
