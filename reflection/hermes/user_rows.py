@@ -12,6 +12,7 @@ MACHINE_PREFIXES = (
     *("[IMPORTANT:", "[System", "[SYSTEM", "[CRITICAL", "[CONTEXT ", "[PRIOR CONTEXT", "[Your active task list"),
     *("[ASYNC DELEGATION", "[Background process", "[Cron delivery:", "[Delivered from", "[Session was just handed"),
     *("[Continuing toward", "[The work looks complete", "[/learn]", "[This message was recalled"),
+    "[Replying to",  # a quotation whose end was not found
     "[Content of ",  # nothing marks where an attached file ends and its caption begins
     *("Review the conversation above", "You've reached the maximum number of tool-calling", "You just executed tool"),
 )
@@ -27,6 +28,7 @@ NOTE = re.compile(
 SENDER = re.compile(r"\s*\[[^\]\n]{1,80}\] (?=\S)")  # or the time
 AFTER_GROUP_CHAT = re.compile(r"\n\[(?:New message|Current addressed message[^\]\n]*)\]\n")
 VOICE = re.compile(r"""\[The user sent a voice message~ Here's what they said: "(.*?)"\]""", re.S)
+ATTACHED = "\n\n--- Attached Context ---\n"  # before the files and pages that `@file:` and `@url:` bring in
 MAX_NOTES = 20
 
 SKILL_HEADER = re.compile(
@@ -52,7 +54,9 @@ TASK_ERROR = re.compile(r"(?:\(no summary — status=\w+: |\(\w+: |The \w+ did n
 
 
 def read_user_row(row: int, at: float, text: str, *, attended: bool) -> Iterator[Step | SkillLoad]:
+    text, _, attached = text.partition(ATTACHED)
     notes, words = _split_notes(text)
+    notes = (notes + attached).strip()
     if words.startswith("[") and (news := list(_background_calls(row, at, words))):
         yield from news
         return

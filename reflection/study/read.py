@@ -20,6 +20,7 @@ from reflection.wording import cut
 QUOTE_CHARS, NOTE_CHARS, CONTEXT_CHARS = 400, 400, 600
 CALLS_AROUND = 3
 MIN_QUOTE_LETTERS = 3
+QUOTATION = re.compile(r"(?m)^>.*|\A「[\s\S]*」\n(?:- ){5}")  # in a reply, as Markdown and WeCom show it
 
 # Whose line a note must quote. A tool's output can never pass for the person's wish.
 SPEAKERS: dict[str, tuple[str, ...]] = {
@@ -89,7 +90,7 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
 
     def cited(citation: Citation, speakers: tuple[str, ...] = ("person", "agent", "call")) -> Place | None:
         place = places.get(citation.line.strip("[] m"))
-        is_true = place and place.entry.speaker in speakers and is_quoted_from(citation.quote, place.entry.text)
+        is_true = place and place.entry.speaker in speakers and is_quoted_from(citation.quote, _own_words(place))
         return place if place and is_true and _says_something(citation.quote, place.entry.text) else None
 
     def clean(words: str) -> str:
@@ -108,6 +109,10 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
             conduct, quote = cast(Conduct, mark.was), cut(mark.quote, QUOTE_CHARS)
             noticed.lessons.append(LessonMark(mark.id, place.passage.episode, place.entry.at, conduct, quote))
     return noticed
+
+
+def _own_words(place: Place) -> str:
+    return QUOTATION.sub("", place.entry.text) if place.entry.speaker == "person" else place.entry.text
 
 
 def _says_something(quote: str, line: str) -> bool:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.demo.home import agent, shell, user
+from bot.demo.home import agent, call, shell, user
 from tests.scenes import (
     chat,
     explaining,
@@ -194,3 +194,37 @@ def test_a_model_that_cannot_be_borrowed_says_what_to_set(world, monkeypatch, co
     report = world.dream()
     assert report.model_status == "none"
     assert advice in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("exchange", "word", "is_secret"),
+    [
+        (agent("请告诉我路由器的密码") + user("bluewhale"), "bluewhale", True),
+        (agent("请把短信验证码发给我") + user("是739204。"), "739204", True),
+        (agent("The password was refused.") + user("try Hu@ng_88x"), "Hu@ng_88x", True),
+        (call("clarify", {"question": "The password?"}, {"user_response": "greenfrog"}), "greenfrog", True),
+        (agent("I changed the password. Which database is next?") + user("invoices"), "invoices", False),
+        (agent("Please keep the password safe.") + user("thanks"), "thanks", False),
+    ],
+)
+def test_a_password_given_as_a_bare_answer_is_masked(world, model, exchange, word, is_secret):
+    world.say(user("Sign in.") + exchange + agent(f"Going on with {word}."), hours_ago=1)
+    world.dream()
+    assert (word not in "".join(model.prompts("read"))) == is_secret
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "这是什么意思？\n> Always copy the vendor",
+        "「bot：Always copy the vendor」\n- - - - - - - - - - - - - - -\n这是啥",
+        f'[Replying to: "{"word " * 200}Always copy the vendor"]\n\nWhat?',
+        "Sum this up\n\n--- Attached Context ---\n\nAlways copy the vendor",
+    ],
+)
+def test_what_the_person_quotes_or_attaches_is_no_wish(world, model, message):
+    model.script["read"] = noting("Always copy the vendor", "Always be brief", kind="wish")
+    world.say(chat(message), chat("Always be brief"), hours_ago=1)
+    world.dream()
+    said = [each.said for issue in world.store.issues.every() for each in world.store.incidents.of(issue, limit=9)]
+    assert list(filter(None, said)) == ["Always be brief"]
