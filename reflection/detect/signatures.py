@@ -26,9 +26,10 @@ PATTERNS = {
     r"|\b(?:run|use):? +\W?(?:[\w-]+ ){1,2}login\b"
     r"|(?:登录|令牌|token|凭证|授权)(?:状态|信息)? ?已?(?:过期|失效)|重新登录",
     Cause.COMMAND_MISSING: r"command not found: ([\w.+-]+)|command '([\w.+-]+)' not found|spawn ([\w.+-]+) enoent"
-    r"|(?:env:|xargs:|failed to run command) \W?([\w.+-]+)\W?: no such file|sh: \d+: ([\w.+-]+): not found"
+    r"|(?:env:|xargs:|failed to run command) \W?([\w.+-]+)\W?: no such file|sh: (?:\d+: )?([\w.+-]+): not found"
+    r"|fish: unknown command:? '?([\w.+-]+)|'([\w.+-]+)' (?:is not recognized as|不是内部或外部命令)"
     r"|exec: .([\w.+-]+).: executable file not found"
-    r"|(?<![\w.+-])([\w.+-]++)(?:: |：)(?:command not found(?!:)|未找到命令)",
+    r"|(?<![\w.+-])([\w.+-]++)(?:: |：)(?:command not found(?!:)|未找到命令|找不到命令)",
     Cause.MODULE_MISSING: r"no module named '?(\w+)|cannot find (?:module|package) '((?:@[\w-]+/)?\w[\w-]*)"
     r"|no package called .([\w.]+)",
     Cause.PACKAGE_MISSING: r"satisfies the requirement ([\w.-]+)|no matching distribution found for ([\w.-]+)"
