@@ -97,6 +97,8 @@ def classify(call: Call, excerpt: str, given: Cause | None) -> Failure:
         cause = Cause.EXCEPTION
         return failure(raised[1], attempted, raised[1].rpartition(".")[2], template(excerpt[raised.end() :]))
     cause = Cause.OTHER
+    if attempted == tool and "search" not in call.tool and len(hosts := calls.hosts(call)) == 1:
+        attempted = f"host:{hosts[0]}"  # another site's page says nothing of this one
     if "PEP 668" in excerpt or "externally-managed" in excerpt:  # `tail` may leave either line of pip's refusal
         return failure("pip", attempted, "", "externally managed environment")
     if not excerpt:

@@ -140,7 +140,7 @@ def _aimed(call: Call, command: ShellCommand, work: str) -> str:
     if program in ("rsync", "scp", "rclone", "git"):
         aims += REMOTE_PATH.findall(line) if work != "run:git commit" else []
     elif program in ("ping", "dig", "nslookup", "nc", "telnet"):
-        aims += [word for word in _operands(command.arguments) if not word.isdigit()]
+        aims += [word for word in command.arguments if word[0].isalpha() or word.count(".") == 3]
     if not aims:
         is_script = SCRIPT.search(program) or calls.family(program) in INTERPRETERS
         if program in IN_A_PROJECT or work.startswith("run:docker compose"):
@@ -197,7 +197,7 @@ def _run_words(command: ShellCommand, folder: str) -> list[str]:
         count = 4
         if program == "git":
             count = 2 if operands[:1] in (["stash"], ["remote"], ["submodule"], ["worktree"]) else 1
-            count += operands[:1] in (["push"], ["pull"], ["fetch"]) and operands[1:2] != ["origin"]
+            count += operands[:1] in (["push"], ["pull"], ["fetch"]) and "origin" not in arguments
         return [program, *_before_any_secret(operands[:count])]
     if program in RUN_GIVEN_CODE or not OPERAND.fullmatch(f"/{program}"):
         return []

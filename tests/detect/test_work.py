@@ -37,6 +37,7 @@ SAME_WORK = {
     "a script with other options": (EXPORT, ok("python export.py --month 4")),
     "a script behind a wrapper": (EXPORT, ok("timeout 60 python3 -u ./export.py")),
     "a subcommand": (PUSH, ok("git -C /srv/site push origin main")),
+    "the usual remote after an option": (PUSH, ok("git push --set-upstream origin topic")),
     "a package's script": (BUILD, ok("npm ci && npm run build")),
     "a host": (FETCH, ok("wget -qO- https://api.example.com/b")),
     "a service": (RESTART, ok("systemctl restart nginx")),
@@ -55,6 +56,10 @@ OTHER_WORK = {
     ),
     "a run that caught its error": (EXPORT, shell("python3 export.py", "开始\n导出失败：编码不对")),
     "a run that only showed its usage": (EXPORT, shell("python3 export.py", "usage: export.py MONTH")),
+    "another site's page": (
+        call("web_extract", {"urls": ["https://a.example"]}, {"error": "Failed to parse the page"}),
+        call("web_extract", {"urls": ["https://b.example"]}, {"results": [{"content": "Tides"}]}),
+    ),
     "another platform": (
         call("send_message", {"target": "wecom:ops"}, {"error": "Send failed: invalid chat"}),
         call("send_message", {"target": "telegram"}, {"success": True}),
@@ -111,7 +116,7 @@ def test_other_work_is_none(world, failure, later):
         ("docker compose -f a.yml up -d", "docker compose -f b.yml up -d"),
         ("rsync -a a nas:/b", "rsync -a a /tmp/b"),
         ("scp a.tgz me@prod:/srv/", "scp a.tgz me@staging:/srv/"),
-        ("ping -c 1 nas.lan", "ping -c 1 localhost"),
+        ("ping -c1 nas.lan", "ping -c1 localhost"),
         ("pg_dump -h prod shop", "pg_dump -h localhost shop"),
         ("yt-dlp https://a.example/v", "yt-dlp https://b.example/v"),
         ("java -jar report.jar", "java -jar other.jar"),
