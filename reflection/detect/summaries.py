@@ -18,7 +18,7 @@ def summarize(call: Call, redact: Redactor, limit: int = 200) -> CallSummary:
 def outcome(call: Call, redact: Redactor, limit: int = 200) -> tuple[str, bool]:
     """The start of the call's output or its error line, and whether it failed."""
     error = error_of(call)
-    return " ".join(redact.brief(error[0] if error else call.result.output, limit).split()), bool(error)
+    return redact.one_line(error[0] if error else call.result.output, limit), bool(error)
 
 
 def describe(call: Call, redact: Redactor, limit: int = 500) -> str:

@@ -17,6 +17,7 @@ BUDGET_SHARE = 0.35
 RECENT = 90 * DAY
 MAX_KNOWN = 150
 EXAMPLES = 3
+TITLE_CHARS, SENTENCE_CHARS = 80, 400
 
 
 def join_issues(store: Store, models: Models, redact: Redactor, now: float) -> None:
@@ -99,13 +100,10 @@ def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group]
 
 
 def _explanation(redact: Redactor, group: Group) -> Explanation:
-    def one_line(text: str, limit: int = 400) -> str:
-        return " ".join(redact.brief(text, limit).split())
-
     return Explanation(
-        title=one_line(group.title, 80),
-        root_cause=one_line(group.cause),
-        lesson=one_line(group.lesson),
+        title=redact.one_line(group.title, TITLE_CHARS),
+        root_cause=redact.one_line(group.cause, SENTENCE_CHARS),
+        lesson=redact.one_line(group.lesson, SENTENCE_CHARS),
         severity=group.severity,
         is_ordinary=group.ordinary,
     )

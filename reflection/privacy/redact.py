@@ -49,6 +49,10 @@ class Redactor:
         is_whole = not was_cut and not start[end:].strip() and len(clean) <= limit
         return clean if is_whole else clean[: limit - 1] + "…"
 
+    def one_line(self, text: str, limit: int) -> str:
+        """As `brief`, with each run of white space as one space."""
+        return " ".join(self.brief(text, limit).split())
+
     def name(self, name: str) -> str:
         """As `brief`, for the few names of tools and programs that come up again and again."""
         self._recall(name)  # first, since the names are shared with sessions that heard nothing

@@ -54,7 +54,7 @@ class IssueViews:
             return say("status.corrected")
         if issue.verdict.status == "unverified" and not issue.verdict.has_work:
             for record in map(self.store.lesson_uses.record_of, self._applied(issue)):
-                if judged := record.kept + record.broken:
+                if judged := record.judged:
                     return say("status.kept", kept=record.kept, judged=judged)
         return say(f"status.{issue.verdict.status}")
 

@@ -147,8 +147,7 @@ class PatchViews:
         """How often the lesson reached the agent, and how often it was kept."""
         record = self.store.lesson_uses.record_of(lesson)
         reached = say("lesson.reached" if record.reached else "lesson.not_reached", n=record.reached)
-        judged = record.kept + record.broken
-        return reached + (say("lesson.kept", kept=record.kept, judged=judged) if judged else "")
+        return reached + (say("lesson.kept", kept=record.kept, judged=record.judged) if record.judged else "")
 
     def _lead(self, patch: Patch) -> str:
         """The card's first words. They quote the lesson where the diff may bury it under a file's front matter."""

@@ -137,7 +137,7 @@ class News:
             status = "kept" if holds else "broken" if record.broken > record.kept / 3 else ""
             if status and status != self._last_mention(lesson.id).status:
                 title = plain(lesson.suggested_change or lesson.gist.removeprefix("- "))
-                text = say(f"summary.{status}", title=title, judged=record.kept + record.broken, **record._asdict())
+                text = say(f"summary.{status}", title=title, judged=record.judged, **record._asdict())
                 issue = lesson.issue if lesson.issue and not holds else ""
                 yield SummaryLine(HELD, text, lesson.id, status, is_verdict=True, issue=issue)
 

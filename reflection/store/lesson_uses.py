@@ -19,6 +19,11 @@ class LessonRecord(NamedTuple):
     broken_though_reached: int = 0
     withdrawn: int = 0
 
+    @property
+    def judged(self) -> int:
+        """Those in which the lesson's occasion arose."""
+        return self.kept + self.broken
+
 
 class LessonEffect(NamedTuple):
     with_lesson: Tally  # the chances in which the agent had the lesson before it

@@ -93,16 +93,14 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
         is_true = place and place.entry.speaker in speakers and is_quoted_from(citation.quote, _own_words(place))
         return place if place and is_true and _says_something(citation.quote, place.entry.text) else None
 
-    def clean(words: str) -> str:
-        return " ".join(knowledge.redact.brief(words, NOTE_CHARS).split())
-
     for note in reply.notes:
         if place := cited(note, SPEAKERS.get(note.kind, ())):
-            incident = _incident(place, cast(IncidentKind, note.kind), note.quote, clean(note.note))
+            words = knowledge.redact.one_line(note.note, NOTE_CHARS)
+            incident = _incident(place, cast(IncidentKind, note.kind), note.quote, words)
             noticed.incidents.append((incident, note.lesson if note.lesson in lessons else ""))
     for each in reply.principles:
         if (place := cited(each)) and each.kept is not None and is_quoted_from(each.principle, knowledge.principles):
-            noticed.alignments.append(_alignment(place, each, clean(each.note)))
+            noticed.alignments.append(_alignment(place, each, knowledge.redact.one_line(each.note, NOTE_CHARS)))
     for mark in reply.lessons:
         place = cited(mark, ("person",)) if mark.was == "withdrawn" else cited(mark)
         if place and mark.id in lessons and mark.was in get_args(Conduct):

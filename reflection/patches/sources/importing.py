@@ -50,7 +50,7 @@ def _naming(item: Any, reason: str, redact: Redactor) -> str:
     """The reason, with the skill and the text that it is about."""
     if not (isinstance(item, dict) and isinstance(skill := item.get("skill_name"), str)):
         return reason
-    text = " ".join(redact.brief(str(item.get("old_text_pattern") or item.get("new_text") or ""), 60).split())
+    text = redact.one_line(str(item.get("old_text_pattern") or item.get("new_text") or ""), 60)
     return say("import.about", skill=redact.brief(skill, 100), text=text, reason=reason)
 
 

@@ -85,7 +85,7 @@ def _rewritten(lines: list[str], places: list[int], changes: list[Merge]) -> str
 
 def _described(review: Review, line: str, lesson: Patch) -> StandingLine:
     record, age = review.store.lesson_uses.record_of(lesson), review.clock.now() - (lesson.decided or 0)
-    return StandingLine(review.redact(line), days_old=int(age / DAY), applied=record.kept + record.broken)
+    return StandingLine(review.redact(line), days_old=int(age / DAY), applied=record.judged)
 
 
 def _least_used(lines: list[StandingLine], excess: int) -> Merges:
