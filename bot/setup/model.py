@@ -13,9 +13,10 @@ from reflection.wording import say
 
 
 def why_none_can_be_borrowed(engine: Engine[BotSettings]) -> str | None:
-    """None as soon as one profile's model can be, since asking Hermes takes seconds."""
-    models = Models(engine.settings, engine.profiles(), engine.redact)
-    if any(models.of(profile.name) for profile in engine.profiles()):
+    """The first profile's reason, or None if some model can be borrowed. It stops at that one: Hermes is slow."""
+    profiles = engine.profiles()
+    models = Models(engine.settings, profiles, engine.redact)
+    if any(models.of(profile.name) for profile in profiles):
         return None
     return next(iter(models.missing.values()))
 

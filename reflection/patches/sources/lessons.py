@@ -42,7 +42,7 @@ def tokens_for_a_lesson(budget: Budget) -> int:
 
 
 def deserves_a_draft(store: Store, issue: Issue) -> bool:
-    """An issue has one open patch at a time, and the owner is asked nothing twice."""
+    """An issue has one open patch at a time. Once that is answered it gets no other, but for one second wording."""
     if not issue.is_notable or issue.muted or issue.verdict.has_stopped or issue.done_at:
         return False
     if issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes:
@@ -64,7 +64,7 @@ def _rejected_but_still_asked_for(store: Store, issue: Issue) -> Patch | None:
     return None
 
 
-def _turn(issue: Issue) -> tuple[bool, bool, int]:
+def _drafting_order(issue: Issue) -> tuple[bool, bool, int]:
     """A wrong memory first, since it beats any lesson. One remark last, since few of those prove to be lessons."""
     is_one_remark = issue.counts.episodes == 1 and issue.kind != "wish"
     return issue.kind != "memory", is_one_remark, LEVELS.index(issue.severity)
@@ -77,11 +77,11 @@ class LessonWriter:
     _went_well: dict[str, list[Passage]] = field(default_factory=dict)
 
     def offer_lessons(self) -> list[Patch]:
-        """Returns the patches that it offered. The gravest issues go first, and the rest wait for another night."""
+        """Returns the patches that it offered. Issues that find no room or budget wait for another night."""
         review, store = self.drafter.review, self.drafter.review.store
         issues = [issue for issue in store.issues.notable() if issue.counts.last_seen > review.clock.now() - RECENT]
         room, offered = MAX_WAITING - sum(patch.source == "dream" for patch in review.waiting()), list[Patch]()
-        for issue in sorted(issues, key=_turn):
+        for issue in sorted(issues, key=_drafting_order):
             if len(offered) < room and deserves_a_draft(store, issue):
                 try:
                     offered += self._offer(issue, self._lesson_for(issue))
@@ -147,9 +147,8 @@ class LessonWriter:
         except NoAnswer:
             patch.check = Check(outcome="skipped", why=say("draft.unchecked"))
         cited = list(assignment.examples_named(reply.examples).values())
-        if not (
-            grounds := grounds_of(incidents, cited or assignment.examples, cure_was_seen=cure_was_seen and bool(cited))
-        ):
+        grounds = grounds_of(incidents, cited or assignment.examples, cure_was_seen=cure_was_seen and bool(cited))
+        if not grounds:
             raise Declined(say("draft.no_grounds"))
         patch.grounds, patch.confidence = grounds, confidence_of(grounds, issue, incidents)
         if patch.check.outcome == "inconclusive" and patch.confidence == "high":
