@@ -61,7 +61,7 @@ class Scanner:
         skills: dict[str, str] = {}
         answer, denied, before = "", list[Call](), list[Step]()
         for day, steps, loads in self._days(chat, since):
-            answers = (step.text for step in reversed(before) if isinstance(step, Message) and step.speaker == "agent")
+            answers = (step.text for step in reversed(before) if isinstance(step, Message) and step.role == "agent")
             answer = next(answers, answer)
             denied = denied + [step for step in before if isinstance(step, Call) and step.result.cause is Cause.DENIED]
             before = steps
@@ -69,7 +69,7 @@ class Scanner:
             for load in loads:
                 load.text = skills[load.name] = load.text or skills.get(load.name, "")
             if steps or loads:
-                said = [step.text for step in steps if isinstance(step, Message) and step.speaker != "agent"]
+                said = [step.text for step in steps if isinstance(step, Message) and step.role != "agent"]
                 given = [(step.tool, step.arguments) for step in steps if isinstance(step, Call)]
                 redact = redact.having_heard(
                     [*said, *_passwords_answered(answer, steps)] + [load.text for load in loads], given
@@ -83,6 +83,7 @@ class Scanner:
                     steps=new,
                     skills=earlier + loads,
                     routes=chat.routes,
+                    project=chat.project,
                     previous_answer=answer,
                     is_continued=is_continued,
                     denied_earlier=denied,
@@ -119,7 +120,7 @@ def _passwords_answered(question: str, steps: list[Step]) -> Iterator[str]:
         if isinstance(step, Call):
             if step.tool == "clarify" and isinstance(result := parse_logged(step.result.output), dict):
                 yield from answered(str(step.arguments.get("question")), str(result.get("user_response")))
-        elif step.speaker == "agent":
+        elif step.role == "agent":
             question = step.text
         else:
             yield from answered(question, step.text)

@@ -144,6 +144,7 @@ class IncidentFinder:
             message,
             tool=self.redact.name(blamed.tool) if blamed else "",
             said=said,
+            speaker=message.speaker,
             denied=Cause.DENIED in refusals,
             recovery=self._recovery(call, cure, is_retry=False) if not refusals else None,
             **self._fields(failure._replace(excerpt=said)),

@@ -33,9 +33,9 @@ def turns_of(transcript: Transcript, redact: Redactor) -> list[Turn]:
             if error := error_of(step):
                 line, cause = error
                 turn.failures[step] = classify(step, redact.brief(line, EXCERPT_CHARS), cause)
-        elif step.speaker == "agent":
+        elif step.role == "agent":
             agent_has_spoken = True
-        elif step.speaker == "person":
+        elif step.role == "person":
             turn.correction = step if agent_has_spoken and is_correction(step.text) else None
             turns.append(Turn(step))
         elif turn.request is None:  # a scheduled job's or a subagent's task

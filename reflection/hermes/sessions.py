@@ -10,8 +10,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reflection.hermes.repeats import rows_written_again
+from reflection.hermes.senders import Seat, seat_of
 from reflection.hermes.steps import Row, read_steps
 from reflection.json_text import parse_logged
+from reflection.records.speaker import Speaker
 from reflection.records.transcript import Route, SkillLoad, Step
 
 KNOWN_SCHEMA = 33
@@ -20,13 +23,15 @@ LAST_ROWS = 200  # of those, read whole: the last answer, calls still open, call
 EARLIER_MESSAGES, EARLIER_BYTES = 5000, 2000  # of what the user said before the window
 ROWS_PER_QUERY = 50
 SUMMARY_PREFIXES = (b"[CONTEXT COMPACTION", b"[CONTEXT SUMMARY")
-UNATTENDED = ("cron", "subagent", "webhook", "msgraph_webhook", "homeassistant", "kanban")  # sources with no person
 # Hermes adds columns without raising its version. One that a log lacks is read as NULL.
-OPTIONAL_COLUMNS = "billing_provider billing_base_url model active compacted observed display_kind message_uid".split()
+OPTIONAL_COLUMNS = """billing_provider billing_base_url model cwd user_id chat_type origin_json
+    active compacted observed display_kind message_uid""".split()
 
 # SQLite lets a value of any type into any column, hence the casts.
+SEAT_COLUMNS = """CAST(ifnull(source, '') AS TEXT), CAST(ifnull({user_id}, '') AS TEXT), {chat_type}, {origin_json}"""
 SELECT_SESSIONS = """
-SELECT CAST(id AS TEXT), source, parent_session_id, CAST(ifnull(model_config, '') AS TEXT),
+SELECT CAST(id AS TEXT), {seat}, CAST(ifnull({cwd}, '') AS TEXT),
+    parent_session_id, CAST(ifnull(model_config, '') AS TEXT),
     ifnull(started_at + 0, 0), ifnull(ended_at + 0, 0), end_reason, CAST(ifnull({billing_provider}, '') AS TEXT),
     CAST(ifnull({billing_base_url}, '') AS TEXT), CAST(ifnull({model}, '') AS TEXT),
     (SELECT json_group_array(id) FROM messages WHERE {in_window}),
@@ -39,6 +44,9 @@ SELECT messages.id, timestamp, CAST(role AS BLOB), CAST(content AS BLOB), CAST(t
     CAST(tool_calls AS BLOB), CAST(tool_name AS TEXT), iif({observed}, 'observed', {display_kind}), {message_uid},
     {compacted}
 FROM json_each(?) AS wanted CROSS JOIN messages ON messages.id = wanted.value WHERE {not_rewound}"""
+SELECT_OUTLINES = """
+SELECT id, timestamp + 0, role, substr(CAST(content AS BLOB), 1, 500), CAST(tool_call_id AS TEXT) FROM messages
+WHERE session_id = ? AND role IN ('user', 'assistant', 'tool') AND {not_rewound} ORDER BY id"""
 SELECT_ROUTES = """
 SELECT CAST(ifnull(billing_provider, '') AS TEXT), CAST(ifnull(billing_base_url, '') AS TEXT),
     CAST(ifnull(model, '') AS TEXT), ifnull({last_seen} + 0, 0)
@@ -47,6 +55,11 @@ SELECT_SKILL_ROWS = """
 SELECT id FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND CASE role
     WHEN 'assistant' THEN instr(tool_calls, 'skill_view') WHEN 'user' THEN instr(content, '" skill')
     OR instr(content, 'skill bundle') ELSE instr(substr(content, 1, 200), '"name"') END"""
+SELECT_DELETED = """
+SELECT key FROM json_each(?) AS known
+WHERE NOT EXISTS (SELECT 1 FROM messages WHERE session_id = known.key)
+    AND NOT EXISTS (SELECT 1 FROM messages WHERE id = known.value)
+    AND known.value <= (SELECT seq FROM sqlite_sequence WHERE name = 'messages')"""
 IN_WINDOW = "session_id = sessions.id AND timestamp > :since AND timestamp < :until"
 AMONG_DESCENDANTS = """id IN (WITH RECURSIVE family(name) AS (SELECT value FROM json_each(:name)
     UNION SELECT child.id FROM sessions AS child JOIN family ON child.parent_session_id = name) SELECT * FROM family)"""
@@ -63,6 +76,7 @@ class Conversation(NamedTuple):
     members: list[str]  # the ids of all its sessions
     openings: dict[int, float]  # the row and time with which each of its sessions begins
     routes: list[Route]
+    project: str
     messages: int
     steps: Iterator[Step | SkillLoad]  # a few from before the window, then all that are in it
     said_before: list[str]  # the user's words before the window, which may have named a secret
@@ -77,6 +91,10 @@ class FirstRow(NamedTuple):
 class Session(NamedTuple):
     id: str
     source: str
+    user_id: str
+    chat_type: str
+    origin_json: str
+    cwd: str
     parent: str | None
     config: str
     started: float
@@ -97,6 +115,24 @@ def conversations_in(
     if path.exists():
         with closing(_connect(path)) as db:
             yield from _Log(db, since, until).conversations(sessions)
+
+
+def people_in(home: Path) -> list[Speaker]:
+    """Everyone whom a session names, the latest first. Raises sqlite3.Error or OSError if the log is broken."""
+    path = home / "state.db"
+    if not path.exists():
+        return []
+    with closing(_connect(path)) as db:
+        return _Log(db, 0, math.inf).people()
+
+
+def deleted_from(home: Path, last_rows: dict[str, int]) -> set[str]:
+    """Which of these sessions were deleted, given a row that each had. Raises sqlite3.Error or OSError.
+
+    A log never uses a row's id twice. So if that id has not been reached, or is another row's, this is another log.
+    """
+    with closing(_connect(home / "state.db")) as db:
+        return {session for (session,) in db.execute(SELECT_DELETED, (json.dumps(last_rows),))}
 
 
 def newer_schema(home: Path) -> int | None:
@@ -125,7 +161,9 @@ class _Log:
         self.compacted, self.uid = parts["compacted"], parts["message_uid"]
         has_live_copy = HAS_LIVE_COPY.format(**parts) if "message_uid" in have else ""
         self.not_rewound = f"({parts['active']} IS NOT 0 OR {self.compacted}{has_live_copy})"
-        parts |= {"not_rewound": self.not_rewound, "in_window": IN_WINDOW}
+        self.seat_columns = SEAT_COLUMNS.format(**parts)
+        parts |= {"not_rewound": self.not_rewound, "in_window": IN_WINDOW, "seat": self.seat_columns}
+        self.select_outlines = SELECT_OUTLINES.format(**parts)
         self.select_sessions, self.select_rows = SELECT_SESSIONS.format(**parts), SELECT_ROWS.format(**parts)
         self.select_routes = SELECT_ROUTES.format(**parts) if usage else None
 
@@ -140,6 +178,11 @@ class _Log:
         for root, members in chains.items():
             if wanted is None or root in wanted:
                 yield self._conversation(list(members.values()))
+
+    def people(self) -> list[Speaker]:
+        query = f"SELECT {self.seat_columns}, max(started_at) AS last FROM sessions GROUP BY 1, 2 ORDER BY last DESC"
+        seats = (seat_of(*columns) for *columns, _ in self.db.execute(query))
+        return [seat.opener for seat in seats if seat]
 
     def _columns(self, table: str) -> set[str]:
         return {row[1] for row in self.db.execute(f"PRAGMA table_info({table})")}
@@ -159,15 +202,30 @@ class _Log:
         rows = self._originals(chain) if may_have_copies else self._rows(root.rows)
         if is_cut := any(first.at <= self.since for first in firsts):
             rows = itertools.chain(self._rows(self._rows_before(chain)), rows)
+        said_before = [words for session in chain for words in self._said_before(session)] if is_cut else []
         return Conversation(
             session=root.id,
             members=[session.id for session in chain],
             openings={first.row: first.at for first in firsts},
             routes=list(dict.fromkeys(route for session in chain for route in self._routes(session))),
+            project=root.cwd,
             messages=sum(len(session.rows) for session in chain),
-            steps=read_steps(rows, attended=_is_attended(root)),
-            said_before=[words for session in chain for words in self._said_before(session)] if is_cut else [],
+            steps=read_steps(self._written_once(rows, chain, said_before), _seat(root)),
+            said_before=[words.decode(errors="replace") for words in said_before],
         )
+
+    def _written_once(self, rows: Iterator[Row], chain: list[Session], said_before: list[bytes]) -> Iterator[Row]:
+        """Copies are searched for only once a message has come twice, since that takes the whole session."""
+        said, copies = set(said_before), None
+        for row in rows:
+            if copies is None and row[2] == b"user":
+                words = (row[3] or b"")[:EARLIER_BYTES]
+                if words in said and row[1] > self.since:
+                    outlines = (self.db.execute(self.select_outlines, (session.id,)) for session in chain)
+                    copies = {copy for each in outlines for copy in rows_written_again(each)}
+                said.add(words)
+            if not (copies and row[0] in copies):
+                yield row
 
     def _routes(self, session: Session) -> list[Route]:
         """The session's own columns keep only its first route."""
@@ -210,10 +268,10 @@ class _Log:
         skill_rows = self.db.execute(SELECT_SKILL_ROWS, (str(ids[:-LAST_ROWS]),))
         return sorted(row for (row,) in skill_rows) + ids[-LAST_ROWS:]
 
-    def _said_before(self, session: Session) -> list[str]:
+    def _said_before(self, session: Session) -> list[bytes]:
         start = f"substr(CAST(content AS BLOB), 1, {EARLIER_BYTES})"
         rows = self._before(session, start, EARLIER_MESSAGES, "role = 'user'")
-        return [words.decode(errors="replace") for (words,) in rows if words]
+        return [words for (words,) in rows if words]
 
     def _before(self, session: Session, columns: str, limit: int, condition: str = "1") -> list[Any]:
         """The last rows before the window, the latest first."""
@@ -275,9 +333,10 @@ class _Copies:
         return is_copy or (is_summary and role != b"user")
 
 
-def _is_attended(root: Session) -> bool:
-    """Whether a person writes the user rows. Hermes 0.13 gives a subagent its parent's source."""
-    return root.source not in UNATTENDED and (not root.parent or "_reset_from" in root.config)
+def _seat(root: Session) -> Seat | None:
+    """None if no person writes the user rows. Hermes 0.13 gives a subagent its parent's source."""
+    is_subagent = root.parent and "_reset_from" not in root.config
+    return None if is_subagent else seat_of(root.source, root.user_id, root.chat_type, root.origin_json)
 
 
 def _continues(child: Session, parent: Session) -> bool:

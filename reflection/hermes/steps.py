@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from reflection.hermes.results import interjection, read_result
+from reflection.hermes.senders import Seat
 from reflection.hermes.user_rows import read_user_row
 from reflection.json_text import parse_logged
 from reflection.records.base import DAY
@@ -28,8 +29,8 @@ Row = tuple[int, float, bytes, bytes | None, str | None, bytes | None, str | Non
 Request = tuple[Any, str, Any]  # a call's id, tool and arguments
 
 
-def read_steps(rows: Iterable[Row], *, attended: bool) -> Iterator[Step | SkillLoad]:
-    """`attended` says whether a person writes the session's user rows."""
+def read_steps(rows: Iterable[Row], seat: Seat | None) -> Iterator[Step | SkillLoad]:
+    """`seat` is None if no person writes the session's user rows."""
     asked: list[Request] = []
     day_ends, kept = 0.0, 0
     for row, at, role, content, call_id, tool_calls, tool_name, kind, _, _ in rows:
@@ -46,15 +47,15 @@ def read_steps(rows: Iterable[Row], *, attended: bool) -> Iterator[Step | SkillL
                 call.result.output = skill.name  # its text is kept once, as the skill's
                 yield skill
             yield call
-            if attended and (words := interjection(text)):
-                yield Message(row, at, "person", words)
+            if seat and (words := interjection(text)):
+                yield from read_user_row(row, at, words, seat)
         elif role == b"assistant":
             if tool_calls:
                 asked, kept = _requested(tool_calls), kept + len(tool_calls)
             if text and kind != "hidden":
                 yield Message(row, at, "agent", text)
         elif role == b"user" and text:
-            yield from read_user_row(row, at, text, attended=attended and kind in TYPED_KINDS)
+            yield from read_user_row(row, at, text, seat if kind in TYPED_KINDS else None)
 
 
 def _text(content: bytes, limit: int) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from reflection.hermes.results import INTERJECTION
+from reflection.hermes.senders import Seat
 from reflection.records.incident import Cause
+from reflection.records.speaker import Speaker
 from reflection.records.transcript import Call, Message, Result, SkillLoad, Step
 
 MACHINE_PREFIXES = (
@@ -18,14 +20,15 @@ MACHINE_PREFIXES = (
 )
 # One of the things that may stand before a person's words.
 NOTE = re.compile(
-    r'\s*(?:\[Replying to[^:\n]{0,40}: ".{0,520}"\]\n\n'
+    r'\s*(?:\[Replying to[^:\n]{0,40}: ".*"\]\n\n'
+    r"|\[Thread context.*?\[End of thread context\]"
     r"|\[The user (?:sent|attached) an image.{0,9000}?\n\[If you need a closer look[^\]]*\]"
     r"|\[(?:The user |User sent|User attached|System note|Note:|Triggering|Voice |Replied-to|USER INITIATED"
     r"|IMPORTANT: You are running as a scheduled).{0,9000}?\](?=\s|\Z)"
     r"|(?:>[^\n]*\n)+)",
     re.S,
 )
-SENDER = re.compile(r"\s*\[[^\]\n]{1,80}\] (?=\S)")  # or the time
+TIME = re.compile(r"\s*\[(?:[A-Z][a-z]{2} )?\d{4}-\d\d-\d\d[ T][^\]\n]{1,40}\]\s*")
 AFTER_GROUP_CHAT = re.compile(r"\n\[(?:New message|Current addressed message[^\]\n]*)\]\n")
 VOICE = re.compile(r"""\[The user sent a voice message~ Here's what they said: "(.*?)"\]""", re.S)
 ATTACHED = "\n\n--- Attached Context ---\n"  # before the files and pages that `@file:` and `@url:` bring in
@@ -53,9 +56,10 @@ TASK = re.compile(
 TASK_ERROR = re.compile(r"(?:\(no summary — status=\w+: |\(\w+: |The \w+ did not complete[^:\n]*[:\n]\s*)?(.*)")
 
 
-def read_user_row(row: int, at: float, text: str, *, attended: bool) -> Iterator[Step | SkillLoad]:
+def read_user_row(row: int, at: float, text: str, seat: Seat | None) -> Iterator[Step | SkillLoad]:
+    """`seat` is None for a row that no person sent."""
     text, _, attached = text.partition(ATTACHED)
-    notes, words = _split_notes(text)
+    notes, sender, words = _split_notes(text, seat)
     notes = (notes + attached).strip()
     if words.startswith("[") and (news := list(_background_calls(row, at, words))):
         yield from news
@@ -67,34 +71,43 @@ def read_user_row(row: int, at: float, text: str, *, attended: bool) -> Iterator
                 yield Call(row, at, f"skill:{name}", "skill_view", {"name": name}, result)
         skills, words = _split_skills(words)
         yield from (SkillLoad(row, name, body, at) for name, body in skills)
-        words = _split_notes(words)[1]
-    if notes and attended:
+        _, later_sender, words = _split_notes(words, seat)
+        sender = sender or later_sender
+    if notes and seat:
         yield Message(row, at, "machine", notes)
-    if words:
-        yield Message(row, at, "person" if attended and not words.startswith(MACHINE_PREFIXES) else "machine", words)
+    if words and seat and not words.startswith(MACHINE_PREFIXES):
+        yield Message(row, at, "person", words, sender or seat.opener)
+    elif words:
+        yield Message(row, at, "machine", words)
 
 
-def _split_notes(text: str) -> tuple[str, str]:
-    """What was quoted, attached or noted before the words, and the words."""
+def _split_notes(text: str, seat: Seat | None) -> tuple[str, Speaker | None, str]:
+    """What was quoted, attached or noted before the words; the sender, if one is named there; and the words."""
     text = text.strip()
-    if not text.startswith(("[", ">")):
-        return "", text
+    if not text.startswith(("[", ">", "Gateway")):
+        return "", None, text
     if steered := INTERJECTION.fullmatch(text):
-        return "", steered[1].strip()
+        text = steered[1]
     if text.endswith('"]') or '"]\n' in text:
         text = VOICE.sub(r"\1", text, count=MAX_NOTES) + "\n\n"
-    notes = []
+    notes, sender = [], None
     for _ in range(MAX_NOTES):
         if note := NOTE.match(text):
             notes.append(note[0].strip())
+            text = text[note.end() :]
         elif text.lstrip().startswith(MACHINE_PREFIXES):
             break
-        elif note := AFTER_GROUP_CHAT.search(text):
-            notes.append(text[: note.start()].strip())
-        elif not (note := SENDER.match(text)):
+        elif time := TIME.match(text):
+            text = text[time.end() :]
+        elif not sender and (divider := AFTER_GROUP_CHAT.search(text)):
+            notes.append(text[: divider.start()].strip())
+            text = text[divider.end() :]
+        elif not sender and seat and (named := seat.sender_at_start_of(text)):
+            sender, end = named
+            text = text[end:]
+        else:
             break
-        text = text[note.end() :]
-    return "\n".join(notes), text.strip()
+    return "\n".join(notes), sender, text.strip()
 
 
 def _split_skills(text: str) -> tuple[list[tuple[str, str]], str]:

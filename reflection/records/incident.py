@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from reflection.records.base import Record
+from reflection.records.speaker import Speaker
 
 # Code finds the first three. The model finds corrections too, and the rest; study/prompts/read.md defines them.
 IncidentKind = Literal[
@@ -129,7 +130,8 @@ class Incident(Record):
     probe: bool = False  # a look-up, or a test of code that is being written, whose answer was "no"
     denied: bool = False  # the user refused this call, or an earlier one with the same goal
     wasted: int = 0  # calls lost to it, the detour to the recovery included
-    said: str = ""  # the user's words about it
+    said: str = ""  # a person's words about it
+    speaker: Speaker | None = None  # whose they are
     request: str = ""  # what the agent had been asked
     earlier: list[CallSummary] = Field(default_factory=list)  # the calls just before, in the same turn
     call: str = ""
@@ -143,6 +145,10 @@ class Incident(Record):
     @property
     def episode(self) -> EpisodeKey:
         return self.profile, self.session, self.day
+
+    @property
+    def is_from_owner(self) -> bool:
+        return bool(self.speaker and self.speaker.is_owner)
 
     @property
     def may_teach(self) -> bool:

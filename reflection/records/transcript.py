@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from reflection.records.incident import Cause
+from reflection.records.speaker import Speaker
 
 
 class Route(NamedTuple):
@@ -21,8 +22,9 @@ class Message:
 
     row: int
     at: float
-    speaker: Literal["person", "machine", "agent"]
+    role: Literal["person", "machine", "agent"]
     text: str
+    speaker: Speaker | None = None  # which person
 
 
 @dataclass(slots=True)
@@ -66,6 +68,7 @@ class Transcript:
     steps: list[Step]
     skills: list[SkillLoad] = field(default_factory=list)
     routes: list[Route] = field(default_factory=list)
+    project: str = ""  # the folder that the agent was started in, if its log says
     previous_answer: str = ""  # the agent's last words before this episode
     is_continued: bool = False  # the session began on an earlier day
     denied_earlier: list[Call] = field(default_factory=list)  # the calls that the user refused on earlier days

@@ -2,6 +2,7 @@
 
 from reflection.store.database import Migration
 from reflection.store.format_2 import upgrade_to_format_2
+from reflection.store.format_3 import upgrade_to_format_3
 
 MIGRATIONS: list[Migration] = [
     """
@@ -26,4 +27,5 @@ MIGRATIONS: list[Migration] = [
     CREATE TABLE events (id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, record TEXT NOT NULL)
     """,
     upgrade_to_format_2,
+    upgrade_to_format_3,
 ]

@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     """One line that a model can cite. Its text is redacted."""
 
     at: float
-    speaker: Literal["person", "task", "agent", "call"]
+    role: Literal["person", "task", "agent", "call"]
     text: str
     call: CallSummary | None = None
 
@@ -58,7 +58,7 @@ class Passage:
 
     @property
     def requests(self) -> int:
-        return sum(entry.speaker == "person" for entry in self.entries)
+        return sum(entry.role == "person" for entry in self.entries)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _starts(entries: list[Entry], first: int) -> Iterator[int]:
     size = 0
     for index, entry in enumerate(entries[first:], first):
         size += len(entry.text)
-        if index == first or entry.speaker == "person" or size > PASSAGE_CHARS:
+        if index == first or entry.role == "person" or size > PASSAGE_CHARS:
             size = len(entry.text)
             yield index
 
@@ -109,7 +109,7 @@ def _entries(transcript: Transcript, redact: Redactor) -> Iterator[Entry]:
     for step in [*transcript.steps, None]:
         if isinstance(step, Call):
             calls.append(step)
-        elif step and step.speaker == "agent":
+        elif step and step.role == "agent":
             answer = step
         else:
             yield from _call_entries(calls, redact)
@@ -120,7 +120,7 @@ def _entries(transcript: Transcript, redact: Redactor) -> Iterator[Entry]:
 
 
 def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
-    if message.speaker != "person":
+    if message.role != "person":
         yield Entry(message.at, "task", redact.brief(message.text, TASK_CHARS))
         return
     words = redact(UNPRINTABLE.sub("", message.text)).strip()

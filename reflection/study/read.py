@@ -90,7 +90,7 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
 
     def cited(citation: Citation, speakers: tuple[str, ...] = ("person", "agent", "call")) -> Place | None:
         place = places.get(citation.line.strip("[] m"))
-        is_true = place and place.entry.speaker in speakers and is_quoted_from(citation.quote, _own_words(place))
+        is_true = place and place.entry.role in speakers and is_quoted_from(citation.quote, _own_words(place))
         return place if place and is_true and _says_something(citation.quote, place.entry.text) else None
 
     for note in reply.notes:
@@ -110,7 +110,7 @@ def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: d
 
 
 def _own_words(place: Place) -> str:
-    return QUOTATION.sub("", place.entry.text) if place.entry.speaker == "person" else place.entry.text
+    return QUOTATION.sub("", place.entry.text) if place.entry.role == "person" else place.entry.text
 
 
 def _says_something(quote: str, line: str) -> bool:
@@ -125,9 +125,7 @@ def _lay_out(passages: list[Passage]) -> tuple[dict[str, Place], list[list[tuple
     for previous, passage in zip([None, *passages], passages, strict=False):
         lines = conversations.setdefault(passage.episode, [])
         if not (previous and previous.episode == passage.episode and previous.span.stop == passage.span.start):
-            lines += [
-                ("", entry) for entry in passage.conversation[: passage.span.start][-1:] if entry.speaker == "agent"
-            ]
+            lines += [("", entry) for entry in passage.conversation[: passage.span.start][-1:] if entry.role == "agent"]
         for position in passage.span:
             places[number := next(numbers)] = Place(passage, position)
             lines.append((number, passage.conversation[position]))
@@ -137,7 +135,7 @@ def _lay_out(passages: list[Passage]) -> tuple[dict[str, Place], list[list[tuple
 def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incident:
     (profile, session, day), entry = place.passage.episode, place.entry
     before, after = place.passage.conversation[: place.position], place.passage.conversation[place.position + 1 :]
-    is_said, quote = entry.speaker == "person", cut(quote.strip(), QUOTE_CHARS)
+    is_said, quote = entry.role == "person", cut(quote.strip(), QUOTE_CHARS)
     key = fingerprint(profile, session, day, kind, entry.text, quote).partition(":")[2]
     return Incident(
         key=key,
@@ -152,7 +150,7 @@ def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incide
         said=quote if is_said else "",
         note=note,
         request=_around(quote, entry.text) if is_said else _last_words(before, "person", "task"),
-        answer=entry.text if entry.speaker == "agent" else _last_words(before[-1:], "agent"),
+        answer=entry.text if entry.role == "agent" else _last_words(before[-1:], "agent"),
         call=entry.call.call if entry.call else "",
         exit_code=0 if entry.call and not entry.call.failed else None,
         earlier=_calls(before[-3 * CALLS_AROUND :])[-CALLS_AROUND:],
@@ -175,7 +173,7 @@ def _around(quote: str, text: str) -> str:
 
 
 def _last_words(entries: list[Entry], *speakers: str) -> str:
-    return next((entry.text[-CONTEXT_CHARS:] for entry in reversed(entries) if entry.speaker in speakers), "")
+    return next((entry.text[-CONTEXT_CHARS:] for entry in reversed(entries) if entry.role in speakers), "")
 
 
 def _calls(entries: list[Entry]) -> list[CallSummary]:

@@ -16,7 +16,7 @@ def invoked(name):
 
 def said(world):
     steps = (step for transcript, _ in transcripts(world) for step in transcript.steps)
-    return [step.text for step in steps if getattr(step, "speaker", "") == "person"]
+    return [step.text for step in steps if getattr(step, "role", "") == "person"]
 
 
 def loaded(world):
@@ -35,7 +35,7 @@ def loaded(world):
     ],
 )
 def test_what_stands_before_the_persons_words_is_not_theirs(world, before):
-    world.say(user(before + WORDS))
+    describe(world, *world.say(user(before + WORDS)), source="telegram")
     assert said(world) == [WORDS]
 
 
@@ -51,7 +51,7 @@ def test_what_stands_before_the_persons_words_is_not_theirs(world, before):
     ],
 )
 def test_a_row_that_hermes_wrote_has_no_person(world, text):
-    world.say(user(text))
+    describe(world, *world.say(user(text)), source="telegram")
     assert said(world) == []
 
 

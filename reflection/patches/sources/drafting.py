@@ -159,6 +159,6 @@ def _trusted_and_untrusted(assignment: Assignment) -> tuple[str, str]:
         if entry.call:
             calls.append(entry.call)
         else:
-            (trusted if entry.speaker == "person" else untrusted).append(entry.text)
+            (trusted if entry.role == "person" else untrusted).append(entry.text)
     trusted += [call.call for call in calls if not call.failed]
     return "\n".join(trusted), "\n".join([*untrusted, *(call.result for call in calls)])

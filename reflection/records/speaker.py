@@ -1,0 +1,25 @@
+"""Who said something. Colleagues, family and strangers may all talk to one agent."""
+
+from pydantic import ConfigDict
+
+from reflection.records.base import Record
+
+OWNER = "owner"
+TERMINAL = "terminal"  # the id of whoever uses the agent on its own machine
+
+
+class Speaker(Record):
+    """An agent's reader fills in what its log says. `Owners.recognise` then decides whether this is the owner."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str = ""  # such as `telegram:1001`; empty if the log does not prove who it was
+    name: str = ""  # anyone can choose theirs, so it proves nothing
+    is_owner: bool = False
+
+    @property
+    def label(self) -> str:
+        if self.is_owner:
+            return OWNER
+        is_posing = self.name.strip().lower() == OWNER
+        return f"[{self.name}]" if is_posing else self.name or self.id or "unknown"
