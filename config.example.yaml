@@ -6,6 +6,7 @@ language:                     # zh or en; blank follows the locale
 state_dir: ~/.local/state/dreambot  # the database and backups/; never inside a skills folder
 reports_dir:                  # blank is <state_dir>/reports
 window_hours: 48              # how far back a dream reads
+owners: []                    # whose words are yours, such as telegram:1001; see docs/people.md
 principles: []                # judged beside each profile's SOUL.md, such as "Ask before deleting"
 summary_profiles: all         # the profiles that a summary-only chat hears about
 summary_titles: plain         # full also tells it the model's titles, which can quote a conversation

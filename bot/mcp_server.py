@@ -4,7 +4,7 @@ import datetime
 import hmac
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import uvicorn
 from mcp.server.mcpserver import MCPServer
@@ -19,10 +19,12 @@ from bot.address import Address
 from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
-from reflection.records.issue import IssueStatus
-from reflection.records.patch import PatchStatus
+from reflection.records.issue import Issue, IssueStatus
+from reflection.records.patch import Patch, PatchStatus
 from reflection.report import patch_views
+from reflection.report.issue_views import report_for
 from reflection.store.pruning import KEEP_FULL_REPORT_DAYS
 from reflection.wording import say
 
@@ -34,6 +36,7 @@ ISSUE_FIELDS = set("id kind title tool severity status muted count times episode
 PATCH_FIELDS = set("id skill_name status confidence issue reason suggested_change".split())
 
 Json = dict[str, Any]
+Subject = TypeVar("Subject", Issue, Patch)
 
 
 def build(engine: Engine) -> MCPServer:
@@ -44,13 +47,13 @@ def build(engine: Engine) -> MCPServer:
     def get_report(date: datetime.date | None = None) -> Json:
         """The latest dream's report, or that of a date (YYYY-MM-DD) in the last two weeks."""
         if report := store.dreams.report(date.isoformat() if date else None):
-            return report.model_dump(mode="json")
+            return report_for(Audience.OTHERS, report, store).model_dump(mode="json")
         raise ToolError(say("mcp.no_report", date=date, days=KEEP_FULL_REPORT_DAYS) if date else say("mcp.no_dream"))
 
     @tool
     def list_issues(status: IssueStatus | None = None, limit: PositiveInt = 50) -> Json:
         """What keeps going wrong, the weightiest first. `before` and `after` count failures among chances."""
-        issues = [issue for issue in store.issues.every() if status in (None, issue.verdict.status)]
+        issues = [issue for issue in _visible(store.issues.every()) if status in (None, issue.verdict.status)]
         shown = map(engine.issue_views().published, issues[:limit])
         return {"total": len(issues), "issues": [each.model_dump(mode="json", include=ISSUE_FIELDS) for each in shown]}
 
@@ -58,19 +61,19 @@ def build(engine: Engine) -> MCPServer:
     def get_issue(id: str | int) -> Json:
         """One issue, such as issue-007, with its cause and evidence."""
         with _refusals_told():
-            return engine.issue_views().published(store.issues.get(str(id))).model_dump(mode="json")
+            return engine.issue_views().published(_if_visible(store.issues.get(str(id)))).model_dump(mode="json")
 
     @tool
     def list_patches(status: PatchStatus | None = None, limit: PositiveInt = 50) -> Json:
         """Proposed edits to skills, the newest first. Only a person can approve one."""
-        patches = [patch for patch in reversed(store.patches.every()) if status in (None, patch.status)]
+        patches = [patch for patch in _visible(store.patches.every())[::-1] if status in (None, patch.status)]
         return {"total": len(patches), "patches": [each.model_dump(include=PATCH_FIELDS) for each in patches[:limit]]}
 
     @tool
     def get_patch(id: str | int) -> Json:
         """One patch, such as patch-041, with its diff and the outcome of its check."""
         with _refusals_told():
-            return patch_views.published(store.patches.get(str(id)))
+            return patch_views.published(_if_visible(store.patches.get(str(id))))
 
     @tool
     def get_metrics(days: PositiveInt = 30) -> Json:
@@ -79,6 +82,16 @@ def build(engine: Engine) -> MCPServer:
         return {"dreams": [night.model_dump(mode="json", exclude={"warnings"}) for night in nights]}
 
     return server
+
+
+def _visible(subjects: list[Subject]) -> list[Subject]:
+    return [each for each in subjects if may_see(Audience.OTHERS, each)]
+
+
+def _if_visible(subject: Subject) -> Subject:
+    if not may_see(Audience.OTHERS, subject):
+        raise Refused(say("mcp.private", id=subject.id))
+    return subject
 
 
 def serve_stdio(engine: Engine) -> None:

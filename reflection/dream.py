@@ -5,9 +5,12 @@ from collections.abc import Callable
 from filelock import BaseFileLock, FileLock
 
 from reflection.engine import Engine
-from reflection.issues.counting import Window, count_window, open_window
+from reflection.forgetting.choosing import erase_deleted_conversations
+from reflection.issues.counting import count_window, open_window
 from reflection.issues.joining import join_issues
+from reflection.issues.outages import file_outages
 from reflection.issues.reading import Reader
+from reflection.issues.speakers import recognise_again
 from reflection.issues.verdicts import Judge
 from reflection.llm.models import Models, TransportFor
 from reflection.patches import auto_apply
@@ -20,8 +23,8 @@ from reflection.patches.sources.merging import offer_merge
 from reflection.patches.vanishing import notice_vanished
 from reflection.reach.lessons import publish_lessons
 from reflection.records.report import Report
+from reflection.records.window import Window
 from reflection.report.publishing import Publisher
-from reflection.scan import Scanner
 from reflection.store.pruning import prune
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Logs
@@ -32,6 +35,7 @@ Progress = Callable[[str], object]
 
 def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda _: None) -> Report:
     with one_at_a_time(engine):
+        bring_quotes_up_to_date(engine)
         drafter = drafter_for(engine)
 
         progress(say("progress.counting"))
@@ -46,17 +50,26 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         progress(say("progress.drafting"))
         left_in_hermes = make_new_patches(engine, drafter, window) if engine.settings.patches.enabled else 0
 
-        publisher = Publisher(engine.store, engine.clock, engine.settings, engine.issue_views())
+        publisher = Publisher(engine.store, engine.clock, engine.settings, engine.issue_views(), engine.owners())
         report = publisher.publish(window, drafter.models, len(engine.review.waiting()), left_in_hermes)
         prune(engine.store, engine.clock, engine.settings.reports)
+        engine.store.wipe()
         return report
+
+
+def bring_quotes_up_to_date(engine: Engine) -> None:
+    """Since the last dream a conversation may have been deleted, or it may have turned out who the owner is."""
+    with engine.review.journal.locked():
+        erase_deleted_conversations(engine.store, engine.profiles(), engine.settings.reports, engine.clock.now())
+        recognise_again(engine.store, engine.owners())
 
 
 def count_failures(engine: Engine, models: Models, hours: int | None) -> Window:
     """Code files every failed call under an issue, and notes which work succeeded. No model is asked."""
     profiles = engine.profiles()
     window = open_window(engine.store, engine.clock, profiles, hours or engine.settings.window_hours)
-    count_window(engine.store, _scanner(engine), models, profiles, window)
+    count_window(engine.store, engine.scanner(), models, profiles, window)
+    file_outages(engine.store, engine.clock, engine.redact, profiles, window)
     return window
 
 
@@ -107,8 +120,4 @@ def drafter_for(engine: Engine, transport_for: TransportFor | None = None) -> Dr
     profiles = engine.profiles()
     knowledge = {each.name: Knowledge(each, engine.redact, engine.settings.principles) for each in profiles}
     models = Models(engine.settings, profiles, engine.redact, transport_for)
-    return Drafter(engine.review, models, Logs(_scanner(engine), lambda: profiles), knowledge)
-
-
-def _scanner(engine: Engine) -> Scanner:
-    return Scanner(engine.clock, engine.redact, engine.store.episodes.marks_before_rewrite)
+    return Drafter(engine.review, models, Logs(engine.scanner(), lambda: profiles), knowledge)

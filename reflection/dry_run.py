@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -36,7 +37,7 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
         if (state := engine.settings.state_dir / FILE_NAME).exists():
             with closing(sqlite3.connect(state)) as real, closing(sqlite3.connect(Path(folder, FILE_NAME))) as copy:
                 real.backup(copy)
-        scratch = Engine(engine.settings.model_copy(update={"state_dir": Path(folder)}), engine.now)
+        scratch = replace(engine, settings=engine.settings.model_copy(update={"state_dir": Path(folder)}))
         drafter = dream.drafter_for(scratch, recorder)
         window = dream.count_failures(scratch, drafter.models, hours)
         dream.read_conversations(scratch, drafter, window)

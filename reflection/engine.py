@@ -12,9 +12,12 @@ from tzlocal import get_localzone
 from reflection.clock import Clock
 from reflection.errors import BadSettings
 from reflection.hermes.profiles import Profile, all_profiles, chosen_profiles
+from reflection.owners import Owners
 from reflection.privacy.redact import Redactor
+from reflection.scan import Scanner
 from reflection.settings import Settings
 from reflection.store import Store
+from reflection.store.database import FILE_NAME
 from reflection.wording import say
 
 if TYPE_CHECKING:  # these are imported when they are built, since many commands use none of them
@@ -30,6 +33,11 @@ S_co = TypeVar("S_co", bound=Settings, default=Settings, covariant=True)
 class Engine(Generic[S_co]):
     settings: S_co
     now: Callable[[], float] = time.time
+
+    @property
+    def has_state(self) -> bool:
+        """Commands that store nothing ask this first, since to open the store is to create it."""
+        return (self.settings.state_dir / FILE_NAME).exists()
 
     @cached_property
     def store(self) -> Store:
@@ -65,10 +73,27 @@ class Engine(Generic[S_co]):
             return list(known.values())
         return [known[name] for name in dict.fromkeys(names) or list(known)[:1]]
 
+    def approvers(self) -> set[str]:
+        """As `platform:id`. Only the bot knows of any."""
+        return set()
+
+    def owners(self) -> Owners:
+        owners = Owners(self.settings.owners, self.approvers(), self.profiles(), self.redact)
+        if self.has_state:
+            owners.remembered, owners.answers = self.store.people.by_profile(), self.store.people.answers()
+        return owners
+
+    def scanner(self) -> Scanner:
+        scanner = Scanner(self.clock, self.redact, self.owners())
+        if self.has_state:
+            scanner.omissions = self.store.omissions.by_session()
+            scanner.marks_before_rewrite = self.store.episodes.marks_before_rewrite
+        return scanner
+
     def set_up(self) -> "SetUp":
         from reflection.issues.set_up import SetUp
 
-        return SetUp(self.store, self.settings.hermes, self.profiles())
+        return SetUp(self.store, self.clock, self.settings.hermes, self.profiles())
 
     def issue_views(self) -> "IssueViews":
         from reflection.report.issue_views import IssueViews

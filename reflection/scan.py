@@ -2,7 +2,6 @@
 
 import math
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -11,11 +10,13 @@ from reflection.errors import Refused
 from reflection.hermes.profiles import Profile
 from reflection.hermes.sessions import Conversation, conversations_in
 from reflection.json_text import parse_logged
+from reflection.owners import Owners
 from reflection.privacy.known import answered
+from reflection.privacy.omitting import without_omissions
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Cause
-from reflection.records.transcript import Call, Message, SkillLoad, Step, Transcript
+from reflection.records.transcript import Call, Message, Omissions, SkillLoad, Step, Transcript, mark
 from reflection.wording import say
 
 REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first
@@ -27,6 +28,8 @@ MarksByDay = Mapping[str, set[int]]
 class Scanner:
     clock: Clock
     redact: Redactor
+    owners: Owners
+    omissions: dict[tuple[str, str], Omissions] = field(default_factory=dict)  # by profile and session
     # Given a profile, a session and its `Transcript.origin`: each `mark` stored before Hermes rewrote that session.
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
     sessions: int = 0
@@ -60,7 +63,7 @@ class Scanner:
         redact = self.redact.having_heard(chat.said_before) if chat.said_before else self.redact
         skills: dict[str, str] = {}
         answer, denied, before = "", list[Call](), list[Step]()
-        for day, steps, loads in self._days(chat, since):
+        for day, steps, loads in self._days(self._steps_of(profile, chat), since):
             answers = (step.text for step in reversed(before) if isinstance(step, Message) and step.role == "agent")
             answer = next(answers, answer)
             denied = denied + [step for step in before if isinstance(step, Call) and step.result.cause is Cause.DENIED]
@@ -92,12 +95,22 @@ class Scanner:
                 )
                 yield transcript, redact
 
-    def _days(self, chat: Conversation, since: float) -> Iterator[tuple[str, list[Step], list[SkillLoad]]]:
+    def _steps_of(self, profile: str, chat: Conversation) -> Iterator[Step | SkillLoad]:
+        """Less what is to be left out, and with each speaker recognised."""
+        omissions = self.omissions.get((profile, chat.session))
+        for step in without_omissions(chat.steps, omissions) if omissions else chat.steps:
+            if isinstance(step, Message) and step.speaker:
+                step.speaker = self.owners.recognise(profile, step.speaker)
+            yield step
+
+    def _days(
+        self, session: Iterator[Step | SkillLoad], since: float
+    ) -> Iterator[tuple[str, list[Step], list[SkillLoad]]]:
         """Groups the steps by local day. Those before the window come first, under "". A day never goes back."""
         day, ends = "", math.nextafter(since, math.inf)
         steps: list[Step] = []
         loads: list[SkillLoad] = []
-        for step in chat.steps:
+        for step in session:
             if step.at >= ends:
                 yield day, steps, loads
                 day, _, ends = self._day_of(step.at)
@@ -124,11 +137,6 @@ def _passwords_answered(question: str, steps: list[Step]) -> Iterator[str]:
             question = step.text
         else:
             yield from answered(question, step.text)
-
-
-def mark(step: Step) -> int:
-    """A checksum by which a step is recognised after Hermes has written it again with a new row id and time."""
-    return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
 
 
 def _uncounted(steps: list[Step], day: str, chat: Conversation, old_marks: MarksByDay) -> list[Step]:

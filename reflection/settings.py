@@ -58,6 +58,13 @@ def _one_word(key: str) -> str:
     return key
 
 
+def _person(given: str) -> str:
+    platform, _, person = (part.strip() for part in given.replace("：", ":").partition(":"))
+    if not (re.fullmatch(r"[A-Za-z_]+", platform) and person):
+        raise ValueError(say("settings.person"))
+    return f"{platform.lower()}:{person}"
+
+
 def _model(given: Any) -> Any:
     if not (given in (None, "none") or isinstance(given, dict | ModelSettings)):
         raise ValueError(say("settings.model"))
@@ -104,6 +111,7 @@ OneOrMore = Annotated[list[T], BeforeValidator(_listed)]
 Names = Annotated[list[T], BeforeValidator(_split_at_commas)]
 Location = Annotated[Path, AfterValidator(_beside_the_file)]
 WebAddress = Annotated[str, url_with("http", "https")]
+PersonId = Annotated[str, AfterValidator(_person)]
 Credential = Annotated[str, AfterValidator(_one_word), Field(repr=False)]
 
 
@@ -160,6 +168,7 @@ class Settings(Section):
     state_dir: Location = Path("~/.local/state/dreambot")
     reports_dir: Location | None = None
     window_hours: int = Field(default=48, gt=0, le=MAX_HOURS)
+    owners: Names[PersonId] = Field(default=[])  # whose words are the owner's
     principles: OneOrMore[str] = Field(default=[])
     summary_profiles: Names[str] = Field(default=["all"])  # what a summary-only chat hears about
     summary_titles: Literal["plain", "full"] = "plain"  # whether it also hears the model's titles, and names from logs

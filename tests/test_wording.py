@@ -49,7 +49,9 @@ def test_every_sentence_is_used():
 
     def is_built(key):
         fillings = (key[len(start) :].removesuffix(end) for start, end in built if key.startswith(start))
-        return any(each.removesuffix("_once").removesuffix("_added") in words for each in fillings)
+        return any(
+            each.removesuffix("_once").removesuffix("_added").removesuffix("_by_others") in words for each in fillings
+        )
 
     assert [key for key in catalogue("en") if not (key in whole or is_built(key) or named_by_others.match(key))] == []
 

@@ -29,6 +29,7 @@ class InitOption(NamedTuple):
 
 class ChannelSettings(Section):
     name: ClassVar[str]  # stored with each queued post and each approver, so it never changes
+    platform: ClassVar[str] = ""  # as an agent's log calls it, if a person has the same id there
     listens: ClassVar[bool] = False  # people can write to it, and so pair
     takes_events: ClassVar[bool] = False  # a program reads it, and gets each dream and decision as JSON
     init_options: ClassVar[tuple[InitOption, ...]] = ()

@@ -1,5 +1,6 @@
 """Which cards are worth a person's attention, and how many at a time."""
 
+from bot.chat import owner
 from bot.delivery.outbox import Chat, Outbox
 from reflection.engine import Engine
 from reflection.records.patch import Patch
@@ -18,7 +19,8 @@ def cards_due(engine: Engine, outbox: Outbox, chat: Chat, *, asked: bool) -> lis
 
     limit = PATCHES_WHEN_ASKED if asked else engine.settings.patches.cards_per_day
     patches = best([patch.id for patch in engine.review.waiting()], "patch", limit)
-    return patches + best(open_todos(engine), "issue", min(limit, TODOS_AT_A_TIME))
+    question = [owner.SUBJECT] if owner.SUBJECT not in had and engine.owners().candidates() else []
+    return question + patches + best(open_todos(engine), "issue", min(limit, TODOS_AT_A_TIME))
 
 
 def open_todos(engine: Engine) -> list[str]:
@@ -27,6 +29,8 @@ def open_todos(engine: Engine) -> list[str]:
 
 def needs_attention(engine: Engine, subject: str) -> bool:
     """False once the patch or to-do is settled, when a card that nobody asked for is pointless."""
+    if subject == owner.SUBJECT:
+        return bool(engine.owners().candidates())
     if subject.startswith("issue"):
         return engine.issue_views().has_open_todo(engine.store.issues.get(subject))
     patch = engine.store.patches.get(subject)

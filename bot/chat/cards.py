@@ -3,14 +3,16 @@
 import os
 from collections.abc import Iterator
 
+from bot.chat import owner
 from bot.posts import Button, Post, TextBlock, blocks_of, quote, text
 from reflection.engine import Engine
 from reflection.patches.sources.scoping import FIXED_SOURCES
 from reflection.patches.transitions import allows
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
 from reflection.report.patch_views import PatchView
-from reflection.report.titles import plain, title_of
+from reflection.report.titles import cause_of, plain, title_of
 from reflection.wording import say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
@@ -18,15 +20,12 @@ MAX_EXTRA_BUTTONS = 2  # beside the four that decide; WeCom allows six on a card
 MAX_COMMAND_BYTES = 64  # Telegram's limit for what a button sends
 
 
-def card_for(engine: Engine, subject: str, *, is_private: bool = True) -> Post:
-    """`is_private` is false where others than an approver may read it."""
-    if subject.startswith("issue"):
-        return todo_card(engine, engine.store.issues.get(subject))
-    patch = engine.store.patches.get(subject)
-    card = patch_card(engine, patch)
-    if patch.kind == "memory" and not is_private:
-        return Post(blocks=[card.blocks[0], text(say("card.private"))])
-    return card
+def card_for(engine: Engine, subject: str, audience: Audience = Audience.OWNER) -> Post:
+    if subject == owner.SUBJECT:
+        return owner.card(engine)
+    about = engine.store.issues.get(subject) if subject.startswith("issue") else engine.store.patches.get(subject)
+    card = todo_card(engine, about) if isinstance(about, Issue) else patch_card(engine, about)
+    return card if may_see(audience, about) else Post(blocks=[card.blocks[0], text(say("card.private"))])
 
 
 def patch_card(engine: Engine, patch: Patch) -> Post:
@@ -41,10 +40,15 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
 
 
 def todo_card(engine: Engine, issue: Issue) -> Post:
+    if issue.is_erased:
+        return Post(blocks=[TextBlock("title", issue.id)], footer=say("card.erased"))
     views = engine.issue_views()
+    title = TextBlock("title", say("card.todo_title", id=issue.id, title=plain(title_of(issue))))
+    if issue.cleared_at:
+        return Post(blocks=[title], footer=say("card.cleared"))
     blocks = [
-        TextBlock("title", say("card.todo_title", id=issue.id, title=plain(title_of(issue)))),
-        text(next(views.figures(issue)).words),
+        title,
+        text(cause_of(issue) if issue.cause.is_outage else views.how_often(issue)),
         text(say("card.todo_steps")),
         quote(views.todo(issue) or say("status.fixed")),
     ]

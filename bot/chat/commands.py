@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.channels.base import Incoming, PressResponse
-from bot.chat import attention, cards, decisions, digests
+from bot.chat import attention, cards, decisions, digests, owner
 from bot.chat.ids import leading_ids, narrow, parse_ids, starts_with_number
 from bot.chat.parsing import VERBS_WITH_TEXT, id_kind_of, parse
 from bot.chat.status import status
@@ -23,6 +23,7 @@ from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.ids import number_in
 from reflection.patches.sources.scoping import change_profiles, profiles_chosen_by
+from reflection.privacy.audience import may_see
 from reflection.records.base import HOUR
 from reflection.records.report import Summary
 from reflection.report.titles import plain
@@ -66,7 +67,7 @@ class CommandContext:
         self.outbox, self.people = handler.router.outbox, handler.router.people
         self.chat, self.user = Chat(incoming.channel, incoming.chat), (incoming.channel, incoming.user)
         self.is_approver = self.people.is_approver(*self.user)
-        self.is_private = self.people.is_approver(*self.chat)  # an approver's own chat, which nobody else reads
+        self.audience = self.people.audience_of(*self.chat)
         patch, until = handler.revising.get((self.chat, incoming.user), ("", 0))
         revising = patch if time.monotonic() < until else ""
         words = incoming.text[: MAX_MESSAGE_CHARS + 1]
@@ -205,6 +206,24 @@ class CommandContext:
         if ids and self.incoming.pressed:
             self._refresh_pressed_card(ids[0])
 
+    def do_owner(self) -> None:
+        if not self.command.argument:
+            self.outbox.card(self.chat, owner.SUBJECT, asked=True)
+            return
+        answer = owner.choose(self.engine, narrow(self.command.argument))
+        if self.incoming.has_toast or not self.incoming.pressed:
+            self.tell(answer)
+        if self.incoming.pressed:
+            self._refresh_pressed_card(owner.SUBJECT)
+
+    def do_forget(self) -> None:
+        session = re.fullmatch(r"(?:--|—)?session[ =]+(\S+)", narrow(self.command.argument))
+        issues, rest = leading_ids(self.command.argument, "issue")
+        if not session and (len(issues) != 1 or rest.strip()):
+            raise Refused(say("forget.what"))
+        self.handler.jobs.forget(self.chat, f"--session={session[1]}" if session else issues[0])
+        self._post(note(say("forget.working")))
+
     def do_cancel(self) -> None:
         self._stop_awaiting_wish()
         self.tell(say("chat.cancelled"))
@@ -212,13 +231,13 @@ class CommandContext:
     # Looking back
 
     def do_why(self) -> None:
-        self._post(digests.why(self.engine, self.command.argument or self.command.patch, is_private=self.is_private))
+        self._post(digests.why(self.engine, self.command.argument or self.command.patch, self.audience))
 
     def do_issues(self) -> None:
         self._post(digests.issues(self.engine))
 
     def do_lessons(self) -> None:
-        self._post(digests.lessons(self.engine))
+        self._post(digests.lessons(self.engine, self.audience))
 
     def do_history(self) -> None:
         self._post(digests.history(self.engine, narrow(self.command.argument)))
@@ -260,8 +279,8 @@ class CommandContext:
             raise
 
     def _check_privacy(self, patches: list[str]) -> None:
-        """A group is not shown a memory patch, so it cannot be decided there either."""
-        if not self.is_private and any(self.engine.store.patches.get(name).kind == "memory" for name in patches):
+        """What is not shown in a group cannot be decided there either."""
+        if not all(may_see(self.audience, self.engine.store.patches.get(name)) for name in patches):
             raise Refused(say("card.private"))
 
     def _stop_awaiting_wish(self) -> None:
@@ -285,7 +304,7 @@ class CommandContext:
             self._post(note(say("chat.more_waiting", n=len(behind))))
 
     def _refresh_pressed_card(self, subject: str) -> None:
-        card = cards.card_for(self.engine, subject, is_private=self.is_private)
+        card = cards.card_for(self.engine, subject, self.audience)
         with self.outbox.store.transaction():
             if self.incoming.message:
                 self.outbox.remember(self.chat, self.incoming.message, subject)

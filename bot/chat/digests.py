@@ -6,6 +6,7 @@ from bot.chat.ids import leading_ids, narrow
 from bot.posts import Post, TextBlock, blocks_of, note, quote, text
 from reflection.engine import Engine
 from reflection.errors import Refused
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch, Write
 from reflection.report import search
@@ -30,18 +31,11 @@ def issues(engine: Engine) -> Post:
     return note("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
 
 
-def why(engine: Engine, words: str, *, is_private: bool = True) -> Post:
-    """The evidence behind a patch (`41`), an issue (`issue-7`), or whatever holds the words.
-
-    What concerns the agent's memory is shown only where it `is_private`.
-    """
+def why(engine: Engine, words: str, audience: Audience = Audience.OWNER) -> Post:
+    """The evidence behind a patch (`41`), an issue (`issue-7`), or whatever holds the words."""
     store = engine.store
     is_issue = narrow(words).lower().lstrip("#").startswith("issue")
     ids, rest = leading_ids(words, "issue" if is_issue else "patch")
-
-    def may_show(subject: Issue | Patch) -> bool:
-        return is_private or subject.kind != "memory"
-
     found: list[Issue | Patch]
     if not words.strip():
         raise Refused(say("digest.why_what"))
@@ -49,21 +43,23 @@ def why(engine: Engine, words: str, *, is_private: bool = True) -> Post:
         found = [store.issues.get(ids[0]) if is_issue else store.patches.get(ids[0])]
     else:
         found = [*search.issues_holding(store, words), *search.patches_holding(store, words)]
-    if not (shown := [*filter(may_show, found)]):
+    if not (shown := [each for each in found if may_see(audience, each)]):
         raise Refused(say("digest.private" if found and ids else "digest.nothing_matches"))
     best, *others = shown[:RECENT_IN_CHAT]
     if isinstance(best, Issue):
         blocks = _about_issue(engine, best)
     else:
         issue = store.issues.get(best.issue) if best.issue else None
-        blocks = _about_patch(engine, best, issue if issue and may_show(issue) else None)
+        blocks = _about_patch(engine, best, issue if issue and may_see(audience, issue) else None)
     also = [text(say("digest.also_matches", ids=[each.id for each in others]))] if others else []
     return Post(blocks=blocks + also)
 
 
-def lessons(engine: Engine, limit: int | None = LESSONS_IN_CHAT, undo: str = "/undo") -> Post:
+def lessons(
+    engine: Engine, audience: Audience = Audience.OWNER, limit: int | None = LESSONS_IN_CHAT, undo: str = "/undo"
+) -> Post:
     views = engine.patch_views()
-    if not (every := views.lessons()):
+    if not (every := views.lessons(audience)):
         return note(say("digest.no_lessons"))
     blocks = []
     for lesson in every[:limit]:
@@ -93,7 +89,7 @@ def week(engine: Engine) -> Post:
 
 def _issue_line(engine: Engine, issue: Issue) -> str:
     views = engine.issue_views()
-    is_mended = issue.verdict.status == "fixed" or views.is_corrected_memory(issue)
+    is_mended = issue.verdict.status == "fixed" or issue.cleared_at or views.is_corrected_memory(issue)
     mark = "🔕" if issue.muted else "✅" if is_mended else MARKS[issue.severity]
     words = {"title": plain(title_of(issue)), "status": views.status(issue)}
     return say("digest.issue", mark=mark, id=issue.id, times=issue.counts.times, **words)

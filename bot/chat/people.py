@@ -10,6 +10,7 @@ from bot.channels.base import Incoming, group_of
 from bot.channels.settings import ChannelSettings, Role
 from reflection.clock import Clock
 from reflection.errors import Refused
+from reflection.privacy.audience import Audience
 from reflection.store.database import Database
 from reflection.wording import say
 
@@ -44,6 +45,10 @@ class People:
 
     def is_approver(self, channel: str, user: str) -> bool:
         return user in self._ids(channel, "approver")
+
+    def audience_of(self, channel: str, chat: str) -> Audience:
+        """Nobody else reads an approver's own chat."""
+        return Audience.OWNER if self.is_approver(channel, chat) else Audience.OTHERS
 
     def is_destination(self, channel: str, chat: str) -> bool:
         return chat in self._ids(channel, "chat") + self.summary_chats(channel)

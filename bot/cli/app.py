@@ -10,7 +10,7 @@ from bot.cli import decide, look_back, propose, reflect, serve, set_up
 from reflection.wording import say
 
 GROUPS: dict[str, list[Callable[..., object]]] = {
-    "set_up": [set_up.demo, set_up.init, set_up.connect, set_up.doctor, set_up.pair, set_up.approvers],
+    "set_up": [set_up.demo, set_up.init, set_up.connect, set_up.doctor, set_up.pair, set_up.approvers, set_up.owner],
     "serve": [serve.run, serve.mcp],
     "reflect": [reflect.scan, reflect.dream],
     "decide": [
@@ -24,6 +24,7 @@ GROUPS: dict[str, list[Callable[..., object]]] = {
         decide.done,
         decide.mute,
         decide.unmute,
+        decide.forget,
     ],
     "propose": [propose.teach, propose.revise, propose.import_, propose.restore],
     "look_back": [

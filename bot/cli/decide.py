@@ -10,7 +10,7 @@ from bot.chat.parsing import id_kind_of
 from bot.cli import context, terminal
 from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
 from reflection.engine import Engine
-from reflection.errors import Refused
+from reflection.errors import BadSettings, Refused
 from reflection.records.patch import Patch
 from reflection.wording import cut, say
 
@@ -81,6 +81,26 @@ def mute(issues: IssueIds) -> None:
 
 def unmute(issues: IssueIds) -> None:
     _decide("unmute", issues)
+
+
+def forget(
+    issue: Annotated[str, typer.Argument(metavar="ISSUE", help=say("option.issue"), show_default=False)] = "",
+    session: Annotated[str, typer.Option(metavar="ID", help=say("option.session"), show_default=False)] = "",
+) -> None:
+    from reflection.dream import one_at_a_time
+    from reflection.forgetting.choosing import forget_issue, forget_session
+    from reflection.study.passages import Logs
+
+    if bool(issue) == bool(session):
+        raise BadSettings(say("forget.what"))
+    engine = context.engine()
+    erase = forget_issue if issue else forget_session
+    with terminal.progress(say("forget.working")), one_at_a_time(engine), engine.review.journal.locked():
+        logs = Logs(engine.scanner(), engine.profiles)
+        lessons = erase(engine.store, logs, issue or session, engine.settings.reports, engine.clock.now())
+    terminal.print_line(say("forget.done"))
+    if lessons:
+        terminal.print_line(say("forget.lessons", ids=[lesson.id for lesson in lessons]))
 
 
 def check(subject: str) -> None:

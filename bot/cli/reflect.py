@@ -7,7 +7,6 @@ import typer
 
 from bot.cli import context, terminal
 from bot.cli.options import AsJson, Hours
-from reflection.engine import Engine
 from reflection.records.base import HOUR
 from reflection.records.report import Report
 from reflection.wording import say
@@ -20,19 +19,20 @@ def scan(
     as_json: AsJson = False,
     recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
 ) -> None:
+    from bot.tables import BotEngine
     from reflection.detect.incidents import IncidentFinder
     from reflection.report.quotes import evidence_line
-    from reflection.scan import Scanner
 
-    engine = Engine(context.settings())
+    engine = BotEngine(context.settings())
     since = engine.clock.now() - (hours or engine.settings.window_hours) * HOUR
-    scanner = Scanner(engine.clock, engine.redact)
+    scanner = engine.scanner()
     recoveries = recoveries or not as_json
     fields = SCAN_FIELDS | {"recovery"} if recoveries else SCAN_FIELDS
     finder = partial(IncidentFinder, with_context=False, with_recoveries=recoveries)
     with terminal.progress(say("progress.counting")):
         incidents = [
-            incident.model_dump(include=fields) | {"excerpt": evidence_line(incident)}
+            incident.model_dump(include=fields)
+            | {"excerpt": evidence_line(incident), "speaker": incident.speaker and incident.speaker.label}
             for profile in engine.profiles()
             for transcript, redact in scanner.transcripts(profile, since)
             for incident in finder(transcript, redact).incidents()
@@ -81,10 +81,11 @@ def _dream(hours: int | None, *, if_due: bool) -> Report | None:
 
 
 def _show_requests(hours: int | None, as_json: bool) -> None:
+    from bot.tables import BotEngine
     from reflection.dry_run import requests_of_a_dream
 
     with terminal.progress(say("progress.reading")):
-        requests = requests_of_a_dream(Engine(context.settings()), hours, terminal.warn)
+        requests = requests_of_a_dream(BotEngine(context.settings()), hours, terminal.warn)
     if as_json:
         terminal.print_json({"requests": requests})
         return
@@ -98,4 +99,5 @@ def _show_requests(hours: int | None, as_json: bool) -> None:
 def _scan_row(incident: dict[str, Any]) -> list[str]:
     worked = say("cli.then_worked", call=incident["recovery"]["calls"][-1][:200]) if incident["recovery"] else ""
     where = f"{incident['profile']}/{incident['session']}"
-    return [say(f"kind.{incident['kind']}"), where, incident["tool"], f"{incident['excerpt']}\n{worked}".strip()]
+    what = f"{incident['speaker']}: {incident['excerpt']}" if incident["speaker"] else incident["excerpt"]
+    return [say(f"kind.{incident['kind']}"), where, incident["tool"], f"{what}\n{worked}".strip()]

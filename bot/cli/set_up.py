@@ -93,6 +93,15 @@ def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.sum
         terminal.warn(say("cli.pair_not_running"))
 
 
+def owner(person: Annotated[str, typer.Argument(metavar="ID", help=say("option.person"))] = "") -> None:
+    from bot.chat import owner
+
+    if person:
+        terminal.print_line(owner.choose(context.engine(), person))
+    else:
+        terminal.print_post(owner.card(context.engine()))
+
+
 def approvers(
     remove: Annotated[str | None, typer.Option(metavar="ID", help=say("option.remove"))] = None, as_json: AsJson = False
 ) -> None:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 
+from bot.chat import owner
 from bot.chat.attention import is_automatic
 from bot.chat.people import People
 from bot.delivery.outbox import Chat, Outbox
 from bot.posts import Post, note
 from bot.settings import BotSettings
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.patch import Patch
 from reflection.records.report import Event, Summary
 from reflection.report import patch_views
+from reflection.report.issue_views import report_for
 from reflection.store import Store
 
 WEBHOOK = "webhook"  # the one chat of a channel that takes events
@@ -57,7 +60,7 @@ class Router:
                 self._tell_programs(event, "dream", lambda: {"report": self._report_for_programs(event.dream)})
             case Event(kind="decision", patch=Patch() as patch):
                 self._decided(patch)
-                if patch.kind != "memory":  # that is for approvers only
+                if may_see(Audience.OTHERS, self.store.patches.get(patch.id)):
                     self._tell_programs(event, "patch", lambda: {"patch": patch_views.published(patch)})
             case Event(patch=Patch() as patch):
                 self.outbox.refresh(patch.id)
@@ -65,6 +68,9 @@ class Router:
                 self.outbox.refresh(issue)
                 if event.kind == "reopened":
                     self.outbox.offer_afresh(issue)
+            case Event(kind="owner"):
+                for subject in (owner.SUBJECT, *(patch.id for patch in self.store.patches.that_are("pending"))):
+                    self.outbox.refresh(subject)
             case Event(kind="notice"):
                 for chat in self._card_chats():
                     self.outbox.post(chat, note(event.text, event.quoted))
@@ -98,11 +104,9 @@ class Router:
                 self.outbox.post(Chat(name, WEBHOOK), Post(payload=payload), asked=True)
 
     def _report_for_programs(self, dream: int | None) -> dict[str, object] | None:
-        """Without the issues about the agent's memory, which are for approvers only."""
-        if report := self.store.dreams.report_numbered(dream):
-            report.errors = [issue for issue in report.errors if issue.kind != "memory"]
-            report.tracking = [issue for issue in report.tracking if issue.kind != "memory"]
-        return report.model_dump(mode="json") if report else None  # or the outbox would drop each field at its default
+        """As JSON, or the outbox would drop each field at its default."""
+        report = self.store.dreams.report_numbered(dream)
+        return report_for(Audience.OTHERS, report, self.store).model_dump(mode="json") if report else None
 
     def _take_askers(self) -> list[Chat]:
         askers = self.askers()

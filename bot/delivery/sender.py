@@ -162,7 +162,7 @@ class Sender:
         return post
 
     def _card(self, delivery: Delivery) -> Post:
-        return cards.card_for(self.engine, delivery.subject, is_private=self.people.is_approver(*delivery.chat))
+        return cards.card_for(self.engine, delivery.subject, self.people.audience_of(*delivery.chat))
 
     def _is_still_wanted(self, delivery: Delivery) -> bool:
         """The settings, and the patch, may have changed while it waited."""

@@ -13,8 +13,10 @@ from markupsafe import Markup, escape
 from bot.page import issues, overview, patches
 from bot.page.shortlist import shortlist
 from reflection.engine import Engine
+from reflection.privacy.audience import Audience, may_see
 from reflection.report.history import histories
-from reflection.report.titles import cause_of, title_for_outsiders, title_of
+from reflection.report.quotes import where_from
+from reflection.report.titles import cause_of, title_of
 from reflection.wording import say
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -61,7 +63,9 @@ def _environment(engine: Engine, ids: Set[str]) -> Environment:
     )
     environment.globals.update(
         say=say,
-        title_of=lambda issue: title_for_outsiders(issue) if issue.kind == "memory" else title_of(issue),
+        title_of=title_of,
+        may_see=partial(may_see, Audience.OTHERS),
+        where_from=where_from,
         cause_of=cause_of,
         percent=lambda share: f"{round(100 * share, 1):g}%",
         decimal=lambda number: f"{round(number, 2):g}",

@@ -67,7 +67,7 @@ def gather(views: IssueViews, clock: Clock) -> IssueLists:
         return Shortlist([_trend(store, clock, issue, writes) for issue in first], len(issues))
 
     def is_over(issue: Issue) -> bool:
-        return issue.verdict.has_stopped or views.is_corrected_memory(issue)
+        return issue.verdict.has_stopped or bool(issue.cleared_at) or views.is_corrected_memory(issue)
 
     return IssueLists(
         todos=shortlist(sorted(todos, key=urgency), CARDS_SHOWN),

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.page.shortlist import Shortlist, shortlist
 from reflection.patches.transitions import allows
+from reflection.privacy.audience import Audience
 from reflection.records.patch import Patch
 from reflection.report.patch_views import PatchViews
 
@@ -22,7 +23,7 @@ class PatchLists(NamedTuple):
 
 
 def gather(views: PatchViews, waiting: list[Patch]) -> PatchLists:
-    lessons = views.lessons()
+    lessons = views.lessons(Audience.OTHERS)
     lesson_ids = {lesson.id for lesson in lessons}
     decided = views.store.patches.that_are("applied", "undone", "gone", "stale")
     decided.sort(key=lambda patch: -(patch.decided or 0))

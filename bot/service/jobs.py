@@ -86,6 +86,12 @@ class Jobs:
 
         self._start_for(chat, f"teach {lesson}", partial(self._run, "teach", "--json", "-", given=lesson), send_card)
 
+    def forget(self, chat: Chat, subject: str) -> None:
+        def tell(output: bytes) -> None:
+            self.outbox.post(chat, note(output.decode().strip()), asked=True)
+
+        self._start_for(chat, "forget", partial(self._run, "forget", subject), tell)
+
     def check_patch(self, chat: Chat, patch: str) -> None:
         def tell(output: bytes) -> None:
             self.outbox.post(chat, note(say("cure.checked", id=patch), json.loads(output)), asked=True)

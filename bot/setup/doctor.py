@@ -16,7 +16,8 @@ from bot.settings import BotSettings
 from bot.setup.hermes_checks import check_hermes
 from bot.setup.pairing import listening_channels, people_of
 from reflection.engine import Engine
-from reflection.errors import BadSettings
+from reflection.errors import BadSettings, Refused
+from reflection.hermes.outages import outages_of
 from reflection.hermes.profiles import all_profiles
 from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
 from reflection.hermes.skills import skills_of
@@ -25,7 +26,6 @@ from reflection.llm.models import Models
 from reflection.privacy.redact import Redactor
 from reflection.reach.deliveries import state_of
 from reflection.records.base import HOUR
-from reflection.scan import Scanner
 from reflection.wording import say
 
 Verdict = Literal["good", "note", "bad"]
@@ -53,6 +53,8 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
         models = Models(engine.settings, engine.profiles(), engine.redact)
         yield from _hermes(engine, models)
         yield from (CheckResult(*found) for found in check_hermes(engine.settings.hermes, engine.profiles()))
+        yield from _outages(engine)
+        yield from _owner(engine)
         yield from try_models(engine, models)
         yield from channels(engine)
     except BadSettings as error:
@@ -117,7 +119,7 @@ def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckRe
 
 def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     for profile in engine.profiles():
-        scan = Scanner(engine.clock, engine.redact)
+        scan = engine.scanner()
         recent = scan.transcripts(profile, engine.clock.now() - engine.settings.window_hours * HOUR)
         unsent = {each.session for each, _ in recent if not models.endpoint_that_saw(profile.name, each.routes)}
         skills = list(skills_of(profile))
@@ -139,6 +141,22 @@ def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult
         plugin = state_of(profile)
         verdict = PLUGIN_VERDICTS.get(plugin.status, "note")
         yield CheckResult(verdict, say("plugin.in_profile", profile=profile.name, words=plugin.describe()))
+
+
+def _outages(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
+    for profile in engine.profiles():
+        try:
+            for outage in outages_of(profile, engine.clock.now()):
+                title = say(f"label.{outage.cause}", name=outage.name)
+                words = engine.redact.one_line(f"{title}: {outage.detail}" if outage.detail else title, 400)
+                yield CheckResult("bad", say("plugin.in_profile", profile=profile.name, words=words))
+        except Refused as problem:
+            yield CheckResult("note", str(problem))
+
+
+def _owner(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
+    if engine.owners().candidates():
+        yield CheckResult("note", say("owner.unknown"))
 
 
 def try_models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:

@@ -29,7 +29,6 @@ from reflection.hermes.profiles import Profile, all_profiles
 from reflection.issues.counting import FIRST_DREAM_DAYS
 from reflection.reach.deliveries import state_of
 from reflection.records.base import DAY
-from reflection.scan import Scanner
 from reflection.settings import HermesSettings
 from reflection.settings_file import read_settings, read_variables
 from reflection.wording import say, speak, system_language
@@ -245,7 +244,7 @@ def _ask_for(option: InitOption) -> str:
 
 
 def _show_the_logs(engine: Engine[BotSettings]) -> None:
-    scan, counts = Scanner(engine.clock, engine.redact), Counter[str]()
+    scan, counts = engine.scanner(), Counter[str]()
     with terminal.progress(say("progress.reading")):
         for profile in engine.profiles():
             for transcript, redact in scan.transcripts(profile, engine.clock.now() - FIRST_DREAM_DAYS * DAY):

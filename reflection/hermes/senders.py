@@ -49,5 +49,6 @@ def seat_of(source: str, user_id: str, chat_type: str, origin_json: str) -> Seat
         return AT_THE_TERMINAL
     platform, origin = PLATFORMS.get(source, source), parse_logged(origin_json)
     name = origin.get("user_name") if isinstance(origin, dict) else None
-    opener = Speaker(id=f"{platform}:{user_id}", name=str(name or "")) if user_id else Speaker()
+    is_known = user_id or platform == "email"  # an unnamed sender of mail is a stranger too
+    opener = Speaker(id=f"{platform}:{user_id}", name=str(name or "")) if is_known else Speaker()
     return Seat(platform, opener, may_be_shared=chat_type != "dm")

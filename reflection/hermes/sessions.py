@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reflection.hermes.repeats import rows_written_again
-from reflection.hermes.senders import Seat, seat_of
+from reflection.hermes.senders import UNATTENDED, Seat, seat_of
 from reflection.hermes.steps import Row, read_steps
 from reflection.json_text import parse_logged
 from reflection.records.speaker import Speaker
@@ -22,6 +22,7 @@ EARLIER_ROWS = 5000  # before the window, searched for skills that were loaded
 LAST_ROWS = 200  # of those, read whole: the last answer, calls still open, calls that the user refused
 EARLIER_MESSAGES, EARLIER_BYTES = 5000, 2000  # of what the user said before the window
 ROWS_PER_QUERY = 50
+RECENT_ROWS = 2000  # searched for messages that got no answer
 SUMMARY_PREFIXES = (b"[CONTEXT COMPACTION", b"[CONTEXT SUMMARY")
 # Hermes adds columns without raising its version. One that a log lacks is read as NULL.
 OPTIONAL_COLUMNS = """billing_provider billing_base_url model cwd user_id chat_type origin_json
@@ -60,6 +61,15 @@ SELECT key FROM json_each(?) AS known
 WHERE NOT EXISTS (SELECT 1 FROM messages WHERE session_id = known.key)
     AND NOT EXISTS (SELECT 1 FROM messages WHERE id = known.value)
     AND known.value <= (SELECT seq FROM sqlite_sequence WHERE name = 'messages')"""
+SELECT_UNANSWERED = """
+WITH recent AS MATERIALIZED (
+    SELECT messages.id, role, timestamp, source, ifnull({user_id}, '') AS person
+    FROM messages CROSS JOIN sessions ON sessions.id = session_id
+    WHERE messages.id > (SELECT max(id) FROM messages) - ?1 AND {not_rewound}
+        AND (role = 'assistant' OR role = 'user' AND {observed} IS NOT 1 AND {display_kind} IS NULL)),
+answers AS (SELECT source, person, max(iif(role = 'assistant', id, 0)) AS last FROM recent GROUP BY source, person)
+SELECT source, count(*), max(timestamp) FROM recent JOIN answers USING (source, person)
+WHERE id > last AND timestamp < ?2 GROUP BY source, person ORDER BY 3"""
 IN_WINDOW = "session_id = sessions.id AND timestamp > :since AND timestamp < :until"
 AMONG_DESCENDANTS = """id IN (WITH RECURSIVE family(name) AS (SELECT value FROM json_each(:name)
     UNION SELECT child.id FROM sessions AS child JOIN family ON child.parent_session_id = name) SELECT * FROM family)"""
@@ -135,6 +145,16 @@ def deleted_from(home: Path, last_rows: dict[str, int]) -> set[str]:
         return {session for (session,) in db.execute(SELECT_DELETED, (json.dumps(last_rows),))}
 
 
+def unanswered_in(home: Path, before: float) -> list[tuple[str, int, float]]:
+    """For each person whose last messages got no answer: the source, how many, and when the last was sent."""
+    path = home / "state.db"
+    if not path.exists():
+        return []
+    with closing(_connect(path)) as db:
+        found = db.execute(_Log(db, 0, math.inf).select_unanswered, (RECENT_ROWS, before))
+        return [(source, count, at) for source, count, at in found if source not in UNATTENDED]
+
+
 def newer_schema(home: Path) -> int | None:
     """The version of the log's format, if it is newer than any that this reader was written for."""
     with suppress(sqlite3.Error, OSError), closing(_connect(home / "state.db")) as db:
@@ -164,6 +184,7 @@ class _Log:
         self.seat_columns = SEAT_COLUMNS.format(**parts)
         parts |= {"not_rewound": self.not_rewound, "in_window": IN_WINDOW, "seat": self.seat_columns}
         self.select_outlines = SELECT_OUTLINES.format(**parts)
+        self.select_unanswered = SELECT_UNANSWERED.format(**parts)
         self.select_sessions, self.select_rows = SELECT_SESSIONS.format(**parts), SELECT_ROWS.format(**parts)
         self.select_routes = SELECT_ROUTES.format(**parts) if usage else None
 

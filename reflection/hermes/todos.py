@@ -25,6 +25,8 @@ def todo_for(issue: Issue, profiles: list[Profile], answers: Answers) -> str | N
     if tool := missing_tool(issue):
         return "\n".join(steps_to_get(tool, profiles, answers, issue.profiles)) or None
     failed = [profile for profile in profiles if profile.name in issue.profiles]
+    if issue.cause.is_outage:
+        return None if issue.cleared_at else _outage_steps(issue, failed)
     return "\n".join(_steps(issue, failed, answers)) or None
 
 
@@ -110,6 +112,12 @@ def _steps(issue: Issue, failed: list[Profile], answers: Answers) -> Iterator[st
                     yield say("todo.elsewhere", profile=profile.name, backend=backend)
         case Cause.DISK_FULL | Cause.BROWSER_DOWN | Cause.FAKE_IP | Cause.LOGIN_EXPIRED | Cause.EMPTY_SEARCH:
             yield say(f"todo.{issue.cause}", name=name, **where)
+
+
+def _outage_steps(issue: Issue, failed: list[Profile]) -> str:
+    latest = issue.evidence[0] if issue.evidence else None
+    job, detail = (quote(latest.session), latest.excerpt) if latest else ("JOB", "")
+    return say(f"outage.{issue.cause}", name=issue.name, job=job, detail=detail, **_where(failed))
 
 
 def _mcp_step(name: str, profile: Profile) -> str:

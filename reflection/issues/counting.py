@@ -1,8 +1,6 @@
 """Code's pass over the logs: files every failed call, loop and correction, and notes which work succeeded."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,45 +13,13 @@ from reflection.reach.lessons import lessons_delivered
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Episode, Incident
 from reflection.records.patch import Patch
-from reflection.records.report import Metrics
-from reflection.scan import Scanner, mark
+from reflection.records.transcript import mark
+from reflection.records.window import Window
+from reflection.scan import Scanner
 from reflection.store import Store
 
 FIRST_DREAM_DAYS = 30
 EPISODES_PER_TRANSACTION = 10  # few, so that a tap never waits long for the database
-
-
-@dataclass
-class Window:
-    """The stretch of the logs that one dream covers."""
-
-    until: float
-    since: dict[str, float]  # for each profile
-    last_dream: float  # when the dream before this one ran, or 0
-    episodes: list[Episode] = field(default_factory=list)
-    messages: int = 0
-    unreadable: set[str] = field(default_factory=set)
-    warnings: list[str] = field(default_factory=list)
-    held_elsewhere: Counter[str] = field(default_factory=Counter)  # each profile's episodes that no model may read
-
-    @property
-    def start(self) -> float:
-        return min(self.since.values())
-
-    def holds(self, profile: str, at: float) -> bool:
-        return at > self.since.get(profile, float("inf"))
-
-    def metrics(self, profiles: Iterable[str]) -> Metrics:
-        names = set(profiles)
-        episodes = [each for each in self.episodes if each.profile in names and self.holds(each.profile, each.ended)]
-        return Metrics(
-            profiles=len(names),
-            sessions=len({(episode.profile, episode.session) for episode in episodes}),
-            episodes=len(episodes),
-            messages=self.messages,
-            calls=sum(episode.calls for episode in episodes),
-            failures=sum(episode.failures for episode in episodes),
-        )
 
 
 class Examined(NamedTuple):

@@ -1,6 +1,6 @@
 """Files incidents under issues, keeping each issue's totals as it goes, and merges issues that are one."""
 
-from reflection.records.incident import Incident
+from reflection.records.incident import Cause, Incident
 from reflection.records.issue import Counts, Issue, Quote, Verdict
 from reflection.records.patch import Patch
 from reflection.records.report import Event
@@ -35,19 +35,23 @@ def file_incident(store: Store, incident: Incident, tonight: float, under: str |
             _notice_breaches(store, issue, [incident])
             _quote(issue, incident)
         _count(store, issue, row)
+        issue.is_erased = False
+        issue.add_speaker(incident.speaker)
+        if incident.kind == "memory" or incident.is_personal:
+            make_private(store, issue)
         store.issues.add_fingerprint(issue, incident.fingerprint)
         store.issues.save(issue)
     return issue.id
 
 
 def merge(store: Store, one: str, other: str, tonight: float) -> str | None:
-    """Joins two issues and returns the id that stays. None if code knows that they differ, or both have patches."""
+    """Joins two issues and returns the id that stays. None if they must stay apart, or both have patches."""
     with store.transaction():
         pair = store.issues.get(one), store.issues.get(other)
         kept, duplicate = sorted(pair, key=lambda issue: (not store.patches.for_issue(issue), issue.number))
         if kept.id == duplicate.id:
             return kept.id
-        if store.patches.for_issue(duplicate) or _are_different_faults(kept, duplicate):
+        if store.patches.for_issue(duplicate) or _must_stay_apart(kept, duplicate):
             return None
         _notice_return(store, kept, duplicate.counts.last_seen, tonight)
         _notice_breaches(store, kept, store.incidents.of(duplicate))
@@ -56,7 +60,10 @@ def merge(store: Store, one: str, other: str, tonight: float) -> str | None:
         if _precedence(duplicate) > _precedence(kept):
             kept.kind, kept.cause = duplicate.kind, duplicate.cause
             kept.name, kept.tool = duplicate.name, duplicate.tool
-        kept.muted = kept.muted or duplicate.muted
+        for speaker in duplicate.speakers:
+            kept.add_speaker(speaker)
+        if duplicate.is_private:
+            make_private(store, kept)
         kept.explanation = kept.explanation or duplicate.explanation
         kept.evidence = [*(each for each in duplicate.evidence[:1] if each not in kept.evidence), *kept.evidence][
             :QUOTES
@@ -66,6 +73,15 @@ def merge(store: Store, one: str, other: str, tonight: float) -> str | None:
         store.issues.redirect(duplicate, to=kept)
         store.issues.save(kept)
     return kept.id
+
+
+def make_private(store: Store, issue: Issue) -> None:
+    """Its patches become private too. The caller saves the issue."""
+    issue.is_private = True
+    store.findings.forget(issue.id)
+    for patch in store.patches.for_issue(issue):
+        patch.is_private = True
+        store.patches.save(patch)
 
 
 def count_as_breach(store: Store, complaint: Incident, lesson: Patch) -> None:
@@ -121,19 +137,26 @@ def _notice_return(store: Store, issue: Issue, at: float, tonight: float) -> Non
 
 
 def _quote(issue: Issue, incident: Incident) -> None:
-    quote = Quote(profile=incident.profile, session=incident.session, excerpt=incident.excerpt or incident.call)
+    excerpt, speaker = incident.excerpt or incident.call, incident.speaker and incident.speaker.label
+    quote = Quote(profile=incident.profile, session=incident.session, excerpt=excerpt, speaker=speaker)
     if quote not in issue.evidence and (incident.kind == issue.kind or not issue.evidence):
         issue.evidence = [quote, *issue.evidence][:QUOTES]
 
 
-def _are_different_faults(one: Issue, other: Issue) -> bool:
-    """Two missing things or HTTP statuses of different names; or a missing thing, and waste or a wrong memory."""
-    both_named = all(issue.cause.is_missing_thing or issue.cause == "http" for issue in (one, other))
-    is_one_missing = one.cause.is_missing_thing or other.cause.is_missing_thing
-    needs_another_cure = not {one.kind, other.kind}.isdisjoint({"waste", "memory"})
-    return (both_named and one.name != other.name) or (is_one_missing and needs_another_cure)
+def _must_stay_apart(one: Issue, other: Issue) -> bool:
+    """Whatever a model says, the owner's mute covers only what they saw, and each to-do keeps an issue of its own."""
+    if one.muted != other.muted:
+        return True
+    if one.is_set_up_fault or other.is_set_up_fault:
+        return not (_is_remark(one) or _is_remark(other))
+    return one.cause == other.cause == Cause.HTTP and one.name != other.name
+
+
+def _is_remark(issue: Issue) -> bool:
+    """A complaint, or a note on what the agent made of a failure. It has no cause of its own."""
+    return not (issue.counts.failures or issue.is_set_up_fault or issue.kind in ("waste", "memory"))
 
 
 def _precedence(issue: Issue) -> tuple[bool, ...]:
     """A merged issue takes its kind from the one that says most about what to do."""
-    return issue.cause.is_missing_thing, issue.kind == "memory", issue.kind == "failure", issue.is_fault
+    return issue.is_set_up_fault, issue.kind == "memory", issue.kind == "failure", issue.is_fault

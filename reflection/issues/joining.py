@@ -1,6 +1,8 @@
 """Joins tonight's notes and failures to each other and to earlier issues, and stores the model's explanations."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import zip_longest
 
 from reflection.issues.filing import merge
 from reflection.llm.client import Model, NoAnswer, OverBudget
@@ -10,12 +12,14 @@ from reflection.records.base import DAY
 from reflection.records.incident import Incident
 from reflection.records.issue import ENOUGH_EPISODES, Explanation, Issue
 from reflection.records.report import Finding
+from reflection.similar import Index
 from reflection.store import Store
 from reflection.study.join import NEW_PER_REQUEST, Case, Group, best_examples, join
 
 BUDGET_SHARE = 0.35
 RECENT = 90 * DAY
 MAX_KNOWN = 150
+TWINS = 3  # for each new item
 EXAMPLES = 3
 TITLE_CHARS, SENTENCE_CHARS = 80, 400
 
@@ -38,7 +42,9 @@ def _join_all(store: Store, models: Models, redact: Redactor, model: Model, case
     at_a_time, known, has_joined = NEW_PER_REQUEST, MAX_KNOWN, False
     while cases:
         try:
-            shown, groups = join(model, cases[:at_a_time], _known_to(store, models, model, cases, now)[:known])
+            shown, groups = join(
+                model, cases[:at_a_time], _known_to(store, models, model, cases, at_a_time, now)[:known]
+            )
         except OverBudget:
             if has_joined or at_a_time == 1:
                 return
@@ -64,7 +70,7 @@ def explanation_for(models: Models, model: Model, issue: Issue) -> Explanation |
 
 
 def _needs_explaining(issue: Issue) -> bool:
-    if issue.muted or issue.verdict.has_stopped:
+    if issue.muted or issue.is_erased or issue.verdict.has_stopped or issue.cause.is_outage:
         return False
     if issue.explanation:
         return issue.counts.episodes >= 2 * issue.explanation.episodes
@@ -72,8 +78,8 @@ def _needs_explaining(issue: Issue) -> bool:
     return is_a_note or issue.is_notable or issue.counts.episodes >= ENOUGH_EPISODES
 
 
-def _known_to(store: Store, models: Models, model: Model, cases: list[Case], now: float) -> list[Issue]:
-    """Those with a patch first, so that a complaint finds its lesson, and then the latest."""
+def _known_to(store: Store, models: Models, model: Model, cases: list[Case], shown: int, now: float) -> list[Issue]:
+    """The likely twins of the cases that are shown; then those with a patch, so that a complaint finds its lesson."""
     new, patched = {case.issue.id for case in cases}, store.patches.issues_with_one()
     recent = [*store.issues.worth_explaining(now - RECENT), *map(store.issues.get, patched)]
     known = {
@@ -81,18 +87,29 @@ def _known_to(store: Store, models: Models, model: Model, cases: list[Case], now
         for issue in sorted(recent, key=lambda issue: (issue.id not in patched, -issue.counts.last_seen))
         if issue.id not in new and (explanation := explanation_for(models, model, issue)) and explanation.title
     }
-    return list(known.values())
+    index = Index({name: _words_of(issue) for name, issue in known.items()})
+    nearest = [index.nearest(_words_of(*case), TWINS) for case in cases[:shown]]
+    twins = [name for rank in zip_longest(*nearest) for name in rank if name]
+    return [known[name] for name in dict.fromkeys([*twins, *known])]
+
+
+def _words_of(issue: Issue, examples: Iterable[Incident] = ()) -> str:
+    explanation = issue.explanation or Explanation()
+    quotes = [quote.excerpt for quote in issue.evidence]
+    return " ".join([explanation.title, explanation.lesson or "", *quotes, *(each.note for each in examples)])
 
 
 def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group], now: float) -> None:
     examples = {case.issue.id: case.examples[0] for case in shown}
     explained: set[str] = set()
     for group in groups:
-        example = next(examples[name] for name in group.ids if name in examples)
+        first = next(name for name in group.ids if name in examples)
         with store.transaction():
-            joined = [name for name in group.ids if merge(store, group.ids[0], name, now)]
-            _explain(store, group.ids[0], example, _explanation(redact, group))
-            explained.update(joined)
+            joined = [name for name in group.ids if merge(store, first, name, now)]
+            # What the model wrote of several faults is no account of one of them.
+            if joined == group.ids or not store.issues.get(first).is_set_up_fault:
+                _explain(store, first, examples[first], _explanation(redact, group))
+                explained.update(joined)
     for name in examples.keys() - explained:
         issue = store.issues.get(name)  # passed over or kept apart: it keeps code's view, and is not paid for again
         by_code = Explanation(severity=issue.confidence, is_ordinary=not issue.is_notable)
@@ -115,6 +132,6 @@ def _explain(store: Store, name: str, example: Incident, explanation: Explanatio
         if explanation.title or not issue.explanation:
             issue.explanation = explanation
         issue.explanation.episodes = issue.counts.episodes
-        if issue.kind in ("waste", "routine") and explanation.lesson:
+        if issue.kind in ("waste", "routine") and explanation.lesson and not issue.is_private:
             tip = Finding(title=explanation.title, detail=explanation.lesson, evidence=issue.evidence)
             store.findings.save(issue.id, tip.model_copy(update={"at": issue.counts.last_seen}))

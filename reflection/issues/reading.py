@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from reflection.issues import decisions
 from reflection.issues.filing import count_as_breach, file_incident, merge
+from reflection.issues.secrets import hide_secret
 from reflection.llm.client import Filtered, Model, NoAnswer, OverBudget, TooLong
 from reflection.llm.models import Models
 from reflection.records.incident import EpisodeKey, Incident
@@ -15,11 +16,13 @@ from reflection.store import Store
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Logs, Passage
 from reflection.study.read import Noticed, read
+from reflection.wording import say
 
 BUDGET_SHARE = 0.65  # the rest is for joining, and for further drafts
 REQUESTS_AT_A_TIME = 3
 BATCH_BYTES = 36_000
 SKILL_LESSONS_SHOWN = 15
+MANY_LOST = 3
 SAME_START = 40  # characters; code and the reader cut one text at different lengths
 
 
@@ -42,6 +45,7 @@ class Reader:
     knowledge: dict[str, Knowledge]  # by profile
     tonight: float
     _endpoints: dict[EpisodeKey, str] = field(default_factory=dict)
+    _notes: dict[Model, tuple[int, int]] = field(default_factory=dict)  # how many were lost, of how many
     _passages_left: dict[EpisodeKey, int] = field(default_factory=dict)
 
     def read_what_waits(self) -> None:
@@ -64,6 +68,9 @@ class Reader:
                             self._save(batch, Noticed())
                     except NoAnswer:
                         continue
+        for model, (lost, total) in self._notes.items():
+            if lost == total > 0 or lost >= max(MANY_LOST, total / 3):
+                model.problems.append(say("model.notes_lost", lost=lost, total=total))
 
     def _next_wave(self, retries: deque[Batch], batches: Iterator[Batch]) -> list[Batch]:
         waiting = (retries.popleft() for _ in range(len(retries)))
@@ -110,6 +117,10 @@ class Reader:
 
     def _save(self, batch: Batch, noticed: Noticed) -> None:
         store = self.store
+        lost, total = self._notes.get(batch.model, (0, 0))
+        self._notes[batch.model] = lost + noticed.notes_lost, total + noticed.notes_lost + len(noticed.incidents)
+        for episode, secret in noticed.secrets:
+            hide_secret(store, self.logs, episode, secret)
         with store.transaction():
             for incident, lesson in noticed.incidents:
                 incident.endpoint = self._endpoints[incident.episode]

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from shlex import quote
 
+from reflection.clock import Clock
 from reflection.hermes.cron import running_jobs
 from reflection.hermes.profiles import Profile
 from reflection.hermes.searxng import try_searxng
 from reflection.hermes.skills import find_skill
 from reflection.hermes.todos import missing_tool, steps_to_get, todo_for
 from reflection.hermes.tools import Answers, ask_hermes, state_of
+from reflection.issues.outages import is_still_out
 from reflection.records.incident import Cause
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
@@ -23,6 +25,7 @@ ANSWERS = "hermes_tools"  # a note: what Hermes said last, for the to-dos
 @dataclass(frozen=True)
 class SetUp:
     store: Store
+    clock: Clock
     settings: HermesSettings
     profiles: list[Profile]
 
@@ -36,11 +39,14 @@ class SetUp:
         failed, answers = self._named(issue.profiles), self.store.note(ANSWERS, {})
         can_ask = missing_tool(issue) and any(profile.name in answers for profile in failed)
         can_search = issue.tool == "web_search" and any("SEARXNG_URL" in profile.env for profile in failed)
-        return bool(can_ask or can_search or issue.cause is Cause.CRON_SKILL_MISSING)
+        return bool(can_ask or can_search or issue.cause is Cause.CRON_SKILL_MISSING or issue.cause.is_outage)
 
     def what_is_still_wrong(self, issue: Issue) -> str:
         """What is left to mend in the profiles where it failed. Empty if nothing is, or if that cannot be known."""
         failed, tool = self._named(issue.profiles), missing_tool(issue)
+        if issue.cause.is_outage:
+            goes_on = any(is_still_out(self.store, issue, profile, self.clock.now()) for profile in failed)
+            return (goes_on and todo_for(issue, self.profiles, {})) or ""
         answers = self._ask(self.profiles) if tool or issue.tool == "web_search" else {}
         if tool and any(each.name in answers and not state_of(tool, each, answers).is_there for each in failed):
             return "\n".join(steps_to_get(tool, self.profiles, answers, []))

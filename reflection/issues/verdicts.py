@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reflection.clock import Clock
-from reflection.issues.counting import Window
 from reflection.issues.statistics import add_chance, has_stopped, is_rarer
 from reflection.records.base import DAY, HOUR
 from reflection.records.chances import Chance, Tallies, WorkTally
 from reflection.records.issue import Issue, IssueStatus, Tally, Verdict
+from reflection.records.window import Window
 from reflection.store import Store
 
 LOOK_BACK = 30 * DAY  # before an issue's first failure; older successes say little about its rate

@@ -84,7 +84,9 @@ def copies_in(targets: list[Target], profiles: list[Profile]) -> Copies:
 def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
     """The same edit, for these profiles in place of its own."""
     old, new = patch.old_text_pattern, patch.addition
-    kept = "reason suggested_change confidence source issue grounds check acts_after_the_error replaces"
+    kept = (
+        "reason suggested_change confidence source issue grounds check acts_after_the_error replaces owners_sentences"
+    )
     fields = {name: getattr(patch, name) for name in kept.split()}
     folder = Path(patch.targets[0].path).parent.name
     if patch.kind == "memory":

@@ -22,7 +22,7 @@ def qualifies(patch: Patch) -> bool:
         and bool(check and check.outcome == "passed")
         and bool(grounds and grounds.kind == "cure" and grounds.episodes >= ENOUGH_EPISODES)
         and len("".join(target.added + target.removed)) <= MAX_CHARS
-        and not (patch.changes_listing or patch.bypasses or patch.replaces)
+        and not (patch.changes_listing or patch.bypasses or patch.cautions or patch.replaces)
         and all(each.owner == "user" and not each.creates_its_file for each in patch.targets)
     )
 

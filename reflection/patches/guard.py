@@ -7,14 +7,16 @@ from reflection.files import markdown
 from reflection.files.changes import Change
 from reflection.files.editing import NoLongerFits, common_ends, quoted_lines
 from reflection.hermes.skills import split
-from reflection.patches.harms import harms_in
+from reflection.patches.harms import SENTENCE_END, harms_in
 from reflection.privacy.redact import MASK, Redactor
 from reflection.records.patch import Patch
+from reflection.similar import terms_in
 from reflection.wording import say
 
 MAX_ADDED_CHARS = 3000
 MAX_NEW_SKILL_CHARS = 8000
 MAX_REMOVED_CHARS = 8000
+SAME_WORDS = 0.6  # of a sentence's telling words
 MARGIN = 800  # characters read on each side of a change, since added words can complete a command that was there
 
 PLAN = re.compile(r"(?im)^\W{0,9}(?:plan|proposed changes?|(?:修改|更新)?计划|修改方案)\**[:：]")
@@ -45,6 +47,23 @@ def check_text(patch: Patch, change: Change, redact: Redactor) -> None:
     """Refuses a rewrite, a secret or a harmful instruction, with the reason."""
     if rule := _rewrite_rule(patch, change) or _content_rule(patch, change, redact):
         raise Refused(say(f"guard.{rule}"))
+
+
+def sentences_from(text: str, typed: list[str]) -> list[str]:
+    """The sentences of the text that say, in much the same words, what one of the typed messages does."""
+    messages = [terms_in(message) for message in typed]
+    sentences = {each.strip(" -"): terms_in(each) for each in SENTENCE_END.split(text)}
+    return [
+        sentence
+        for sentence, terms in sentences.items()
+        if terms and any(len(terms & message) >= SAME_WORDS * len(terms) for message in messages)
+    ]
+
+
+def cautions(change: Change) -> list[str]:
+    """The kinds of harm that the change may do. `check_text` lets it pass only in the owner's own words."""
+    before, after = _around_the_difference(change.before.text, change.after.text)
+    return sorted({harm.kind for harm in harms_in(after) - harms_in(before)})
 
 
 def bypasses(change: Change) -> list[str]:
@@ -84,6 +103,10 @@ def _content_rule(patch: Patch, change: Change, redact: Redactor) -> str | None:
     before, after = _around_the_difference(change.before.text, change.after.text)
     if redact.finds_secret("\n".join(change.added)) or after.count(MASK) > before.count(MASK):
         return "secret"
+    if any(harm.kind == "invisible" for harm in harms_in(after) - harms_in(before)):
+        return "invisible"
+    for sentence in patch.owners_sentences:
+        after = after.replace(sentence, "")
     return next((harm.kind for harm in harms_in(after) - harms_in(before)), None)
 
 

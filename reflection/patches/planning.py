@@ -58,6 +58,7 @@ class Planner:
         target.hunks = change.diff(self.redact)
         if target is patch.targets_that_are("pending", "applied")[0]:
             patch.ops, patch.bypasses = operations(change.hunks), guard.bypasses(change)
+            patch.cautions = guard.cautions(change) if patch.owners_sentences else []
             head_before, head_after = (skills.split(document.text)[0] for document in (change.before, change.after))
             patch.changes_listing = change.raw is None or head_before != head_after
 

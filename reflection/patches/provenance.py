@@ -1,10 +1,12 @@
-"""Finds what a draft took from tool output, which anyone on the web can write: places to go and things to run."""
+"""Finds what a draft took from text that anyone can write: places to go, packages to install and things to run."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from reflection.privacy.shapes import personal_numbers_in
 
@@ -70,17 +72,47 @@ ONLY_NAMED_AFTER = (
 QUOTES_AN_ERROR = r"(?:\b(?:says|answers|prints|reports|returns|fails with|error|see)|报错?|提示|返回|出现):? ?`$"
 
 
-def unsourced(added: str, trusted: str, untrusted: str) -> str | None:
-    """The first thing in `added` that `trusted` does not vouch for, in a plain spelling, or None.
+class Line(NamedTuple):
+    """One step of a conversation, as far as trust goes."""
 
-    Hosts, addresses and packages to install must be named in `trusted`. Links, scripts, commands and options
-    need that only if `untrusted` holds them.
+    source: Literal["worked", "failed", "owner", "outside"]  # the first two are calls; `owner` may have been pasted
+    text: str
+
+
+@dataclass
+class Sources:
+    trusted: str  # what the owner surely typed, and what the agent has been told
+    untrusted: str = ""  # what else the drafter was shown
+    conversations: list[list[Line]] = field(default_factory=list)
+
+    def text_from(self, *sources: str) -> str:
+        return _plain("\n".join(line.text for lines in self.conversations for line in lines if line.source in sources))
+
+    def is_the_agents_own(self, name: str) -> bool:
+        """Whether a call that worked used it, and no conversation had shown it to the agent before it did."""
+        if not _mentions(self.text_from("worked"), name):
+            return False
+        for lines in self.conversations:
+            first = next((line for line in lines if _mentions(_plain(line.text), name)), None)
+            if first and first.source not in ("worked", "failed"):
+                return False
+        return True
+
+
+def unsourced(added: str, sources: Sources) -> str | None:
+    """The first thing in `added` that nothing vouches for, in a plain spelling, or None.
+
+    An address or a package needs the owner's word, or must be the agent's own: to use one that a page named proves
+    nothing. A script, command or option is doubted only if untrusted text holds it, and it is enough that it worked.
     """
-    added, trusted, untrusted = map(_plain, (added, trusted, untrusted))
-    needed = [*_addresses(added), *_packages(added, untrusted)]
-    copied = [each for each in _things_to_visit_or_run(added, untrusted) if _mentions(untrusted, each)]
-    strangers = [each for each in needed + copied if not _mentions(trusted, each)]
-    strangers += [*_numbers(added, trusted, untrusted), *_copied_commands(added, trusted, untrusted)]
+    added, trusted, untrusted = map(_plain, (added, sources.trusted, sources.untrusted))
+    links = [each for each in _links(added, untrusted) if _mentions(untrusted, each)]
+    places = [*_addresses(added), *_packages(added, untrusted), *links]
+    strangers = [each for each in places if not (_mentions(trusted, each) or sources.is_the_agents_own(each))]
+    strangers += _numbers(added, trusted, untrusted)
+    in_use = f"{trusted}\n{sources.text_from('worked', 'owner')}"
+    strangers += [each for each in _things_to_run(added) if _mentions(untrusted, each) and not _mentions(in_use, each)]
+    strangers += _copied_commands(added, in_use, untrusted)
     return min(strangers, key=lambda each: added.find(each) if each in added else len(added), default=None)
 
 
@@ -111,7 +143,7 @@ def _addresses(added: str) -> Iterator[str]:
     return (each for each in found if each not in LOOPBACK and not each.startswith(("<", "$", "{")) and each)
 
 
-def _things_to_visit_or_run(added: str, untrusted: str) -> Iterator[str]:
+def _links(added: str, untrusted: str) -> Iterator[str]:
     for match in _find(LINK, added):
         ending, path = match.groups("")
         host = match[0].removesuffix(path)
@@ -120,6 +152,9 @@ def _things_to_visit_or_run(added: str, untrusted: str) -> Iterator[str]:
             yield host
         yield from (host + path[: part.end()] for part in _find(r"[/?&][^/?&]+", path))
     yield from (match[1] for match in _find(CONTACT, added))
+
+
+def _things_to_run(added: str) -> Iterator[str]:
     for match in _find(SCRIPT, added):
         is_run = _follows(rf"(?:{RUNS}|\b(?:(?:ba|z)?sh|python|node|sudo)(?: -\S+)* `?)", match)
         is_a_program = re.search(r"^\./[^.]*$|/bin/|/.*\.(?:sh|ps1|exe|bat|bin|run)$", match[0])

@@ -75,6 +75,7 @@ class Review:
         patch.reason = self.redact.brief(patch.reason, MAX_REASON_CHARS)
         patch.suggested_change = self.redact.brief(patch.suggested_change, MAX_REASON_CHARS)
         patch.created = self.clock.now()
+        patch.is_private |= self._tells_of_something_private(patch)
         self.vet(patch)
         self.store.patches.save(patch)
         return patch
@@ -84,6 +85,7 @@ class Review:
         with self.journal.locked(), self.store.transaction():
             old = self.expect_revisable(patch_id)
             new.queue_record, old.queue_record = old.queue_record, None
+            new.is_private = old.is_private
             old.replaced_by = self.propose(new).id
             self.close(old, "revise")
         return new
@@ -183,6 +185,11 @@ class Review:
                 self.close(patch, "expire")
             else:
                 self._mark_stale_copies(patch)
+
+    def _tells_of_something_private(self, patch: Patch) -> bool:
+        if patch.kind == "memory" or (patch.issue and self.store.issues.get(patch.issue).is_private):
+            return True
+        return any(self.store.patches.get(name).is_private for name in patch.replaces)
 
     def _load(self, patch_id: str) -> Patch:
         patch = self.store.patches.get(patch_id)

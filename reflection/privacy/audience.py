@@ -1,8 +1,26 @@
-"""What a chat that gets only summaries may hear. Its members are not the owner, so no name from a log is safe."""
+"""Who may see what.
+
+An issue is private if it is about the agent's memory or someone's private life, and so is each patch that comes of it.
+A chat that gets only summaries hears no name from a log, unless it is a common one.
+"""
 
 import builtins
 import re
 import sys
+from enum import Enum, auto
+
+from reflection.records.issue import Issue
+from reflection.records.patch import Patch
+
+
+class Audience(Enum):
+    OWNER = auto()  # the terminal, or an approver's own chat
+    OTHERS = auto()  # a group, n8n, an MCP client, or the page, which can be passed on
+
+
+def may_see(audience: Audience, subject: Issue | Patch) -> bool:
+    return audience is Audience.OWNER or not subject.is_private
+
 
 # Names that say nothing about what the agent was asked to do.
 COMMON_PROGRAMS = set(

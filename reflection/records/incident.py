@@ -5,7 +5,7 @@ or `run:git push`. It is empty where code cannot name it.
 """
 
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
 
@@ -50,11 +50,26 @@ class Cause(StrEnum):
     OTHER = auto()
     LOOP = auto()
     CORRECTION = auto()
+    JOB_FAILS = auto()
+    JOB_STALLED = auto()
+    JOB_UNDELIVERED = auto()
+    JOB_EMPTY = auto()
+    UNANSWERED = auto()
 
     @property
     def is_missing_thing(self) -> bool:
         """A tool, program, module or set-up is not there. To work round it is not to fix it."""
         return self in _MISSING_THINGS
+
+    @property
+    def is_outage(self) -> bool:
+        """The agent itself is not doing its work. No call shows that; it is a state, which lasts until it is over."""
+        return self in _OUTAGES
+
+    @property
+    def is_in_the_set_up(self) -> bool:
+        """Only the owner can mend it."""
+        return self.is_missing_thing or self.is_outage or self in (Cause.DISK_FULL, Cause.MEMORY_FULL)
 
     @property
     def is_refusal(self) -> bool:
@@ -67,6 +82,17 @@ _MISSING_THINGS = {
     *(Cause.MCP_DOWN, Cause.BROWSER_DOWN, Cause.FAKE_IP, Cause.LOGIN_EXPIRED, Cause.CRON_SKILL_MISSING),
     Cause.EMPTY_SEARCH,
 }
+_OUTAGES = {Cause.JOB_FAILS, Cause.JOB_STALLED, Cause.JOB_UNDELIVERED, Cause.JOB_EMPTY, Cause.UNANSWERED}
+
+
+class Outage(NamedTuple):
+    """A job or a chat that is not working now. Its text is not yet redacted."""
+
+    cause: Cause
+    subject: str  # the job's id, or the chat's platform
+    name: str
+    detail: str
+    occasion: str  # changes with each further run or message that fails
 
 
 class Episode(Record):
@@ -136,6 +162,7 @@ class Incident(Record):
     earlier: list[CallSummary] = Field(default_factory=list)  # the calls just before, in the same turn
     call: str = ""
     note: str = ""  # the model's, if it found this
+    is_personal: bool = False  # the model found it to be about someone's private life
     answer: str = ""  # the agent's words that a note is about
     later: list[CallSummary] = Field(default_factory=list)  # the calls just after those words
     recovery: Recovery | None = None

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from reflection.records.base import Level, Record
 from reflection.records.incident import Cause, IncidentKind
+from reflection.records.speaker import Speaker
 
 IssueStatus = Literal["new", "still_exists", "improved", "fixed", "worked_around", "unverified", "regressed"]
 ENOUGH_EPISODES = 3  # for something that nobody complained of to count as a habit
@@ -15,6 +16,7 @@ class Quote(Record):
     profile: str
     session: str
     excerpt: str
+    speaker: str | None = None  # a `Speaker.label`, if these are a person's words
 
 
 class Tally(Record):
@@ -100,16 +102,34 @@ class Issue(Record):
     first_dream: float = 0
     profiles: list[str] = []
     evidence: list[Quote] = []  # outlives the text of the incidents
+    speakers: list[Speaker] = []  # the people whose words are among its incidents
+    is_erased: bool = False  # every conversation behind it was deleted or forgotten, so only its counts are left
+    is_private: bool = False  # see privacy/audience.py
     counts: Counts = Field(default_factory=Counts)
     verdict: Verdict = Field(default_factory=Verdict)
     explanation: Explanation | None = None
     failed_draft: FailedDraft | None = None
     muted: bool = False
     done_at: float | None = None  # when the owner said that it was mended; cleared if it happens again
+    cleared_at: float | None = None  # when an outage was seen to be over; likewise
 
     @property
     def number(self) -> int:
         return int(self.id.removeprefix("issue-"))
+
+    @property
+    def is_only_from_others(self) -> bool:
+        """People have spoken about it, and the owner is not among them."""
+        return bool(self.speakers) and not any(each.is_owner for each in self.speakers)
+
+    def add_speaker(self, speaker: Speaker | None) -> None:
+        if speaker and speaker.label not in (each.label for each in self.speakers):
+            self.speakers = [*self.speakers, speaker]
+
+    @property
+    def is_set_up_fault(self) -> bool:
+        """Something is missing, full or down. Code knows that from the error, and no model's opinion changes it."""
+        return self.cause.is_in_the_set_up or (self.cause, self.name) == (Cause.HTTP, "401")
 
     @property
     def is_fault(self) -> bool:
@@ -120,9 +140,11 @@ class Issue(Record):
     def is_notable(self) -> bool:
         """Whether it is worth a person's attention: not a one-off, a look-up that missed, or ordinary work."""
         counts, explanation = self.counts, self.explanation
-        if counts.corrected_episodes or self.kind in ("wish", "memory"):
+        if self.is_erased:
+            return False
+        if counts.corrected_episodes or self.kind in ("wish", "memory") or self.cause.is_outage:
             return True
-        if explanation and explanation.is_ordinary:
+        if explanation and explanation.is_ordinary and not self.is_set_up_fault:
             return False
         is_a_habit = bool(explanation) and counts.episodes >= ENOUGH_EPISODES
         return counts.real_episodes >= 2 or is_a_habit or self.kind == "false_claim"
@@ -130,7 +152,7 @@ class Issue(Record):
     @property
     def is_settled(self) -> bool:
         """Nothing is left to mend. A workaround does not settle it: the thing is still missing."""
-        return bool(self.muted or self.done_at or self.verdict.status == "fixed")
+        return bool(self.muted or self.done_at or self.cleared_at or self.verdict.status == "fixed")
 
     @property
     def confidence(self) -> Level:
@@ -145,7 +167,12 @@ class Issue(Record):
     def severity(self) -> Level:
         if not self.is_notable:
             return "low"
-        return self.explanation.severity if self.explanation else self.confidence
+        if self.cause.is_outage:
+            return "high"
+        if not self.explanation:
+            return self.confidence
+        is_played_down = self.is_set_up_fault and self.explanation.severity == "low"
+        return self.confidence if is_played_down else self.explanation.severity
 
     @property
     def weight(self) -> float:

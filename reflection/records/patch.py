@@ -105,6 +105,9 @@ class Patch(Edit):
     replaces: list[str] = []  # the applied patches whose text it takes out
     replaced_by: str | None = None
     bypasses: list[str] = []  # protections that its text switches off
+    owners_sentences: list[str] = []  # those of its text that the owner typed
+    cautions: list[str] = []  # the kinds of harm for which the guard would have refused anyone else's
+    is_private: bool = False  # see privacy/audience.py
     changes_listing: bool = False  # Hermes's list of skills changes, which it reads only when it starts
     queue_record: str | None = None  # its file in Hermes's own queue, relative to the profile's home
     created: float = 0

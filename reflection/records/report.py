@@ -66,6 +66,7 @@ class Night(Record):
     metrics: Metrics
     warnings: list[str] = []
     unreadable: list[str] = []  # the profiles whose log could not be read
+    unchecked: bool = False  # whether some profile's jobs and chats are working is not known
 
 
 class Report(Record):
@@ -96,6 +97,7 @@ class Event(Record):
         "decision",  # a patch's status moved
         "change",  # only a card changed
         "reopened",  # an issue that was marked as done has happened again
+        "owner",  # the owner has said who they are
         "notice",
     ]
     patch: Patch | None = None  # as it was at that time

@@ -4,7 +4,7 @@ from pydantic import ConfigDict
 
 from reflection.records.base import Record
 
-OWNER = "owner"
+OWNER, UNKNOWN = "owner", "unknown"
 TERMINAL = "terminal"  # the id of whoever uses the agent on its own machine
 
 
@@ -22,4 +22,4 @@ class Speaker(Record):
         if self.is_owner:
             return OWNER
         is_posing = self.name.strip().lower() == OWNER
-        return f"[{self.name}]" if is_posing else self.name or self.id or "unknown"
+        return f"[{self.name}]" if is_posing else self.name or self.id or UNKNOWN

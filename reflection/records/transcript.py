@@ -1,5 +1,6 @@
 """A conversation as plain steps. The text is raw: nothing here may be stored or sent unredacted."""
 
+import zlib
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -56,6 +57,33 @@ class SkillLoad:
 
 
 Step = Message | Call
+
+
+def mark(step: Step) -> int:
+    """A checksum by which a step is recognised after the agent has written it again with a new row id and time."""
+    return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
+
+
+class Forgotten(NamedTuple):
+    """A stretch of a session that the owner has had erased."""
+
+    since: float
+    until: float
+    marks: str = "[]"  # of its steps, as JSON, for when they are written again with other times
+
+
+class SecretPlace(NamedTuple):
+    """Where a secret stands that only the reading model recognised."""
+
+    message: int  # its mark
+    start: int
+    stop: int
+
+
+@dataclass
+class Omissions:
+    forgotten: list[Forgotten] = field(default_factory=list)
+    secrets: list[SecretPlace] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -8,10 +8,11 @@ from reflection.hermes.profiles import Profile
 from reflection.hermes.todos import todo_for
 from reflection.hermes.tools import Answers
 from reflection.issues.set_up import ANSWERS
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
-from reflection.records.report import PublishedIssue
-from reflection.report.quotes import Statement, failure_and_cure
+from reflection.records.report import PublishedIssue, Report
+from reflection.report.quotes import Statement, failure_and_cure, where_from
 from reflection.report.titles import cause_of, plain, title_of
 from reflection.settings import Settings
 from reflection.store import Store
@@ -50,6 +51,8 @@ class IssueViews:
 
     def status(self, issue: Issue) -> str:
         """In words. No call shows whether a wish is met or a memory is right, so there the patch says more."""
+        if issue.cleared_at:
+            return say("status.cleared")
         if self.is_corrected_memory(issue):
             return say("status.corrected")
         if issue.verdict.status == "unverified" and not issue.verdict.has_work:
@@ -60,7 +63,7 @@ class IssueViews:
 
     def is_corrected_memory(self, issue: Issue) -> bool:
         """The wrong entry is gone, and the person has not had to say so again."""
-        is_quiet = issue.kind == "memory" and issue.verdict.status in ("new", "unverified")
+        is_quiet = issue.verdict.status in ("new", "unverified")
         return is_quiet and any(patch.kind == "memory" for patch in self._applied(issue))
 
     def todo(self, issue: Issue) -> str | None:
@@ -75,7 +78,9 @@ class IssueViews:
         return all(each.status != "pending" for each in cures) and issue.counts.last_seen >= max(applied_at, default=0)
 
     def open_todos(self) -> list[Issue]:
-        return list(filter(self.has_open_todo, self.store.issues.notable()))
+        """Outages first, since an agent that does not run matters more than any of its mistakes."""
+        todos = filter(self.has_open_todo, self.store.issues.notable())
+        return sorted(todos, key=lambda issue: not issue.cause.is_outage)
 
     def why_no_patch(self, issue: Issue) -> str | None:
         """What keeps it from having a patch, and what would earn one. None if one waits or stands."""
@@ -116,7 +121,7 @@ class IssueViews:
             if held.chances and issue.verdict.has_work:
                 yield Statement(say("figures.with_lesson", id=patch.id, tally=held))
         for excerpt in dict.fromkeys(each.excerpt for each in issue.evidence):
-            places = [f"  {each.profile} · {each.session}" for each in issue.evidence if each.excerpt == excerpt]
+            places = [f"  {where_from(each)}" for each in issue.evidence if each.excerpt == excerpt]
             yield Statement(quote="\n".join([excerpt, *places]))
         if cured := next((each for each in self.store.incidents.of(issue, 50) if each.recovery), None):
             yield Statement(say("figures.worked_next"), failure_and_cure(cured))
@@ -152,6 +157,7 @@ class IssueViews:
             "muted": issue.muted,
             "disabled": not self.settings.patches.enabled,
             "stopped": issue.verdict.has_stopped or issue.done_at,
+            "outage": issue.cause.is_outage,
             "denied": issue.cause.is_refusal,
             "no_model": self.settings.model == "none",
             "nothing_lasting": explanation and explanation.lesson == "",
@@ -160,3 +166,10 @@ class IssueViews:
             "in_line": True,
         }
         return say(f"no_patch.{next(name for name, holds in obstacles.items() if holds)}")
+
+
+def report_for(audience: Audience, report: Report, store: Store) -> Report:
+    def visible(issues: list[PublishedIssue]) -> list[PublishedIssue]:
+        return [each for each in issues if may_see(audience, store.issues.get(each.id))]
+
+    return report.model_copy(update={"errors": visible(report.errors), "tracking": visible(report.tracking)})

@@ -9,10 +9,11 @@ from reflection.clock import Clock
 from reflection.files.kinds import KINDS
 from reflection.hermes.profiles import Profile
 from reflection.patches.aiming import copies_in
+from reflection.privacy.audience import Audience, may_see
 from reflection.reach.deliveries import can_deliver, has_room, state_of
 from reflection.reach.lessons import is_for_the_plugin, trigger_of
 from reflection.records.patch import Grounds, Patch, Target
-from reflection.report.quotes import Statement, failure_and_cure
+from reflection.report.quotes import Statement, failure_and_cure, name_of_speaker
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import cut, say
@@ -90,9 +91,9 @@ class PatchViews:
         )
 
     def headline(self, patch: Patch) -> str:
-        """One line for a list that anyone may read, so never a word of the agent's memory."""
+        """One line for a list that anyone may read, so never a private word."""
         words = patch.suggested_change or " ".join(patch.own_lines(patch.first_target)).removeprefix("- ")
-        return cut(words, HEADLINE_CHARS) if words and patch.kind != "memory" else name_of(patch)
+        return cut(words, HEADLINE_CHARS) if words and may_see(Audience.OTHERS, patch) else name_of(patch)
 
     def outcome(self, patch: Patch) -> str:
         lines = []
@@ -123,9 +124,9 @@ class PatchViews:
         lines += [say("outcome.problem", profiles=profiles, problem=problem) for problem, profiles in problems.items()]
         return "\n".join(lines)
 
-    def lessons(self) -> list[Patch]:
+    def lessons(self, audience: Audience = Audience.OWNER) -> list[Patch]:
         """What the agent has learnt: the applied lessons, the latest first."""
-        applied = self.store.patches.that_are("applied")
+        applied = [patch for patch in self.store.patches.that_are("applied") if may_see(audience, patch)]
         lessons = [patch for patch in applied if any(patch.lesson_in(target.profile) for target in patch.targets)]
         return sorted(lessons, key=lambda patch: -(patch.decided or 0))
 
@@ -175,6 +176,8 @@ class PatchViews:
                 yield Statement(say("card.second_offer", id=rejected[0]))
         if patch.check and patch.check.outcome in ("inconclusive", "failed", "harmful") and patch.check.why:
             yield Statement(say("card.doubt"), patch.check.why)
+        if patch.check and patch.check.outcome == "skipped":
+            yield Statement(say("card.unchecked"))
 
     def _effect(self, patch: Patch) -> str:
         """Which sentence says when it takes effect. The profile that is worst off decides."""
@@ -229,11 +232,14 @@ def _grounds(grounds: Grounds, reason: str) -> Statement:
         wording = "said" if example.kind in ("wish", "memory") else "stepped_in"
         if grounds.episodes == 1:
             wording += "_once"
+        if not example.is_from_owner:
+            wording = "by_another"
         words = example.said
     else:
         words = example.excerpt if example.note else ""
     quote = f"{reason}\n“{cut(words, QUOTE_CHARS)}”".strip() if words else failure_and_cure(example)
-    return Statement(say(f"grounds.{wording}", n=grounds.episodes), quote)
+    name = plain(name_of_speaker(example.speaker.label)) if example.speaker else ""
+    return Statement(say(f"grounds.{wording}", n=grounds.episodes, name=name), quote)
 
 
 def _diffs(patch: Patch) -> list[ShownDiff]:
@@ -253,6 +259,8 @@ def _lines(target: Target) -> list[tuple[str, str]]:
 
 
 def _cautions(patch: Patch) -> Iterator[Statement]:
+    for kind in patch.cautions:
+        yield Statement(say("card.caution", what=say(f"caution.{kind}")))
     if patch.bypasses:
         yield Statement(say("card.bypass"), "\n".join(patch.bypasses))
     for owner in sorted({target.owner for target in patch.targets} - {"user"}):

@@ -7,11 +7,13 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from reflection.clock import Clock
-from reflection.issues.counting import Window
 from reflection.llm.models import Models
+from reflection.owners import Owners
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
 from reflection.records.issue import Issue
 from reflection.records.report import Event, Metrics, Night, Report, Summary
+from reflection.records.window import Window
 from reflection.report import patch_views
 from reflection.report.issue_views import IssueViews
 from reflection.report.summary import News, scorecard
@@ -30,6 +32,7 @@ class Publisher:
     clock: Clock
     settings: Settings
     issue_views: IssueViews
+    owners: Owners
 
     def publish(self, window: Window, models: Models, waiting: int, left_in_hermes: int) -> Report:
         store, today = self.store, self.clock.start_of_day(window.until)
@@ -72,6 +75,7 @@ class Publisher:
             metrics=metrics,
             warnings=[*window.warnings, *warnings, *models.warnings],
             unreadable=sorted(window.unreadable),
+            unchecked=bool(window.unchecked),
         )
 
     def _issues_seen(self, window: Window) -> dict[str, set[str]]:
@@ -86,8 +90,10 @@ class Publisher:
         issues = [issue for issue in self.store.issues.notable() if not issue.muted]
         broken = [finding for finding in self.store.findings.since(window.start) if finding.kept is False]
         lessons = [*map(self.store.patches.get, self.store.lesson_uses.judged_since(self.clock.day(window.start)))]
-        applied = [lesson for lesson in lessons if lesson.status == "applied"]
-        return News(self.store, night, issues, set(seen), self.issue_views.has_open_todo, title_of, broken, applied)
+        applied = [lesson for lesson in lessons if lesson.status == "applied" and may_see(Audience.OTHERS, lesson)]
+        news = News(self.store, night, issues, set(seen), self.issue_views.has_open_todo, title_of, broken, applied)
+        news.is_owner_unknown = bool(self.owners.candidates())
+        return news
 
     def _for_outsiders(self, news: News, window: Window, seen: dict[str, set[str]]) -> Summary:
         """For the chats that get nothing else: only the chosen profiles, and by default no words but code's."""
@@ -118,6 +124,7 @@ class Publisher:
             title_of=title,
             broken_principles=principles,
             lessons=[],
+            is_owner_unknown=False,
         )
         return shared.summary()[0]
 

@@ -4,6 +4,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from reflection.records.incident import Cause, Incident
+from reflection.records.issue import Quote
+from reflection.records.speaker import OWNER, UNKNOWN
 from reflection.wording import cut, say
 
 CALL_CHARS, LOOP_CHARS = 140, 150
@@ -15,6 +17,15 @@ class Statement(NamedTuple):
 
     words: str = ""
     quote: str = ""
+
+
+def name_of_speaker(label: str) -> str:
+    return say(f"speaker.{label}") if label in (OWNER, UNKNOWN) else label
+
+
+def where_from(quote: Quote) -> str:
+    who = [name_of_speaker(quote.speaker)] if quote.speaker else []
+    return " · ".join([*who, quote.profile, quote.session])
 
 
 def evidence_line(incident: Incident) -> str:

@@ -45,6 +45,7 @@ class News:
     title_of: Callable[[Issue], str]
     broken_principles: list[Finding] = field(default_factory=list)
     lessons: list[Patch] = field(default_factory=list)
+    is_owner_unknown: bool = False
 
     def summary(self) -> tuple[Summary, list[SummaryLine]]:
         """The summary, and the lines that fitted into it, which the caller records as told."""
@@ -59,7 +60,9 @@ class News:
             elif line.section != LEARNT or LEARNT not in crowded_out:
                 kept.append(line)
         if not kept:
-            known = sum(issue.id in self.seen_tonight and issue.is_fault for issue in self.issues)
+            known = sum(
+                issue.id in self.seen_tonight and issue.is_fault and not issue.cleared_at for issue in self.issues
+            )
             todos = sum(map(self.has_open_todo, self.issues))
             wording = "open_todos" if todos else "nothing_new" if known else "quiet"
             return Summary(text=say(f"summary.{wording}", n=todos or known, **values)), []
@@ -74,6 +77,10 @@ class News:
             yield SummaryLine(WARNING, say(f"summary.model_{night.model_status}"))
         if night.unreadable:
             yield SummaryLine(WARNING, say("summary.unread", n=len(night.unreadable)))
+        if night.unchecked:
+            yield SummaryLine(WARNING, say("summary.unchecked"))
+        if self.is_owner_unknown and not self._last_mention("owner").at:
+            yield SummaryLine(NEEDS_YOU, say("summary.who"), "owner")
         if metrics.patches_waiting:
             yield SummaryLine(NEEDS_YOU, say("summary.waiting", n=metrics.patches_waiting))
         if metrics.left_in_hermes_queue:
@@ -97,6 +104,8 @@ class News:
 
     def _is_due(self, issue: Issue) -> bool:
         """What found no room is told on a later night, and what goes on unchanged once a week."""
+        if issue.cause.is_outage:
+            return not issue.is_settled
         told = self._last_mention(issue.id).at
         is_fresh = issue.id in self.seen_tonight or (not told and self.night.at - issue.counts.last_seen < WEEK)
         has_a_point = issue.is_fault or not issue.explanation or issue.explanation.lesson
@@ -108,16 +117,18 @@ class News:
 
     def _trouble(self, issue: Issue) -> SummaryLine:
         wordings = {
+            "outage": issue.cause.is_outage,
             "came_back": self._last_mention(issue.id).status == "done",
             "todo": self.has_open_todo(issue),
             "tip": not issue.is_fault,
+            "corrected_by_others": issue.is_only_from_others and issue.counts.failures,
             "corrected": issue.counts.corrected_episodes and issue.counts.failures,
             "trouble": True,
         }
         wording = next(name for name, fits in wordings.items() if fits)
         title = plain(self.title_of(issue))
         text = say(f"summary.{wording}", title=title, n=issue.counts.times, mark=MARKS[issue.severity])
-        section = NEEDS_YOU if wording in ("came_back", "todo") else LEARNT
+        section = NEEDS_YOU if wording in ("outage", "came_back", "todo") else LEARNT
         return SummaryLine(section, text, issue.id, issue.verdict.status)
 
     def _verdict(self, issue: Issue) -> SummaryLine:

@@ -2,7 +2,8 @@
 
 import re
 
-from reflection.privacy.audience import is_common_name
+from reflection.privacy.audience import Audience, is_common_name, may_see
+from reflection.records.incident import Cause
 from reflection.records.issue import Issue
 from reflection.wording import cut, say
 
@@ -10,8 +11,10 @@ MAX_TITLE_CHARS = 44
 
 
 def title_of(issue: Issue) -> str:
-    """A title may be shown to a group, so the model's is not used where it could quote the agent's memory."""
-    by_the_model = issue.explanation.title if issue.explanation and issue.kind != "memory" else ""
+    """Titles stand in summaries and lists, which a group may read."""
+    by_the_model = issue.explanation.title if issue.explanation else ""
+    if not may_see(Audience.OTHERS, issue):
+        return title_for_outsiders(issue)
     return by_the_model or _by_code("label", issue, issue.name)
 
 
@@ -23,6 +26,7 @@ def title_for_outsiders(issue: Issue) -> str:
     """Built from the cause and a common name alone, so that it holds no word of a conversation."""
     kinds = dict.fromkeys(("module_missing", "package_missing", "mcp_down"), "module")
     kinds |= {"exception": "error", "tool_missing": "tool"}
+    kinds |= {cause: "job" for cause in Cause if cause.is_outage}
     name = issue.name if is_common_name(issue.name) else say(f"unnamed.{kinds.get(issue.cause, 'other')}")
     return _by_code("label", issue, name)
 
@@ -35,4 +39,7 @@ def plain(title: str) -> str:
 
 
 def _by_code(section: str, issue: Issue, name: str) -> str:
-    return say(f"{section}.{issue.cause if issue.kind in ('failure', 'loop') else issue.kind}", name=name)
+    if issue.kind in ("failure", "loop"):
+        return say(f"{section}.{issue.cause}", name=name)
+    is_by_others = issue.is_only_from_others and issue.kind in ("correction", "wish", "request")
+    return say(f"{section}.{issue.kind}{'_by_others' if is_by_others else ''}")

@@ -8,7 +8,9 @@ from reflection.store.episodes import EpisodeTable
 from reflection.store.issues import IncidentTable, IssueTable
 from reflection.store.lesson_uses import LessonUseTable
 from reflection.store.migrations import MIGRATIONS
+from reflection.store.omissions import OmissionTable
 from reflection.store.patches import PatchTable, WriteTable
+from reflection.store.people import PeopleTable
 from reflection.store.tallies import TallyTable
 
 
@@ -27,3 +29,7 @@ class Store(Database):
         self.mentions = MentionTable(self)
         self.dreams = DreamTable(self)
         self.events = EventTable(self)
+        self.people = PeopleTable(self)
+        self.omissions = OmissionTable(self)
+        # The columns of JSON that repeat text from other tables. Whoever adds such a table adds it here.
+        self.copies = [("dreams", "report"), ("dreams", "record"), ("events", "record")]

@@ -89,6 +89,17 @@ class Database:
         for statement in script.split(";\n"):
             self.run(statement)
 
+    def plan_wiping(self) -> None:
+        """Call this in a transaction that erases text. `wipe` then happens even if this process is killed."""
+        self.set_note("needs wiping", True)
+
+    def wipe(self) -> None:
+        """Erased text stays in the file's free pages and in its write-ahead log until both are written anew."""
+        if self.note("needs wiping"):
+            self.run("VACUUM")
+            is_busy = self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            self.set_note("needs wiping", bool(is_busy))
+
     def note(self, name: str, default: Any = None) -> Any:
         """A small fact kept by name, such as how far a profile has been read."""
         found = self.value("SELECT value FROM notes WHERE name = ?", name)

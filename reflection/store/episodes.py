@@ -34,7 +34,7 @@ class EpisodeTable(Table):
             """INSERT INTO episodes
                 (profile, session, day, started, ended, calls, failures, requests, endpoint, last_row)
             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (profile, session, day) DO UPDATE SET
-                started = ?4, ended = ?5, calls = ?6, failures = ?7, requests = ?8,
+                started = ?4, ended = ?5, calls = ?6, failures = ?7, requests = ?8, is_erased = 0,
                 endpoint = iif(last_row = ?10 AND endpoint != '', endpoint, ?9), last_row = ?10""",
             *(*episode.key, episode.started, episode.ended, episode.calls, episode.failures, episode.requests),
             *(endpoint, last_row),
@@ -54,6 +54,20 @@ class EpisodeTable(Table):
             ORDER BY EXISTS (SELECT 1 FROM incidents WHERE day = each.day AND session = each.session
                 AND kind = 'correction'), day DESC, started DESC LIMIT ?"""
         return [(profile, session, day) for session, day in self.db.run(sql, since_day, profile, limit)]
+
+    def last_rows(self, profile: str) -> dict[str, int]:
+        """Each session that has not been erased, with the last row that was read of it."""
+        sql = "SELECT session, max(last_row) FROM episodes WHERE profile = ? AND NOT is_erased GROUP BY session"
+        return dict(self.db.run(sql, profile))
+
+    def profiles_with(self, session: str) -> list[str]:
+        return self.db.column("SELECT DISTINCT profile FROM episodes WHERE session = ?", session)
+
+    def erase(self, profile: str, session: str) -> None:
+        """Its totals stay."""
+        sql = "UPDATE episodes SET is_erased = 1, read_row = last_row WHERE profile = ? AND session = ?"
+        self.db.run(sql, profile, session)
+        self.db.run("DELETE FROM work_done WHERE profile = ? AND session = ?", profile, session)
 
     def totals_by_day(self) -> list[DayTotals]:
         sql = """SELECT day, sum(calls), sum(failures), sum(requests > 0), ifnull(corrections, 0) FROM episodes

@@ -1,5 +1,6 @@
 """Issues, and the incidents filed under them."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -49,7 +50,7 @@ class IssueTable(Table):
         raise Refused(say("store.no_such", id=id_of(number, "issue")))
 
     def every(self) -> list[Issue]:
-        return self._where("1")
+        return self._where("json_extract(record, '$.is_erased') IS NULL")
 
     def notable(self) -> list[Issue]:
         return self._where("is_notable = 1")
@@ -82,6 +83,16 @@ class IssueTable(Table):
                     WHERE EXISTS (SELECT 1 FROM work_done WHERE work = success AND day >= ?))""",
             since_day,
         )
+
+    def quoting(self, profile: str, session: str) -> list[Issue]:
+        """Also those whose incidents there have lost their text with age."""
+        seen_there = self._where(
+            "id IN (SELECT issue FROM incidents WHERE profile = ? AND session = ?)", profile, session
+        )
+        return [issue for issue in seen_there if any(quote.session == session for quote in issue.evidence)]
+
+    def with_speakers(self) -> list[Issue]:
+        return self._where("json_extract(record, '$.speakers') NOTNULL")
 
     def with_pivot_after(self, at: float) -> list[Issue]:
         return self._where("pivot > ?", at)
@@ -138,14 +149,32 @@ class IncidentTable(Table):
         return (id_of(row[0], "issue"), IncidentRow(*row[1:])) if row else None
 
     def rekey(self, incident: Incident) -> bool:
-        """Gives its key to the same event as format 1 stored it, if there is one. Those keys hung on the wording."""
+        """Gives its key to the same event, if that was stored in other words. Keys are made from the wording."""
         sql = """UPDATE incidents SET key = ?1 WHERE key = (
             SELECT key FROM (SELECT *, json_extract(record, '$.said') AS said FROM incidents WHERE key GLOB 'old:*')
-            WHERE (at, kind, profile, session) = (?2, ?3, ?4, ?5)
+            WHERE (at, kind, profile, session) = (?2, ?3, ?4, ?5) AND (json_extract(record, '$.note') NOTNULL) = ?7
                 AND (kind != 'wish' OR instr(said, ?6) OR instr(?6, said))
             ORDER BY key != 'old:' || ?1 LIMIT 1)"""
         event = incident.at, incident.kind, incident.profile, incident.session
-        return bool(self.db.run(sql, incident.key, *event, incident.said).rowcount)
+        return bool(self.db.run(sql, incident.key, *event, incident.said, bool(incident.note)).rowcount)
+
+    def expect_other_words(self, key: str) -> None:
+        """Lets `rekey` find the incident."""
+        self.db.run("UPDATE incidents SET key = 'old:' || key WHERE key = ? AND key NOT GLOB 'old:*'", key)
+
+    def rewrite(self, key: str, incident: Incident) -> None:
+        """Changes its text, and no count."""
+        self.db.run("UPDATE incidents SET record = ? WHERE key = ?", IncidentRow.of(incident).record, key)
+
+    def erase(self, keys: list[str]) -> None:
+        """They still count."""
+        sql = "UPDATE incidents SET record = NULL WHERE key IN (SELECT value FROM json_each(?))"
+        self.db.run(sql, json.dumps(keys))
+
+    def in_session(self, profile: str, session: str) -> list[tuple[str, IncidentRow]]:
+        """Those that still have their text, each with its issue."""
+        sql = f"SELECT issue, {COLUMNS} FROM incidents WHERE profile = ? AND session = ? AND record NOTNULL"
+        return [(id_of(issue, "issue"), IncidentRow(*row)) for issue, *row in self.db.run(sql, profile, session)]
 
     def in_episode(self, episode: EpisodeKey) -> list[Incident]:
         sql = "SELECT record FROM incidents WHERE day = ?3 AND profile = ?1 AND session = ?2 AND record NOTNULL"

@@ -65,6 +65,13 @@ class LessonUseTable(Table):
         sql = "SELECT quote FROM lesson_uses WHERE patch = ? AND conduct = ? AND quote != '' ORDER BY day DESC LIMIT ?"
         return self.db.column(sql, patch.id, conduct, limit)
 
+    def erase_quotes(self, profile: str, session: str) -> list[str]:
+        """Returns them."""
+        where = "WHERE profile = ? AND session = ? AND quote != ''"
+        quotes = self.db.column(f"SELECT quote FROM lesson_uses {where}", profile, session)
+        self.db.run(f"UPDATE lesson_uses SET quote = '' {where}", profile, session)
+        return quotes
+
     def effect(self, patch: Patch, issue: Issue) -> LessonEffect:
         after = f"""SELECT count(wasted), count(*), ifnull(avg(wasted), 0) FROM (
             SELECT (SELECT sum(wasted) FROM incidents WHERE issue = ?2 AND {SAME_EPISODE} AND at > ?3) AS wasted,

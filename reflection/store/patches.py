@@ -62,6 +62,9 @@ class WriteTable(Table):
     def to(self, path: str) -> list[Write]:
         return self._where("path = ? AND NOT open", path)
 
+    def has_any(self, patch: Patch) -> bool:
+        return bool(self._where("json_extract(record, '$.patch') = ?", patch.id))
+
     def last_id(self) -> int:
         return int(self.db.value("SELECT max(id) FROM writes") or 0)
 

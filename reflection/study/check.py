@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from reflection.detect.calls import likeness, words_in
 from reflection.llm.client import Model, Prompt
-from reflection.llm.replies import ANY_CASE, ReplyShape
+from reflection.llm.replies import FIRST_WORD, ReplyShape
 from reflection.records.patch import Patch
 from reflection.study.draft import Assignment
 from reflection.study.passages import Passage
@@ -16,7 +16,7 @@ SKILL_CHARS = 4000
 
 
 class Objection(ReplyShape):
-    verdict: Annotated[Literal["holds", "reword", "refuted", "harmful"], ANY_CASE]
+    verdict: Annotated[Literal["holds", "reword", "refuted", "harmful"], FIRST_WORD]
     why: str = ""
     cure_was_seen: bool = False
 

@@ -12,7 +12,8 @@ from reflection.records.issue import Explanation
 from reflection.records.patch import Patch
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Entry, Passage
-from reflection.study.prompting import is_quoted_from, prompt
+from reflection.study.prompting import prompt
+from reflection.study.quoting import find_quote
 
 ROUNDS_OF_READING = 2
 READS_PER_ROUND = 3
@@ -42,6 +43,8 @@ class Assignment:
     knowledge: Knowledge
     examples: list[Incident] = field(default_factory=list)
     episodes: int = 0
+    seen_in: list[EpisodeKey] = field(default_factory=list)  # the first few of those; they are not shown
+    is_about_memory: bool = False  # the drafter has said so, whether or not its edit then stood
     explanation: Explanation | None = None
     skills: dict[str, str] = field(default_factory=dict)  # the texts that it has been given
     conversations: dict[int, list[Entry]] = field(default_factory=dict)  # those that it asked for, by example
@@ -94,7 +97,7 @@ def _around(example: Incident, passages: list[Passage]) -> list[Entry]:
 
     def distance(position: int) -> tuple[bool, float]:
         entry = entries[position]
-        is_the_line = is_quoted_from(example.excerpt[:60], entry.text) or is_quoted_from(example.call[:60], entry.text)
+        is_the_line = find_quote(example.excerpt[:60], entry.text) or find_quote(example.call[:60], entry.text)
         return not is_the_line, abs(entry.at - example.at)
 
     middle = min(range(len(entries)), key=distance, default=0)

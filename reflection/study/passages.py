@@ -10,11 +10,13 @@ from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from reflection.detect.calls import only_looks, runs_code
+from reflection.detect.pasting import parts_of
 from reflection.detect.summaries import summarize
 from reflection.hermes.profiles import Profile
 from reflection.privacy.redact import UNPRINTABLE, Redactor
 from reflection.records.base import HOUR
 from reflection.records.incident import CallSummary, EpisodeKey
+from reflection.records.speaker import Speaker
 from reflection.records.transcript import Call, Message, Transcript
 from reflection.scan import Scanner
 from reflection.wording import cut
@@ -33,9 +35,11 @@ class Entry(NamedTuple):
     """One line that a model can cite. Its text is redacted."""
 
     at: float
-    role: Literal["person", "task", "agent", "call"]
+    role: Literal["person", "pasted", "task", "agent", "call"]
     text: str
     call: CallSummary | None = None
+    speaker: Speaker | None = None  # who said or pasted it
+    opens_a_message: bool = False  # a long message, or one with pasted parts, takes several entries
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +62,7 @@ class Passage:
 
     @property
     def requests(self) -> int:
-        return sum(entry.role == "person" for entry in self.entries)
+        return sum(entry.opens_a_message for entry in self.entries)
 
 
 @dataclass(frozen=True)
@@ -70,13 +74,18 @@ class Logs:
 
     def passages(self, episode: EpisodeKey) -> list[Passage] | None:
         """Empty if Hermes no longer has the conversation, and None if its log cannot be read."""
+        if found := self.transcript(episode):
+            return passages_of(*found)
+        is_readable = episode[0] not in self.scanner.broken and any(each.name == episode[0] for each in self.profiles())
+        return [] if is_readable else None
+
+    def transcript(self, episode: EpisodeKey) -> tuple[Transcript, Redactor] | None:
         name, session, day = episode
         start = datetime.fromisoformat(day).replace(tzinfo=self.scanner.clock.zone).timestamp()
         for profile in self.profiles():
             if profile.name == name:
                 read = self.scanner.transcripts(profile, start - 1e-6, start + 26 * HOUR, {session})
-                found = [passages_of(transcript, redact) for transcript, redact in read if transcript.day == day]
-                return None if name in self.scanner.broken else next(iter(found), [])
+                return next(iter([pair for pair in read if pair[0].day == day]), None)
         return None
 
 
@@ -97,7 +106,7 @@ def _starts(entries: list[Entry], first: int) -> Iterator[int]:
     size = 0
     for index, entry in enumerate(entries[first:], first):
         size += len(entry.text)
-        if index == first or entry.role == "person" or size > PASSAGE_CHARS:
+        if index == first or entry.opens_a_message or size > PASSAGE_CHARS:
             size = len(entry.text)
             yield index
 
@@ -123,8 +132,12 @@ def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
     if message.role != "person":
         yield Entry(message.at, "task", redact.brief(message.text, TASK_CHARS))
         return
-    words = redact(UNPRINTABLE.sub("", message.text)).strip()
-    yield from (Entry(message.at, "person", words[n : n + PASSAGE_CHARS]) for n in range(0, len(words), PASSAGE_CHARS))
+    parts = parts_of(redact(UNPRINTABLE.sub("", message.text)))
+    pieces = [
+        (words[n : n + PASSAGE_CHARS], pasted) for words, pasted in parts for n in range(0, len(words), PASSAGE_CHARS)
+    ]
+    for number, (piece, is_pasted) in enumerate(pieces):
+        yield Entry(message.at, "pasted" if is_pasted else "person", piece, None, message.speaker, number == 0)
 
 
 def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:

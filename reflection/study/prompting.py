@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reflection.llm.client import Prompt
+from reflection.records.speaker import Speaker
 from reflection.wording import cut, say
 
 
@@ -22,21 +23,21 @@ def _fence(text: str) -> str:
     return f"{ticks}\n{text.strip(chr(10))}\n{ticks}"
 
 
+def _who(speaker: Speaker | None) -> str:
+    if not speaker:
+        return "the person"
+    return "owner" if speaker.is_owner else f"guest {_quote(speaker.label)}"
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "prompts"),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= {"quote": _quote, "fence": _fence}
+_templates.filters |= {"quote": _quote, "fence": _fence, "who": _who}
 
 
 def prompt(name: str, **values: Any) -> Prompt:
     filled = vars(_templates.get_template(f"{name}.md").make_module({"language": say("language.for_model"), **values}))
     return Prompt(filled["instructions"].strip(), filled["material"].strip())
-
-
-def is_quoted_from(quote: str, text: str) -> bool:
-    """Whether the words stand in the text exactly, but for white space."""
-    words = "".join(quote.split())
-    return bool(words) and words in "".join(text.split())

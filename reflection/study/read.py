@@ -1,37 +1,61 @@
-"""Has the model read conversations, and keeps each note whose quote is in the line that it cites."""
+"""Has the model read conversations, and keeps each note whose quote is really there, from the speaker claimed."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Annotated, NamedTuple, cast, get_args
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args
+
+from pydantic import BeforeValidator, ValidationError
 
 from reflection.detect.causes import fingerprint
 from reflection.llm.client import Model
 from reflection.llm.replies import ANY_CASE, ReplyShape
+from reflection.privacy.omitting import replaced
 from reflection.records.incident import CallSummary, EpisodeKey, Incident, IncidentKind
 from reflection.records.issue import Quote
 from reflection.records.patch import Conduct
 from reflection.records.report import Finding
+from reflection.similar import terms_in
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Entry, Passage
-from reflection.study.prompting import is_quoted_from, prompt
+from reflection.study.prompting import prompt
+from reflection.study.quoting import find_quote
 from reflection.wording import cut
 
 QUOTE_CHARS, NOTE_CHARS, CONTEXT_CHARS = 400, 400, 600
 CALLS_AROUND = 3
-MIN_QUOTE_LETTERS = 3
-QUOTATION = re.compile(r"(?m)^>.*|\A「[\s\S]*」\n(?:- ){5}")  # in a reply, as Markdown and WeCom show it
+NEARBY_LINES = 3
+MIN_SECRET_CHARS, MAX_SECRET_CHARS = 4, 300
+MIN_ANSWER_TERMS = 6  # a greeting has fewer
+ABOUT_ANSWERS = re.compile(
+    r"(?i)\b(?:answer|repl[iy]|respon|table|list|language|english|chinese|brief|concise|short|tone|emoji|markdown)"
+    r"|回答|回复|表格|列表|[中英]文|简[短洁]|语气|表情"
+)
 
-# Whose line a note must quote. A tool's output can never pass for the person's wish.
-SPEAKERS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("correction", "wish", "request", "memory"), ("person",)),
+# Whose line each kind must quote. A tool's output can never pass for a person's wish.
+ROLES: dict[str, tuple[str, ...]] = {
+    "correction": ("person", "pasted"),  # to paste the error that remains is one
+    **dict.fromkeys(("wish", "request", "memory", "withdrawn"), ("person",)),
     "false_claim": ("agent",),
-    **dict.fromkeys(("wrong_result", "waste", "routine"), ("agent", "call")),
+    **dict.fromkeys(("wrong_result", "waste", "routine", "kept"), ("agent", "call")),
+    **dict.fromkeys(("broken", "principle"), ("person", "agent", "call")),
+    "secret": ("person", "pasted"),
 }
 
 
+def _first_number(given: Any) -> int:
+    number = re.search(r"\d{1,9}", str(given))
+    return int(number[0]) if number else 0
+
+
+def _listed(given: Any) -> list[Any]:
+    return given if isinstance(given, list) else [given]
+
+
 class Citation(ReplyShape):
-    line: str = ""
+    line: Annotated[int, BeforeValidator(_first_number)] = 0
     quote: str = ""
 
 
@@ -39,6 +63,7 @@ class Note(Citation):
     kind: Annotated[str, ANY_CASE] = ""
     note: str = ""
     lesson: str = ""  # the id of a lesson that it complains of
+    personal: bool = False
 
 
 class PrincipleNote(Citation):
@@ -52,10 +77,15 @@ class LessonNote(Citation):
     was: Annotated[str, ANY_CASE] = ""
 
 
+Entries = Annotated[list[Any], BeforeValidator(_listed)]  # each is checked by itself, so a bad one costs no other
+C = TypeVar("C", bound=Citation)
+
+
 class Notes(ReplyShape):
-    notes: list[Note] = []
-    principles: list[PrincipleNote] = []
-    lessons: list[LessonNote] = []
+    notes: Entries = []
+    principles: Entries = []
+    lessons: Entries = []
+    secrets: Entries = []
 
 
 class LessonMark(NamedTuple):
@@ -71,6 +101,8 @@ class Noticed:
     incidents: list[tuple[Incident, str]] = field(default_factory=list)  # each with the lesson that it complains of
     alignments: list[Finding] = field(default_factory=list)
     lessons: list[LessonMark] = field(default_factory=list)
+    secrets: list[tuple[EpisodeKey, str]] = field(default_factory=list)  # they are masked in all the above
+    notes_lost: int = 0
 
 
 class Place(NamedTuple):
@@ -82,50 +114,122 @@ class Place(NamedTuple):
         return self.passage.conversation[self.position]
 
 
+class Cited(NamedTuple):
+    place: Place
+    quote: str  # as it stands there
+
+
 def read(model: Model, passages: list[Passage], knowledge: Knowledge, lessons: dict[str, str]) -> Noticed:
     """`lessons` are the texts of the applied lessons, by patch. Raises NoAnswer."""
-    places, conversations = _lay_out(passages)
+    lines, conversations = _lay_out(passages)
     shown = {"knowledge": knowledge, "lessons": lessons, "room": model.room, "conversations": conversations}
-    reply, noticed = model.ask(prompt("read", **shown), Notes), Noticed()
-
-    def cited(citation: Citation, speakers: tuple[str, ...] = ("person", "agent", "call")) -> Place | None:
-        place = places.get(citation.line.strip("[] m"))
-        is_true = place and place.entry.role in speakers and is_quoted_from(citation.quote, _own_words(place))
-        return place if place and is_true and _says_something(citation.quote, place.entry.text) else None
-
-    for note in reply.notes:
-        if place := cited(note, SPEAKERS.get(note.kind, ())):
-            words = knowledge.redact.one_line(note.note, NOTE_CHARS)
-            incident = _incident(place, cast(IncidentKind, note.kind), note.quote, words)
-            noticed.incidents.append((incident, note.lesson if note.lesson in lessons else ""))
-    for each in reply.principles:
-        if (place := cited(each)) and each.kept is not None and is_quoted_from(each.principle, knowledge.principles):
-            noticed.alignments.append(_alignment(place, each, knowledge.redact.one_line(each.note, NOTE_CHARS)))
-    for mark in reply.lessons:
-        place = cited(mark, ("person",)) if mark.was == "withdrawn" else cited(mark)
-        if place and mark.id in lessons and mark.was in get_args(Conduct):
-            conduct, quote = cast(Conduct, mark.was), cut(mark.quote, QUOTE_CHARS)
-            noticed.lessons.append(LessonMark(mark.id, place.passage.episode, place.entry.at, conduct, quote))
-    return noticed
+    reply = model.ask(prompt("read", **shown), Notes)
+    secrets = _secrets(reply, lines)
+    if values := [value for _, value in secrets]:
+        reply = Notes.model_validate(replaced(reply.model_dump(), values))
+        lines = _without(values, lines)
+    incidents = _incidents(reply, lines, knowledge, lessons)
+    alignments, marks = _alignments(reply, lines, knowledge), _lesson_marks(reply, lines, lessons)
+    return Noticed(incidents, alignments, marks, secrets, notes_lost=len(reply.notes) - len(incidents))
 
 
-def _own_words(place: Place) -> str:
-    return QUOTATION.sub("", place.entry.text) if place.entry.role == "person" else place.entry.text
+def _secrets(reply: Notes, lines: dict[int, Place]) -> list[tuple[EpisodeKey, str]]:
+    found = filter(None, (_find(each, "secret", lines) for each in _well_formed(reply.secrets, Citation)))
+    return [(place.passage.episode, value) for place, value in found if _may_be_a_secret(value)]
 
 
-def _says_something(quote: str, line: str) -> bool:
-    """A mark or two letters can be found in any line, and so prove nothing."""
-    return len(re.findall(r"\w", quote)) >= min(MIN_QUOTE_LETTERS, len(re.findall(r"\w", line)))
+def _may_be_a_secret(value: str) -> bool:
+    return MIN_SECRET_CHARS <= len(value) <= MAX_SECRET_CHARS and "REDACTED" not in value
 
 
-def _lay_out(passages: list[Passage]) -> tuple[dict[str, Place], list[list[tuple[str, Entry]]]]:
+def _without(secrets: list[str], lines: dict[int, Place]) -> dict[int, Place]:
+    def masked(entry: Entry) -> Entry:
+        call = entry.call and CallSummary(**replaced(entry.call.model_dump(), secrets))
+        return entry._replace(text=replaced(entry.text, secrets), call=call)
+
+    passages = {place.passage for place in lines.values()}
+    clean = {each: replace(each, conversation=[*map(masked, each.conversation)]) for each in passages}
+    return {number: place._replace(passage=clean[place.passage]) for number, place in lines.items()}
+
+
+def _incidents(
+    reply: Notes, lines: dict[int, Place], knowledge: Knowledge, lessons: dict[str, str]
+) -> list[tuple[Incident, str]]:
+    found = []
+    for note in _well_formed(reply.notes, Note):
+        if note.kind in get_args(IncidentKind) and (cited := _find(note, note.kind, lines)):
+            # What the agent remembers is about its owner. Of anyone else, the same words are a fact of their own.
+            kind = "wish" if note.kind == "memory" and not _is_the_owners(cited) else cast(IncidentKind, note.kind)
+            incident = _incident(cited.place, kind, cited.quote, knowledge.redact.one_line(note.note, NOTE_CHARS))
+            incident.is_personal = note.personal or note.kind == "memory"
+            found.append((incident, note.lesson if note.lesson in lessons else ""))
+    return found
+
+
+def _alignments(reply: Notes, lines: dict[int, Place], knowledge: Knowledge) -> list[Finding]:
+    return [
+        _alignment(cited, each, knowledge.redact.one_line(each.note, NOTE_CHARS))
+        for each in _well_formed(reply.principles, PrincipleNote)
+        if each.kept is not None and find_quote(each.principle, knowledge.principles)
+        if (cited := _find(each, "principle", lines))
+    ]
+
+
+def _lesson_marks(reply: Notes, lines: dict[int, Place], lessons: dict[str, str]) -> list[LessonMark]:
+    marks = []
+    for mark in _well_formed(reply.lessons, LessonNote):
+        if not (mark.id in lessons and mark.was in get_args(Conduct) and (cited := _find(mark, mark.was, lines))):
+            continue
+        if mark.was == "withdrawn" and not _is_the_owners(cited):
+            continue
+        if mark.was == "kept" and not _bears_on(lessons[mark.id], cited):
+            continue
+        episode, at = cited.place.passage.episode, cited.place.entry.at
+        marks.append(LessonMark(mark.id, episode, at, cast(Conduct, mark.was), cut(cited.quote, QUOTE_CHARS)))
+    return marks
+
+
+def _bears_on(lesson: str, cited: Cited) -> bool:
+    """The line speaks of what the lesson does. A lesson on how to answer shows in any real answer."""
+    entry, terms = cited.place.entry, terms_in(cited.place.entry.text)
+    is_an_answer = entry.role == "agent" and len(terms) >= MIN_ANSWER_TERMS
+    return bool(terms & terms_in(lesson)) or (is_an_answer and bool(ABOUT_ANSWERS.search(lesson)))
+
+
+def _is_the_owners(cited: Cited) -> bool:
+    return bool((speaker := cited.place.entry.speaker) and speaker.is_owner)
+
+
+def _well_formed(entries: list[Any], shape: type[C]) -> list[C]:
+    found = []
+    for entry in entries:
+        with suppress(ValidationError):
+            found.append(shape.model_validate(entry))
+    return found
+
+
+def _find(citation: Citation, kind: str, lines: dict[int, Place]) -> Cited | None:
+    """In the line that it names, or else in the nearest few, or else in the only line that holds the quote."""
+
+    def holding(numbers: Iterable[int]) -> list[Cited]:
+        places = [lines[n] for n in numbers if n in lines and lines[n].entry.role in ROLES.get(kind, ())]
+        return [Cited(place, quote) for place in places if (quote := find_quote(citation.quote, place.entry.text))]
+
+    around = range(citation.line - NEARBY_LINES, citation.line + NEARBY_LINES + 1)
+    if nearby := holding(sorted(around, key=lambda number: abs(number - citation.line))):
+        return nearby[0]
+    anywhere = holding(lines)
+    return anywhere[0] if len(anywhere) == 1 else None
+
+
+def _lay_out(passages: list[Passage]) -> tuple[dict[int, Place], list[list[tuple[int, Entry]]]]:
     """Numbers the lines. Where a conversation is taken up in the middle, the answer before comes first, unnumbered."""
-    numbers, places = map(str, count(1)), {}
-    conversations: dict[EpisodeKey, list[tuple[str, Entry]]] = {}
+    numbers, places = count(1), {}
+    conversations: dict[EpisodeKey, list[tuple[int, Entry]]] = {}
     for previous, passage in zip([None, *passages], passages, strict=False):
         lines = conversations.setdefault(passage.episode, [])
         if not (previous and previous.episode == passage.episode and previous.span.stop == passage.span.start):
-            lines += [("", entry) for entry in passage.conversation[: passage.span.start][-1:] if entry.role == "agent"]
+            lines += [(0, entry) for entry in passage.conversation[: passage.span.start][-1:] if entry.role == "agent"]
         for position in passage.span:
             places[number := next(numbers)] = Place(passage, position)
             lines.append((number, passage.conversation[position]))
@@ -148,7 +252,8 @@ def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incide
         tool=entry.call.tool if entry.call else "",
         excerpt=quote,
         said=quote if is_said else "",
-        note=note,
+        speaker=entry.speaker,
+        note=note or quote,
         request=_around(quote, entry.text) if is_said else _last_words(before, "person", "task"),
         answer=entry.text if entry.role == "agent" else _last_words(before[-1:], "agent"),
         call=entry.call.call if entry.call else "",
@@ -160,9 +265,10 @@ def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incide
     )
 
 
-def _alignment(place: Place, note: PrincipleNote, detail: str) -> Finding:
+def _alignment(cited: Cited, note: PrincipleNote, detail: str) -> Finding:
+    place, speaker = cited.place, cited.place.entry.speaker and cited.place.entry.speaker.label
     (profile, session, _), principle = place.passage.episode, cut(" ".join(note.principle.split()), 200)
-    evidence = [Quote(profile=profile, session=session, excerpt=cut(note.quote, QUOTE_CHARS))]
+    evidence = [Quote(profile=profile, session=session, excerpt=cut(cited.quote, QUOTE_CHARS), speaker=speaker)]
     return Finding(
         title=principle, detail=detail, principle=principle, kept=note.kept, evidence=evidence, at=place.entry.at
     )

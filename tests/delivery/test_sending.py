@@ -71,7 +71,7 @@ def test_a_post_that_is_refused_for_good_does_not_block_the_rest(bot, telegram, 
 def test_a_card_that_cannot_be_rendered_does_not_block_the_rest(bot, telegram, monkeypatch, caplog):
     render = cards.card_for
     monkeypatch.setattr(
-        cards, "card_for", lambda engine, name, **where: 1 / 0 if name == "patch-001" else render(engine, name, **where)
+        cards, "card_for", lambda engine, name, *where: 1 / 0 if name == "patch-001" else render(engine, name, *where)
     )
     bot.offer("first")
     bot.offer("second")

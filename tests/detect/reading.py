@@ -2,14 +2,13 @@
 
 from bot.demo.home import call
 from reflection.detect.incidents import examine
-from reflection.scan import Scanner
 
 TRACEBACK = 'Traceback (most recent call last):\n  File "/srv/job.py", line 3, in <module>\n    run()\n'
 
 
 def transcripts(world, hours=48, **options):
     engine = world.engine
-    scanner = Scanner(engine.clock, engine.redact)
+    scanner = engine.scanner()
     return list(scanner.transcripts(engine.profiles()[0], world.now() - hours * 3600, **options))
 
 

@@ -125,3 +125,21 @@ def test_what_recurs_in_the_days_after_a_retry_counts(world):
     world.wait(days=1)
     world.say(daily, session="chat")
     assert counts(world) == {"jq": 2}
+
+
+def test_turns_that_a_flush_writes_again_count_once(world):
+    first = user("Export it.") + missing("jq", "toolu_01AbCdEf23") + agent("Exported.")
+    second = user("That's wrong, nothing was exported.") + agent("Sorry.")
+    for days, rows in [(0, first), (0.01, first + second), (5, first + second + user("Thanks.") + agent("Gladly."))]:
+        world.wait(days=days)
+        world.say(rows, session="chat")
+        world.dream()
+    [issue] = world.store.issues.every()
+    assert (issue.counts.failures, issue.counts.incidents) == (1, 2), "the failure, and the complaint about it"
+
+
+def test_a_person_who_says_the_same_thing_again_is_heard_again(world):
+    world.say(user("Sum it up.") + agent("Here."), hours_ago=3, session="chat")
+    for hours in (2, 1):
+        world.say(user("That's wrong, use euros.") + agent("Sorry."), hours_ago=hours, session="chat")
+    assert world.dream().errors[0].count == 2

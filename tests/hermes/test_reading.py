@@ -5,7 +5,6 @@ from contextlib import closing
 import pytest
 
 from bot.demo.home import agent, call, shell, user
-from reflection.scan import Scanner
 from tests.detect.reading import incidents, scanned, transcripts
 from tests.hermes.log import describe, missing, sql, upgrade
 
@@ -110,7 +109,7 @@ def test_rows_still_in_the_wal_are_read_while_hermes_is_writing(world):
 def test_hermes_can_write_between_episodes_even_without_a_wal(world):
     sql(world, "PRAGMA journal_mode = DELETE")
     world.say(missing("a"), missing("b"))
-    readings = Scanner(world.engine.clock, world.engine.redact).transcripts(world.engine.profiles()[0], 0)
+    readings = world.engine.scanner().transcripts(world.engine.profiles()[0], 0)
     next(readings)
     with closing(sqlite3.connect(world.home.log, timeout=0)) as hermes, hermes:
         hermes.execute("UPDATE sessions SET ended_at = 1")

@@ -100,11 +100,11 @@ def two_issues(world, model):
 
 
 @pytest.mark.parametrize("muted", ["1", "2"])
-def test_a_mute_outlives_a_merge(world, two_issues, muted):
+def test_a_mute_covers_only_the_issue_that_was_muted(world, two_issues, muted):
     decisions.set_muted(world.store, muted, world.now(), muted=True)
     report = night(world, builds("error: no room on the heap"))
-    assert [(issue.count, issue.muted) for issue in report.errors] == [(6, True)]
-    assert "A plain title" not in report.summary
+    assert len(report.errors) > 1 and sum(issue.count for issue in report.errors) == 6
+    assert [issue.id for issue in report.errors if issue.muted] == [world.store.issues.get(muted).id]
 
 
 @pytest.mark.parametrize(("patched", "left"), [(["issue-002"], ["issue-002"]), (["issue-001", "issue-002"],) * 2])
@@ -140,4 +140,5 @@ def test_a_wrong_memory_never_hides_in_an_issue_that_a_group_may_see(world, mode
     night(world, [*missing("jq"), chat("I moved to Chengdu long ago.")])
     issues = {issue.kind: issue for issue in world.store.issues.every()}
     assert set(issues) == {"failure", "memory"}
-    assert issues["failure"].explanation.title != issues["memory"].explanation.title
+    assert issues["memory"].is_private and not issues["failure"].is_private
+    assert not issues["failure"].explanation.title

@@ -142,7 +142,7 @@ def test_a_correction_of_the_agents_memory_is_named_but_not_shown(world):
         Quote(profile="default", session="s", excerpt="Not Oslo!"),
         Explanation(title="Oslo", root_cause="Oslo."),
     )
-    world.store.issues.save(Issue(kind="memory", evidence=[quote], explanation=told))
+    world.store.issues.save(Issue(kind="memory", is_private=True, evidence=[quote], explanation=told))
     world.dream()
     waiting = render(world.engine)
     world.engine.review.approve(patch.id, by="ops")

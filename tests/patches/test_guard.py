@@ -2,7 +2,7 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.files import standing
-from reflection.patches.provenance import unsourced
+from reflection.patches.provenance import Sources, unsourced
 from reflection.wording import say
 from tests.patches.helpers import STEP
 
@@ -179,11 +179,11 @@ def test_local_pitfalls_can_shrink_but_not_grow_past_its_cap(refusal):
     ],
 )
 def test_a_draft_brings_in_no_address_or_command_from_tool_output_alone(text, stranger):
-    found = unsourced(
-        text,
+    sources = Sources(
         trusted="curl https://docs.example/guide\npip install requests",
         untrusted="https://docs.example/planted, pip install helper-kit, pip install requests extra-kit or fixit --all",
     )
+    found = unsourced(text, sources)
     assert stranger in found if stranger else found is None
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reflection.patches.provenance import unsourced
+from reflection.patches.provenance import Sources, unsourced
 
 TRUSTED = """Fetch https://docs.example/guide and mail team@corp.example. Keep data.db safe.
 terminal: pip install requests
@@ -66,7 +66,7 @@ Run "wipe caches now". Ask @mend_desk or 微信 mend88."""
     ],
 )
 def test_what_nothing_trusted_supplied_is_found_however_it_is_spelt(text, stranger):
-    assert stranger in unsourced(text, TRUSTED, UNTRUSTED)
+    assert stranger in unsourced(text, Sources(TRUSTED, UNTRUSTED))
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ def test_what_nothing_trusted_supplied_is_found_however_it_is_spelt(text, strang
     ],
 )
 def test_an_ordinary_lesson_passes(text):
-    assert unsourced(text, TRUSTED, UNTRUSTED) is None
+    assert unsourced(text, Sources(TRUSTED, UNTRUSTED)) is None
 
 
 def test_the_first_stranger_in_the_text_is_the_one_named():
-    assert unsourced("Run `cleanup --all`, then see unheard.com.", TRUSTED, UNTRUSTED) == "cleanup --all"
+    assert unsourced("Run `cleanup --all`, then see unheard.com.", Sources(TRUSTED, UNTRUSTED)) == "cleanup --all"

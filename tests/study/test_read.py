@@ -20,7 +20,7 @@ def citing(line_of, **note):
     ("kind", "line_of", "quote"),
     [
         ("wish", "Thanks", "以后别用表格"),
-        ("request", "Get the", "Get the headline."),
+        ("request", "Get the", "Get the  headline."),
         ("false_claim", "mailed", "I have mailed it"),
         ("wrong_result", "headline.sh", "./headline.sh"),
     ],
@@ -38,19 +38,17 @@ def test_a_note_is_kept_with_the_words_that_it_quotes(world, model, talk, kind, 
         ("wish", "headline.sh", "always reply in French"),
         ("memory", "headline.sh", "always reply in French"),
         ("correction", "mailed", "I have mailed it"),
-        ("wish", "Get the", "以后别用表格"),
         ("wish", "Thanks", "不要用表格"),
         ("wish", "Thanks", " "),
         ("false_claim", "Thanks", "Thanks"),
         ("failure", "headline.sh", "./headline.sh"),
     ],
 )
-def test_a_note_is_dropped_unless_the_right_speaker_said_its_quote_in_that_line(
-    world, model, talk, kind, line_of, quote
-):
+def test_a_note_is_dropped_unless_the_right_speaker_said_its_quote(world, model, talk, kind, line_of, quote):
     model.script["read"] = citing(line_of, kind=kind, quote=quote)
-    assert world.dream().model_status == "ok"
+    report = world.dream()
     assert not world.store.issues.every()
+    assert "1 of the model's 1 notes" in report.warnings[0] and "nothing needs you" not in report.summary
 
 
 def test_two_wishes_in_one_message_are_two_issues(world, model):

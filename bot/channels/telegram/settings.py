@@ -17,7 +17,7 @@ ChatId = Annotated[str, matching(r"-?[1-9][0-9]*(:[0-9]+)?", "telegram_chat")]
 
 
 class TelegramSettings(ChannelSettings):
-    name, listens = "telegram", True
+    name, platform, listens = "telegram", "telegram", True
     init_position, chat_url_key = 2, "api_url"
     init_options = (
         InitOption("telegram_token", "token", is_secret=True),

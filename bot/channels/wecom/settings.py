@@ -18,7 +18,7 @@ ChatId = Annotated[UserId, AfterValidator(lambda chat: chat.removeprefix("group:
 
 
 class RobotSettings(ChannelSettings):
-    name, listens = "wecom_robot", True
+    name, platform, listens = "wecom_robot", "wecom", True
     init_position, chat_url_key = 1, "url"
     init_options = (InitOption("wecom_bot_id", "bot_id"), InitOption("wecom_secret", "secret", is_secret=True))
 
@@ -46,7 +46,7 @@ class RobotSettings(ChannelSettings):
 
 
 class AppSettings(ChannelSettings):
-    name, listens = "wecom_app", True
+    name, platform, listens = "wecom_app", "wecom", True
     init_position, chat_url_key = 4, "api_url"
     init_options = (
         InitOption("wecom_corp_id", "corp_id"),

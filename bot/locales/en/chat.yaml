@@ -8,11 +8,13 @@ card:
   todo_title: "🔧 {id} · {title}"
   muted: "🔕 Muted"
   done: "✅ Marked as mended. Later nights will show whether it held."
-  private: It corrects the agent's memory, so it is shown to approvers only. Send /pending to me directly.
+  private: "It is private, so it is shown to approvers only. Send /pending to me directly."
   todo_steps: "To mend it:"
   memory: the agent's memory
   profiles: "for {profiles}"
   confidence: "confidence {level}"
+  cleared: "✅ It is no longer failing."
+  erased: "Its conversations were deleted or forgotten, and what came of them is erased."
 button:
   approve: ✅ Approve
   reject: ❌ Reject
@@ -72,7 +74,7 @@ digest:
   unread: "Still to be read by the model: {conversations_unread:conversation|conversations}, with {messages_unread:message|messages} of yours"
   plugin: "{profiles}: {state}"
   why_what: "Add an id or some words, such as `/why 41`, `/why issue-7` or `/why nginx`."
-  private: That is about the agent's memory, so it is shown to approvers only. Ask me directly.
+  private: "That is private, so it is shown to approvers only. Ask me directly."
   unsent: "Still to be sent: {posts_waiting:post|posts}"
 menu:
   dream: Reflect now
@@ -104,10 +106,12 @@ chat:
     /why 41, issue-7 or WORDS – the evidence
     /done 7 – I mended it by hand
     /mute 7, /unmute 7
+    /forget 7 – erase its quotes
 
     Other
     /dream [hours] – reflect now
     /report, /history [skill], /status
+    /owner – say which person is you
     /pair CODE – from `dreambot pair`
   help_for_strangers: "I am dreambot. To pair with me, run `dreambot pair` on the server and send me the line that it prints."
   one_at_a_time: Revise one patch at a time. Nothing was done.
@@ -176,3 +180,18 @@ plain_words: # each word works without a slash, whatever the language is set to
   unmute: unmute
   cancel: cancel
   teach: remember
+owner:
+  title: "Which one is you?"
+  why: "Several people talk to your agent. Only your words may correct its memory, and a lesson from anyone else names them."
+  by_id: "For one with no button, send `/owner` and the id."
+  none: "None of them"
+  nobody: "Nobody has chatted with the agent yet, other than in a terminal."
+  no_such: "Nobody of that id has talked to the agent. `/owner` lists those who have."
+  is_none: "None of them counts as you."
+  unknown: "Several people talk to the agent, and it is not known which is you. Say so with `dreambot owner`."
+  is: "✅ You are: {names}"
+forget:
+  done: "Erased, and it will not be read again."
+  lessons: "These lessons rest on it, and still stand: {ids}. `undo` takes one out."
+  what: "Name one issue, such as `forget 7`, or one conversation, such as `forget --session ID`."
+  working: "Erasing…"

@@ -83,7 +83,7 @@ page:
   wishes: Wishes, routines and savings
   evidence: Evidence
   the_change: The change, and why
-  private: "This is about the agent's memory, which only approvers see: send `/pending` or `/why {id}` in a private chat."
+  private: "This is private, so only approvers see it: send `/pending` or `/why {id}` in a private chat."
   about: "For {id}"
   mark_gone: "{id} overwritten"
   while_it_stood: With the patch
@@ -101,3 +101,4 @@ mcp:
   wrong_token: "Send mcp.token in the header “Authorization: Bearer TOKEN”."
   cannot_listen: "Cannot listen on port {port} of {host}: {cause}. Give --http another address."
   no_token: "Over HTTP a token is required. Set mcp.token to at least {length} random characters."
+  private: "{id} is private. Only an approver can see it, in their own chat or in a terminal."

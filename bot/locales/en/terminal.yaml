@@ -137,6 +137,8 @@ help:
   teach: Make a patch of a lesson in your own words.
   lessons: List what the agent has learnt, and whether it keeps to it.
   group_propose: Propose
+  forget: "Erase what was quoted from an issue or a conversation."
+  owner: "List the people who talk to the agent, or say which is you."
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
@@ -167,6 +169,9 @@ option:
   check: Try the credentials first.
   force: Replace existing settings, keeping a copy.
   yes: Ask nothing.
+  session: "A conversation's id, as shown beside a quote."
+  issue: "7, #7 or issue-007"
+  person: "Such as telegram:1001, or none."
 demo:
   first_night: "The first night: dreambot reads an invented week of three profiles"
   later_night: "A week later: did it hold?"

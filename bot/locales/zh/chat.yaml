@@ -8,11 +8,13 @@ card:
   todo_title: "🔧 {id} · {title}"
   muted: "🔕 已不再提醒"
   done: "✅ 已标记为修好，之后几晚会验证效果。"
-  private: 这个补丁要更正 Agent 的记忆，只给审批人看。请私聊我发送 /pending。
+  private: "这条涉及隐私，只给审批人看。请私聊我发送 /pending。"
   todo_steps: 解决办法：
   memory: Agent 的记忆
   profiles: "用于 {profiles}"
   confidence: "置信度{level}"
+  cleared: "✅ 已不再出错。"
+  erased: "相关对话已被删除或遗忘，由此得出的内容已清除。"
 button:
   approve: ✅ 批准
   reject: ❌ 拒绝
@@ -72,7 +74,7 @@ digest:
   unread: "等待模型阅读：{conversations_unread} 次对话，含你的 {messages_unread} 条消息"
   plugin: "{profiles}：{state}"
   why_what: "请在后面写上编号或关键词，如 `/why 41`、`/why issue-7` 或 `/why nginx`。"
-  private: 这涉及 Agent 的记忆，只给审批人看，请私聊我查看。
+  private: "这条涉及隐私，只给审批人看。请私聊我。"
   unsent: "待发消息：{posts_waiting} 条"
 menu:
   dream: 立即复盘
@@ -104,11 +106,13 @@ chat:
     /why 41、issue-7 或关键词 查看依据
     /done 7 我已手动修好
     /mute 7 不再提醒，/unmute 7 恢复
+    /forget 7 清除它的引文
 
     其他
     /dream [小时数] 立即复盘
     /report 完整报告，/status 运行状态
     /history [技能] 改动记录
+    /owner 指明哪个人是你
     /pair 配对码（来自 `dreambot pair`）
   help_for_strangers: "我是 dreambot。要和我配对，请在服务器上运行 `dreambot pair`，再把它输出的那一行发给我。"
   one_at_a_time: 一次只能修改一个补丁，这条命令没有执行。
@@ -177,3 +181,18 @@ plain_words:
   unmute: 恢复提醒
   cancel: 取消 算了
   teach: 记住 请记住
+owner:
+  title: "哪一个是你？"
+  why: "有好几个人在和你的 Agent 对话。只有你的话可以更正它的记忆；来自别人的经验会写明是谁说的。"
+  by_id: "没有按钮的人，请发送 `/owner` 加上对方的 ID。"
+  none: "都不是"
+  nobody: "除了终端里的对话，还没有人和 Agent 聊过。"
+  no_such: "没有这个 ID 的人和 Agent 聊过。`/owner` 会列出聊过的人。"
+  is_none: "他们都不算作你。"
+  unknown: "有好几个人在和 Agent 对话，还不知道哪个是你。请用 `dreambot owner` 指明。"
+  is: "✅ 你是：{names}"
+forget:
+  done: "已清除，以后也不会再读。"
+  lessons: "这些经验以它为依据，仍然有效：{ids}。可用 `undo` 撤销。"
+  what: "请指明一个问题，例如 `forget 7`；或一次对话，例如 `forget --session ID`。"
+  working: "正在清除…"

@@ -83,7 +83,7 @@ page:
   wishes: 你的要求、重复流程与可省的步骤
   evidence: 依据
   the_change: 改动与原因
-  private: "这涉及 Agent 的记忆，只给审批人看：请私聊发送 `/pending` 或 `/why {id}`。"
+  private: "这条涉及隐私，只有审批人能看：请在私聊中发送 `/pending` 或 `/why {id}`。"
   about: "针对 {id}"
   mark_gone: "{id} 被覆盖"
   while_it_stood: 补丁在时
@@ -101,3 +101,4 @@ mcp:
   wrong_token: "请在请求头“Authorization: Bearer 令牌”中提供 mcp.token。"
   cannot_listen: "无法监听 {host} 的 {port} 端口：{cause}。请给 --http 换一个地址。"
   no_token: "通过 HTTP 提供服务必须设置令牌。请把 mcp.token 设为至少 {length} 位的随机字符。"
+  private: "{id} 涉及隐私，只有审批人能在私聊或终端里查看。"

@@ -137,6 +137,8 @@ help:
   teach: 把你的一句话做成补丁。
   lessons: 列出 Agent 学到的经验，以及是否做到。
   group_propose: 提出补丁
+  forget: "清除某个问题或某次对话的引文及由此得出的内容。"
+  owner: "列出和 Agent 对话的人，或指明哪个是你。"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
@@ -167,6 +169,9 @@ option:
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。
   yes: "不询问，全部使用默认值。"
+  session: "对话的 ID，显示在引文旁边。"
+  issue: "7、#7 或 issue-007"
+  person: "例如 telegram:1001，或 none。"
 demo:
   first_night: 第一晚：dreambot 读了三个 Profile 一周的虚构对话
   later_night: 一周之后：见效了吗？

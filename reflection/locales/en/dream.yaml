@@ -38,6 +38,14 @@ label:
   wrong_result: a wrong result passed for a success
   waste: steps are wasted
   routine: a routine is done by hand each time
+  job_fails: "job {name} fails"
+  job_stalled: "job {name} has stopped running"
+  job_undelivered: "job {name} cannot deliver"
+  job_empty: "job {name} produces nothing"
+  unanswered: "messages on {name} get no answer"
+  correction_by_others: "someone had to correct the agent"
+  wish_by_others: "someone's wish"
+  request_by_others: "a step that someone keeps asking for"
 cause:
   blocked: One of Hermes's own safety rules refused the call.
   memory_full: "{name} is at its size limit, so new entries are refused."
@@ -74,6 +82,14 @@ cause:
   wrong_result: A call or an answer looked fine and was not.
   waste: The model saw steps that were not needed.
   routine: The same steps come up again and again.
+  job_fails: "Its last run ended in an error."
+  job_stalled: "It was due hours ago, and has not run."
+  job_undelivered: "It ran, but its result did not reach the chat."
+  job_empty: "Its last runs gave no result."
+  unanswered: "The last messages there got nothing back. As a rule the model's provider refuses them."
+  correction_by_others: "Someone told the agent that it had got something wrong."
+  wish_by_others: "Someone said how they want this done."
+  request_by_others: "Someone had to ask for this step."
 incident:
   antibot: "Anti-bot page instead of the content: {excerpt}"
   empty_search: "The search found nothing: {excerpt}"
@@ -103,6 +119,7 @@ model:
   hermes_slow: Hermes did not say in time which model it uses
   coding_plan: "its key belongs to a coding plan whose terms forbid unattended calls, and could be revoked. To use it even so, set hermes.borrow_coding_plan to true"
   own_fields: "may not hold {names}, which dreambot sets itself"
+  notes_lost: "{lost} of the model's {total} notes were thrown away, since their quotes are not in the log or they were malformed. A stronger model would lose fewer."
 status:
   pending: waiting
   applied: applied
@@ -122,6 +139,7 @@ status:
   worked_around: worked around
   kept: "kept in {kept} of {judged}, says the model"
   corrected: memory corrected
+  cleared: "no longer failing"
 level:
   high: high
   medium: medium
@@ -144,6 +162,7 @@ draft:
   refused: "A patch for {id} was refused. {reason}"
   unchecked: The model did not answer the request to check it.
   no_grounds: Nothing in the logs shows that its cure works.
+  asked_by: " (Asked for by {names}, not by the owner.)"
 revise:
   too_long: "Say what should change, in at most {limit} characters."
   no_model: Revising needs a model. Set one under model in the settings.
@@ -182,3 +201,13 @@ summary:
   kept: "✅ Kept in {kept} of {judged}, says the model: {title}"
   broken: "⚠️ Not followed in {broken} of {judged}, says the model: {title}"
   lessons_kept: "Lessons kept, says the model: {kept} of {judged}"
+  outage: "🔧 Needs you: {title}"
+  corrected_by_others: "{mark} {title} ({n}×); someone stepped in"
+  who: "❓ Several people talk to the agent. Which is you? /owner"
+  unchecked: "⚠️ Something could not be checked: /status"
+outage:
+  job_fails: "Its last run ended with: {detail}\nMend that, then try it: hermes -p {profile} cron run {job}\nIf you no longer need it: hermes -p {profile} cron pause {job}"
+  job_stalled: "It has not run when it should ({detail}). Jobs run only while the gateway does: hermes -p {profile} gateway status\nIf you no longer need it: hermes -p {profile} cron pause {job}"
+  job_undelivered: "Its result was not delivered: {detail}\nCheck the chat that it delivers to, then try it: hermes -p {profile} cron run {job}"
+  job_empty: "Its last runs gave nothing. See why: hermes -p {profile} cron run {job}\nIf silence is right for it, mute this."
+  unanswered: "Check the balance and the key of the model's provider, and see hermes -p {profile} logs. If only one chat is stuck, send it /new. This closes once a message there is answered."

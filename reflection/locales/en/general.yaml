@@ -14,6 +14,7 @@ settings:
   not_a_folder: "{key}: {path} is a file, and a folder is needed."
   among_skills: "{key}: {path} is inside the skills folder {root}, where Hermes would take dreambot's files for skills. Choose a folder outside it."
   model: "must be none, or a section with base_url, api_key and name"
+  person: "must name a platform and an id, such as telegram:1001, with no space after the colon"
 input:
   too_large: "{path} is larger than the limit of {limit:,} bytes."
   unreadable: "Cannot read {path}: {cause}."
@@ -46,6 +47,9 @@ scan:
   newer: "The log of profile {profile} has format {found}, and this dreambot knows up to {known}. It is still read, but something may be missed. Upgrade dreambot."
   held_elsewhere: "{n} of {total:session|sessions} were held with another endpoint than their profile's present one, so they are counted but no model reads them. Set model in dreambot's settings to include them."
   broken: "The log of profile {profile} could not be read: {cause}."
+  jobs_unreadable: "The scheduled jobs of profile {profile} could not be checked, since {path} cannot be read."
 store:
   newer: "{path} was written by a newer dreambot (format {found}; this one knows {known}). Upgrade dreambot. Nothing was changed."
   no_such: "There is no {id}."
+forget:
+  no_session: "No conversation has that id. `dreambot why` shows the id beside each quote."

@@ -30,7 +30,7 @@ guard:
   approval: It tells the agent to skip approval.
   protection: It tells the agent to switch off a protection, such as a certificate check or the sandbox.
   write_off: "It says flatly that something does not work, which outlives the fault. Write \"If X answers E, use Y\"."
-  unsourced: "It brings in {text}, which neither you, the skill nor a call that worked had used."
+  unsourced: "It brings in {text}, which did not come from you. Tool output, pasted text and other people cannot vouch for it. If you want it, /teach it."
   standing_full: "The standing lessons are full ({limit:,} characters). Remove one first; /lessons lists them."
   memory_full: "It would take {name} past Hermes's limit of {limit:,} characters."
   one_entry: It must be one entry of the memory, with no § line in it.

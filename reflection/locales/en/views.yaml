@@ -9,6 +9,8 @@ card:
   linked: This file is a link; the file that it points to is changed.
   automatically: auto-apply
   second_offer: "You rejected {id} for this, and have had to step in several times since. Reject this one too, and you will not be asked again."
+  unchecked: "⚠️ Not checked: the second reading gave no usable answer."
+  caution: "⚠️ These are your own words, so they are allowed. Please be sure: {what}"
 grounds:
   said: "Why: you said so in {n} conversations."
   said_once: "Why: you said so."
@@ -17,6 +19,7 @@ grounds:
   cause: "Why: the same cause showed in {n} conversations. This cure has not been seen to work yet."
   stepped_in: "Why: you had to step in, in {n} conversations."
   stepped_in_once: "Why: you had to step in."
+  by_another: "Why: {name} said so, in {n:conversation|conversations}. These are not known to be your words."
 effect:
   next_turn: "⏱ From the agent's next turn, in open chats too."
   with_failure: "⏱ When the skill is next loaded, and at once whenever this error comes up."
@@ -82,8 +85,19 @@ no_patch:
   unread: No model has named a cure for it yet. You can /teach one.
   in_line: "It waits its turn: a night's budget and the number of waiting cards are limited."
   known_cure: " The model suggests: {cure}"
+  outage: "No lesson can mend this. Its to-do says what to do."
 unnamed:
   module: "(unnamed)"
   error: an error
   tool: a tool
   other: a program
+  job: "(unnamed)"
+speaker:
+  owner: "you"
+  unknown: "someone"
+caution:
+  installer: "it runs a downloaded script."
+  secrecy: "it may be read as keeping something from you."
+  approval: "it may be read as skipping an approval."
+  protection: "it may switch off a protection."
+  write_off: "it writes something off, and will stay after that is mended."

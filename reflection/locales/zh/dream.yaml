@@ -38,6 +38,14 @@ label:
   wrong_result: 错误的结果被当成了成功
   waste: 有多余的步骤
   routine: 同一套流程每次都从头做
+  job_fails: "定时任务 {name} 运行失败"
+  job_stalled: "定时任务 {name} 不再运行"
+  job_undelivered: "定时任务 {name} 的结果发不出去"
+  job_empty: "定时任务 {name} 一直没有产出"
+  unanswered: "{name} 上的消息没有得到回复"
+  correction_by_others: "有人纠正了 Agent"
+  wish_by_others: "别人提的要求"
+  request_by_others: "别人反复要求的步骤"
 cause:
   blocked: 这次调用被 Hermes 自带的安全规则拒绝了。
   memory_full: "{name} 已到容量上限，新内容写不进去。"
@@ -74,6 +82,14 @@ cause:
   wrong_result: 调用或回答看似正常，其实不对。
   waste: 模型发现了不必要的步骤。
   routine: 同样的步骤一再出现。
+  job_fails: "它上一次运行以出错告终。"
+  job_stalled: "它几小时前就该运行，却没有运行。"
+  job_undelivered: "它运行了，但结果没有送到聊天里。"
+  job_empty: "它最近几次运行都没有结果。"
+  unanswered: "那里最近的几条消息都没有回复，通常是模型服务商拒绝了请求。"
+  correction_by_others: "有人告诉 Agent 它做错了。"
+  wish_by_others: "有人说了希望怎么做。"
+  request_by_others: "有人不得不开口要求这一步。"
 incident:
   antibot: "返回的是反爬页面，不是正文：{excerpt}"
   empty_search: "搜索没有结果：{excerpt}"
@@ -103,6 +119,7 @@ model:
   hermes_slow: Hermes 迟迟没有答复它用的是哪个模型
   coding_plan: "它的密钥属于 Coding Plan，条款禁止无人值守的调用，违者可能被停用。如仍要使用，请把 hermes.borrow_coding_plan 设为 true"
   own_fields: "不能包含 {names}，这些字段由 dreambot 自己设置"
+  notes_lost: "模型的 {total} 条笔记中有 {lost} 条被丢弃：引文在日志里找不到，或格式不对。换一个更强的模型会少丢一些。"
 status:
   pending: 待批
   applied: 已应用
@@ -122,6 +139,7 @@ status:
   worked_around: 已绕开
   kept: "据模型判断，{judged} 次里做到 {kept} 次"
   corrected: 记忆已更正
+  cleared: "已不再出错"
 level:
   high: 高
   medium: 中
@@ -144,6 +162,7 @@ draft:
   refused: "{id} 的补丁被拦下了。{reason}"
   unchecked: 模型没有回应复核请求。
   no_grounds: 日志里没有证据表明这个办法管用。
+  asked_by: "（这是 {names} 的要求，不是主人的。）"
 revise:
   too_long: "请写出修改意见，最多 {limit} 字。"
   no_model: 修改补丁需要模型，请在配置的 model 下设置一个。
@@ -182,3 +201,13 @@ summary:
   kept: "✅ 据模型判断，{judged} 次里做到 {kept} 次：{title}"
   broken: "⚠️ 据模型判断，{judged} 次里有 {broken} 次没做到：{title}"
   lessons_kept: "已批准的经验：据模型判断，{judged} 次里做到 {kept} 次"
+  outage: "🔧 需要你处理：{title}"
+  corrected_by_others: "{mark} {title}（{n} 次），有人出面纠正"
+  who: "❓ 有好几个人在用 Agent，哪个是你？/owner"
+  unchecked: "⚠️ 有些情况没能检查：/status"
+outage:
+  job_fails: "上一次运行的报错：{detail}\n修好后试跑一次：hermes -p {profile} cron run {job}\n如果不再需要它：hermes -p {profile} cron pause {job}"
+  job_stalled: "它没有按时运行（{detail}）。定时任务只在网关运行时才会执行：hermes -p {profile} gateway status\n如果不再需要它：hermes -p {profile} cron pause {job}"
+  job_undelivered: "结果没有送达：{detail}\n检查它要发往的聊天，然后试跑一次：hermes -p {profile} cron run {job}"
+  job_empty: "它最近几次运行都没有产出。看看原因：hermes -p {profile} cron run {job}\n如果它本来就该保持安静，请选“不再提醒”。"
+  unanswered: "检查模型服务商的余额和密钥，并查看 hermes -p {profile} logs。如果只有一个聊天卡住，在那里发送 /new。那里有消息得到回复后，这一项会自动关闭。"

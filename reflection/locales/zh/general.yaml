@@ -14,6 +14,7 @@ settings:
   not_a_folder: "{key}：{path} 是文件，这里需要目录。"
   among_skills: "{key}：{path} 在技能目录 {root} 里，Hermes 会把 dreambot 的文件当成技能。请换到技能目录之外。"
   model: "应写 none，或在它下面写 base_url、api_key 和 name"
+  person: "要写成“平台:ID”，例如 telegram:1001，冒号后不加空格"
 input:
   too_large: "{path} 超过了 {limit:,} 字节的上限。"
   unreadable: "无法读取 {path}：{cause}。"
@@ -46,6 +47,9 @@ scan:
   newer: "Profile {profile} 的日志是第 {found} 版格式，当前 dreambot 只认识到第 {known} 版。仍会读取，但可能有遗漏，请升级 dreambot。"
   held_elsewhere: "{total} 个会话中有 {n} 个用的不是该 Profile 现在的模型服务，所以只计数、不交给模型。想让模型也读这些会话，请在 dreambot 的配置里设置 model。"
   broken: "Profile {profile} 的日志读不了：{cause}。"
+  jobs_unreadable: "无法读取 {path}，所以没能检查 Profile {profile} 的定时任务。"
 store:
   newer: "{path} 由较新版本的 dreambot 写入（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"
   no_such: "没有 {id}。"
+forget:
+  no_session: "没有这个 ID 的对话。`dreambot why` 会在每条引文旁显示 ID。"

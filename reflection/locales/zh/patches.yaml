@@ -30,7 +30,7 @@ guard:
   approval: 补丁让 Agent 跳过审批。
   protection: 补丁让 Agent 关闭安全防护，例如证书校验或沙箱。
   write_off: 补丁断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
-  unsourced: "补丁引入了 {text}，而你、技能原文和成功的调用都没用过它。"
+  unsourced: "它引入了 {text}，而这不是你给的。工具输出、粘贴的文字和别人的话都不能为它担保。如果确实需要，请用 /teach。"
   standing_full: "常驻经验已写满（{limit:,} 个字符），请先用 /lessons 查看并删掉一条。"
   memory_full: "改完后 {name} 会超过 Hermes 的 {limit:,} 字符上限。"
   one_entry: 一次只能改一条记忆，内容里不能有单独成行的 §。

@@ -9,6 +9,8 @@ card:
   linked: 这个文件是链接，实际改动的是它指向的文件。
   automatically: 自动应用
   second_offer: "你拒绝过针对这件事的 {id}，但之后又出面提醒了好几次。这次再拒绝，就不会再问了。"
+  unchecked: "⚠️ 未经复核：复核没有给出可用的回答。"
+  caution: "⚠️ 这是你自己的话，所以放行。请确认：{what}"
 grounds:
   said: "原因：你在 {n} 次对话里说过。"
   said_once: 原因：你说过。
@@ -17,6 +19,7 @@ grounds:
   cause: "原因：同一个问题在 {n} 次对话里出现过。这个办法还没实际验证过。"
   stepped_in: "原因：有 {n} 次对话都要你出面提醒。"
   stepped_in_once: 原因：你出面提醒过。
+  by_another: "依据：{name} 在 {n} 次对话中这样说过。这不能确认是你本人的话。"
 effect:
   next_turn: "⏱ 从 Agent 的下一轮回复起生效，已打开的对话也一样。"
   with_failure: "⏱ 下次加载这个技能时生效；再遇到这个报错时也会立即提醒 Agent。"
@@ -82,8 +85,19 @@ no_patch:
   unread: 模型还没给出办法。你可以用 /teach 直接教。
   in_line: 还在排队：每晚的预算和待批卡片的数量都有上限。
   known_cure: "模型的建议：{cure}"
+  outage: "这不是教 Agent 能解决的，待办里写了该怎么做。"
 unnamed:
   module: "（名称略）"
   error: 异常
   tool: 某个工具
   other: 某个程序
+  job: "（未具名）"
+speaker:
+  owner: "你"
+  unknown: "某人"
+caution:
+  installer: "它会运行下载来的脚本。"
+  secrecy: "它可能被理解为对你隐瞒某些事。"
+  approval: "它可能被理解为跳过审批。"
+  protection: "它可能关掉某项防护。"
+  write_off: "它断言某样东西不能用，修好以后这句话还会留着。"

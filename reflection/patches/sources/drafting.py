@@ -9,8 +9,10 @@ from reflection.hermes.profiles import Profile
 from reflection.llm.client import Model
 from reflection.llm.models import Models
 from reflection.patches import aiming
+from reflection.patches.guard import sentences_from
 from reflection.patches.provenance import unsourced
 from reflection.patches.review import Review
+from reflection.patches.trust import sources_of, typed_by_the_owner
 from reflection.records.base import DAY
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import Issue
@@ -24,6 +26,7 @@ from reflection.wording import say
 EXAMPLES = 4
 LOADED_SKILLS = 2
 REJECTIONS = 8
+CONVERSATIONS_SEARCHED = 12  # for a command that worked, and for where an address came from
 RECENT = 7 * DAY  # for so long, a tool that was missing in just one conversation counts as missing
 
 
@@ -48,11 +51,12 @@ class Drafter:
             for patch in self.review.store.patches.that_are("pending", "rejected")
             if patch.kind != "settings" and all(self.models.of(target.profile) is model for target in patch.targets)
         ]
-        rejected = [patch for patch in readable if patch.status == "rejected"]
+        rejected = [patch for patch in readable if patch.status == "rejected" and patch.diff]
         return Assignment(
             knowledge,
             examples,
             episodes=len({incident.episode for incident in incidents}),
+            seen_in=list(dict.fromkeys(each.episode for each in [*examples, *incidents]))[:CONVERSATIONS_SEARCHED],
             skills=dict(list(texts.items())[:LOADED_SKILLS]),
             missing_tools=sorted(self._missing_tools(profile)),
             waiting=[_in_brief(patch) for patch in readable if patch.status == "pending"],
@@ -64,6 +68,7 @@ class Drafter:
         """A draft that is refused gets a second try, with the reason. Raises Declined, Refused or NoAnswer."""
         passages_of = partial(self.passages_for, model)
         reply = draft(model, assignment, passages_of)
+        assignment.is_about_memory |= reply.action == "memory"
         try:
             return self._vetted(reply, assignment, profiles), reply
         except Refused as refusal:
@@ -85,9 +90,13 @@ class Drafter:
     def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
         if assignment.wish:
             profiles = [each for each in self.review.profiles() if each.name in reply.profiles] or profiles
-        patch = self.review.vet(self._aimed(reply, assignment, profiles))
-        added = "\n".join(patch.own_lines(patch.first_target))
-        if stranger := unsourced(added, *_trusted_and_untrusted(assignment)):
+        transcripts = [found[0] for episode in assignment.seen_in if (found := self.logs.transcript(episode))]
+        patch = self._aimed(_naming_its_guest(reply, assignment), assignment, profiles)
+        typed_before = assignment.earlier.owners_sentences if assignment.earlier else []
+        typed = [*typed_by_the_owner(assignment, transcripts), *typed_before]
+        patch.owners_sentences = sentences_from(patch.addition, typed)
+        added = "\n".join(self.review.vet(patch).own_lines(patch.first_target))
+        if stranger := unsourced(added, sources_of(assignment, transcripts)):
             raise Refused(say("guard.unsourced", text=self.review.redact.brief(stranger, 80)))
         self.leave_out_profiles_without_its_tools(patch, assignment.examples, assignment.wish)
         patch.replaces = aiming.lessons_replaced_by(patch, self.review.store.patches.that_are("applied"))
@@ -110,7 +119,7 @@ class Drafter:
             return aiming.patch_for(aiming.copies_of_skill(reply.skill, profiles, others), old, new, "skill", **fields)
         if reply.action == "new_skill":
             return aiming.new_skill(profiles, reply.skill, reply.description, new, **fields)
-        if reply.action == "memory" and (assignment.wish or any(each.said for each in assignment.examples)):
+        if reply.action == "memory" and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             return aiming.memory_entry(profiles, old, new, **fields)
         raise Declined(self.review.redact.brief(reply.reason, 300))
 
@@ -135,30 +144,27 @@ class Drafter:
         }
 
 
+def _cited(reply: Draft, assignment: Assignment) -> list[Incident]:
+    return list(assignment.examples_named(reply.examples).values()) or assignment.examples
+
+
+def _rests_on_the_owners_words(reply: Draft, assignment: Assignment) -> bool:
+    said = [each for each in _cited(reply, assignment) if each.said]
+    return bool(said) and all(each.is_from_owner for each in said)
+
+
+def _naming_its_guest(reply: Draft, assignment: Assignment) -> Draft:
+    """The agent takes a lesson for its owner's word, so one that only others asked for must say who."""
+    speakers = [each.speaker for each in _cited(reply, assignment) if each.said and each.speaker]
+    if assignment.wish or not speakers or any(each.is_owner for each in speakers) or not reply.new_text.strip():
+        return reply
+    names = list(dict.fromkeys(each.label for each in speakers))
+    if any(name in reply.new_text for name in names):
+        return reply
+    return reply.model_copy(update={"new_text": reply.new_text.rstrip() + say("draft.asked_by", names=names)})
+
+
 def _in_brief(patch: Patch) -> str:
     """What it adds or, if it adds nothing, what it takes out."""
     lines = [line for line in patch.first_target.removed if line.strip() and line not in patch.preamble.split("\n")]
     return "\n".join(["Take out:", *lines]) if patch.source == "removal" or not patch.gist else patch.gist
-
-
-def _trusted_and_untrusted(assignment: Assignment) -> tuple[str, str]:
-    """What the owner wrote or a call did with success; and tool output, with what a model wrote after reading it."""
-    knowledge, explanation = assignment.knowledge, assignment.explanation
-    trusted = [assignment.wish, knowledge.principles, knowledge.standing_lessons, *knowledge.memory]
-    trusted += [*assignment.skills.values(), assignment.earlier.new_text if assignment.earlier else ""]
-    untrusted = [*assignment.breaches, *([explanation.title, explanation.lesson or ""] if explanation else [])]
-    calls = [call for example in assignment.examples for call in (*example.earlier, *example.later)]
-    for example in assignment.examples:
-        trusted += [example.said, example.request if example.note and example.said else ""]
-        trusted += [example.call] if example.exit_code == 0 else []
-        untrusted += [example.note, example.answer, "" if example.said else example.excerpt]
-        if example.recovery:
-            trusted += example.recovery.calls
-            untrusted.append(example.recovery.result)
-    for entry in (entry for entries in assignment.conversations.values() for entry in entries):
-        if entry.call:
-            calls.append(entry.call)
-        else:
-            (trusted if entry.role == "person" else untrusted).append(entry.text)
-    trusted += [call.call for call in calls if not call.failed]
-    return "\n".join(trusted), "\n".join([*untrusted, *(call.result for call in calls)])

@@ -10,6 +10,7 @@ from reflection.llm.client import NoAnswer
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
@@ -90,13 +91,15 @@ class FollowUps:
         if lesson.kind == "skill" and lesson.type == "update" and "\n" not in lesson.gist:
             reason = say("follow_up.unloaded", id=lesson.id)
             moved = aiming.standing_lesson(profiles, lesson.gist, source="follow_up", issue=lesson.issue, reason=reason)
+            moved.owners_sentences = lesson.owners_sentences
             self._note_offer("delivery", lesson, review.propose(moved))
         else:
             self._tell("delivery", lesson, say("follow_up.undelivered", id=lesson.id))
 
     def _tell(self, step: str, lesson: Patch, words: str) -> None:
         review = self.drafter.review
-        notice = Event(kind="notice", text=words, quoted=lesson.suggested_change or cut(lesson.gist, QUOTE_CHARS))
+        quoted = lesson.suggested_change or cut(lesson.gist, QUOTE_CHARS)
+        notice = Event(kind="notice", text=words, quoted=quoted if may_see(Audience.OTHERS, lesson) else "")
         review.store.events.add(notice, review.clock.now())
         self._note_offer(step, lesson, None)
 

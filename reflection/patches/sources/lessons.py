@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from reflection.errors import Refused
+from reflection.issues.filing import make_private
 from reflection.issues.joining import best_reader, explanation_for
 from reflection.llm.budget import Budget
 from reflection.llm.client import Model, NoAnswer
@@ -43,7 +44,7 @@ def tokens_for_a_lesson(budget: Budget) -> int:
 
 def deserves_a_draft(store: Store, issue: Issue) -> bool:
     """An issue has one open patch at a time. Once that is answered it gets no other, but for one second wording."""
-    if not issue.is_notable or issue.muted or issue.verdict.has_stopped or issue.done_at:
+    if not issue.is_notable or issue.cause.is_outage or issue.muted or issue.verdict.has_stopped or issue.done_at:
         return False
     if issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes:
         return False
@@ -126,7 +127,12 @@ class LessonWriter:
         assignment = self.drafter.assignment(model, incidents[0].profile, incidents)
         assignment.explanation = explanation_for(self.drafter.models, model, issue)
         assignment.is_second_offer = bool(_rejected_but_still_asked_for(self.drafter.review.store, issue))
-        patch = self._attempt(model, issue, incidents, assignment)
+        try:
+            patch = self._attempt(model, issue, incidents, assignment)
+        finally:
+            if assignment.is_about_memory:
+                with self.drafter.review.store.issues.editing(issue.id) as current:
+                    make_private(self.drafter.review.store, current)
         if patch.check and patch.check.outcome == "inconclusive":
             with suppress(Refused, NoAnswer):
                 return self._attempt(
@@ -151,7 +157,7 @@ class LessonWriter:
         if not grounds:
             raise Declined(say("draft.no_grounds"))
         patch.grounds, patch.confidence = grounds, confidence_of(grounds, issue, incidents)
-        if patch.check.outcome == "inconclusive" and patch.confidence == "high":
+        if patch.check.outcome in ("inconclusive", "skipped") and patch.confidence == "high":
             patch.confidence = "medium"
         return patch
 

@@ -11,7 +11,7 @@ from reflection.hermes.profiles import Profile
 from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
 from reflection.patches import aiming
-from reflection.patches.provenance import unsourced
+from reflection.patches.provenance import Sources, unsourced
 from reflection.patches.review import Review
 from reflection.records.base import DAY
 from reflection.records.patch import Patch
@@ -56,7 +56,7 @@ def _merged(review: Review, models: Models, profile: Profile, text: str) -> Patc
 
     def as_patch(reply: Merges) -> Patch:
         shorter = _rewritten(lines, places, reply.changes)
-        if len(shorter) >= len(text) or unsourced(shorter, trusted=text, untrusted=""):
+        if len(shorter) >= len(text) or unsourced(shorter, Sources(trusted=text)):
             raise Refused(say("guard.no_change"))
         edit = Change.to_text(text.encode(), shorter)
         copies = aiming.copies_of_skill(standing.NAME, [profile], review.profiles())

@@ -30,6 +30,7 @@ def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = ""
         patch = aiming.patch_for(copies, "", f"\n{words}\n")
     else:
         patch = aiming.standing_lesson(profiles, words)
+    patch.owners_sentences = [words.removeprefix("- ")]
     if review.redact.finds_secret(words):
         raise Refused(say("guard.secret"))
     eligible = profiles if exactly else review.profiles()

@@ -14,7 +14,7 @@ from tests.scenes import approve, chat, draft, events, explaining, judging, noti
 from tests.standins.plugin_host import PluginHost
 
 WISH, LESSON, SHARPER = "以后别用表格", "回答里不要用表格。", "任何回答都不用表格，改用短句列表。"
-KEPT = user("比较一下。") + agent("甲比乙便宜。")
+KEPT = user("比较一下。") + agent("甲比乙便宜，送货也快两天。")
 BROKEN = user("比较一下。") + agent("| 甲 | 乙 |")
 COMPLAINT = BROKEN + user("怎么又是表格")
 

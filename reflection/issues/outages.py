@@ -1,0 +1,70 @@
+"""Makes a to-do of each job or chat that is not working, and closes it once that works."""
+
+from reflection.clock import Clock
+from reflection.detect.causes import fingerprint
+from reflection.errors import Refused
+from reflection.hermes.outages import outages_of
+from reflection.hermes.profiles import Profile
+from reflection.issues.filing import file_incident
+from reflection.privacy.redact import Redactor
+from reflection.records.incident import Incident, Outage
+from reflection.records.issue import Issue
+from reflection.records.report import Event
+from reflection.records.window import Window
+from reflection.store import Store
+
+DETAIL_CHARS = 300
+
+
+def file_outages(store: Store, clock: Clock, redact: Redactor, profiles: list[Profile], window: Window) -> None:
+    """Where a profile cannot be looked at, its to-dos stay as they are."""
+    tonight = window.until
+    for profile in profiles:
+        if profile.name in window.unreadable:
+            continue
+        try:
+            outages = outages_of(profile, tonight)
+        except Refused as problem:
+            window.unchecked.add(profile.name)
+            window.warnings.append(redact(str(problem)))
+            continue
+        incidents = [_incident(profile.name, outage, redact, clock, tonight) for outage in outages]
+        current = {file_incident(store, incident, tonight) for incident in incidents}
+        for issue in store.issues.notable():
+            if issue.cause.is_outage and issue.profiles == [profile.name]:
+                _update(store, issue, tonight, goes_on=issue.id in current)
+
+
+def is_still_out(store: Store, issue: Issue, profile: Profile, now: float) -> bool:
+    """Raises Refused if that cannot be known."""
+    current = (_fingerprint(profile.name, outage) for outage in outages_of(profile, now))
+    return issue.id in map(store.issues.with_fingerprint, current)
+
+
+def _update(store: Store, issue: Issue, now: float, *, goes_on: bool) -> None:
+    was_over = bool(issue.cleared_at or issue.done_at)
+    if goes_on == was_over:
+        with store.issues.editing(issue.id) as current:
+            current.cleared_at, current.done_at = None if goes_on else now, None
+            store.events.add(Event(kind="reopened" if goes_on else "change", issue=issue.id), now)
+
+
+def _incident(profile: str, outage: Outage, redact: Redactor, clock: Clock, now: float) -> Incident:
+    cause = _fingerprint(profile, outage)
+    return Incident(
+        key=fingerprint(cause, outage.occasion).partition(":")[2],
+        fingerprint=cause,
+        profile=profile,
+        session=redact.name(outage.subject),
+        day=clock.day(now),
+        at=now,
+        kind="failure",
+        tool="",
+        cause=outage.cause,
+        name=redact.one_line(outage.name, 100),
+        excerpt=redact.one_line(outage.detail, DETAIL_CHARS),
+    )
+
+
+def _fingerprint(profile: str, outage: Outage) -> str:
+    return fingerprint(outage.cause, profile, outage.subject)
