@@ -130,7 +130,9 @@ class Publisher:
 
     def _report(self, night: Night, window: Window, summary: Summary, seen: set[str]) -> Report:
         tracked = self.store.issues.tracked(dormant_before=night.at - DORMANT_AFTER, tonight=window.start)
-        faults = [(issue, self.issue_views.published(issue)) for issue in tracked if issue.is_fault]
+        faults = [
+            (issue, self.issue_views.published(issue)) for issue in tracked if issue.is_fault and not issue.is_erased
+        ]
         findings = self.store.findings.since(window.start)
         return Report(
             date=night.date,
