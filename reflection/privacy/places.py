@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from reflection.privacy.shapes import Span, can_be_secret, is_no_prose, looks_like_password, may_be_key, may_be_passcode
+from reflection.privacy.shapes import (
+    PLACEHOLDER,
+    Span,
+    can_be_secret,
+    is_no_prose,
+    looks_like_password,
+    may_be_key,
+    may_be_passcode,
+)
 
 REACH = 120  # characters beside a value that say what it is
 
@@ -68,6 +76,21 @@ def _is_unbroken_key(value: str) -> bool:
     return value.isalnum() and not value.isdigit() and len(value) != 64 and _is_long_key(value)
 
 
+def _is_credential(value: str) -> bool:
+    """By its last word, since a key's name or id may come first."""
+    word = value.rpartition(" ")[2]
+    return is_no_prose(word) and not PLACEHOLDER.match(word.rpartition("=")[2])
+
+
+def _is_random_credential(value: str) -> bool:
+    return _is_credential(value) and (may_be_key(value) or bool(re.search(r"\d", value)))
+
+
+def _has_a_value(parameters: str) -> bool:
+    """False if each of them is a placeholder."""
+    return any(map(is_no_prose, re.findall(r'= ?\\?"?([^",]+)', parameters)))
+
+
 PAIR = Rule(  # 账号密码：name password
     rf"(?:{_IS}| ?(?:分别是|are)? ?)[\w.@+-]{{1,60}}+(?: ?[/,，、:|和] ?| and | ){_SAID}",
     is_no_prose,
@@ -113,6 +136,18 @@ KEY = [
     Rule(_LINK + r"(?=\S{8})" + _SAID, is_no_prose, r"(?:secret|(?:api|secret|access).?key|(?-i:_TOKEN))"),
     Rule(rf"{_LINK}(?=[\"']?\d*[a-z]){_VALUE}", may_be_passcode, "token"),
 ]
+# Any word may name the scheme, so the header is known by its form: a scheme, then one word or a list of parameters.
+_HEADER = rf"""orization(?:{_LINK}|["'], ?(?=["'])|\t)\[?[fb]?["'`]?"""
+_SCHEME = r"[a-z][\w.-]{0,40}(?:[ \t]{1,9}|; ?)"
+_CREDENTIAL = r"[\w.~+/=:!@%|*$^&#;-]"
+_PARAMETER = rf"""[\w-]{{1,40}} ?= ?(?:\\?"[^"\n]{{0,2000}}"|{_CREDENTIAL}++)"""
+AUTHORIZATION = [
+    Rule(rf"{_HEADER}(?:{_SCHEME})?({_PARAMETER}(?:, ?{_PARAMETER}){{0,20}})", _has_a_value),
+    Rule(rf"{_HEADER}{_SCHEME}((?:{_CREDENTIAL}++ )?{_CREDENTIAL}{{6,}}+)(?=[\"'`\\]|\s*$)", _is_credential),
+    Rule(rf"{_HEADER}(?:{_SCHEME}){{1,2}}({_CREDENTIAL}{{6,}})", _is_random_credential),
+    Rule(rf"{_HEADER}(?:bearer|basic|token|bot) ({_CREDENTIAL}{{8,}})", _is_credential),
+    Rule(rf"{_HEADER}({_CREDENTIAL}{{6,}}+)(?! [$<{{\[%])", _is_credential),
+]
 LOGIN_CALL = [
     Rule(rf"\w{{0,12}} ?[=:]? ?[(\[] ?[^,()\n]{{1,80}}, ?{_QUOTED} ?[)\]]", is_no_prose),
     Rule(rf"\w{{0,24}}\((?:[^,()\n]{{1,80}}, ?){{1,3}}{_QUOTED}", may_be_passcode),
@@ -138,7 +173,7 @@ RULES: dict[str, list[Rule]] = {
     "解压码|提取码|访问码|授权码": [Rule(rf"(?:{_IS}| ?){_SAID}", is_no_prose)],
     "mc alias set |mc config host add ": [Rule(rf"\S+ \S+ \S+ {_ARGUMENT}")],
     "auth": [
-        Rule(rf"orization{_LINK}[\"']?(?:(?:bearer|basic|token|bot) )?+([\w.~+/=:-]{{8,}})", is_no_prose),
+        *AUTHORIZATION,
         Rule(rf"(?:(?:_?code)?{_LINK}|(?-i:(?<=AUTH)) ){_VALUE}", may_be_passcode),
         *LOGIN_CALL,
     ],

@@ -18,11 +18,19 @@ def secrets_in_settings(settings: list[tuple[str, str]]) -> list[str]:
     found = []
     for name, value in named:
         inside = [value[start:end] for start, end in secrets_by_place(value)]  # of a URL, a header or a command
-        is_hinted = re.search(r"key|token|secret|pass|pwd|cred|cookie|auth|private", name)
-        is_random = len(value) >= (8 if is_hinted else 20) and may_be_key(value)
-        is_webhook = "hook" in name and value.startswith("http") and not inside and re.search(r"\w/\S{12}", value)
-        is_named = SECRET_NAME.search(name) and f"_{value.lower()}_" not in name
-        if value not in public and (is_random or is_webhook or (is_named and not REFERENCE.fullmatch(value))):
+        if _is_secret(name, value) or (not inside and _is_webhook(name, value)):
             found.append(value)
-        found += [each for each in inside if each not in public]
-    return found
+        found += inside
+    return [value for value in found if value not in public]
+
+
+def _is_secret(name: str, value: str) -> bool:
+    """By its name, or because it is random."""
+    if SECRET_NAME.search(name) and f"_{value.lower()}_" not in name and not REFERENCE.fullmatch(value):
+        return True
+    is_hinted = re.search(r"key|token|secret|pass|pwd|cred|cookie|auth|private", name)
+    return len(value) >= (8 if is_hinted else 20) and may_be_key(value)
+
+
+def _is_webhook(name: str, value: str) -> bool:
+    return "hook" in name and value.startswith("http") and bool(re.search(r"\w/\S{12}", value))

@@ -232,3 +232,41 @@ def test_values_from_hermess_env_are_hidden_in_nested_arguments_and_errors(world
     (world.home.path / ".env").write_text("SHOP_TOKEN='plain\"words'\n")
     failure = call("shop", {"login": {"with": ['plain"words']}}, {"error": 'plain"words was refused'})
     assert "plain" not in stored(incidents(world, failure))
+
+
+@pytest.mark.parametrize("secret", [KEY, HEX, "opensesameplease", "tulip42"])
+@pytest.mark.parametrize(
+    "credentials",
+    [
+        *("{}", "SSWS {}", "Zoho-oauthtoken {}", "Bearer;{}", "Bearer; {}", "Api-Key  {}", "AWS id1234:{}"),
+        *("key={}", "Token token={}", "PVEAPIToken=root@pam!ci={}", "Acme Key {}", "Acme id77 {}"),
+        'Digest username="jo", realm="a b", response="{}"',
+        "AWS4-HMAC-SHA256 Credential=id/20250101/s3, SignedHeaders=host;date, Signature={}",
+    ],
+)
+def test_an_authorization_header_is_hidden_whatever_its_scheme(credentials, secret):
+    value = credentials.format(secret)
+    for text in (
+        f"> Proxy-Authorization: {value}\r\n> Accept: text/html",
+        f"curl -H 'authorization:{value}' -H 'Accept: text/html'",
+        json.dumps({"Authorization": value, "Accept": "text/html"}),
+        f"setRequestHeader('Authorization', '{value}'); accept('text/html')",
+        f"headers['Authorization'] = '{value}'  # text/html",
+    ):
+        assert not forms.shows(redact(text), secret), text
+        assert "text/html" in redact(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Authorization: Zoho-oauthtoken ${TOKEN}",
+        "Authorization: SSWS <your token>",
+        "Authorization: Token token=$API_TOKEN",
+        'headers = {"Authorization": f"Api-Key {key}"}',
+        "Authorization: required for every request",
+        "Authorization: the header is missing",
+    ],
+)
+def test_an_authorization_header_without_a_secret_is_left_alone(text):
+    assert redact(text) == text
