@@ -14,6 +14,9 @@ from reflection.records.transcript import Route
 from reflection.wording import say
 
 RESOLVE_SECONDS = 120  # Hermes may renew a login, or try a provider's hosts in turn
+# Hermes sends `provider_routing` to these, known by name or by address.
+ROUTERS = ("openrouter", "nous", "nous-portal", "nousresearch")
+ROUTER_DOMAINS = (".openrouter.ai", ".nousresearch.com")
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,8 @@ def endpoint_of(profile: Profile, runtime: Runtime | None) -> Endpoint:
         endpoint = plain
     if not endpoint.model:
         raise Refused(say("model.unnamed"))
-    routing = profile.setting("provider_routing")  # which of OpenRouter's providers may see the text
-    if endpoint.address.startswith("openrouter.ai/") and routing:
+    routing = profile.setting("provider_routing")  # which of the providers behind a router may see the text
+    if isinstance(routing, dict) and routing and _is_a_router(endpoint):
         return replace(endpoint, fields={"provider": routing} | endpoint.fields)
     return endpoint
 
@@ -79,20 +82,35 @@ def plain_endpoint(profile: Profile) -> Endpoint | None:
     provider = profile.expand(model.get("provider")).strip().lower()
     source = _named_provider(profile, provider.removeprefix("custom:")) or model
     override = profile.variable("CUSTOM_BASE_URL") if provider == "custom" else ""
-    base_url = override or profile.expand(source.get("base_url") or source.get("url") or source.get("api"))
-    name = profile.expand(model.get("default") or model.get("model") or source.get("model"))
-    domain = re.match(r"(?:[\w-]+\.)*([a-z][\w-]*)\.[a-z]+(?:[:/]|$)", _address(base_url))
-    api_key = (
-        profile.expand(source.get("api_key"))
-        or profile.variable(str(source.get("key_env", "")))
-        or (profile.variable(f"{domain[1].upper()}_API_KEY") if domain else "")  # as Hermes does
-    )
-    protocol = source.get("api_mode") or source.get("transport") or "chat_completions"
-    speaks_openai = protocol == "chat_completions" and "anthropic" not in f"{provider} {base_url}"
+    base_url = override or profile.expand(_first(source, "base_url", "url", "api"))
+    name = profile.expand(_first(model, "default", "model") or source.get("model"))
+    protocol = _first(source, "api_mode", "transport")
+    if protocol not in (None, "chat_completions") or "anthropic" in f"{provider} {base_url}":
+        return None
+    api_key = _key_for(profile, source, base_url)
     is_reachable = base_url.startswith("http://") or (base_url.startswith("https://") and api_key)
-    if not (name and speaks_openai and is_reachable and source.get("enabled", True)):
+    if not (name and is_reachable and source.get("enabled", True)):
         return None
     return Endpoint(base_url.rstrip("/"), name, api_key, provider=provider)
+
+
+def _is_a_router(endpoint: Endpoint) -> bool:
+    host = re.split("[:/]", endpoint.address)[0]
+    return endpoint.provider in ROUTERS or f".{host}".endswith(ROUTER_DOMAINS)
+
+
+def _first(section: dict[str, Any], *spellings: str) -> Any:
+    return next((section[key] for key in spellings if section.get(key)), None)
+
+
+def _key_for(profile: Profile, source: dict[str, Any], base_url: str) -> str:
+    """The key itself, the variable that is named for it, or else the one called after the domain, as in Hermes."""
+    domain = re.match(r"(?:[\w-]+\.)*([a-z][\w-]*)\.[a-z]+(?:[:/]|$)", _address(base_url))
+    return (
+        profile.expand(source.get("api_key"))
+        or profile.variable(str(source.get("key_env", "")))
+        or (profile.variable(f"{domain[1].upper()}_API_KEY") if domain else "")
+    )
 
 
 def _named_provider(profile: Profile, name: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from reflection.hermes.endpoints import Endpoint
 from reflection.llm.budget import Budget, estimate
 from reflection.llm.options import THINKING, TOKENS_WITH_THINKING, RequestOptions
 from reflection.llm.replies import T, Unusable, parse
-from reflection.llm.responses import ERROR_IN_200, FILTERED, TOO_SLOW, Completion, completion_in
+from reflection.llm.responses import ERROR_IN_200, FILTERED, INTERRUPTED, TOO_SLOW, Completion, completion_in
 from reflection.llm.transport import Transport
 from reflection.privacy.redact import Redactor
 from reflection.settings import OWN_REQUEST_FIELDS
@@ -23,7 +23,7 @@ MIN_ROOM = 1 / 8
 FAILURES_TO_GIVE_UP = 3
 WAITS = (2, 10, 30)  # seconds before each further try of a busy provider
 MAX_WAIT = 60
-BUSY = (408, 429, 500, 502, 503, 504, 520, 522, 524, 529)
+BUSY = (408, 429, 500, 502, 503, 504, 520, 522, 524, 529, INTERRUPTED)
 BAD_REQUEST = (400, 413, 422, ERROR_IN_200)
 CONTENT_FILTER = re.compile(
     r"(?i)content.?(?:filter|policy|management)|moderation|data.?inspection|(?:exists|high) risk|sensitive|敏感"
@@ -165,16 +165,21 @@ class Model:
             elif status not in BAD_REQUEST or "Arrearage" in error:  # DashScope's word for an unpaid bill
                 self.has_given_up |= status in (400, 401, 402, 404, 429)
                 raise NoAnswer(self._words("model.failed", completion.text, status))
-            elif fewer := options.without_field_named_in(error):
-                options = fewer
-            elif REPLY_LIMIT.search(error) and allowed >= 4 * MIN_REPLY_TOKENS:
-                options = replace(options, reply_tokens=allowed // 2)
-            elif status == 413 or TOO_LONG.search(error):
-                raise TooLong(self._words("model.too_long", completion.text, status))
-            elif status != ERROR_IN_200 and (fewer := options.plainer()):
-                options = fewer
             else:
-                raise NoAnswer(self._words("model.failed", completion.text, status))
+                options = self._options_after(completion, options, allowed)
+
+    def _options_after(self, refusal: Completion, options: RequestOptions, allowed: int) -> RequestOptions:
+        """What to try after a request was refused as bad. Raises TooLong or NoAnswer if no option can be at fault."""
+        status, error = refusal.status, refusal.details
+        if fewer := options.without_field_named_in(error):
+            return fewer
+        if REPLY_LIMIT.search(error) and allowed >= 4 * MIN_REPLY_TOKENS:
+            return replace(options, reply_tokens=allowed // 2)
+        if status == 413 or TOO_LONG.search(error):
+            raise TooLong(self._words("model.too_long", refusal.text, status))
+        if status != ERROR_IN_200 and (fewer := options.plainer()):
+            return fewer
+        raise NoAnswer(self._words("model.failed", refusal.text, status))
 
     def _send(self, prompt: Prompt, options: RequestOptions) -> tuple[Completion, int]:
         """One request, paid for from the budget. Also returns how many tokens the budget allowed its reply."""
@@ -188,7 +193,7 @@ class Model:
             if completion.status == 200:
                 completion.reply_tokens = completion.reply_tokens or estimate(response.body)
                 used = granted if completion.was_cut_off else min(cost + completion.reply_tokens, granted)
-            elif completion.status not in (TOO_SLOW, ERROR_IN_200, 504):  # a provider may charge for those
+            elif completion.status not in (TOO_SLOW, ERROR_IN_200, INTERRUPTED, 504):  # a provider may charge for those
                 used = 0
             used = completion.total_tokens or used
         finally:

@@ -342,3 +342,31 @@ def test_a_reply_that_never_ends_is_given_up(world, opening, piece, pause, words
             models.of("default").ask(QUESTION, Yes)
     assert models.status == "failed"
     assert models.budget.spent > 0
+
+
+@pytest.mark.parametrize(
+    "broken_off",
+    [completion(YES, reason) for reason in ("insufficient_system_resource", "abort", "network_error", "error")]
+    + [completion('I think {"ok": false} at first, but', "something_new")],
+)
+def test_a_reply_that_the_provider_broke_off_is_no_answer_and_is_asked_for_again(reader, model, waits, broken_off):
+    model.intercept = lambda body: len(model.requests) == 1 and broken_off
+    assert reader.ask(QUESTION, Yes).ok
+    assert (len(model.requests), len(waits)) == (2, 1)
+    model.intercept = lambda body: broken_off
+    with pytest.raises(NoAnswer, match="kept breaking the reply off"):
+        reader.ask(QUESTION, Yes)
+
+
+@pytest.mark.parametrize("reason", [None, "STOP", "end_turn", "something_new"])
+@pytest.mark.parametrize("answer", [YES, f"```json\n{YES}\n```"])
+def test_a_whole_answer_counts_whatever_its_ending_is_called(reader, model, reason, answer):
+    model.intercept = lambda body: completion(answer, reason)
+    assert reader.ask(QUESTION, Yes).ok
+
+
+@pytest.mark.parametrize(("reason", "words"), [("MAX_TOKENS", "cut off"), ("SAFETY", "content filter")])
+def test_other_providers_words_for_a_cut_or_filtered_reply_are_understood(reader, model, reason, words):
+    model.intercept = lambda body: completion(YES + " and so on" * 4000, reason)
+    with pytest.raises(NoAnswer, match=words):
+        reader.ask(QUESTION, Yes)

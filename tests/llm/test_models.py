@@ -212,3 +212,17 @@ def test_a_recorder_stands_in_for_the_transport_and_sees_openrouters_routing_rul
     configure(world.home, "https://openrouter.ai/api/v1", provider_routing={"data_collection": "deny"})
     assert models_of(world, transport_for=recorder).of("default").ask(QUESTION, Yes).ok
     assert sent == [("openrouter.ai/api", {"data_collection": "deny"})]
+
+
+@pytest.mark.parametrize(("provider", "is_routed"), [("nous", True), ("openrouter", True), ("lab", False)])
+def test_routing_rules_go_to_each_provider_that_hermes_sends_them_to(world, model, hermes, provider, is_routed):
+    resolves_to(world.home, f"{model.url}/v1", provider=provider)
+    with (world.home.path / "config.yaml").open("a") as config:
+        config.write("\nprovider_routing: {data_collection: deny}")
+    assert models_of(world).of("default").ask(QUESTION, Yes).ok
+    assert model.requests[0].json.get("provider") == ({"data_collection": "deny"} if is_routed else None)
+
+
+def test_nous_portal_is_known_by_its_address_too(world):
+    configure(world.home, "https://inference-api.nousresearch.com/v1", provider_routing={"data_collection": "deny"})
+    assert models_of(world).of("default").endpoint.fields == {"provider": {"data_collection": "deny"}}

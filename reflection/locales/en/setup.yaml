@@ -61,3 +61,8 @@ card:
 effect:
   settings: "⏱ Once each profile's Hermes has been restarted. After you approve, Hermes is asked whether it has the tool."
   no_room: "⏱ When the agent next loads this skill. The plugin has no room to say it sooner; `/lessons` shows what could go."
+memory:
+  locked: "Another program holds {path}, so nothing was changed. Try again; if it stays locked, restart Hermes."
+  blocked: "Hermes would hide this memory entry from the agent, because its wording matches a threat pattern ({patterns}). Say it in other words."
+reply:
+  interrupted: "its provider kept breaking the reply off ({reason})"

@@ -61,3 +61,8 @@ card:
 effect:
   settings: "⏱ 各 Profile 的 Hermes 重启后生效。批准后会向 Hermes 确认这个工具是否已可用。"
   no_room: "⏱ Agent 下次加载这个技能时生效。插件能带的经验已满，没法提前提醒；可用 `/lessons` 看看哪些能删。"
+memory:
+  locked: "{path} 正被别的程序占用，所以没有做任何改动。请再试一次；如果一直被占用，请重启 Hermes。"
+  blocked: "这条记忆的措辞命中了 Hermes 的威胁规则（{patterns}），Hermes 会屏蔽它，Agent 看不到。请换一种说法。"
+reply:
+  interrupted: "服务商多次中断了回复（{reason}）"
