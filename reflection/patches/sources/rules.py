@@ -21,6 +21,8 @@ MAX_ERROR_CHARS = 70
 MAX_SKILLS = 2
 SHELL_PREFIX = re.compile(r"^\S*(?:ba|z)?sh: (?:line \d+: |\d+: )?")
 END_OF_FIXED_WORDS = re.compile(r"(?<=\w)\. |。|\S*://|\s['\"]?[~.]?/\w")  # a full stop, an address or a path
+# Before the words there may be the header of a block, line breaks and a quotation mark.
+START_OF_DESCRIPTION = re.compile(r"""(?m)^(?P<opening>description *: *(?:[|>#].*)?\s*["']?)(?P<words>.*)""")
 
 
 def rule_for(issue: Issue, incidents: list[Incident], profiles: list[Profile], review: Review) -> Patch | None:
@@ -62,15 +64,30 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
         text, skill = skills.text_of(path), path.parent.name
         if not _teaches(text, name, swap.new, error) or not loaded.isdisjoint({skill, skills.declared_name(path)}):
             continue
-        description = skills.front_matter(text).get("description")
-        line = re.search(r"(?m)^description:.*$", skills.split(text)[0])
-        is_one_line = line and skills.front_matter(f"---\n{line[0]}\n---").get("description") == description
-        if line and is_one_line and not markdown.mentions(str(description)[: skills.LISTED_CHARS], name):
-            cued = json.dumps(say("rule.cue", name=name, description=description), ensure_ascii=False)
+        edit, copies = _cued_description(text, name), aiming.copies_of_skill(skill, profiles, profiles)
+        if edit and copies:
             fields = _fields(grounds, issue, incidents)
             fields |= {"reason": say("rule.unread", skill=skill), "suggested_change": say("rule.cue_summary")}
-            if copies := aiming.copies_of_skill(skill, profiles, profiles):
-                return aiming.patch_for(copies, line[0], f"description: {cued}", **fields)
+            return aiming.patch_for(copies, *edit, **fields)
+    return None
+
+
+def _cued_description(text: str, name: str) -> tuple[str, str] | None:
+    """The lines in which a description begins, and the same with a cue first. None if it needs or takes no cue."""
+    head = skills.split(text)[0]
+    read = skills.valid_front_matter if skills.valid_front_matter(head) else skills.front_matter
+    fields, start = read(head), START_OF_DESCRIPTION.search(head)
+    description = fields.get("description")
+    if not (start and isinstance(description, str)) or markdown.mentions(description[: skills.LISTED_CHARS], name):
+        return None
+    cue = say("rule.cue", name=name, description="")
+    cued = cue + description.lstrip()
+    on_one_line = f"description: {json.dumps(cued, ensure_ascii=False)}"
+    in_place = start["opening"] + cue + start["words"]
+    for new in (in_place, on_one_line) if "\n" in start[0] else (on_one_line, in_place):
+        after = read(head.replace(start[0], new, 1))
+        if after | {"description": str(after.get("description")).lstrip()} == fields | {"description": cued}:
+            return start[0], new
     return None
 
 

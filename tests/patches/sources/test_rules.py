@@ -1,6 +1,7 @@
 import pytest
 
 from bot.demo.home import call, shell, user
+from reflection.hermes.skills import front_matter
 from tests.scenes import approve, night, only_patch, python3, waiting
 from tests.world import RESEARCH
 
@@ -79,3 +80,26 @@ def test_a_rule_names_no_tool_that_the_profile_lacks(world):
     lacking = call("browser_navigate", {"url": "https://a.example"}, "Tool 'browser_navigate' does not exist.")
     world.say(user("Open it.") + lacking, home=work)
     assert [target.profile for target in only_patch(world).targets] == ["default"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "|\n  Notes: misc\n  and more",
+        ">-  # folded\n\n  Notes misc\n\n  and more",
+        "|2\n  Notes misc",
+        "Notes misc\n  and more",
+        '"Notes: misc\n  and more"',
+        "\n  'Notes misc\n  and more'",
+        "|\n" + "  A long line about many other things.\n" * 24,
+    ],
+    ids=["block", "folded", "indented", "plain", "quoted", "below", "long"],
+)
+def test_a_description_of_several_lines_gets_its_cue_and_keeps_its_form(world, written):
+    skill = world.home.skill("scripts", "")
+    before = f"---\nname: scripts\ndescription: {written}\nversion: 1\n---\n\nUse `python3` instead of `python`.\n"
+    skill.write_text(before)
+    world.say(python3(), python3())
+    approve(world, only_patch(world))
+    assert front_matter(skill.read_text())["description"].strip().startswith("Read before using python. ")
+    assert skill.read_text().replace("Read before using python. ", "") == before
