@@ -26,6 +26,7 @@ def job_text(config: Path) -> str:
         "Label": LABEL,
         "ProgramArguments": service_command(config),
         "EnvironmentVariables": {"PATH": os.environ.get("PATH", os.defpath)},  # by which Hermes's own Python is found
+        "LimitLoadToSessionType": ["Aqua", "Background"],  # without the second, the user's domain refuses it
         "RunAtLoad": True,
         "KeepAlive": {"SuccessfulExit": False},
         "ThrottleInterval": 30,
@@ -38,12 +39,27 @@ def job_text(config: Path) -> str:
 
 def start() -> None:
     """Loads the job, in place of one that is loaded already. Raises Refused if launchctl will not."""
-    domain = f"gui/{os.getuid()}"
+    desktop, background = f"gui/{os.getuid()}", f"user/{os.getuid()}"
     log_path().parent.mkdir(parents=True, exist_ok=True)
+    _unload(desktop)
+    _unload(background)
+    try:
+        _load(desktop)
+    except Refused as first:  # over SSH, with nobody logged in at the screen, there is no such domain
+        try:
+            _load(background)
+        except Refused as second:
+            raise Refused(f"{first}\n{second}") from None
+
+
+def _unload(domain: str) -> None:
     with suppress(Refused):  # each of these two fails once no such job is loaded
         run("launchctl", "bootout", f"{domain}/{LABEL}")
         for _ in range(STOP_SECONDS):  # bootout can return before the job has gone, and bootstrap would then fail
             run("launchctl", "print", f"{domain}/{LABEL}")
             time.sleep(1)
+
+
+def _load(domain: str) -> None:
     run("launchctl", "enable", f"{domain}/{LABEL}")
     run("launchctl", "bootstrap", domain, str(job_path()))

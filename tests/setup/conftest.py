@@ -9,6 +9,7 @@ from tests.setup.chats import Api, RobotGate
 LAUNCHCTL = """#!/bin/sh
 cd "$(dirname "$0")"
 echo launchctl "$@" >> calls
+case "$2" in gui/*) [ ! -e no-desktop ] || { echo "error 125" >&2; exit 1; } ;; esac
 case $1 in
   bootout) mv loaded leaving ;;
   print) [ -e loaded ] || rm leaving ;;

@@ -246,6 +246,14 @@ def test_on_macos_the_service_is_a_launchd_job_whose_command_works(cli, world, m
     assert service.returncode == 0
 
 
+def test_with_nobody_at_the_macs_screen_the_job_is_loaded_in_the_background(cli, mac):
+    (mac / "no-desktop").touch()
+    for _ in range(2):
+        assert "service is running" in cli("init", "--service").stdout
+    assert (mac / "calls").read_text().splitlines()[-1].startswith("launchctl bootstrap user/")
+    assert "Background" in plistlib.loads((mac / "loaded").read_bytes())["LimitLoadToSessionType"]
+
+
 def test_a_launchd_job_that_cannot_be_loaded_is_named(cli, mac):
     (mac / "launchctl.fails").touch()
     said = cli("init", "--service", status=1).stderr
