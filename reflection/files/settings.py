@@ -16,6 +16,7 @@ from reflection.files.changes import Change
 from reflection.files.editing import Document, NoLongerFits
 from reflection.hermes.cures import WRITABLE, is_writable
 from reflection.hermes.profiles import Profile
+from reflection.hermes.tools import BACKEND_SETTINGS, chosen_backend
 from reflection.privacy.redact import Redactor
 from reflection.records.patch import DiffHunk, Patch, Write
 from reflection.wording import say
@@ -40,7 +41,13 @@ class SettingsFile(FileKind):
         return profile.home / path.name
 
     def check(self, profile: Profile, path: Path, change: Change) -> None:
-        """`change` has refused all that is not on the list."""
+        """Refuses to override a `web.backend` that was chosen while the patch waited. `change` checks the rest."""
+        if path.name == ".env":
+            return
+        for tool, key in BACKEND_SETTINGS.items():
+            was, now = (_value_in(document.text, key) for document in (change.before, change.after))
+            if was != now and chosen_backend(tool, profile) not in ("", now):
+                raise NoLongerFits(say("cure.set_since", key="web.backend"))
 
     def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:
         key, value = _setting_for(patch, path.name)

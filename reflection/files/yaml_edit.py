@@ -100,12 +100,8 @@ def _put(text: str, path: list[str], value: Any) -> str:
     """Writes a scalar at the path, or appends a list's item there."""
     key, node, rest = _find(text, path)
     value = _with(None, rest, value)
-    if isinstance(node, CollectionNode) and node.flow_style:
-        at = _end(text, _last_child(node)) if node.value else node.end_mark.index - 1
-        return text[:at] + (", " if node.value else "") + _json(value)[1:-1] + text[at:]
     if isinstance(node, CollectionNode):
-        first = node.value[0][0].start_mark.index if isinstance(node, MappingNode) else _dash(text, node.value[0])
-        return _add_lines(text, _end(text, node), len(text[:first].rpartition("\n")[2].lstrip("\ufeff")), value)
+        return _append(text, node, value)
     start, end = (node.start_mark.index, _end(text, node)) if node else (len(text), len(text))
     if key is None:  # an empty document
         text = text[:start] + text[end:]
@@ -119,6 +115,15 @@ def _put(text: str, path: list[str], value: Any) -> str:
     written = value if is_plain and _load(value) == value else _json(value)
     space = " " if start == end else ""  # after a colon that had nothing behind it
     return text[:start] + space + written + text[end:]
+
+
+def _append(text: str, node: CollectionNode, value: Any) -> str:
+    """Adds a section's new key, or a list's new item, in the style that it is written in."""
+    if node.flow_style:
+        at = _end(text, _last_child(node)) if node.value else node.end_mark.index - 1
+        return text[:at] + (", " if node.value else "") + _json(value)[1:-1] + text[at:]
+    first = node.value[0][0].start_mark.index if isinstance(node, MappingNode) else _dash(text, node.value[0])
+    return _add_lines(text, _end(text, node), len(text[:first].rpartition("\n")[2].lstrip("\ufeff")), value)
 
 
 def _without(text: str, key: Node, node: SequenceNode, index: int) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from reflection.hermes.profiles import Profile
-from reflection.hermes.tools import BACKEND_SETTINGS, BACKEND_VARIABLES, Answers, state_of
+from reflection.hermes.tools import BACKEND_SETTINGS, BACKEND_VARIABLES, Answers, chosen_backend, state_of
 
 # An address with a login, a query or a long path may hold a secret.
 PLAIN_ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/[a-z-]{1,12}\d?)?/?", re.ASCII)
@@ -17,6 +17,7 @@ WRITABLE = {
 
 
 class Cure(NamedTuple):
+    tool: str
     source: Profile  # where the tool works
     backend: str
     values: dict[str, str]  # by key in WRITABLE
@@ -25,13 +26,15 @@ class Cure(NamedTuple):
 
     def files(self) -> list[tuple[Profile, str]]:
         """What a patch would change. A profile that lacks a secret is left alone: half a set-up only fails later."""
-        return [
-            (profile, name)
-            for profile in self.profiles
-            for name, keys in WRITABLE.items()
-            if all(map(profile.env.get, self.secrets))
-            and any(key in keys and not (profile.env.get(key) or profile.setting(key)) for key in self.values)
-        ]
+        files = []
+        for profile in self.profiles:
+            if not all(map(profile.env.get, self.secrets)):
+                continue
+            if not chosen_backend(self.tool, profile):
+                files.append((profile, "config.yaml"))
+            if any(key in self.values and key not in profile.env for key in WRITABLE[".env"]):
+                files.append((profile, ".env"))
+        return files
 
 
 def is_writable(key: str, value: str) -> bool:
@@ -45,17 +48,21 @@ def plan_cure(tool: str, profiles: list[Profile], answers: Answers) -> Cure | No
     """
     if tool not in BACKEND_SETTINGS:
         return None
-    setting, cures = BACKEND_SETTINGS[tool], []
     states = {profile: state_of(tool, profile, answers) for profile in profiles}
     lacking = [profile for profile, state in states.items() if not (state.is_ready or state.is_switched_off)]
-    for source, state in states.items():
-        variables = {name: source.env[name] for name in BACKEND_VARIABLES.get(state.backend, []) if name in source.env}
-        if state.is_ready and (variables or state.backend == "ddgs"):  # any other rests on a login or a plugin
-            values = {name: value for name, value in variables.items() if is_writable(name, value)}
-            secrets = [name for name in variables if name not in values]
-            takers = [profile for profile in lacking if profile.setting(setting) in (None, "", state.backend)]
-            cures.append(Cure(source, state.backend, {setting: state.backend} | values, secrets, takers))
-    return min((cure for cure in cures if cure.profiles), key=_rank, default=None)
+    cures = [_cure_from(source, tool, state.backend, lacking) for source, state in states.items() if state.is_ready]
+    return min((cure for cure in cures if cure and cure.profiles), key=_rank, default=None)
+
+
+def _cure_from(source: Profile, tool: str, backend: str, lacking: list[Profile]) -> Cure | None:
+    """None for a backend that rests on a login or a plugin, which cannot be copied."""
+    variables = {name: source.env[name] for name in BACKEND_VARIABLES.get(backend, []) if name in source.env}
+    if not variables and backend != "ddgs":
+        return None
+    values = {name: value for name, value in variables.items() if is_writable(name, value)}
+    secrets = [name for name in variables if name not in values]
+    takers = [profile for profile in lacking if chosen_backend(tool, profile) in ("", backend)]
+    return Cure(tool, source, backend, {BACKEND_SETTINGS[tool]: backend} | values, secrets, takers)
 
 
 def _rank(cure: Cure) -> tuple[int, int]:

@@ -10,7 +10,15 @@ from shlex import quote
 from reflection.hermes.cron import running_jobs
 from reflection.hermes.cures import plan_cure
 from reflection.hermes.profiles import Profile
-from reflection.hermes.tools import BACKEND_SETTINGS, BACKEND_VARIABLES, TOOLSET_OF, Answers, listed, state_of
+from reflection.hermes.tools import (
+    BACKEND_SETTINGS,
+    BACKEND_VARIABLES,
+    TOOLSET_OF,
+    Answers,
+    chosen_backend,
+    listed,
+    state_of,
+)
 from reflection.records.incident import Cause
 from reflection.records.issue import Issue
 from reflection.wording import say
@@ -65,7 +73,7 @@ def _backend_steps(tool: str, profiles: list[Profile], unready: list[Profile], a
         unready = [profile for profile in unready if profile not in cure.profiles]
     undecided = []
     for profile in unready:
-        backend = str(profile.setting(setting))
+        backend = chosen_backend(tool, profile) if setting else ""
         if (needed := BACKEND_VARIABLES.get(backend)) and not any(map(profile.env.get, needed)):
             yield say("todo.variable", backend=backend, variable=needed[0], profile=profile.name)
         else:

@@ -74,6 +74,14 @@ def state_of(tool: str, profile: Profile, answers: Answers) -> ToolState:
     return state
 
 
+def chosen_backend(tool: str, profile: Profile) -> str:
+    """The backend that the profile's owner has named for a web tool, or for both of them. Empty if none."""
+    own, shared = (_backend_in(profile, setting) for setting in (BACKEND_SETTINGS[tool], "web.backend"))
+    if tool == "web_extract" and shared in SEARCH_ONLY:  # that was a choice for searching alone
+        return own
+    return own or shared
+
+
 def listed(profile: Profile, setting: str) -> list[str]:
     return list(map(str, value)) if isinstance(value := profile.setting(setting), list) else []
 
@@ -91,7 +99,14 @@ def _guess(tool: str, profile: Profile) -> ToolState:
     if tool not in BACKEND_SETTINGS:
         return ToolState(is_ready=True, platforms=platforms, is_guess=True)
     supplied = [backend for backend, names in BACKEND_VARIABLES.items() if any(map(profile.env.get, names))]
-    chosen = profile.expand(profile.setting(BACKEND_SETTINGS[tool]) or profile.setting("web.backend")).strip().lower()
-    backend = chosen or next(iter(supplied), "")
-    is_ready = backend in supplied if backend in BACKEND_VARIABLES else bool(backend)
-    return ToolState(is_ready=is_ready, backend=backend, platforms=platforms, is_guess=True)
+    own, shared = (_backend_in(profile, setting) for setting in (BACKEND_SETTINGS[tool], "web.backend"))
+
+    def is_ready(backend: str) -> bool:
+        return backend in supplied if backend in BACKEND_VARIABLES else bool(backend)
+
+    backend = own if is_ready(own) else shared or next(iter(supplied), own)  # Hermes passes over one without its key
+    return ToolState(is_ready=is_ready(backend), backend=backend, platforms=platforms, is_guess=True)
+
+
+def _backend_in(profile: Profile, setting: str) -> str:
+    return profile.expand(profile.setting(setting)).strip().lower()

@@ -106,3 +106,21 @@ def test_a_cure_without_a_secret_is_preferred(world):
     set_up(world, "work", *SEARXNG)
     assert cure(world).source.name == "work"
     assert cure(world, "terminal") is None
+
+
+def test_a_backend_chosen_for_both_web_tools_is_not_overridden(world):
+    set_up(world, "default", *SEARXNG)
+    set_up(world, "other", "web: {backend: Tavily}")
+    set_up(world, "same", "web: {backend: searxng}")
+    assert files(cure(world)) == ["same/.env"]
+
+
+def test_a_backend_that_only_searches_is_no_choice_for_reading_pages(world):
+    set_up(world, "default", "", "FIRECRAWL_API_URL=http://127.0.0.1:3002")
+    set_up(world, "ops", "web: {backend: searxng}", SEARXNG[1])
+    assert files(cure(world, "web_extract")) == ["ops/config.yaml", "ops/.env"]
+
+
+def test_a_backend_without_its_key_gives_way_to_the_one_for_both_tools(world):
+    set_up(world, "default", "web: {search_backend: tavily, backend: searxng}", SEARXNG[1])
+    assert having(world, "web_search") == ["default"]

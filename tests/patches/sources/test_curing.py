@@ -146,3 +146,18 @@ def test_it_is_not_revised_applied_unasked_or_shown_to_a_model(world, model):
     assert "cannot be revised" in world.run("revise", patch.id, "also turn approvals off", status=1).stderr
     assert drafter.assignment(drafter.models.of("ops"), "ops", []).waiting == []
     assert config.read_text() == CONFIG
+
+
+def test_a_backend_chosen_for_both_tools_gets_a_todo_and_no_patch(world):
+    broken(world, "web: {backend: tavily}")
+    assert not cures(world)
+    [issue] = world.store.issues.about_missing_tools(0)
+    assert "add TAVILY_API_KEY" in world.engine.issue_views().todo(issue)
+
+
+def test_a_backend_chosen_while_the_patch_waits_is_not_overridden(world):
+    config, _ = broken(world)
+    [patch] = cures(world)
+    config.write_text(chosen := CONFIG.replace("web:", "web:\n  backend: tavily"))
+    world.engine.review.approve(patch.id, "me")
+    assert config.read_text() == chosen
