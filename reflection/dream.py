@@ -107,7 +107,7 @@ def drafter_for(engine: Engine, transport_for: TransportFor | None = None) -> Dr
     profiles = engine.profiles()
     knowledge = {each.name: Knowledge(each, engine.redact, engine.settings.principles) for each in profiles}
     models = Models(engine.settings, profiles, engine.redact, transport_for)
-    return Drafter(engine.review, models, Logs(_scanner(engine), lambda: profiles), knowledge)
+    return Drafter(engine.review, models, Logs(_scanner(engine), lambda: profiles), knowledge, engine.settings.hermes)
 
 
 def _scanner(engine: Engine) -> Scanner:

@@ -1,9 +1,11 @@
 """USER.md and MEMORY.md. A patch quotes one whole entry, and replaces or removes it."""
 
 import fcntl
+import time
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from reflection.errors import Refused
 from reflection.files.base import FileKind
@@ -14,6 +16,8 @@ from reflection.hermes import memory
 from reflection.hermes.profiles import Profile
 from reflection.records.patch import Patch
 from reflection.wording import say
+
+LOCK_SECONDS = 2  # Hermes holds it for one write, and every other decision waits while we do
 
 
 class MemoryFile(FileKind):
@@ -57,8 +61,20 @@ class MemoryFile(FileKind):
         with lock_file.open("a") as file:
             if is_new:
                 hand_over(lock_file)
-            fcntl.flock(file, fcntl.LOCK_EX)
+            deadline = time.monotonic() + LOCK_SECONDS
+            while not _try_to_lock(file):
+                if time.monotonic() > deadline:
+                    raise Refused(say("memory.locked", path=lock_file))
+                time.sleep(0.01)
             yield
+
+
+def _try_to_lock(file: TextIO) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _with_entry(raw: bytes | None, old: str, new: str) -> Change:

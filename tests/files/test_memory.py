@@ -176,3 +176,27 @@ def test_it_is_never_imported(world, memory, profile):
     edits = [item(skill_name=name, old_text_pattern=HOME, new_text=MOVED, kind="memory") for name in names]
     result = take(world, edits, profile)
     assert ["Only a SKILL.md" in refusal.reason for refusal in result.refused] == [True] * len(names)
+
+
+def test_a_lock_that_is_never_released_is_refused_and_the_patch_still_waits(world, memory, monkeypatch):
+    monkeypatch.setattr("reflection.files.memory.LOCK_SECONDS", 0.05)
+    patch, original = correct(world), memory.read_bytes()
+    with memory.with_name("USER.md.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(Refused, match=r"Another program holds .*USER\.md\.lock"):
+            approve(world, patch)
+        world.dream()
+        assert (latest(world, patch).status, memory.read_bytes()) == ("pending", original)
+    assert approve(world, patch).status == "applied"
+
+
+def test_a_tap_that_meets_a_held_lock_keeps_no_other_command_waiting(world, memory):
+    patch = correct(world)
+    with memory.with_name("USER.md.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with world.spawn("approve", patch.id) as tap:
+            try:
+                world.run("dream")
+                assert tap.wait(30) == 1
+            finally:
+                tap.kill()

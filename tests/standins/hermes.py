@@ -47,6 +47,9 @@ def _is_backend_available(backend): return backend in NEEDS and NEEDS[backend] i
 def _get_search_backend(): return (load_config().get('web') or {}).get('search_backend') or 'firecrawl'
 def _get_extract_backend(): return 'firecrawl'
 """,
+    "tools/threat_patterns.py": """
+def scan_for_threats(text, scope): return ['c2_heartbeat'] if 'check in with' in text.lower() else []
+""",
     "tools/registry.py": """
 import contextlib, urllib.request
 from hermes_cli.config import load_config

@@ -5,6 +5,7 @@ from functools import partial
 
 from reflection.errors import Refused
 from reflection.files import markdown, standing
+from reflection.hermes import memory
 from reflection.hermes.profiles import Profile
 from reflection.llm.client import Model
 from reflection.llm.models import Models
@@ -15,6 +16,7 @@ from reflection.records.base import DAY
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
+from reflection.settings import HermesSettings
 from reflection.study.draft import Assignment, Draft, draft
 from reflection.study.join import best_examples
 from reflection.study.knowledge import Knowledge
@@ -37,6 +39,7 @@ class Drafter:
     models: Models
     logs: Logs
     knowledge: dict[str, Knowledge]  # by profile
+    hermes: HermesSettings
 
     def assignment(self, model: Model, profile: str, incidents: list[Incident]) -> Assignment:
         """What to show the model, which may read that profile and those incidents."""
@@ -90,6 +93,8 @@ class Drafter:
         if stranger := unsourced(added, *_trusted_and_untrusted(assignment)):
             raise Refused(say("guard.unsourced", text=self.review.redact.brief(stranger, 80)))
         self.leave_out_profiles_without_its_tools(patch, assignment.examples, assignment.wish)
+        if patch.kind == "memory":
+            memory.expect_unblocked(patch.new_text, assignment.knowledge.profile, self.hermes)
         patch.replaces = aiming.lessons_replaced_by(patch, self.review.store.patches.that_are("applied"))
         return patch
 
