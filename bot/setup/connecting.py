@@ -40,7 +40,8 @@ def disconnect_profiles(engine: Engine) -> Outcome:
     for profile in engine.profiles():
         try:
             if was_there := deliveries.state_of(profile).status != "absent" or deliveries.is_enabled(profile):
-                connecting.disconnect(profile)
+                with engine.review.journal.locked():
+                    connecting.disconnect(profile)
             outcome.done.append(say("plugin.removed" if was_there else "plugin.was_absent", profile=profile.name))
         except Refused as refusal:
             outcome.refused.append(say("plugin.in_profile", profile=profile.name, words=refusal))

@@ -32,7 +32,7 @@ Verdict = Literal["good", "note", "bad"]
 
 MIN_FREE_BYTES = 100_000_000
 MARKS = {"good": "✓", "note": "!", "bad": "✗"}
-PLUGIN_VERDICTS: dict[str, Verdict] = {"live": "good", "failing": "bad"}  # it is optional, so the rest are notes
+PLUGIN_VERDICTS: dict[str, Verdict] = {"live": "good", "failing": "bad", "unheard": "bad"}  # it is optional
 
 
 class CheckResult(NamedTuple):

@@ -2,9 +2,13 @@
 
 import errno
 import os
+import re
 import uuid
 from contextlib import suppress
 from pathlib import Path
+
+# Not the numbered ones of `writer.py`: by those the journal tells how far a write got.
+TEMPORARY = re.compile(r"\.dreambot-[0-9a-f]{32}\.tmp")
 
 
 def create(path: Path, raw: bytes, like: os.stat_result | None = None, *, private: bool = False) -> None:
@@ -31,6 +35,14 @@ def replace_file(path: Path, raw: bytes) -> None:
     finally:
         temporary.unlink(missing_ok=True)
     sync(path.parent)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Removes the copies that a killed `replace_file` left. The caller holds the lock under which that is called."""
+    for path in folder.glob(".dreambot-*.tmp"):
+        if TEMPORARY.fullmatch(path.name):
+            with suppress(OSError):  # it is no reason to stop, and the next call tries again
+                path.unlink()
 
 
 def expect_writable(path: Path) -> None:

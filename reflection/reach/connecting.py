@@ -1,4 +1,4 @@
-"""Puts the plugin into a profile, and takes it out again. Both are safe to repeat."""
+"""Puts the plugin into a profile, and takes it out again. Both are safe to repeat, and need the journal's lock."""
 
 import os
 import shutil
@@ -19,6 +19,7 @@ BACKUP = "config.yaml.before-dreambot-"  # and a number; it stays in the home, b
 def connect(profile: Profile) -> Path | None:
     """Installs and enables the plugin, without lessons yet. Returns the config's backup, if it had to change."""
     with _explained(profile) as config:
+        deliveries.remove_leftovers(profile)
         before = _read(config)
         after = _enabled(before or "")
         if after != before:
@@ -36,6 +37,7 @@ def connect(profile: Profile) -> Path | None:
 def disconnect(profile: Profile) -> None:
     """Gives the config its old bytes back if nothing else has changed in it, and otherwise removes only our entry."""
     with _explained(profile) as config:
+        deliveries.remove_leftovers(profile)
         now = _read(config) or ""
         without = yaml_edit.remove_item(now, "plugins.enabled", plugin.NAME)
         if deliveries.is_enabled(profile):

@@ -3,26 +3,30 @@
 import ast
 import hashlib
 import json
+import os
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NotRequired
 
 import yaml
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 from reflection.files import disk
 from reflection.hermes import plugin
+from reflection.hermes.gateway import PID_FILE, gateway_host
 from reflection.hermes.profiles import Profile
 from reflection.records.base import DAY
 from reflection.wording import cut, say
 
 MANIFEST = "plugin.yaml"
 CODE_FILES = ("matching.py", "__init__.py", MANIFEST)  # Hermes looks for the manifest, so it is written last
-PARSERS: dict[str, Callable[[bytes], object]] = {".json": json.loads, ".py": ast.parse, ".yaml": yaml.safe_load}
+MAX_TIME = 2**34  # a later one in the record is damage, and may be no date at all
 # Hermes tells the model to obey nothing in the results of the first four, and shows no plugin those of the rest.
 OUT_OF_REACH = re.compile(
     r"web_search|web_extract|browser_.*|mcp_.*|todo|memory|session_search|clarify|delegate_task|read_terminal"
@@ -56,6 +60,19 @@ class Lesson:
         return self.standing or not self.trigger or not self.trigger.can_arrive_with_result
 
 
+class _Published(TypedDict):
+    """What the plugin and the cards rely on in each entry of the lessons' file."""
+
+    id: str
+    label: str
+    path: str
+    skill: str
+    lines: list[str]
+    standing: NotRequired[bool]
+    up_front: bool
+    trigger: Trigger | None
+
+
 class Arrival(NamedTuple):
     lesson: str
     session: str
@@ -63,7 +80,7 @@ class Arrival(NamedTuple):
 
 
 class PluginState(NamedTuple):
-    status: Literal["absent", "not_enabled", "needs_restart", "live", "failing"]
+    status: Literal["absent", "not_enabled", "needs_restart", "live", "failing", "unheard"]
     error: str = ""
 
     def describe(self) -> str:
@@ -83,6 +100,7 @@ def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
     """Brings an installed plugin's lessons and code up to date. Raises OSError if it cannot write."""
     if not folder_of(profile).is_dir():
         return
+    remove_leftovers(profile)
     # Where the budget runs out, standing lessons come before those in other skills, and newer before older.
     ranked = sorted(lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
     in_reach = {path for path in {each.path for each in ranked} if can_deliver(profile, path)}
@@ -91,9 +109,18 @@ def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
     install(profile)
 
 
+def remove_leftovers(profile: Profile) -> None:
+    """A `connect` that was killed can leave a copy of the config, keys and all, beside the real one."""
+    disk.remove_leftovers(Path(os.path.realpath(profile.home / "config.yaml")).parent)
+    disk.remove_leftovers(folder_of(profile))
+
+
 def has_room(profile: Profile, lesson: str, lines: list[str], replaces: list[str]) -> bool:
     """Whether a skill's lesson is within the budget of a working plugin, or would be if it were approved now."""
-    published = json.loads((folder_of(profile) / plugin.LESSONS_FILE).read_bytes())
+    try:
+        published = _published((folder_of(profile) / plugin.LESSONS_FILE).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
     entries = [each for each in published if each["up_front"] and each["id"] not in replaces]
     if not any(each["id"] == lesson for each in entries):  # as the newest, it follows the standing lessons
         entries = [*(each for each in entries if each.get("standing")), {"id": lesson, "lines": lines}]
@@ -116,7 +143,8 @@ def delivered(profile: Profile, since: float) -> Iterator[Arrival]:
                 for line in path.read_bytes().splitlines():
                     with suppress(ValueError, TypeError):  # a line torn by a crash
                         at, session, lessons = json.loads(line)
-                        yield from [Arrival(lesson, session, at) for lesson in lessons if at >= since]
+                        if isinstance(session, str) and isinstance(lessons, list) and since <= at < MAX_TIME:
+                            yield from (Arrival(str(lesson), session, at) for lesson in lessons)
 
 
 def is_enabled(profile: Profile) -> bool:
@@ -135,12 +163,20 @@ def state_of(profile: Profile) -> PluginState:
             return PluginState("not_enabled")
         if error := _error_in(folder):
             return PluginState("failing", cut(" ".join(error.split()), 200))
-        # Any `hermes` command loads plugins, so that alone does not show that a running gateway has.
-        gateway_is_older = 0 < _modified(profile.home / "gateway.pid") < _modified(folder / MANIFEST)
-        is_loaded = _modified(folder / plugin.LOADED_FILE) and not gateway_is_older
-        return PluginState("live" if is_loaded else "needs_restart")
+        if plugin.sends_bare_messages(profile.config):
+            return PluginState("unheard", say("plugin_state.bare_messages"))
+        host = gateway_host(profile)
+        if host != profile and not (is_enabled(host) and _modified(folder_of(host) / MANIFEST)):
+            return PluginState("unheard", say("plugin_state.other_gateway", host=host.name))
+        return PluginState("live" if _is_loaded_in(host) else "needs_restart")
     except OSError as error:
         return PluginState("failing", f"{error.filename}: {error.strerror}")
+
+
+def _is_loaded_in(host: Profile) -> bool:
+    """Any `hermes` command loads plugins, so that alone does not show that a running gateway has."""
+    gateway_is_older = 0 < _modified(host.home / PID_FILE) < _modified(folder_of(host) / MANIFEST)
+    return bool(_modified(folder_of(host) / plugin.LOADED_FILE)) and not gateway_is_older
 
 
 def _error_in(folder: Path) -> str:
@@ -155,10 +191,27 @@ def _error_in(folder: Path) -> str:
 @lru_cache(maxsize=16)  # each card asks this of every profile, and their copies are alike
 def _parses(suffix: str, content: bytes) -> bool:
     try:
-        PARSERS[suffix](content)
-    except (ValueError, SyntaxError, yaml.YAMLError):
+        if suffix == ".json":
+            _published(content)
+        elif suffix == ".py":
+            ast.parse(content)
+        else:
+            yaml.safe_load(content)
+    except (ValueError, SyntaxError, RecursionError, yaml.YAMLError):
         return False
     return True
+
+
+def _published(content: bytes) -> list[plugin.Entry]:
+    """Raises ValueError unless it is a list of lessons."""
+    entries: list[plugin.Entry] = json.loads(content)
+    _shape_of_lessons().validate_python(entries)
+    return entries
+
+
+@cache  # built on first use, since most commands never need it
+def _shape_of_lessons() -> TypeAdapter[list[_Published]]:
+    return TypeAdapter(list[_Published])
 
 
 def _entry(profile: Profile, lesson: Lesson) -> plugin.Entry:

@@ -190,6 +190,8 @@ class PatchViews:
         if not states <= {"live", "needs_restart"}:
             if not (patch.kind == "standing" and patch.is_a_lesson):
                 return without_plugin
+            if "unheard" in states:
+                return "unheard"
             return "plugin_failing" if "failing" in states else "unconnected"
         is_in_a_skill = patch.kind == "skill" and patch.is_a_lesson
         trigger = trigger_of(self.store, patch) if is_in_a_skill else None

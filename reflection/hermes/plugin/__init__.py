@@ -19,6 +19,7 @@ from .matching import FinishedCall
 NAME = "dreambot"
 LESSONS_FILE, LOADED_FILE, ERROR_FILE, RECORD_FILE = "lessons.json", "loaded", "error.txt", "delivered-{}.jsonl"
 ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
+CODEX_MODE = "codex_app_server"
 BUDGET_CHARS = 6000
 MAX_BLOCK_CHARS, MAX_WITHDRAWN = 9900, 30  # Hermes cuts a block of over 10,000; the rest waits for the next turn
 MAX_RECORD_DAYS, MAX_RECORD_BYTES = 45, 2_000_000
@@ -46,6 +47,24 @@ def record_name(at: float) -> str:
     return RECORD_FILE.format(time.strftime("%Y-%m-%d", time.gmtime(at)))
 
 
+def sends_bare_messages(config: dict[str, Any]) -> bool:
+    """Whether Hermes hands each turn to Codex's app server, which gets nothing that a plugin adds."""
+    model = config.get("model")
+    if not isinstance(model, dict):
+        return False
+    provider, mode, runtime = (
+        str(model.get(key) or "").strip().lower() for key in ("provider", "api_mode", "openai_runtime")
+    )
+    return mode == CODEX_MODE or (runtime == CODEX_MODE and provider in ("openai", "openai-codex", "auto", ""))
+
+
+def _hermes_config() -> dict[str, Any]:
+    """That of the profile whose turn it is. Hermes has it cached."""
+    module = sys.modules.get("hermes_cli.config")
+    load = getattr(module, "load_config_readonly", None) or getattr(module, "load_config", dict)
+    return dict(load())
+
+
 def _run(hook: Callable[..., Any], /, **arguments: Any) -> Any:
     """Never raises. One gateway can serve several profiles, so the home is looked up at each call."""
     folder = Path(__file__).parent
@@ -67,6 +86,8 @@ def _before_turn(folder: Path, session_id: str, conversation_history: list[Any],
     if conversation_history and isinstance(conversation_history[-1].get("content"), list):
         news, withdrawn = [], []  # Hermes adds nothing to a message with a picture
     shown.update(entry["label"] for entry in news)
+    if shown and sends_bare_messages(_hermes_config()):
+        shown.clear()  # they are still said, since this chat may have been moved to another model
     _record(folder, session_id, [entry for entry in entries if entry["label"] in shown])
     return {"context": _block(STANDING, news, withdrawn)} if news or withdrawn else None
 
