@@ -1,7 +1,8 @@
 """Measures what redaction misses, what it masks needlessly, and its cost: python -m benchmarks.redaction DATA
 
 Published logs and skills have had their secrets removed, so a mask in them is suspect, and invented secrets are
-planted between their lines. No rule was fitted to redaction_forms.txt: to mend a miss, move its line to the tests.
+planted between their lines. No rule was fitted to redaction_forms.txt or redaction_prose.txt: to mend a miss, move its
+line to the tests.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from reflection.privacy.redact import MASK, Redactor
 from tests.privacy import forms
 
 SECRET_FORMS, ORDINARY = forms.read(Path(__file__).with_name("redaction_forms.txt"))
+TYPED_SECRETS, TALK = forms.read_prose(Path(__file__).with_name("redaction_prose.txt"))
 PLANTINGS = 10  # of each secret in each form
 
 
@@ -56,6 +58,26 @@ def missed(lines: list[str]) -> tuple[list[str], int]:
     cases = [case for form in SECRET_FORMS for case in forms.filled(form)] * PLANTINGS
     planted = ((text, secret, redact(f"{choose(lines)}\n{text}\n{choose(lines)}")) for text, secret in cases)
     return [text for text, secret, result in planted if forms.shows(result, secret)], len(cases)
+
+
+def measure_prose(data: Path, *, show: bool) -> None:
+    """A person's messages are masked more generously. What counts as lost is what tool output would have kept."""
+    redact = Redactor()
+    for path in sorted(data.glob("*.jsonl.gz")):
+        messages = [message for row in json_lines(path) for message in row.get("messages", [])]
+        said = [message["content"] for message in messages if message["role"] == "user" and message["content"]]
+        lost = [text for text in said if redact.typed(text) != redact(text)]
+        if said:
+            report(f"{path.name}, users' messages that lose words", lost, len(said), show=show)
+    leaks = [text for text, secrets in TYPED_SECRETS if forms.leaks(text, secrets, redact.typed(text))]
+    report("typed secrets missed", leaks, len(TYPED_SECRETS), show=show)
+    report("talk about secrets masked", [text for text in TALK if redact.typed(text) != text], len(TALK), show=show)
+
+
+def report(what: str, texts: list[str], total: int, *, show: bool) -> None:
+    print(f"{what}: {len(texts):,} of {total:,}")
+    for text in texts if show else []:
+        print(f"  {Redactor().typed(text)[:200]!r}")
 
 
 def long_session(messages: int) -> None:
@@ -103,6 +125,7 @@ def main() -> None:
     for text in sorted(set(misses)) if options.show else []:
         print(f"  {text}")
     print(f"lines that resemble secrets: {sum(map(Redactor().finds_secret, ORDINARY))} of {len(ORDINARY)} masked")
+    measure_prose(options.data, show=options.show)
     for size in (1000, 10_000):
         print(f"{size:,} messages, each with a new secret: {cost(long_session, size)}")
     for size in (10, 100):

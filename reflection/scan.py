@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from reflection.clock import Clock
 from reflection.errors import Refused
@@ -72,7 +73,7 @@ class Scanner:
                 said = [step.text for step in steps if isinstance(step, Message) and step.role != "agent"]
                 given = [(step.tool, step.arguments) for step in steps if isinstance(step, Call)]
                 redact = redact.having_heard(
-                    [*said, *_passwords_answered(answer, steps)] + [load.text for load in loads], given
+                    chain(said, _passwords_answered(answer, steps)), given, [load.text for load in loads]
                 )
             if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
                 is_continued = first_row not in (steps[0].row, *(load.row for load in loads[:1]))

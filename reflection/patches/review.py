@@ -123,7 +123,7 @@ class Review:
             patch = self._load(patch_id)
             if not (patch.status == "rejected" and reason):
                 expect(patch, "reject")
-            patch.rejected_for = self.redact.brief(reason, MAX_REASON_CHARS)
+            patch.rejected_for = self.redact.brief(self.redact.typed(reason), MAX_REASON_CHARS)
             self.close(patch, "reject", by)
         return patch
 

@@ -9,12 +9,15 @@ from typing import Any
 
 from reflection.privacy.arguments import Kind, map_arguments
 from reflection.privacy.places import likely_passwords, secrets_by_place
+from reflection.privacy.prose import asks_for_a_secret, secrets_in_prose
 from reflection.privacy.shapes import Span, can_be_secret, is_no_prose, may_be_key, may_be_passcode
 
-MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words
+MIN_KNOWN_LENGTH = 6  # a shorter value would blank out ordinary words, so it counts only if a person announced it
 MIN_STUB_LENGTH = 12  # this much of a known value's start is hidden even when the rest was cut off
 MAX_MESSAGE_CHARS, MAX_ARGUMENT_CHARS = 20_000, 2000  # what is heard of each
 MAX_REPLY_CHARS = 60  # a message this short may be the answer to "what is the password?"
+MAX_PHRASE_CHARS = 250  # and one this short, if it was asked for in so many words
+MAX_SHORT_VALUES = 500  # each is searched for by itself; the latest are kept
 MAX_HEARD = 50_000  # secrets in one session; the latest are kept
 MAX_LOOKUPS = 50  # at this many odd words, it is quicker to read everything
 
@@ -33,7 +36,13 @@ ORDINARY_REPLY = re.compile(r"(?i)(?:thanks|cancel|proceed|please|ignore|forgot|
 
 
 def answered(question: str, reply: str) -> list[str]:
-    """A reply of one word to the agent's talk of a password, as a text that says what the word is."""
+    """A reply to the agent's talk of a password, as a text that says what the reply is."""
+    if len(reply) <= MAX_PHRASE_CHARS and reply not in question and asks_for_a_secret(question[-MAX_PHRASE_CHARS:]):
+        return [f"The password is {reply}", *_one_word_answer(question, reply)]
+    return _one_word_answer(question, reply)
+
+
+def _one_word_answer(question: str, reply: str) -> list[str]:
     if len(reply) > MAX_REPLY_CHARS or not (word := LONE_WORD.fullmatch(reply)) or word[1] in question:
         return []
     sentences = [each for each in re.split(r"[.。\n]", question[-400:].lower()) if re.search(CREDENTIAL, each)]
@@ -46,12 +55,15 @@ class KnownValues:
     """Finds any of a set of values, in a time that does not grow with their number."""
 
     def __init__(self, values: Iterable[str]) -> None:
-        self.values = set(values)
-        self._sorted = sorted(self.values)
-        self._starts = {value[:MIN_KNOWN_LENGTH] for value in self.values}
+        self.values = dict.fromkeys(values)
+        self._short = [value for value in self.values if len(value) < MIN_KNOWN_LENGTH][-MAX_SHORT_VALUES:]
+        self._sorted = sorted(value for value in self.values if len(value) >= MIN_KNOWN_LENGTH)
+        self._starts = {value[:MIN_KNOWN_LENGTH] for value in self._sorted}
         self._longest = max(map(len, self.values), default=0)
 
     def find(self, text: str) -> Iterator[Span]:
+        for value in self._short:
+            yield from _as_a_whole_word(value, text)
         if len(self._starts) < 100 and not any(map(text.__contains__, self._starts)):
             return  # the usual case, and far quicker
         end = 0
@@ -76,18 +88,36 @@ class KnownValues:
         return 0 if length < MIN_STUB_LENGTH and (is_in_a_word or is_in_a_number) else length
 
 
+def _as_a_whole_word(value: str, text: str) -> Iterator[Span]:
+    """Letters may touch a number, as in "pin4821" and "-p4821", but not other letters."""
+    at = -1
+    while (at := text.find(value, at + 1)) >= 0:
+        end = at + len(value)
+        edges = text[max(at - 2, 0) : at].removesuffix("-p")[-1:] + value[0], value[-1] + text[end : end + 1]
+        if not any(re.fullmatch(r"[A-Za-z]{2}|\d\d", edge) for edge in edges):
+            yield at, end
+
+
 class Unread:
     """Messages and calls that may give secrets.
 
     To read them all would double a scan's time, so each waits until a text to be quoted shares an odd word with it.
     One that speaks of a password is read at the first text, since that password may be a plain word.
+    So is what the person said, as prose.
     """
 
-    def __init__(self, texts: Iterable[str] = (), calls: Iterable[ToolCall] = ()) -> None:
-        self.items: list[str | ToolCall] = [*(text[:MAX_MESSAGE_CHARS] for text in texts), *calls]
+    def __init__(self, said: Iterable[str] = (), calls: Iterable[ToolCall] = (), skills: Iterable[str] = ()) -> None:
+        self._given = said, calls, skills  # gone through at the first text, which in most sessions never comes
+        self._prose: list[str] = []
         self._looked_up: set[bytes] = set()
         self._cues = PASSWORD_CUES  # those still to be looked up
         self._read: set[int] = set()  # places in `items`
+
+    @cached_property
+    def items(self) -> list[str | ToolCall]:
+        said, calls, skills = self._given
+        self._prose = list(said)
+        return [*(text[:MAX_MESSAGE_CHARS] for text in (*self._prose, *skills)), *calls]
 
     def secrets(self, text: str | None = None) -> list[str]:
         """The secrets that `text` could repeat, or with no text all of them. It may leave out those returned before."""
@@ -100,7 +130,10 @@ class Unread:
             due = self._holding(words, cues)
         else:
             return []
-        return [value[:300] for item in due for value in _secrets_given(item) if len(value) >= MIN_KNOWN_LENGTH]
+        said, self._prose = self._prose, []
+        announced = [value for message in said for value in secrets_in_prose(message)]
+        given = [value[:300] for item in due for value in _secrets_given(item) if len(value) >= MIN_KNOWN_LENGTH]
+        return announced + given
 
     def _holding(self, words: set[bytes], cues: list[re.Pattern[bytes]]) -> list[str | ToolCall]:
         whole = b" ".join(self._flat)

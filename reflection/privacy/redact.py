@@ -13,15 +13,14 @@ from typing import Any
 from reflection.privacy.arguments import LEFT_OUT, Kind, map_arguments
 from reflection.privacy.known import MAX_HEARD, MIN_KNOWN_LENGTH, KnownValues, ToolCall, Unread
 from reflection.privacy.places import secrets_by_place
-from reflection.privacy.shapes import DEFAULT, Span, keys_in, personal_numbers_in
+from reflection.privacy.shapes import DEFAULT, UNPRINTABLE, Span, keys_in, personal_numbers_in
+
+__all__ = ["MASK", "UNPRINTABLE", "Redactor"]
 
 MASK = "[REDACTED]"
 MARGIN = 320  # read past a cut, so that a secret which straddles it is still recognised
 MAX_NAME_CHARS = 100
 
-UNPRINTABLE = re.compile(
-    r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
-)
 # Each choice begins with a fixed character, which lets the search skip ahead.
 ESCAPE = re.compile(r"""\\\\{0,7}(?:u([0-9a-fA-F]{4})|([/"'?=&n]))|%(?:25)?([2-7][0-9a-fA-F])|&(amp|quot);""")
 ESCAPED = {"n": "\n", "amp": "&", "quot": '"'}
@@ -60,6 +59,10 @@ class Redactor:
             self._names[name] = self.brief(name, MAX_NAME_CHARS)
         return self._names[name]
 
+    def typed(self, words: str) -> str:
+        """What a person has typed to dreambot itself, redacted as their messages to the agent are."""
+        return self.having_heard([words])(words)
+
     def finds_secret(self, text: str) -> bool:
         return self(text) != text
 
@@ -77,15 +80,17 @@ class Redactor:
 
         return map_arguments(tool, arguments, show, self.name)
 
-    def having_heard(self, texts: Iterable[str], calls: Iterable[ToolCall] = ()) -> "Redactor":
-        """A redactor that also hides the secrets given in these texts and calls, when they turn up again bare.
+    def having_heard(
+        self, said: Iterable[str], calls: Iterable[ToolCall] = (), skills: Iterable[str] = ()
+    ) -> "Redactor":
+        """A redactor that also hides the secrets given in a conversation, there and wherever they turn up again.
 
-        Pass the person's messages as `texts`, and each call's tool and raw arguments as `calls`: a result or the
-        agent may echo a password that was typed or put on a command line. Pass a whole episode at once.
+        `said` are the person's messages, in which whatever follows a word such as "password" counts. `calls` are each
+        call's tool and raw arguments, and `skills` the texts that were loaded. Pass a whole episode at once.
         """
         self._recall(None)
         other = copy(self)
-        other._unread = Unread(texts, calls)
+        other._unread = Unread(said, calls, skills)
         return other
 
     def _recall(self, text: str | None) -> None:

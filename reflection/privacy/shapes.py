@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
+UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
+)
 LONG_WORD = re.compile(r"[A-Za-z0-9_.:+/=-]{16,}")
 VENDOR_KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:"

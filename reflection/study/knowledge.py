@@ -29,7 +29,7 @@ class Knowledge:
 
     @cached_property
     def memory(self) -> list[str]:
-        return [self.redact(entry) for _, entry in memory.entries_of(self.profile)]
+        return [self.redact.typed(entry) for _, entry in memory.entries_of(self.profile)]
 
     @cached_property
     def standing_lessons(self) -> str:

@@ -37,3 +37,18 @@ def filled(form: str) -> list[tuple[str, str]]:
 def shows(text: str, secret: str) -> bool:
     """Six characters in a row are a leak."""
     return any(secret[at : at + 6] in text for at in range(len(secret) - 5))
+
+
+def read_prose(path: Path) -> tuple[list[tuple[str, list[str]]], list[str]]:
+    """Here each secret stands between the marks itself. Returns the messages with their secrets, and the others."""
+    lines = [line.replace(r"\n", "\n").replace(r"\t", "\t") for line in path.read_text(encoding="utf-8").splitlines()]
+    marked = [(re.sub("[«»]", "", line), re.findall("«(.*?)»", line)) for line in lines]
+    return [each for each in marked if each[1]], [message for message, secrets in marked if not secrets]
+
+
+def leaks(message: str, secrets: list[str], redacted: str) -> bool:
+    """One word of a phrase is a leak, unless the rest of the message has that word too."""
+    for secret in secrets:
+        message = message.replace(secret, " ")
+    words = [word for secret in secrets for word in secret.split() if word not in message]
+    return any(each in redacted.replace("[REDACTED]", " ") for each in secrets + words)

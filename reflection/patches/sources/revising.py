@@ -21,7 +21,7 @@ def revise(drafter: Drafter, patch_id: str, wish: str) -> Patch:
         raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
     if profiles := profiles_chosen_by(wish, review.profiles()):
         return change_profiles(review, patch_id, profiles)
-    new = _redrafted(drafter, old, review.redact(wish))
+    new = _redrafted(drafter, old, review.redact.typed(wish))
     if does_the_same(old, new):
         raise Refused(say("revise.unchanged", id=old.id))
     new.source, new.issue, new.grounds, new.confidence = "revision", old.issue, old.grounds, old.confidence

@@ -30,7 +30,7 @@ def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = ""
         patch = aiming.patch_for(copies, "", f"\n{words}\n")
     else:
         patch = aiming.standing_lesson(profiles, words)
-    if review.redact.finds_secret(words):
+    if review.redact.typed(words) != words:
         raise Refused(say("guard.secret"))
     eligible = profiles if exactly else review.profiles()
     patch = _placed_by_the_model(drafter, words, patch, profiles, eligible, skill) or patch

@@ -1,0 +1,86 @@
+"""The words by which a person announces a secret, in English and Chinese."""
+
+import re
+import string
+from functools import cache
+from typing import NamedTuple
+
+_CODE_KINDS = (
+    "access|recovery|backup|security|secret|verification|auth|authentication|authenticator|activation|extraction"
+    "|unlock|login|reset|sms|2fa|mfa|otp|pin|(?<=one.)time|digit|door|gate|garage|entry|alarm|safe|lock|lockbox|locker"
+    "|keypad|(?:wi)?fi"
+)
+_KEY_KINDS = "recovery|backup|secret|master|encryption|licen[cs]e|product|activation|network|wpa2?|(?:wi)?fi"
+SURE = (
+    r"pass[ -]?(?:word|phrase|code)s?|passwd|pwd?|psk|mnemonics?|cvv2?|cvc|t?otp|puk|creds|credentials|maiden name"
+    r"|(?:seed|recovery|backup|secret|security|wallet|mnemonic|memorable|safe|code)[ -]?(?:phrase|word)s?|wallet seed"
+    rf"|(?:{_CODE_KINDS})[ -]?codes?|(?:{_KEY_KINDS}) keys?|(?:security|secret) answers?|pin number"
+    r"|(?-i:PINs?)|pins?(?= ?[:=：是为码\d]| (?:is|was|are|for)\b)|(?:my|our|new|card|sim|bank) pin|(?:my|wifi|fi) pass"
+    r"|(?:12|24|twelve) words(?= are|:)|login(?= ?[:：])|login (?:details|info)|(?<=[,\t|])pin|pin(?=[,\t]\w| ?\|)"
+)
+UNSURE = r"codes?|keys?|tokens?|secrets?|pass|pin|seed|combination|combo|login|2fa|answers?"
+# Such a code or key opens nothing, and is often what a failure is known by.
+OPENS_NOTHING = (
+    r"(?:exit|error|status|return|response|http|reason|zip|post|postal|area|country|source|stock|confirmation) codes?"
+    r"|(?:primary|foreign|cache|sort|public) keys?|random seed|1password|(?-i:PASS)\b"
+)
+CHINESE = (
+    r"密[码碼语钥鑰]|[秘私]钥|口令|暗号|令牌|助[记記][词詞]|种子短语|恢复短语|密保(?:问题)?的?答案"
+    r"|(?:提取|访问|解压|授权|验证|驗證|校验|恢复|备用|备份|安全|激活|动态|取件|兑换|解锁|开锁|开门|门禁|门锁)[码碼]"
+    r"|(?:PIN|[Pp]in) ?[码碼]"
+)
+SECURITY_QUESTION = "(?i)(?:security|secret|recovery) question|密保|安全问题"
+# To search for these is far quicker than to search with the pattern. Each announcement holds one.
+STEMS = """pass pw psk pin puk otp cv 2fa code key token secret seed phrase word mnemonic cred comb login answer
+    maiden""".split()
+CHINESE_STEMS = "密码碼钥令暗助语答"
+MAX_PER_STEM = 100  # from each end of a message; between them is a pasted log, left to the rules for tool output
+IN_A_WORD = string.ascii_lowercase + string.digits
+
+
+class Announcement(NamedTuple):
+    start: int
+    end: int
+    is_sure: bool  # "code" and "key" mostly mean something else
+
+
+def announcements(text: str) -> list[Announcement]:
+    """In the order of the text."""
+    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    stems = filter(lowered.__contains__, STEMS)
+    matches = [_english_at(text, lowered, each.start()) for stem in stems for each in _at_the_ends(stem, lowered)]
+    if any(map(text.__contains__, CHINESE_STEMS)):
+        matches += _at_the_ends(f"(?P<sure>{CHINESE})|(?P<unsure>答案)", text)
+    found = {
+        Announcement(*match.span(), match.lastgroup == "sure" or _answers_a_security_question(match))
+        for match in matches
+        if match and match.lastgroup != "other"
+    }
+    return sorted(found)
+
+
+def _at_the_ends(pattern: str, text: str) -> list[re.Match[str]]:
+    matches = list(re.finditer(pattern, text))
+    return matches[:MAX_PER_STEM] + matches[MAX_PER_STEM:][-MAX_PER_STEM:]
+
+
+def _english_at(text: str, lowered: str, stem: int) -> re.Match[str] | None:
+    """The announcement that begins with the word before the stem's, or else with that word itself."""
+    offset = max(stem - 40, 0)
+    own = len(lowered[offset:stem].rstrip(IN_A_WORD))
+    previous = len(lowered[offset : offset + max(own - 1, 0)].rstrip(IN_A_WORD))
+    match = _english().match(text, offset + previous)
+    return match if match and match.end() > stem else _english().match(text, offset + own)
+
+
+def _answers_a_security_question(match: re.Match[str]) -> bool:
+    if not match[0].lower().startswith(("answer", "答案")):
+        return False
+    return bool(re.search(SECURITY_QUESTION, match.string[max(match.start() - 300, 0) : match.end() + 40]))
+
+
+@cache  # compiled on first use, since every command loads this module
+def _english() -> re.Pattern[str]:
+    start, end = r"(?<![/.$<{])(?<!--)", r"(?![A-Za-z_(\[>}码碼]|[./][A-Za-z])"  # not in a name, a path or an option
+    sure, unsure = f"{start}(?:{SURE}){end}", f"{start}(?<![_-])(?:{UNSURE}){end}"
+    return re.compile(f"(?P<other>{OPENS_NOTHING})|(?P<sure>{sure})|(?P<unsure>{unsure})", re.I | re.A)
