@@ -12,13 +12,14 @@ _CODE_KINDS = (
 )
 _KEY_KINDS = "recovery|backup|secret|master|encryption|licen[cs]e|product|activation|network|wpa2?|(?:wi)?fi"
 SURE = (
-    r"pass[ -]?(?:word|phrase|code)s?|passwd|pwd?|psk|mnemonics?|cvv2?|cvc|t?otp|puk|creds|credentials|maiden name"
+    r"pass[ -]?(?:word|phrase|code)s?|pass?w[ord]{1,4}|pwd?|psk|mnemonics?|cvv2?|cvc|t?otp|puk"
+    r"|creds|credentials|maiden name"
     r"|(?:seed|recovery|backup|secret|security|wallet|mnemonic|memorable|safe|code)[ -]?(?:phrase|word)s?|wallet seed"
-    rf"|(?:{_CODE_KINDS})[ -]?codes?|(?:{_KEY_KINDS}) keys?|(?:security|secret) answers?|pin number"
+    rf"|(?:{_CODE_KINDS})[ -]?codes?|(?:{_KEY_KINDS}) keys?|(?:security|secret) (?:answers?|question)|pin number"
     r"|(?-i:PINs?)|pins?(?= ?[:=：是为码\d]| (?:is|was|are|for)\b)|(?:my|our|new|card|sim|bank) pin|(?:my|wifi|fi) pass"
     r"|(?:12|24|twelve) words(?= are|:)|login(?= ?[:：])|login (?:details|info)|(?<=[,\t|])pin|pin(?=[,\t]\w| ?\|)"
 )
-UNSURE = r"codes?|keys?|tokens?|secrets?|pass|pin|seed|combination|combo|login|2fa|answers?"
+UNSURE = r"codes?|keys?|tokens?|secrets?|pass|pin|seed|combination|combo|login|2fa|answers?|phrase|words"
 # Such a code or key opens nothing, and is often what a failure is known by.
 OPENS_NOTHING = (
     r"(?:exit|error|status|return|response|http|reason|zip|post|postal|area|country|source|stock|confirmation) codes?"
@@ -31,9 +32,9 @@ CHINESE = (
 )
 SECURITY_QUESTION = "(?i)(?:security|secret|recovery) question|密保|安全问题"
 # To search for these is far quicker than to search with the pattern. Each announcement holds one.
-STEMS = """pass pw psk pin puk otp cv 2fa code key token secret seed phrase word mnemonic cred comb login answer
-    maiden""".split()
-CHINESE_STEMS = "密码碼钥令暗助语答"
+STEMS = """pas pw psk pin puk otp cv 2fa code key token secret seed phrase word mnemonic cred comb login answer
+    question maiden""".split()
+CHINESE_STEMS = "密码碼钥令暗助语答门"
 MAX_PER_STEM = 100  # from each end of a message; between them is a pasted log, left to the rules for tool output
 IN_A_WORD = string.ascii_lowercase + string.digits
 
@@ -50,7 +51,7 @@ def announcements(text: str) -> list[Announcement]:
     stems = filter(lowered.__contains__, STEMS)
     matches = [_english_at(text, lowered, each.start()) for stem in stems for each in _at_the_ends(stem, lowered)]
     if any(map(text.__contains__, CHINESE_STEMS)):
-        matches += _at_the_ends(f"(?P<sure>{CHINESE})|(?P<unsure>答案)", text)
+        matches += _at_the_ends(f"(?P<sure>{CHINESE})|(?P<unsure>答案|门禁|门锁)", text)
     found = {
         Announcement(*match.span(), match.lastgroup == "sure" or _answers_a_security_question(match))
         for match in matches
