@@ -17,7 +17,8 @@ SURE = (
     r"|(?:seed|recovery|backup|secret|security|wallet|mnemonic|memorable|safe|code)[ -]?(?:phrase|word)s?|wallet seed"
     rf"|(?:{_CODE_KINDS})[ -]?codes?|(?:{_KEY_KINDS}) keys?|(?:security|secret) (?:answers?|question)|pin number"
     r"|(?-i:PINs?)|pins?(?= ?[:=：是为码\d]| (?:is|was|are|for)\b)|(?:my|our|new|card|sim|bank) pin|(?:my|wifi|fi) pass"
-    r"|(?:12|24|twelve) words(?= are|:)|login(?= ?[:：])|login (?:details|info)|(?<=[,\t|])pin|pin(?=[,\t]\w| ?\|)"
+    r"|(?:12|24|twelve) words(?= are|:)|login(?= ?[:：])|login (?:details|info)"
+    r"|(?<=[,\t|])(?:pin|pass)|(?:pin|pass)(?=[,\t]\w| ?\|)|(?<![^\n])pass(?=:)"  # as a heading or a label
 )
 UNSURE = r"codes?|keys?|tokens?|secrets?|pass|pin|seed|combination|combo|login|2fa|answers?|phrase|words"
 # Such a code or key opens nothing, and is often what a failure is known by.

@@ -8,7 +8,9 @@ from reflection.privacy import talk
 _ASIDE = r"""[*`"'”]{0,3}(?: ?[(（][^()（）\n]{1,40}[)）])?"""  # the end of bold or quoted text, and a remark
 _SAME_CLAUSE = r"(?: (?!(?:and|but|or|so|then|if|when|what|because|which|it)\b)\S*[^\s,.;?!]){0,8}?"
 # "for the bank app", "I use at work", "has been"
-_WHICH = rf"(?: (?:for|of|to|on|at|in|from|that|i|you|we|has|have|will|should|would|now|used)\b{_SAME_CLAUSE})??"
+_WHICH = (
+    rf"(?: (?:for|of|to|on|at|in|from|that|i|you|we|they|s?he|has|have|will|should|would|now|used)\b{_SAME_CLAUSE})??"
+)
 _CHANGED = r"(?:set|reset|changed?|updated?|switch(?:ed)?)"
 _IS = rf"(?:['’]s| (?:(?:is|was) )?{_CHANGED} to| is| are| was| were| be| reads)\b[,:]?"
 _HAN = r"[^\x00-\x7f，。；！？、：]"  # far quicker to compile than its range
@@ -24,8 +26,10 @@ AT_THE_LINES_END = rf"(?i){_ASIDE}{_WHICH}(?:(?: is| are)? (?:below|here|follows
 FURTHER_ON = [
     rf"{_SAME_CLAUSE}{_IS}",  # "… happens to be"
     r"[^.?!。？\n]{0,80}?(?::(?=\s)|：)",  # "…, keep it safe:"
-    r".{0,60}?(?:(?:[,.;!]|\bnow|\band) (?:it['’]?s|it is|it should be)|\b(?:one|mine|ours|hers|his|theirs) is)\b",
-    r".{0,60}?(?:[，,。]|应该|现在|[新旧确我]的|一个)就?是",
+    r".{0,60}?(?:[,.;!]|\bnow|\band) (?:it['’]?s|it is|which is|it should be)\b",
+    r".{0,60}?\b(?:one|mine|ours|hers|his|theirs) is\b",
+    rf".{{0,60}}?(?:[，,。]{_HAN}{{0,3}}?|应该|现在|[新旧确我]的|一个)就?(?<![不但总要可或于还只])是",
+    r", (?=(?-i:[A-Z])\S+(?:[,.]|$))",  # "a temporary password, Sandcastle, …"
     r".{0,30}?(?:wrong|incorrect|不对|错了).{0,20}?(?:\btry\b|试试)",
     rf" {_GIVING}| ?用(?= ?[!-~ ]+(?:[，。\n]|$))",  # "for the password use", but not "密码用 bcrypt 加密"
 ]
@@ -48,3 +52,4 @@ def ways_after(before: str) -> Iterator[tuple[str, Callable[[str], bool]]]:
     yield AT_THE_LINES_END, talk.is_a_sentence
     for link in FURTHER_ON:
         yield f"(?i)(?:{link}){_FILLER}", talk.opens_as_talk
+    yield r".{0,80}(?=\n+[\w -]+(?:\n|$))", talk.is_a_sentence  # a bare line below, however this one ends

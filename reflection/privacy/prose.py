@@ -65,11 +65,13 @@ def _surely_announced(before: str, word: str, rest: str) -> list[str]:
         return codes + _said_before(before) + (values_at(rest[sign.end() :], talk.opens_as_talk) if sign else [])
     if talk.names_a_thing(rest):
         return codes
+    is_plural = word.lower().endswith("s") and not word.lower().endswith("pass")
+    beside_it = _straight_after(rest, is_plural=is_plural)
     for link, is_talk in links.ways_after(before):
         if (found := re.match(link, rest)) and (values := values_at(rest[found.end() :], is_talk)):
-            return values + codes
-    is_plural = word.lower().endswith("s") and not word.lower().endswith("pass")
-    return codes + _said_before(before) + _straight_after(rest, is_plural=is_plural)
+            return values + codes + beside_it
+    numbers_before = filter(str.isdigit, _codes_nearby(re.split(r"\. |[。\n]", before)[-1]))
+    return [*codes, *numbers_before, *_said_before(before), *beside_it]
 
 
 def _perhaps_announced(before: str, rest: str) -> list[str]:
@@ -128,7 +130,7 @@ def _seed_nearby(rest: str, reach: int = NEARBY_CHARS) -> list[str]:
 
 
 def _is_a_code(value: str) -> bool:
-    is_a_number = re.fullmatch(r"[\d #*-]+", value) and len(re.findall(r"\d", value)) >= 4
+    is_a_number = re.fullmatch(r"[\d #*-]+", value) and len(value) >= 4 and len(re.findall(r"\d", value)) >= 3
     return not re.fullmatch(NO_CODE, value) if is_a_number else may_be_password(value)
 
 

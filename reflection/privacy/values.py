@@ -42,7 +42,7 @@ def _goes_on(first: str, divider: str, clause: str, *, is_a_block: bool) -> bool
     lacks_digits = re.search(r"\d", first) and not re.search(r"\d", clause)
     if len(clause.split()) == len(first.split()) and not lacks_digits:
         return True
-    return is_a_block if divider == "\n" else " " not in clause
+    return is_a_block if divider == "\n" else len(clause.split()) <= (1 if lacks_digits else 2)
 
 
 def _clauses(text: str) -> Iterator[tuple[str, str]]:
