@@ -99,7 +99,8 @@ def _straight_after(rest: str, *, is_plural: bool) -> list[str]:
         first, second, *_ = [*clause.split(), "", ""]
         is_a_verb = first.isalpha() and first.endswith("s") and second in talk.GRAMMAR
         is_a_word = is_plural and first.isalpha() and (not second or talk.is_a_sentence(clause))
-        return talk.is_talk(first.lower()) or is_a_verb or is_a_word or talk.opens_as_talk(clause)
+        goes_on = talk.is_talk(first.lower()) and first.lower() not in talk.STATES  # not "old oak door"
+        return goes_on or is_a_verb or is_a_word or talk.opens_as_talk(clause)
 
     values = values_at(rest.lstrip(" "), is_talk)
     is_short = len(values) == 1 and len(values[0].split()) < talk.MANY_WORDS and not re.match(QUOTED, rest.lstrip())
@@ -145,5 +146,7 @@ def _forms_of(value: str) -> Iterator[str]:
         if len(start) >= 6 and not all(talk.is_talk(word.lower()) for word in words[:count]):
             yield start
     yield from filter(_is_a_code, words)
-    if pair := re.fullmatch(r"\S+?(?: ?[/:] ?| and )(\S{3,})", value):  # a user's name and the password
+    if pair := re.fullmatch(r"\S+(?: ?[/:] ?| and )(\S{3,})", value):  # a user's name and the password
         yield from _forms_of(pair[1])
+    elif labelled := re.fullmatch(r".*(?:: |：)(.+)", value):  # "the usual: …"
+        yield from _forms_of(labelled[1])

@@ -69,6 +69,8 @@ def opens_as_talk(clause: str) -> bool:
         return False
     if len(words) == 1:
         return words[0] in TALK or (clause.islower() and bool(re.fullmatch("[a-z]{4,}ed", words[0])))
+    if words and words[0].endswith("ing") and words[0] not in TALK:  # "dancing in socks"
+        return False
     return not words or words[0] in PLACES_AND_DENIALS or all(map(is_talk, words[:2]))
 
 
