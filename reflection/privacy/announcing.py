@@ -3,7 +3,9 @@
 import re
 import string
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 _CODE_KINDS = (
     "access|recovery|backup|security|secret|verification|auth|authentication|authenticator|activation|extraction"
@@ -20,7 +22,7 @@ SURE = (
     r"|(?:12|24|twelve) words(?= are|:)|login(?= ?[:：])|login (?:details|info)"
     r"|(?<=[,\t|])(?:pin|pass)|(?:pin|pass)(?=[,\t]\w| ?\|)|(?<![^\n])pass(?=:)"  # as a heading or a label
 )
-UNSURE = r"codes?|keys?|tokens?|secrets?|pass|pin|seed|combination|combo|login|2fa|answers?|phrase|words"
+UNSURE = r"codes?|keys?|tokens?|secrets?|pass|pin|seed|combination|combo|login|2fa|phrase|words"
 # Such a code or key opens nothing, and is often what a failure is known by.
 OPENS_NOTHING = (
     r"(?:exit|error|status|return|response|http|reason|zip|post|postal|area|country|source|stock|confirmation) codes?"
@@ -31,11 +33,11 @@ CHINESE = (
     r"|(?:提取|访问|解压|授权|验证|驗證|校验|恢复|备用|备份|安全|激活|动态|取件|兑换|解锁|开锁|开门|门禁|门锁)[码碼]"
     r"|(?:PIN|[Pp]in) ?[码碼]"
 )
-SECURITY_QUESTION = "(?i)(?:security|secret|recovery) question|密保|安全问题"
+SECURITY_QUESTION = "(?:security|secret|recovery) question|密保|安全问题"  # after which "answer" announces one too
 # To search for these is far quicker than to search with the pattern. Each announcement holds one.
-STEMS = """pas pw psk pin puk otp cv 2fa code key token secret seed phrase word mnemonic cred comb login answer
-    question maiden""".split()
-CHINESE_STEMS = "密码碼钥令暗助语答门"
+STEMS = """pas pw psk pin puk otp cv 2fa code key token secret security seed phrase word mnemonic cred comb login
+    maiden""".split()
+CHINESE_STEMS = "密码碼钥令暗助语门"
 MAX_PER_STEM = 100  # from each end of a message; between them is a pasted log, left to the rules for tool output
 IN_A_WORD = string.ascii_lowercase + string.digits
 
@@ -49,21 +51,24 @@ class Announcement(NamedTuple):
 def announcements(text: str) -> list[Announcement]:
     """In the order of the text."""
     lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    stems = filter(lowered.__contains__, STEMS)
-    matches = [_english_at(text, lowered, each.start()) for stem in stems for each in _at_the_ends(stem, lowered)]
-    if any(map(text.__contains__, CHINESE_STEMS)):
-        matches += _at_the_ends(f"(?P<sure>{CHINESE})|(?P<unsure>答案|门禁|门锁)", text)
-    found = {
-        Announcement(*match.span(), match.lastgroup == "sure" or _answers_a_security_question(match))
-        for match in matches
-        if match and match.lastgroup != "other"
-    }
-    return sorted(found)
+    matches = [_english_at(text, lowered, at) for stem in STEMS if stem in lowered for at in _places(stem, lowered)]
+    if not text.isascii() and any(map(text.__contains__, CHINESE_STEMS)):
+        matches += _at_the_ends(list(re.finditer(f"(?P<sure>{CHINESE})|(?P<unsure>门禁|门锁)", text)))
+    if ("question" in lowered or "答案" in text) and re.search(SECURITY_QUESTION, lowered):
+        matches += _at_the_ends(list(re.finditer(r"(?P<sure>\banswers?\b|答案)", lowered)))
+    found = {each for each in matches if each and each.lastgroup != "other"}
+    return sorted({Announcement(*each.span(), is_sure=each.lastgroup == "sure") for each in found})
 
 
-def _at_the_ends(pattern: str, text: str) -> list[re.Match[str]]:
-    matches = list(re.finditer(pattern, text))
-    return matches[:MAX_PER_STEM] + matches[MAX_PER_STEM:][-MAX_PER_STEM:]
+def _places(stem: str, lowered: str) -> list[int]:
+    places, at = [], -1
+    while (at := lowered.find(stem, at + 1)) >= 0:
+        places.append(at)
+    return _at_the_ends(places)
+
+
+def _at_the_ends(found: list[T]) -> list[T]:
+    return found[:MAX_PER_STEM] + found[MAX_PER_STEM:][-MAX_PER_STEM:]
 
 
 def _english_at(text: str, lowered: str, stem: int) -> re.Match[str] | None:
@@ -73,12 +78,6 @@ def _english_at(text: str, lowered: str, stem: int) -> re.Match[str] | None:
     previous = len(lowered[offset : offset + max(own - 1, 0)].rstrip(IN_A_WORD))
     match = _english().match(text, offset + previous)
     return match if match and match.end() > stem else _english().match(text, offset + own)
-
-
-def _answers_a_security_question(match: re.Match[str]) -> bool:
-    if not match[0].lower().startswith(("answer", "答案")):
-        return False
-    return bool(re.search(SECURITY_QUESTION, match.string[max(match.start() - 300, 0) : match.end() + 40]))
 
 
 @cache  # compiled on first use, since every command loads this module
