@@ -120,4 +120,4 @@ def drafter_for(engine: Engine, transport_for: TransportFor | None = None) -> Dr
     profiles = engine.profiles()
     knowledge = {each.name: Knowledge(each, engine.redact, engine.settings.principles) for each in profiles}
     models = Models(engine.settings, profiles, engine.redact, transport_for)
-    return Drafter(engine.review, models, Logs(engine.scanner(), lambda: profiles), knowledge)
+    return Drafter(engine.review, models, Logs(engine.scanner(), lambda: profiles), knowledge, engine.settings.hermes)
