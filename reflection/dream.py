@@ -9,6 +9,7 @@ from reflection.issues.counting import Window, count_window, open_window
 from reflection.issues.joining import join_issues
 from reflection.issues.reading import Reader
 from reflection.issues.verdicts import Judge
+from reflection.issues.vetoes import Vetoes
 from reflection.llm.models import Models, TransportFor
 from reflection.patches import auto_apply
 from reflection.patches.sources import hermes_queue
@@ -40,7 +41,7 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         progress(say("progress.reading"))
         read_conversations(engine, drafter, window)
 
-        look_after_old_patches(engine, window)
+        look_after_old_patches(engine, drafter, window)
         look_into_missing_tools(engine)
 
         progress(say("progress.drafting"))
@@ -70,14 +71,20 @@ def read_conversations(engine: Engine, drafter: Drafter, window: Window) -> None
         join_issues(engine.store, drafter.models, engine.redact, window.until)
 
 
-def look_after_old_patches(engine: Engine, window: Window) -> None:
+def look_after_old_patches(engine: Engine, drafter: Drafter, window: Window) -> None:
     """Finds out which patches still stand, and whether each issue has stopped. The plugin is told of changes."""
     engine.review.tidy()
     notice_vanished(engine.review, window.last_dream)
-    Judge(engine.store, engine.clock, window, engine.settings.window_hours).update_verdicts()
+    judge_issues(engine, drafter, window)
     auto_apply.take_back_harm(engine.review)
     with engine.review.journal.locked():
         window.warnings += publish_lessons(engine.store, engine.profiles())
+
+
+def judge_issues(engine: Engine, drafter: Drafter, window: Window) -> None:
+    """Code counts the chances. The model may only veto "fixed"."""
+    vetoes = Vetoes(engine.store, engine.clock, drafter.models, drafter.logs)
+    Judge(engine.store, engine.clock, window, engine.settings.window_hours, vetoes).update_verdicts()
 
 
 def look_into_missing_tools(engine: Engine) -> None:

@@ -17,7 +17,7 @@ from reflection.llm.transport import Transport
 from reflection.patches.sources.lessons import LessonWriter
 from reflection.store.database import FILE_NAME
 
-NOTHING_TO_SAY = json.dumps({"notes": [], "groups": [], "action": "none"})
+NOTHING_TO_SAY = json.dumps({"notes": [], "groups": [], "action": "none", "veto": "none"})
 
 
 def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str], None]) -> list[dict[str, Any]]:
@@ -40,6 +40,7 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
         drafter = dream.drafter_for(scratch, recorder)
         window = dream.count_failures(scratch, drafter.models, hours)
         dream.read_conversations(scratch, drafter, window)
+        dream.judge_issues(scratch, drafter, window)
         if engine.settings.patches.enabled:
             LessonWriter(drafter, window.warnings).offer_lessons()
     for warning in [*window.warnings, *drafter.models.warnings]:

@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 from urllib.parse import unquote_plus
 
-from reflection.detect.shell import ShellCommand, commands_in
+from reflection.detect.shell import SHELLS, ShellCommand, commands_in, unquoted
 from reflection.records.transcript import Call
 
 MAX_ARGUMENT_CHARS = 20_000  # what is looked at; the start of a command says what it is
@@ -20,6 +21,7 @@ VIEWERS = set(
 QUESTIONS = set("ls find tree stat file du df which type command whereis test [ [[ pgrep ps lsof printenv".split())
 SCAFFOLDING = set("cd echo printf export set source . true false sleep pwd tee mkdir read exit".split())
 NO_WORKERS = VIEWERS | QUESTIONS | SCAFFOLDING
+INTERPRETERS = SHELLS | set("python pypy node nodejs deno bun tsx ts-node ruby perl php Rscript lua pwsh java".split())
 FETCHERS = {"curl", "wget", "http", "https", "xh"}
 MANAGERS = set("git docker podman kubectl pip pip3 uv conda npm pnpm apt brew systemctl pm2 gh".split())
 VIEWING_SUBCOMMANDS = set("log logs diff show status list ls freeze blame ps grep describe is-active".split())
@@ -30,6 +32,10 @@ BUILDERS = set("go cargo npm pnpm yarn bun deno make just mise mvn gradle gradle
 CHECKING_TASK = re.compile(r"(?:test|build|lint|vet|check|typecheck|clippy|compile)(?:[:_-].*)?")
 CHANGING_OPTIONS = {"sed": "-i", "find": "-delete"}
 
+SCRIPT = re.compile(r"\.(?:py|[cm]?[jt]s|sh|bash|rb|pl|php|R|lua|ps1|jar)$")
+SUBCOMMAND = re.compile(r"[a-z]+(?:[:_-][a-z]+)*")
+GIVES_CODE = re.compile(r"-[a-z]*[ce]|-p?|--eval|--print|eval")
+MCP_SERVER = re.compile(r"mcp__(\w+?)__|mcp_([^\W_]+)")
 WRITES_A_FILE = re.compile(r"(?<!\S)>>? ?(?!/dev/null|&)[^\s>]")
 IMPORT_CHECK = re.compile(r"""["'](?:import [\w, .]+|from [\w.]+ import [\w, ]+)(?:; ?print\([^;]*)?["']""")
 URL_HOST = re.compile(r"https?://(?:[^\s/@]{1,200}@)?([\w.-]{1,253})")
@@ -104,6 +110,19 @@ def main_program(call: Call) -> str:
     return next(iter(lookers or programs(call)[-1:]), call.tool)
 
 
+def task_of(command: ShellCommand) -> list[str]:
+    """The words that tell a program what to do: an interpreter's script or module, or else the subcommands."""
+    words = [unquoted(word) for word in command.arguments]
+    if SCRIPT.search(command.program):
+        return []
+    if family(command.program) not in INTERPRETERS:
+        return list(takewhile(SUBCOMMAND.fullmatch, command.arguments))
+    if words[:1] == ["-m"]:
+        return [*words[1:2], *takewhile(SUBCOMMAND.fullmatch, words[2:])]
+    before_any_code = takewhile(lambda word: not GIVES_CODE.fullmatch(word), words)
+    return list(filter(SCRIPT.search, before_any_code))[:1]
+
+
 def is_worker(program: str) -> bool:
     """False for the programs that only show, ask, or hold a shell line together."""
     return program not in NO_WORKERS
@@ -146,6 +165,20 @@ def fetches(call: Call) -> bool:
 
 def hosts(call: Call) -> list[str]:
     return list(dict.fromkeys(map(str.lower, URL_HOST.findall(text_of(call))))) if fetches(call) else []
+
+
+def file_of(call: Call) -> str:
+    path = call.arguments.get("path") or call.arguments.get("file_path")
+    return path[-500:] if isinstance(path, str) else ""
+
+
+def mcp_server(call: Call) -> str:
+    match = MCP_SERVER.match(call.tool)
+    return match[1] or match[2] if match else ""
+
+
+def memory_target(call: Call) -> str:
+    return "user" if call.arguments.get("target") == "user" else "memory"
 
 
 def flags(call: Call) -> set[str]:

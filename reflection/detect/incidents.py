@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from reflection.detect import calls, work
+from reflection.detect import calls
 from reflection.detect.causes import Failure, fingerprint
 from reflection.detect.corrections import substance
 from reflection.detect.loops import loops_in
+from reflection.detect.places import Place, places_of
 from reflection.detect.recoveries import EDITOR, find_recovery, follows_advice, shares_a_target
 from reflection.detect.substitutions import substitution
+from reflection.detect.successes import has_succeeded
 from reflection.detect.summaries import describe, outcome, summarize
+from reflection.detect.things import shown_to_work, things_in
 from reflection.detect.turns import EXCERPT_CHARS, Turn, turns_of
+from reflection.detect.work import exactly, work_of
 from reflection.privacy.redact import Redactor
-from reflection.records.incident import Cause, Episode, Incident, IncidentKind, Recovery
+from reflection.records.incident import Cause, Episode, Incident, IncidentKind, Recovery, Substitution
 from reflection.records.transcript import Call, Message, Step, Transcript
 
 EARLIER_CALLS = 3
@@ -24,15 +28,12 @@ ASKING_CAUSES = (Cause.PATH_MISSING, Cause.MODULE_MISSING, Cause.PERMISSION, Cau
 
 
 def examine(transcript: Transcript, redact: Redactor, *, with_context: bool = True) -> tuple[Episode, list[Incident]]:
-    """The episode's counts and its incidents. Without context, they lack `request`, `earlier` and `call`."""
+    """The episode's counts and its incidents. Without context, these lack `request`, `earlier`, `call` and `work`."""
     finder = IncidentFinder(transcript, redact, with_context=with_context)
     incidents = finder.incidents()
     turns, steps = finder.turns, transcript.steps
-    worked = {f"skill:{skill.name}" for skill in transcript.skills if skill.row}
-    for turn in turns:
-        for call in turn.calls:
-            if not (turn.correction or call in turn.failures or call in turn.looped):
-                worked |= work.proven(call)
+    worked = {exactly(f"skill:{skill.name}") for skill in transcript.skills if skill.row}
+    worked.update(*finder.successes().values())
     episode = Episode(
         profile=transcript.profile,
         session=transcript.session,
@@ -42,7 +43,7 @@ def examine(transcript: Transcript, redact: Redactor, *, with_context: bool = Tr
         calls=sum(len(turn.calls) for turn in turns),
         failures=sum(len(turn.failures) for turn in turns),
         requests=len(turns) - 1,
-        worked=set(filter(None, map(finder.safe_work, worked))),
+        worked=worked,
     )
     return episode, incidents
 
@@ -68,6 +69,9 @@ class IncidentFinder:
         self.with_context, self.with_recoveries = with_context, with_recoveries
         self.turns = turns_of(transcript, redact)
         failures = [pair for turn in self.turns for pair in turn.failures.items()]
+        self._loops = [list(loops_in(turn)) for turn in self.turns]
+        for turn, its_loops in zip(self.turns, self._loops, strict=True):
+            turn.looped.update(*its_loops)
         self.refused = [(call, Cause.DENIED) for call in transcript.denied_earlier]
         self.refused += [(call, failure.cause) for call, failure in failures if failure.cause.is_refusal]
         empty = sum(failure.cause is Cause.EMPTY_SEARCH for _, failure in failures)
@@ -75,15 +79,12 @@ class IncidentFinder:
         self.is_search_broken = empty >= 2 and empty > searches / 2
 
     def incidents(self) -> list[Incident]:
-        loops = [list(loops_in(turn)) for turn in self.turns]
-        for turn, its_loops in zip(self.turns, loops, strict=True):
-            turn.looped.update(*its_loops)
         found: list[Incident] = []
         for number, turn in enumerate(self.turns):
             if turn.failures:
                 found += self._failures(turn)
-            if loops[number]:
-                found += [self._loop(turn, loop) for loop in loops[number]]
+            if self._loops[number]:
+                found += [self._loop(turn, loop) for loop in self._loops[number]]
             if turn.correction:
                 found.append(self._correction(turn, turn.correction, self.turns[number + 1]))
         repeats: Counter[str] = Counter()
@@ -94,9 +95,15 @@ class IncidentFinder:
             incident.fingerprint = incident.fingerprint or fingerprint("correction", incident.key)
         return found
 
-    def safe_work(self, name: str) -> str:
-        """The work's name, or "" if it holds a secret, which can be typed where a program or a path belongs."""
-        return name if self.redact.name(name) == name else ""
+    def successes(self) -> dict[Call, set[str]]:
+        """Each call that succeeded and drew no complaint, with its own work and that of the things that it used."""
+        found = {}
+        for turn in self.turns:
+            for call in turn.calls:
+                if not (turn.correction or call in turn.failures or call in turn.looped) and has_succeeded(call):
+                    place = self._places[call]
+                    found[call] = {work_of(call, place), *shown_to_work(call, place)}
+        return found
 
     def _failures(self, turn: Turn) -> Iterator[Incident]:
         for index, call in enumerate(turn.calls):
@@ -111,7 +118,7 @@ class IncidentFinder:
                     failure,
                     probe=self._is_probe(call, failure, is_cured=bool(cure)),
                     wasted=1 + sum(each not in turn.failures and each not in cure for each in between),
-                    recovery=self._recovery(call, cure, is_retry=True),
+                    recovery=self._recovery(cure, call, failure),
                 )
 
     def _loop(self, turn: Turn, loop: list[Call]) -> Incident:
@@ -136,7 +143,7 @@ class IncidentFinder:
         call = blamed or (turn.calls[-1] if turn.calls else None)
         refusals = {cause for each in (call, *cure) if each for cause in self._refusals(each)}
         words = substance(said)
-        failure = failure or Failure("", Cause.CORRECTION, "", "", words and fingerprint("correction", words))
+        failure = failure or Failure("", Cause.CORRECTION, "", words and fingerprint("correction", words))
         return new_incident(
             self.transcript,
             self.redact,
@@ -146,8 +153,8 @@ class IncidentFinder:
             said=said,
             speaker=message.speaker,
             denied=Cause.DENIED in refusals,
-            recovery=self._recovery(call, cure, is_retry=False) if not refusals else None,
-            **self._fields(failure._replace(excerpt=said)),
+            recovery=self._recovery(cure) if not refusals else None,
+            **self._fields(blamed, failure._replace(excerpt=said)),
             **self._context(turn, turn.calls.index(call) if call else None),
         )
 
@@ -162,7 +169,11 @@ class IncidentFinder:
 
     def _no_progress(self, call: Call) -> Failure:
         name, answer = calls.main_program(call), outcome(call, self.redact)[0]
-        return Failure(answer, Cause.LOOP, name, work.attempted(call, ""), fingerprint(Cause.LOOP, name))
+        return Failure(answer, Cause.LOOP, name, fingerprint(Cause.LOOP, name))
+
+    @cached_property
+    def _places(self) -> dict[Call, Place]:
+        return dict(places_of(self.transcript))
 
     @cached_property
     def _edits_files(self) -> bool:
@@ -196,11 +207,26 @@ class IncidentFinder:
             tool_call_id=call.id,
             exit_code=code if (code := call.result.exit_code) and abs(code) < 2**32 else None,
             denied=Cause.DENIED in self._refusals(call),
-            **self._fields(failure) | self._context(turn, index) | fields,
+            **self._fields(call, failure) | self._context(turn, index) | fields,
         )
 
-    def _fields(self, failure: Failure) -> dict[str, Any]:
-        return failure._asdict() | {"name": self.redact.name(failure.name), "work": self.safe_work(failure.work)}
+    def _fields(self, call: Call | None, failure: Failure) -> dict[str, Any]:
+        return {
+            "excerpt": failure.excerpt,
+            "cause": failure.cause,
+            "name": self.redact.name(failure.name),
+            "fingerprint": failure.fingerprint,
+            "work": self._work(call, failure) if call and self.with_context else "",
+        }
+
+    def _work(self, call: Call, failure: Failure) -> str:
+        """What must be seen to succeed: the thing that was missing, or else the call."""
+        place = self._places[call]
+        if failure.cause in (Cause.DENIED, Cause.BLOCKED):
+            return ""  # a refusal is no fault that could be mended
+        if failure.missing.startswith(("program:", "module:")):  # if a script used it, only the script can show it
+            return things_in(call, place).get(failure.missing) or work_of(call, place)
+        return exactly(failure.missing) if failure.missing else work_of(call, place)
 
     def _context(self, turn: Turn, index: int | None) -> dict[str, Any]:
         if not self.with_context:
@@ -211,13 +237,24 @@ class IncidentFinder:
         earlier = [summarize(call, self.redact) for call in turn.calls[max(index - EARLIER_CALLS, 0) : index]]
         return {"request": request, "earlier": earlier, "call": describe(turn.calls[index], self.redact)}
 
-    def _recovery(self, failed: Call | None, cure: list[Call], *, is_retry: bool) -> Recovery | None:
+    def _recovery(
+        self, cure: list[Call], failed: Call | None = None, failure: Failure | None = None
+    ) -> Recovery | None:
+        """The call that failed and its failure are given if the cure retries it."""
         if not cure or self._refusals(cure[-1]):
             return None
-        swap = substitution(failed, cure[0]) if failed and is_retry and len(cure) == 1 else None
+        swap = substitution(failed, cure[0]) if failed and len(cure) == 1 else None
+        is_for_a_missing_thing = failure and failure.missing
         return Recovery(
             calls=[describe(call, self.redact) for call in cure],
             result=summarize(cure[-1], self.redact).result,
             substitution=None if swap and self.redact.finds_secret(f"{swap.old} {swap.new}") else swap,
-            work=self.safe_work(work.brought_in(failed, cure[-1])) if failed else "",
+            work=self._way_round(cure[-1], swap if is_for_a_missing_thing else None) if self.with_context else "",
         )
+
+    def _way_round(self, retry: Call, swap: Substitution | None) -> str:
+        """The work of the tool or program that stood in for a missing one, or else that of the retry."""
+        place = self._places[retry]
+        things = things_in(retry, place)
+        stand_in = swap and (things.get(f"program:{swap.new}") or things.get(f"tool:{swap.new}"))
+        return stand_in or work_of(retry, place)

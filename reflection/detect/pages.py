@@ -62,8 +62,10 @@ def _holds_nothing(value: Any) -> bool:
         return _holds_nothing(parsed) if parsed is not None else bool(NOTHING_FOUND.match(value))
     if isinstance(value, list):
         return all(isinstance(item, dict) and "text" in item and _holds_nothing(item["text"]) for item in value)
-    if not isinstance(value, dict):
-        return not value
+    return _has_no_results(value) if isinstance(value, dict) else not value
+
+
+def _has_no_results(value: dict[str, Any]) -> bool:
     if parts := [part for name, part in value.items() if HOLDS_RESULTS.fullmatch(name)]:
         return all(map(_holds_nothing, parts))
     lists = [part for part in value.values() if isinstance(part, list)]

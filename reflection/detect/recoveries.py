@@ -1,10 +1,12 @@
 """A recovery retries the same goal and gets past the error. A wrong one becomes a wrong lesson, so doubt means none."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from reflection.detect import calls, work
+from reflection.detect import calls
 from reflection.detect.causes import Failure
+from reflection.detect.jobs import does_again, failed_command, job_of
 from reflection.detect.pages import is_empty_answer
 from reflection.detect.shell import ShellCommand, unquoted
 from reflection.detect.substitutions import substitution
@@ -19,7 +21,7 @@ TOOL_AT_FAULT = {
     *(Cause.TOOL_MISSING, Cause.NOT_CONFIGURED, Cause.MCP_DOWN, Cause.BROWSER_DOWN, Cause.EMPTY_SEARCH),
     *(Cause.ANTIBOT, Cause.HTTP, Cause.RATE_LIMITED),
 }
-MAY_RENAME_THE_WORK = (Cause.PACKAGE_MISSING, Cause.PATH_MISSING, Cause.BROKEN_PROGRAM, Cause.PERMISSION)
+MAY_RENAME_THE_JOB = (Cause.PACKAGE_MISSING, Cause.PATH_MISSING, Cause.BROKEN_PROGRAM, Cause.PERMISSION)
 # Ways to hide an error, or to leave out the part that fails.
 HIDES_AN_ERROR = re.compile(
     r"2> ?/dev/null|\|\| ?(?:true|:|echo)|except[ :]|\| ?(?:wc|grep)\b| -[oOIk] "
@@ -55,23 +57,17 @@ def find_recovery(turn: Turn, index: int) -> list[Call]:
     failure = turn.failures[call]
     mends: list[Call] = []
     has_edited = False
-    for later in turn.calls[index + 1 : index + 1 + REACH]:
-        if other := turn.failures.get(later):
-            if other.cause.is_refusal and other.cause is not Cause.FAKE_IP:
-                break  # what follows a refusal may be a way round it
-            if later.tool == call.tool and _same_goal(call, failure, later):
-                break  # whatever works next is the cure of that failure, not of this one
-        elif later in turn.looped or not _ran_to_its_end(later) or _brings_no_page(call, later):
-            continue
-        elif _same_goal(call, failure, later):
+    for later in _good_calls_after(turn, index):
+        if _same_goal(call, failure, later):
             is_cured = mends or (_is_changed(call, failure, later) and not has_edited)
             is_dodged = _hides_the_error(call, later) or _leaves_out(call, failure, later)
             return [*mends[-2:], later] if is_cured and not is_dodged else []
-        elif _mends(call, failure, later):
+        if _mends(call, failure, later):
             mends.append(later)
         elif EDITOR.search(later.tool) and failure.cause in (Cause.OTHER, Cause.EXCEPTION):
             # A script or a build may read the edited file, so the edit may be the cure, and not the changed retry.
-            has_edited = calls.is_shell(call.tool) and bool(failure.work)
+            failed = failed_command(call, failure.excerpt)
+            has_edited = bool(failed and job_of(failed))
     return []
 
 
@@ -88,13 +84,31 @@ def follows_advice(advice: str, corrected: Turn, following: Turn) -> list[Call]:
 
 def shares_a_target(refused: Call, call: Call) -> bool:
     """Whether a call names a file, host, service or other thing that the refused call was aimed at."""
-    workers = [each for each in calls.commands(refused) if each.program != "cd"]
-    words = [unquoted(word) for each in workers for word in each.arguments if word[0] != "-" and ">&" not in word]
-    if not workers or not calls.flags(refused).isdisjoint({"-c", "-e"}):
-        words = STRING_IN_CODE.findall(calls.text_of(refused)) or words or calls.text_of(refused).split()
-    names = ([part for part in PATH_PART.findall(word) if part != "*"] for word in words)
+    names = ([part for part in PATH_PART.findall(word) if part != "*"] for word in _operands(refused))
     targets = {parts[-1] for parts in names if parts} or {calls.main_program(refused)}
     return not {*targets, *calls.hosts(refused)}.isdisjoint(PATH_PART.findall(calls.text_of(call)))
+
+
+def _operands(call: Call) -> list[str]:
+    """What a command is given apart from options, or the strings in a piece of code."""
+    commands = [each for each in calls.commands(call) if each.program != "cd"]
+    words = [unquoted(word) for each in commands for word in each.arguments if word[0] != "-" and ">&" not in word]
+    if commands and calls.flags(call).isdisjoint({"-c", "-e"}):
+        return words
+    return STRING_IN_CODE.findall(calls.text_of(call)) or words or calls.text_of(call).split()
+
+
+def _good_calls_after(turn: Turn, index: int) -> Iterator[Call]:
+    """Those that could still be a cure for the failed call at `index`."""
+    call = turn.calls[index]
+    for later in turn.calls[index + 1 : index + 1 + REACH]:
+        if other := turn.failures.get(later):
+            if other.cause.is_refusal and other.cause is not Cause.FAKE_IP:
+                return  # what follows a refusal may be a way round it
+            if later.tool == call.tool and _same_goal(call, turn.failures[call], later):
+                return  # whatever works next is the cure of that failure, not of this one
+        elif later not in turn.looped and _ran_to_its_end(later) and not _brings_no_page(call, later):
+            yield later
 
 
 def _means(call: Call) -> set[str]:
@@ -130,29 +144,46 @@ def _same_goal(call: Call, failure: Failure, retry: Call) -> bool:
 
 
 def _same_request(call: Call, failure: Failure, retry: Call) -> bool:
-    if _file_of(call) and _file_of(retry) and _stems(_file_of(call)) != _stems(_file_of(retry)):
+    file, other_file = calls.file_of(call), calls.file_of(retry)
+    if file and other_file and _stems(file) != _stems(other_file):
         return False
     return _are_alike(call, retry) or (failure.cause is Cause.BAD_ARGUMENTS and _goal(call) <= _goal(retry))
 
 
 def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
-    if failure.work.startswith("run:") and failure.cause not in MAY_RENAME_THE_WORK:
-        same_tests = CHOICE_OF_TESTS.findall(calls.text_of(call)) == CHOICE_OF_TESTS.findall(calls.text_of(retry))
-        if not same_tests or (calls.is_shell(retry.tool) and not _commands_up_to(failure.work, retry)):
-            return False
-    if not failure.work and len(_works(call)) > 1 and not _works(call) <= _works(retry):
-        return False  # any of the steps may be the one that failed
+    if _leaves_out_the_job(call, failure, retry):
+        return False
     same_program = _workers(call) <= _workers(retry)  # a retry that leaves one out may leave out the one that failed
     if failure.cause is Cause.PACKAGE_MISSING:  # leaving the package out gets past the error, but not to the goal
-        names_it = any(failure.name.lower() in word for word in calls.command_line(retry).lower().split())
+        names_it = failure.name.lower() in calls.command_line(retry).lower()
         return same_program and names_it and "install" in calls.words_of(retry)
     if failure.cause is Cause.MODULE_MISSING and calls.only_looks(call) and failure.name not in calls.text_of(retry):
         return False
-    if same_program and (_reruns(call, retry) or _are_alike(call, retry)):
+    if same_program and (_reruns(call, retry) or _are_alike(call, retry) or _changes_a_flag(call, retry)):
         return True
+    return _replaces_the_program(call, failure, retry)
+
+
+def _leaves_out_the_job(call: Call, failure: Failure, retry: Call) -> bool:
+    if failure.missing in {f"program:{name}" for name in (*calls.programs(call), *calls.wrappers(call))}:
+        return False  # it never started, so another program may do its job
+    failed = failed_command(call, failure.excerpt)
+    if not failed:  # any of the steps may be the one that failed
+        steps = list(filter(job_of, calls.commands(call)))
+        return len(steps) > 1 and not all(_commands_up_to(step, retry) for step in steps)
+    if failure.cause in MAY_RENAME_THE_JOB or not job_of(failed) or failed.program in calls.FETCHERS:
+        return False
+    same_tests = CHOICE_OF_TESTS.findall(calls.text_of(call)) == CHOICE_OF_TESTS.findall(calls.text_of(retry))
+    return not same_tests or (calls.is_shell(retry.tool) and not _commands_up_to(failed, retry))
+
+
+def _changes_a_flag(call: Call, retry: Call) -> bool:
+    """A short command is no longer alike once a long flag is added."""
     changed = {*calls.command_line(call).split()} ^ {*calls.command_line(retry).split()}
-    if 0 < len(changed) <= 2 and all(word.startswith("-") for word in changed):
-        return same_program  # a short command is no longer alike once a long flag is added
+    return 0 < len(changed) <= 2 and all(word.startswith("-") for word in changed)
+
+
+def _replaces_the_program(call: Call, failure: Failure, retry: Call) -> bool:
     swap = substitution(call, retry) if failure.cause in (Cause.COMMAND_MISSING, Cause.BROKEN_PROGRAM) else None
     return bool(swap and swap.kind == "program" and swap.old == failure.name)
 
@@ -161,10 +192,6 @@ def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
 def _workers(call: Call) -> set[str]:
     programs = [calls.main_program(call), *filter(calls.is_worker, calls.programs(call))]
     return set(map(calls.family, programs))
-
-
-def _works(call: Call) -> set[str]:
-    return {name for _, name in work.runs(calls.commands(call)) if name}
 
 
 def _are_alike(call: Call, retry: Call) -> bool:
@@ -205,7 +232,7 @@ def _mends(failed: Call, failure: Failure, call: Call) -> bool:
     if calls.is_shell(call.tool):
         written = " ".join(WRITTEN_FILE.findall(calls.command_line(call).partition("\n")[0][:500]))
     else:
-        written = _file_of(call) if EDITOR.search(call.tool) else ""
+        written = calls.file_of(call) if EDITOR.search(call.tool) else ""
     return any(name in calls.text_of(failed) or name in failure.excerpt for name in FILE_NAME.findall(written))
 
 
@@ -213,20 +240,19 @@ def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
     if call.tool != retry.tool:
         return True
     if calls.runs_code(call.tool) and failure.cause is not Cause.TIMEOUT:  # only then do a run's options matter
-        if "<<" not in calls.text_of(retry) and (commands := _commands_up_to(failure.work, retry)):
+        failed = failed_command(call, failure.excerpt)
+        if "<<" not in calls.text_of(retry) and (commands := _commands_up_to(failed, retry)):
             tried = [_essence(command) for command in calls.commands(call)]
             return any(_essence(command) not in tried for command in commands if command.program not in calls.VIEWERS)
         return calls.text_of(call).split() != calls.text_of(retry).split()
     return call.arguments.keys() != retry.arguments.keys() or calls.text_of(call) != calls.text_of(retry)
 
 
-def _commands_up_to(name: str, call: Call) -> list[ShellCommand]:
-    """The commands of a line as far as the last that does this work. What follows it, such as `tail`, cures nothing."""
-    works = [each for _, each in work.runs(calls.commands(call))]
-    end = max(
-        (number for number, each in enumerate(works, 1) if name and each == name.partition(work.AT)[0]), default=0
-    )
-    return calls.commands(call)[:end]
+def _commands_up_to(failed: ShellCommand | None, retry: Call) -> list[ShellCommand]:
+    """The retry's commands up to the last that does the same job. What follows it, such as `tail`, cures nothing."""
+    commands = calls.commands(retry)
+    again = [number for number, each in enumerate(commands, 1) if failed and does_again(each, failed)]
+    return commands[: max(again, default=0)]
 
 
 def _essence(command: ShellCommand) -> list[str]:
@@ -245,14 +271,18 @@ def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:
         if any(map(_has_fewer_items, *lists)):
             return True
     if calls.is_shell(call.tool):
-        before, after = ({word for each in calls.commands(one) for word in each.arguments} for one in (call, retry))
-        only_adds_options = all(word.startswith("-") for word in after - before)
-        gone = before - after
-        return bool(gone) and only_adds_options and not any(word.startswith("-") or ">" in word for word in gone)
+        return _drops_an_operand(call, retry)
     dropped = (str(value) for name, value in call.arguments.items() if name not in retry.arguments)
     lost = [value for value in dropped if len(value) > 2 and value not in calls.text_of(retry)]
     is_named = any(value in failure.excerpt or FILE_NAME.search(value) for value in lost)  # such as an attachment
     return call.tool == retry.tool and (is_named or _has_fewer_items(call.arguments, retry.arguments))
+
+
+def _drops_an_operand(call: Call, retry: Call) -> bool:
+    before, after = ({word for each in calls.commands(one) for word in each.arguments} for one in (call, retry))
+    only_adds_options = all(word.startswith("-") for word in after - before)
+    gone = before - after
+    return bool(gone) and only_adds_options and not any(word.startswith("-") or ">" in word for word in gone)
 
 
 def _has_fewer_items(before: Any, after: Any) -> bool:
@@ -269,11 +299,6 @@ def _has_fewer_items(before: Any, after: Any) -> bool:
 
 def _addresses(call: Call) -> set[str]:
     return set(ADDRESS.findall(calls.text_of(call)))
-
-
-def _file_of(call: Call) -> str:
-    path = call.arguments.get("path") or call.arguments.get("file_path")
-    return path[-500:] if isinstance(path, str) else ""
 
 
 def _stems(text: str) -> frozenset[str]:

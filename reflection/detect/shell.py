@@ -27,7 +27,7 @@ KEYWORDS = set("do then else if elif while until ! { {}".split())
 NO_COMMAND = {"for", "done", "fi", "esac", "}"}
 ASSIGNMENT = re.compile(r"\w+\+?=")
 NO_PROGRAM = re.compile(r"[-$]|[\d&]?[<>]|[\d.]+[smhd]?$|\S+\.lock$")
-JOINED_OPTIONS = re.compile(r"-[A-Za-z]{2,3}")  # in `sudo -iu deploy`, the last takes the value
+JOINED_OPTIONS = re.compile(r"-[A-Za-z]{2,3}")
 OPERATORS = {*";|&()\n", "&&", "||"}
 
 HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?([^\n]*+)(?:\n(?![ \t]*+\1\b)[^\n]*+)*+(?:\n[ \t]*+\1)?")
@@ -79,8 +79,7 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         elif word in KEYWORDS or ("=" in word and ASSIGNMENT.match(word)):
             before.append(word)
         elif NO_PROGRAM.match(word):
-            option = f"-{word[-1]}" if JOINED_OPTIONS.fullmatch(word) else word
-            if option in value_options:
+            if _last_option(word) in value_options:
                 index += 1  # past its value
         elif word in NO_COMMAND:
             break
@@ -88,6 +87,11 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
             command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before, then)
             return (_script_of(command) if program in SHELLS or program == "su" else []) or [command]
     return []
+
+
+def _last_option(word: str) -> str:
+    """In `sudo -iu deploy`, it is the last that takes the value."""
+    return f"-{word[-1]}" if JOINED_OPTIONS.fullmatch(word) else word
 
 
 def _wrapper(program: str, following: list[str]) -> str | None:

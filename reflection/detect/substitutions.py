@@ -5,11 +5,15 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from reflection.detect import calls
-from reflection.records.incident import Substitution
+from reflection.detect.failures import error_of
+from reflection.detect.signatures import known_cause
+from reflection.records.incident import Cause, Substitution
 from reflection.records.transcript import Call
 
 NAME = re.compile(r"-{0,2}[A-Za-z][\w.+-]{0,39}")
 MIN_SAME_SPELLING = 0.85
+MAX_NAME_WORDS = 3
+NO_PART_OF_A_NAME = {"install", "add", "i", "sudo", "ssh", "man", "echo", "which", "show", "search"}
 
 
 def substitution(call: Call, retry: Call) -> Substitution | None:
@@ -37,18 +41,38 @@ def _other_argument(call: Call, retry: Call) -> Substitution | None:
 
 def _other_word(call: Call, retry: Call) -> Substitution | None:
     before, after = calls.command_line(call).split(), calls.command_line(retry).split()
+    if renamed := _renamed(call, before, after):
+        return renamed
     removed, added = sorted({*before} - {*after}), sorted({*after} - {*before})
     match removed, added:
         case [old], [new] if old in calls.programs(call):
             return _named("program", old, new)
-        case [], ["-m", python] if after[-1] != "-m":  # `pip` becomes `python3 -m pip`
-            program = after[after.index("-m") + 1]
-            return _named("program", program, f"{python} -m {program}")
         case [], [new] if new.startswith("-"):
             return _named("flag", "", new)
         case [old], [new] if old.startswith("-") and new.startswith("-") and _is_respelt(old, new):
             return _named("flag", old, new)
     return None
+
+
+def _renamed(call: Call, before: list[str], after: list[str]) -> Substitution | None:
+    """A program that is now called by several words: `docker compose`, `python3 -m pip`, `magick convert`."""
+    added = len(after) - len(before)
+    if not 0 < added < MAX_NAME_WORDS:
+        return None
+    for index, old in enumerate(before):
+        new = after[index : index + added + 1]
+        is_replaced = old in calls.programs(call) and after == [*before[:index], *new, *before[index + 1 :]]
+        if is_replaced and _is_another_name(old, new, call):
+            return _named("program", old, " ".join(new))
+    return None
+
+
+def _is_another_name(old: str, new: list[str], call: Call) -> bool:
+    """It must end as the old one does, or any command with the same arguments would pass."""
+    if new[-1] not in (old, old.rpartition("-")[2]) or not NO_PART_OF_A_NAME.isdisjoint(new):
+        return False
+    error = error_of(call)
+    return "-m" in new or bool(error and known_cause(error[0]) == (Cause.COMMAND_MISSING, old))
 
 
 def _is_respelt(old: str, new: str) -> bool:

@@ -101,7 +101,7 @@ def _steps(issue: Issue, failed: list[Profile], answers: Answers) -> Iterator[st
                 for job in running_jobs(profile):
                     if name in (job.skills or []):
                         yield f"hermes -p {quote(profile.name)} cron edit {quote(job.id)} --remove-skill {quote(name)}"
-        case Cause.COMMAND_MISSING | Cause.MODULE_MISSING:
+        case Cause.COMMAND_MISSING | Cause.MODULE_MISSING if not issue.verdict.new_name:
             yield say(f"todo.{issue.cause}", name=name, **where)
             if issue.cause == Cause.MODULE_MISSING and name in PACKAGES:  # a guessed name could be anybody's package
                 yield f"python3 -m pip install {PACKAGES[name]}"

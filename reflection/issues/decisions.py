@@ -41,6 +41,6 @@ def _move_pivot(issue: Issue, at: float) -> None:
     verdict.pivot, verdict.after = at, Tally()
     verdict.patch_left = verdict.since_patch_left = None
     verdict.is_worse = False
-    verdict.counted_until = ""
+    verdict.counted_until, verdict.is_current = "", False
     if verdict.status != "new" and not verdict.has_stopped:
         verdict.status = "unverified"

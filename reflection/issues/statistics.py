@@ -1,10 +1,13 @@
 """Whether a change in an issue's rate is more than luck. The bounds are strict because it is asked every night."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from math import exp, lgamma
 
 from reflection.records.chances import Chance, Tallies, WorkTally
-from reflection.records.issue import Tally
+from reflection.records.issue import ENOUGH_EPISODES, Tally
+from reflection.records.work import UNKNOWN
 
 MIN_CLEAN_CHANCES = 12
 MIN_FAILURES_FOR_RATE = 5
@@ -14,8 +17,11 @@ P_CHANGED = 0.01
 
 
 def add_chance(tallies: Tallies, chance: Chance, pivot: float, patch_left: float | None = None) -> None:
-    """Chances must be added in order of time."""
-    tally = tallies.setdefault((chance.profile, chance.work), WorkTally())
+    """Chances must be added in order of time. One that did several works counts for the least proven of them."""
+    candidates = [
+        tallies.setdefault((chance.profile, work), WorkTally()) for work in (chance.work, *chance.other_works)
+    ]
+    tally = min(candidates, key=lambda each: each.clean_run)
     if chance.at <= pivot:
         tally.failures_before += chance.failed
         tally.chances_before += 1
@@ -25,7 +31,7 @@ def add_chance(tallies: Tallies, chance: Chance, pivot: float, patch_left: float
     else:
         tally.failures_later += chance.failed
         tally.chances_later += 1
-    tally.clean_run += 1
+    tally.clean_run += chance.work != UNKNOWN
     tally.seen_working += chance.worked_itself
     if chance.failed:
         for (profile, _), each in tallies.items():
@@ -37,14 +43,20 @@ def add_chance(tallies: Tallies, chance: Chance, pivot: float, patch_left: float
 def has_stopped(tallies: Tallies) -> bool:
     """Whether the clean run since the last failure is too long to be luck.
 
-    It must also hold among just the profiles and works that have had a chance since, and those works must be where
-    most failures were: another script's success, or another profile's, proves nothing.
+    It must also hold among just the profiles and works that have had a chance since: another script's success, or
+    another profile's, proves nothing.
     """
-    tried = {key: tally for key, tally in tallies.items() if tally.clean_run}
-    works = {work for _, work in tried}
-    failures_there = sum(tally.failures for (_, work), tally in tallies.items() if work in works)
-    covers_most = 2 * failures_there > sum(tally.failures for tally in tallies.values())
-    return covers_most and _is_beyond_luck(tallies.values()) and _is_beyond_luck(tried.values())
+    tried = [tally for tally in tallies.values() if tally.clean_run]
+    return _covers_the_failures(tallies) and _is_beyond_luck(tallies.values()) and _is_beyond_luck(tried)
+
+
+def without_workarounds(tallies: Tallies) -> Tallies:
+    """As if the clean run held only the chances in which the failing work itself succeeded."""
+    own = {}
+    for key, tally in tallies.items():
+        avoided = max(tally.clean_run - tally.seen_working, 0)
+        own[key] = replace(tally, clean_run=tally.clean_run - avoided, chances_after=tally.chances_after - avoided)
+    return own
 
 
 def is_rarer(these: Tally, *, than: Tally) -> bool:
@@ -58,6 +70,16 @@ def p_rarer(these: Tally, *, than: Tally) -> float:
         exp(_log_choose(these.chances, k) + _log_choose(than.chances, failures - k) - _log_choose(chances, failures))
         for k in range(max(failures - than.chances, 0), these.failures + 1)
     )
+
+
+def _covers_the_failures(tallies: Tallies) -> bool:
+    """Whether the works that have succeeded since are where most failures were, and include each that kept failing."""
+    tried = {work for (_, work), tally in tallies.items() if tally.clean_run}
+    failures = Counter[str]()
+    for (_, work), tally in tallies.items():
+        failures[work] += tally.failures if work != UNKNOWN else 0
+    is_one_left = any(count >= ENOUGH_EPISODES for work, count in failures.items() if work and work not in tried)
+    return not is_one_left and 2 * sum(failures[work] for work in tried) > failures.total()
 
 
 def _is_beyond_luck(tallies: Iterable[WorkTally]) -> bool:

@@ -4,17 +4,20 @@ The chances of days that will not be read again are added to stored running coun
 still change, so they are added to a copy every night.
 """
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reflection.clock import Clock
 from reflection.issues.counting import Window
-from reflection.issues.statistics import add_chance, has_stopped, is_rarer
+from reflection.issues.statistics import add_chance, has_stopped, is_rarer, without_workarounds
+from reflection.issues.vetoes import Vetoes
+from reflection.issues.watching import FAILURES_COMPARED, changes_the_past, new_name_of, what_to_watch
 from reflection.records.base import DAY, HOUR
 from reflection.records.chances import Chance, Tallies, WorkTally
 from reflection.records.issue import Issue, IssueStatus, Tally, Verdict
+from reflection.records.work import UNKNOWN
 from reflection.store import Store
+from reflection.store.tallies import Watched
 
 LOOK_BACK = 30 * DAY  # before an issue's first failure; older successes say little about its rate
 
@@ -25,6 +28,7 @@ class Judge:
     clock: Clock
     window: Window
     window_hours: int  # how far back the next dream will read
+    vetoes: Vetoes
 
     @cached_property
     def _oldest_day_read(self) -> str:
@@ -44,8 +48,11 @@ class Judge:
         verdict = issue.verdict.model_copy(update={"is_current": True})
         settled = None
         if issue.counts.episodes > 1 or issue.is_notable or issue.cause.is_missing_thing:
-            settled, tallies = self._count(issue, verdict)
+            watched = self._watch(issue, verdict)
+            verdict.has_work = bool(watched)
+            settled, tallies = self._count(issue, verdict, watched)
             self._conclude(issue, verdict, tallies)
+            verdict = _unless_inherited(issue.verdict, verdict)
         elif verdict.status == "new":
             verdict.status = "unverified"
         if issue.first_dream > self.window.last_dream:
@@ -58,12 +65,31 @@ class Judge:
                 if settled is not None:
                     self.store.tallies.save(issue, settled)
 
-    def _count(self, issue: Issue, verdict: Verdict) -> tuple[Tallies, Tallies]:
+    def _watch(self, issue: Issue, verdict: Verdict) -> Watched:
+        """A new failure can change which successes count. If it does so for settled days, those are counted again."""
+        store, so_far = self.store, self.store.tallies.watched(issue)
+        if issue.verdict.is_current:
+            return so_far
+        failures = store.tallies.latest_failures(issue, FAILURES_COMPARED)
+        may_be_avoided = issue.cause.is_missing_thing or verdict.pivot > issue.first_dream  # since a patch, or Done
+        incidents = store.incidents.of(issue, FAILURES_COMPARED) if may_be_avoided else []
+        watched = what_to_watch(issue, failures, incidents, so_far)
+        verdict.new_name = new_name_of(issue, incidents) or verdict.new_name
+        if watched != so_far:
+            new = {success for success, _ in watched.items() - so_far.items()}
+            first_day = first_day_counted(store, self.clock, issue)
+            must_recount = changes_the_past(store, new, failures, first_day, verdict.counted_until)
+            with store.transaction():
+                store.tallies.watch(issue, watched)
+                if must_recount:
+                    store.tallies.save(issue, {})
+        return watched
+
+    def _count(self, issue: Issue, verdict: Verdict, watched: Watched) -> tuple[Tallies, Tallies]:
         """The counts of the settled days, and those of all days."""
-        is_afresh = not verdict.counted_until or self._oldest_day_read < verdict.counted_until
-        since = first_day_counted(self.store, self.clock, issue) if is_afresh else verdict.counted_until
-        settled = {} if is_afresh else self.store.tallies.of(issue)
-        verdict.has_work = self.store.tallies.watch(issue, since, self._workaround(issue))
+        is_still_good = "" < verdict.counted_until <= self._oldest_day_read
+        settled = _only_of(watched, self.store.tallies.of(issue)) if is_still_good else {}
+        since = verdict.counted_until if settled else first_day_counted(self.store, self.clock, issue)
         first_day_to_be_read_again = self.clock.day(self.window.until - self.window_hours * HOUR)
         verdict.counted_until = max(first_day_to_be_read_again, since)
         chances = [each for each in self.store.tallies.chances(issue, since) if each.at < self.clock.now() + DAY]
@@ -71,14 +97,6 @@ class Judge:
         tallies = {key: replace(tally) for key, tally in settled.items()}
         _add_all(tallies, [each for each in chances if each.day >= verdict.counted_until], verdict)
         return settled, tallies
-
-    def _workaround(self, issue: Issue) -> tuple[str, str] | None:
-        """The work that usually replaces a missing thing, and the work that it replaces."""
-        if issue.verdict.is_current or not issue.cause.is_missing_thing:
-            return None
-        incidents = self.store.incidents.of(issue, limit=30)
-        used = Counter((each.recovery.work, each.work) for each in incidents if each.recovery and each.work)
-        return next((pair for pair, _ in used.most_common() if pair[0]), None)
 
     def _conclude(self, issue: Issue, verdict: Verdict, tallies: Tallies) -> None:
         verdict.before, verdict.after, later = _totals(list(tallies.values()))
@@ -89,24 +107,61 @@ class Judge:
         working = {profile for (profile, _), tally in tallies.items() if tally.seen_working}
         works_everywhere = working >= self.window.since.keys() & set(issue.profiles)
         verdict.seen_working = sum(tally.seen_working for tally in tallies.values()) if works_everywhere else 0
-        verdict.status = _status(issue, tallies, verdict.seen_working, before, later if verdict.patch_left else after)
+        is_fixed = self._is_fixed(issue, verdict, tallies)
+        verdict.status = (
+            "fixed" if is_fixed else _status(issue, tallies, before, later if verdict.patch_left else after)
+        )
+
+    def _is_fixed(self, issue: Issue, verdict: Verdict, tallies: Tallies) -> bool:
+        """By the counts, and then only if the model does not object."""
+        if issue.cause.is_missing_thing:  # once it has stopped, to see the thing work at all is to see it there
+            is_proven = verdict.seen_working > 0 and has_stopped(tallies)
+        else:
+            is_proven = has_stopped(without_workarounds(tallies))
+        if not is_proven:
+            verdict.second_look = None
+        elif issue.verdict.status != "fixed":
+            successes = sum(tally.seen_working for tally in tallies.values())
+            verdict.second_look = self.vetoes.second_look(issue, successes)
+        if verdict.second_look and verdict.second_look.holds_back:
+            verdict.seen_working = 0
+            verdict.is_current = verdict.second_look.outcome != "waiting"  # the next dream asks again
+            return False
+        return is_proven
 
 
 def first_day_counted(store: Store, clock: Clock, issue: Issue) -> str:
     return clock.day(max(store.tallies.first_failure(issue) - LOOK_BACK, 0))
 
 
-def _status(issue: Issue, tallies: Tallies, seen_working: int, before: Tally, since: Tally) -> IssueStatus:
+def _status(issue: Issue, tallies: Tallies, before: Tally, since: Tally) -> IssueStatus:
+    """Of an issue that is not fixed."""
     if has_stopped(tallies):
-        if seen_working or not issue.cause.is_missing_thing:
-            return "fixed"
         is_avoided = any(tally.clean_run > tally.seen_working for tally in tallies.values())
-        return "worked_around" if is_avoided else "unverified"  # it works in one profile, and another lies idle
+        return "worked_around" if is_avoided else "unverified"  # it was vetoed, or a profile that failed lies idle
     if issue.verdict.status == "regressed":
         return "regressed"
     if not since.failures:
         return "unverified"
     return "improved" if is_rarer(since, than=before) else "still_exists"
+
+
+def _unless_inherited(old: Verdict, new: Verdict) -> Verdict:
+    """The successes that an inherited verdict rests on can no longer be checked, so it stands until a failure."""
+    if old.is_inherited and old.has_stopped and new.status not in ("fixed", old.status):
+        kept = ("is_current", "counted_until", "new_name", "second_look")
+        return old.model_copy(update={name: getattr(new, name) for name in kept})
+    return new.model_copy(update={"is_inherited": False})
+
+
+def _only_of(watched: Watched, tallies: Tallies) -> Tallies:
+    """Works that are no longer watched are added up as one, so that an old issue has no more counts than a new one."""
+    kept: Tallies = {}
+    for (profile, work), tally in tallies.items():
+        if work and work not in watched:
+            work, tally = UNKNOWN, replace(tally, clean_run=0, seen_working=0)
+        kept[profile, work] = kept[profile, work] + tally if (profile, work) in kept else tally
+    return kept
 
 
 def _add_all(tallies: Tallies, chances: list[Chance], verdict: Verdict) -> None:

@@ -1,6 +1,6 @@
 """A chance is a conversation that did the work in which an issue shows. Verdicts are made of their counts."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 
@@ -9,8 +9,9 @@ class Chance(NamedTuple):
     failed: bool
     profile: str = ""
     day: str = ""
-    work: str = ""  # empty for a failure in work that code cannot name
+    work: str = ""  # a pattern, or UNKNOWN; empty for an incident in which no call failed
     worked_itself: bool = False  # and not by a workaround
+    other_works: tuple[str, ...] = ()  # of the same issue, which succeeded in this conversation too
 
 
 @dataclass(slots=True)
@@ -33,6 +34,9 @@ class WorkTally:
     @property
     def chances(self) -> int:
         return self.chances_before + self.chances_after + self.chances_later
+
+    def __add__(self, other: "WorkTally") -> "WorkTally":
+        return WorkTally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
 
 Tallies = dict[tuple[str, str], WorkTally]  # by profile and work

@@ -1,7 +1,6 @@
 """What was found in a transcript. All text here is redacted.
 
-`work` names what a call set out to do: `tool:patch`, `program:jq`, `module:yaml`, `host:example.org`, `skill:notes`
-or `run:git push`. It is empty where code cannot name it.
+`work` is what a call set out to do, as hashes (see work.py). It is empty where no call failed.
 """
 
 from enum import StrEnum, auto
@@ -108,7 +107,7 @@ class Recovery(Record):
     calls: list[str]  # any that mended the cause, then the retry
     result: str
     substitution: Substitution | None = None
-    work: str = ""  # the tool or program that the retry used and the failing call did not
+    work: str = ""  # of the retry, or of the tool or program that stood in for a missing one
 
 
 class Incident(Record):
@@ -126,7 +125,7 @@ class Incident(Record):
     repeats: int = 0  # the calls in a loop
     cause: Cause = Cause.OTHER
     name: str = ""  # what is missing or failing: a command, a module, an HTTP status
-    work: str = ""  # another episode is a chance for this fault if its `worked` holds this
+    work: str = ""  # another episode is a chance for this fault if its `worked` holds the like
     probe: bool = False  # a look-up, or a test of code that is being written, whose answer was "no"
     denied: bool = False  # the user refused this call, or an earlier one with the same goal
     wasted: int = 0  # calls lost to it, the detour to the recovery included

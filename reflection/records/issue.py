@@ -8,6 +8,7 @@ from reflection.records.base import Level, Record
 from reflection.records.incident import Cause, IncidentKind
 
 IssueStatus = Literal["new", "still_exists", "improved", "fixed", "worked_around", "unverified", "regressed"]
+Doubt = Literal["other_work", "hidden_failure", "not_done", "unnamed"]
 ENOUGH_EPISODES = 3  # for something that nobody complained of to count as a habit
 
 
@@ -63,6 +64,23 @@ class Explanation(Record):
     endpoint: str = ""
 
 
+class SecondLook(Record):
+    """What came of showing the model a few successes before "fixed". It holds no words from a log or the model."""
+
+    outcome: Literal["passed", "vetoed", "waiting", "unanswered"]
+    last_failure: float  # a later one makes all this void
+    tries: int = 0  # dreams in a row in which no answer came
+    vetoes: int = 0  # since the last failure
+    again_at: int = 0  # the number of successes at which it is shown new ones
+    doubt: Doubt = "unnamed"
+    profile: str = ""  # with `session`, where the success that it doubts is
+    session: str = ""
+
+    @property
+    def holds_back(self) -> bool:
+        return self.outcome in ("vetoed", "waiting")
+
+
 class Verdict(Record):
     """Whether an issue has stopped. See docs/tracking.md."""
 
@@ -77,6 +95,9 @@ class Verdict(Record):
     is_worse: bool = False  # clearly more frequent after the pivot
     counted_until: str = ""  # the `tallies` table holds every chance before this day; "" has them counted afresh
     is_current: bool = False  # no incident has been filed since it was worked out
+    is_inherited: bool = False  # it had stopped by an earlier release's rule, which stands until it happens again
+    second_look: SecondLook | None = None
+    new_name: str = ""  # the words that run a missing program after all, such as `docker compose`
 
     @property
     def has_stopped(self) -> bool:

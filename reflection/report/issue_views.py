@@ -111,6 +111,12 @@ class IssueViews:
 
     def examples(self, issue: Issue) -> Iterator[Statement]:
         """How it went where a lesson reached the agent, lines from the logs, and what worked."""
+        if look := issue.verdict.second_look:
+            where = {"profile": plain(look.profile), "session": plain(look.session)}
+            doubt = say(f"doubt.{look.doubt}")
+            yield Statement(say(f"second_look.{look.outcome}", doubt=doubt, n=look.again_at or look.tries, **where))
+        if new_name := issue.verdict.new_name:
+            yield Statement(say("verdict.new_name", name=plain(issue.name)), new_name)
         for patch in self.store.patches.for_issue(issue):
             held = self.store.lesson_uses.effect(patch, issue).with_lesson if patch.status == "applied" else Tally()
             if held.chances and issue.verdict.has_work:

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from reflection.errors import Refused
 from reflection.records.base import Record
+from reflection.records.work import fits
 from reflection.wording import say
 
 FILE_NAME = "dreambot.db"
@@ -33,6 +34,7 @@ class Database:
         """One for each thread, so that a transaction belongs to the thread that began it."""
         if not hasattr(self._threads, "connection"):
             self._threads.connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+            self._threads.connection.create_function("fits", 2, fits, deterministic=True)
             self._threads.next_to_write = FileLock(self.path.with_name("next-to-write.lock"))
         return self._threads.connection  # type: ignore[no-any-return]
 

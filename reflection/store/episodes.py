@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from reflection.records.incident import Episode, EpisodeKey
+from reflection.records.work import shape_of
 from reflection.store.database import Table
 
 IS_EPISODE = "(profile, session, day) = (?, ?, ?)"
@@ -42,7 +43,8 @@ class EpisodeTable(Table):
         if episode.worked != set(self.db.column(f"SELECT work FROM work_done WHERE {IS_EPISODE}", *episode.key)):
             self.db.run(f"DELETE FROM work_done WHERE {IS_EPISODE}", *episode.key)
             for work in episode.worked:
-                self.db.run("INSERT INTO work_done VALUES (?, ?, ?, ?, ?)", *episode.key, work, episode.started)
+                sql = "INSERT INTO work_done VALUES (?, ?, ?, ?, ?, ?)"
+                self.db.run(sql, *episode.key, shape_of(work), work, episode.started)
         return self.endpoint_of(episode.key)
 
     def endpoint_of(self, key: EpisodeKey) -> str:

@@ -78,8 +78,8 @@ class IssueTable(Table):
         """Those whose verdict may have changed: they are new, were just filed under, or their work was done."""
         return self._where(
             """id IN (SELECT id FROM issues WHERE is_current = 0 UNION SELECT id FROM issues WHERE status = 'new'
-                UNION SELECT issue FROM watched
-                    WHERE EXISTS (SELECT 1 FROM work_done WHERE work = success AND day >= ?))""",
+                UNION SELECT issue FROM watched WHERE shape IN (
+                    SELECT shape FROM episodes CROSS JOIN work_done USING (profile, session, day) WHERE day >= ?))""",
             since_day,
         )
 

@@ -68,8 +68,8 @@ class LessonUseTable(Table):
     def effect(self, patch: Patch, issue: Issue) -> LessonEffect:
         after = f"""SELECT count(wasted), count(*), ifnull(avg(wasted), 0) FROM (
             SELECT (SELECT sum(wasted) FROM incidents WHERE issue = ?2 AND {SAME_EPISODE} AND at > ?3) AS wasted,
-                EXISTS (SELECT 1 FROM work_done JOIN watched ON issue = ?2 AND success = work
-                    WHERE {SAME_EPISODE}) AS ok
+                EXISTS (SELECT 1 FROM work_done CROSS JOIN watched USING (shape)
+                    WHERE issue = ?2 AND {SAME_EPISODE} AND fits(work, success)) AS ok
             FROM lesson_uses AS use WHERE patch = ?1 AND reached) WHERE wasted NOTNULL OR ok"""
         before = """SELECT ifnull(avg(wasted), 0) FROM (
             SELECT sum(wasted) AS wasted FROM incidents WHERE issue = ? AND at <= ? GROUP BY profile, session, day)"""

@@ -27,6 +27,7 @@ def prune(store: Store, clock: Clock, reports: Path) -> None:
     store.run("UPDATE incidents SET record = NULL WHERE at < ? AND record NOTNULL", oldest)
     store.run("DELETE FROM findings WHERE at < ?", oldest)
     store.run("DELETE FROM events WHERE at < ?", oldest)
+    store.tallies.prune_successes(clock.day(oldest))
     store.run("DELETE FROM marks WHERE day < ?", clock.day(oldest))
     store.run("UPDATE episodes SET read_row = last_row WHERE read_row != last_row AND started < ?", oldest)
     store.run(

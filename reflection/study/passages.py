@@ -70,13 +70,18 @@ class Logs:
 
     def passages(self, episode: EpisodeKey) -> list[Passage] | None:
         """Empty if Hermes no longer has the conversation, and None if its log cannot be read."""
+        read = self.transcript(episode)
+        if episode[0] in self.scanner.broken or episode[0] not in [profile.name for profile in self.profiles()]:
+            return None
+        return passages_of(*read) if read else []
+
+    def transcript(self, episode: EpisodeKey) -> tuple[Transcript, Redactor] | None:
         name, session, day = episode
         start = datetime.fromisoformat(day).replace(tzinfo=self.scanner.clock.zone).timestamp()
         for profile in self.profiles():
             if profile.name == name:
                 read = self.scanner.transcripts(profile, start - 1e-6, start + 26 * HOUR, {session})
-                found = [passages_of(transcript, redact) for transcript, redact in read if transcript.day == day]
-                return None if name in self.scanner.broken else next(iter(found), [])
+                return next((pair for pair in list(read) if pair[0].day == day), None)
         return None
 
 

@@ -1,6 +1,8 @@
 import pytest
 
 from bot.demo.home import call, shell
+from reflection.detect.causes import RULES
+from reflection.records.incident import Cause
 from tests.detect.reading import TRACEBACK, incidents, script
 
 
@@ -91,3 +93,7 @@ def test_what_varies_from_time_to_time_does_not_split_a_cause(world, conversatio
 @pytest.mark.parametrize("conversations", SEPARATE_CAUSES.values(), ids=SEPARATE_CAUSES)
 def test_different_causes_stay_apart(world, conversations):
     assert len({each.fingerprint for each in incidents(world, *conversations)}) == len(conversations)
+
+
+def test_every_cause_of_a_failed_call_has_a_rule():
+    assert set(Cause) - RULES.keys() == {Cause.LOOP, Cause.CORRECTION}

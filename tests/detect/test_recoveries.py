@@ -9,6 +9,7 @@ NO_SEARCH = call("web_search", {"query": "tide times"}, "Tool 'web_search' does 
 NO_YAML = shell("python job.py", TRACEBACK + "ModuleNotFoundError: No module named 'yaml'", 1)
 NO_KEY = shell("python job.py", TRACEBACK + "KeyError: 'id'", 1)
 NO_PACKAGE = shell("pip install rich lxml six yaml", "ERROR: No matching distribution found for yaml", 1)
+NO_COMPOSE = shell("docker-compose up -d", "bash: docker-compose: command not found", 127)
 BLOCKED = shell(f"curl -s {URL}", "<title>Just a moment...</title>")
 JOB_RUNS = shell("python job.py", "9 rows")
 
@@ -30,6 +31,11 @@ SUBSTITUTIONS = [
     (
         shell("pip install a", "bash: pip: command not found", 127) + shell("python3 -m pip install a", "ok"),
         "program pip python3 -m pip",
+    ),
+    (NO_COMPOSE + shell("docker compose up -d", "ok"), "program docker-compose docker compose"),
+    (
+        shell("convert a.png b.jpg", "bash: convert: command not found", 127) + shell("magick convert a.png b.jpg", ""),
+        "program convert magick convert",
     ),
     (shell("doc a -colour", "doc: invalid option", 2) + shell("doc a --color", "a"), "flag -colour --color"),
     (NO_SEARCH + browse("https://find.example/?q=tide+times"), "tool web_search browser_navigate"),
@@ -78,6 +84,12 @@ def test_a_recovery_lists_what_mended_the_cause_and_then_the_retry(world, messag
 LONG_PATH = "src/shop/billing/export/monthly/writer.py"
 DOUBTFUL = {
     "the next call that worked": NO_PYTHON + shell("date", "Monday"),
+    "another job under the new name": NO_COMPOSE + shell("docker compose version", "v2"),
+    "another program with the same arguments": NO_COMPOSE + shell("docker run up -d", "ok"),
+    "an install alone": shell("htop", "bash: htop: command not found", 127) + shell("apt install htop", "ok"),
+    "other tests": shell("pytest -q -x a/test_b.py", "1 failed in 1s", 1) + shell("pytest -q -x a/test_c.py", "ok"),
+    "another machine": shell("ssh -p 22 -i key nas uptime", "Error: no", 1)
+    + shell("ssh -p 22 -i key web uptime", "up"),
     "a look-up": NO_KEY + shell("cat job.py", "run()"),
     "an unchanged retry": NO_KEY + JOB_RUNS,
     "an unrelated install": NO_KEY + shell("pip install rich", "ok") + JOB_RUNS,

@@ -155,7 +155,7 @@ def test_only_the_same_work_is_a_chance(world, failing, error, other):
     assert night(world, [shell(failing, "all is well")] * 12)[0].status == "fixed"
 
 
-def test_work_that_code_cannot_name_gets_no_verdict(world):
+def test_other_inline_code_fixes_nothing(world):
     night(world, [shell("python3 -c 'a = {}; a[1]'", "Traceback (most recent call last):\nKeyError: 1", 1)] * 6)
     assert night(world, [shell("python3 -c 'print(2)'", "2")] * 30)[0].status == "unverified"
 
@@ -229,3 +229,90 @@ def test_running_counts_over_many_nights_equal_the_plain_sums(world):
         issue, _ = night(world, backups(failing=day % 2, clean=2))
         world.dream(hours=24 * (day % 3) or None)
     assert shown(issue.before, issue.after) == ["3/4", "4/20"]
+
+
+def runs(command, words, output="done", code=0):
+    return [shell(command.format(word), output, code) for word in words]
+
+
+def test_a_fault_in_work_that_varies_is_fixed_by_more_of_that_work(world):
+    night(world, runs("cp {}.pdf /mnt/nas/", range(6), "cp: Read-only file system", 1))
+    issue, _ = night(world, runs("cp {}.pdf /tmp/", range(14)))
+    assert (issue.status, issue.after.chances) == ("unverified", 0)
+    issue, _ = night(world, runs("cp {}.pdf /mnt/nas/", range(10, 22)))
+    assert (issue.status, *shown(issue.before, issue.after)) == ("fixed", "6/6", "0/12")
+
+
+def test_once_a_word_is_seen_to_vary_the_successes_of_earlier_days_count(world):
+    for day in range(6):
+        usual = runs("send {}.pdf", range(100 * day, 100 * day + 5))
+        night(world, usual + runs("send {}.pdf", [day + 1000], "Error: it is too large", 1))
+        night(world, [])
+    issue, _ = night(world, runs("send {}.pdf", range(2000, 2014)))
+    assert (issue.before + issue.after).chances == 50
+    assert issue.status != "fixed", "one in six failed, so fourteen clean runs may be luck"
+
+
+def test_retries_in_one_conversation_are_no_variety(world):
+    retries = runs("deploy --to {}", ["prod", "eu", "us", "asia"], "Error: the role may not do that", 1)
+    night(world, [[message for each in retries for message in each]] * 6)
+    assert night(world, runs("deploy --to {}", ["staging", "eu"] * 14))[0].status == "unverified"
+
+
+def test_each_work_that_kept_failing_must_be_seen_to_succeed(world):
+    night(world, runs("deploy {}", ["prod-1"] * 9 + ["prod-2"] * 3, "Error: the role may not do that", 1))
+    assert night(world, runs("deploy {}", ["prod-1"] * 14))[0].status == "unverified"
+    both = shell("deploy prod-1", "done") + shell("deploy prod-2", "done")
+    assert night(world, [both])[0].status == "fixed"
+
+
+def test_an_issue_of_many_different_calls_keeps_few_counts_and_is_fixed_by_none(world):
+    for day in range(8):
+        night(world, runs("python3 job_{}.py", range(20 * day, 20 * day + 20), "KeyError: 'total'", 1))
+    issue, _ = night(world, runs("python3 job_{}.py", [159] * 20 + [*range(500, 520)]))
+    assert (issue.status, *shown(issue.before + issue.after)) == ("still_exists", "160/180")
+    assert world.store.value("SELECT count(*) FROM tallies") <= 51
+
+
+def test_a_changed_call_is_a_way_round_once_it_was_taught_and_only_the_old_call_is_a_fix(world):
+    failing = shell("pip install rich", "error: externally-managed-environment", 1)
+    changed = shell("pip install rich --user", "done")
+    night(world, [failing + changed] * 6)
+    assert night(world, [changed])[0].after.chances == 0
+    mark_done(world)
+    issue, summary = night(world, [changed] * 14)
+    assert (issue.status, *shown(issue.before, issue.after)) == ("worked_around", "6/7", "0/14")
+    assert "Fixed" not in summary
+    assert night(world, runs("pip install {}", ["rich"]))[0].status == "worked_around"
+    assert night(world, runs("pip install {}", ["rich"] * 12))[0].status == "fixed"
+
+
+def test_a_renamed_program_is_taught_and_is_nothing_to_install(world):
+    failing = shell("cd /srv && docker-compose up -d", "bash: docker-compose: command not found", 127)
+    renamed = shell("cd /srv && docker compose up -d", "Started")
+    assert "Install" in night(world, [failing] * 3)[0].todo
+    issue, _ = night(world, [failing + renamed] * 3)
+    assert issue.todo is None
+    assert "`docker compose`" in waiting(world)[0].gist
+    assert "needs no installing" in world.run("why", "issue-001").stdout
+    assert night(world, runs("docker ps", range(14)))[0].after.chances == 3
+    assert night(world, [renamed] * 14)[0].status == "worked_around"
+
+
+def test_successes_are_stored_without_their_words_and_can_be_forgotten(world):
+    [kept, forgotten] = world.say(*runs("larkfield --book {}", ["quince", "medlar"]))
+    world.dream()
+    stored = str(world.store.run("SELECT * FROM work_done").fetchall())
+    assert kept in stored and not [word for word in ("larkfield", "book", "quince") if word in stored]
+    world.store.tallies.forget_successes("default", forgotten)
+    assert world.store.column("SELECT DISTINCT session FROM work_done") == [kept]
+
+
+def test_old_successes_are_kept_only_for_work_that_has_failed(world):
+    night(world, backups(failing=2, clean=3) + runs("echo {}", "abc"))
+    for _ in range(3):
+        world.wait(days=31)
+        world.dream()
+    assert world.store.value("SELECT count(*) FROM work_done") == 3
+    mark_done(world)
+    assert shown(night(world, [])[0].before) == ["2/5"]

@@ -4,7 +4,7 @@ import re
 from tests.standins.http import Server
 
 # A prompt is known by the reply that it asks for, so that its wording can change.
-KINDS = {"notes": "read", "groups": "join", "action": "draft", "verdict": "check", "changes": "merge"}
+KINDS = {"notes": "read", "groups": "join", "action": "draft", "verdict": "check", "changes": "merge", "veto": "look"}
 
 
 class ScriptedModel(Server):
@@ -18,6 +18,7 @@ class ScriptedModel(Server):
             "draft": {"action": "none", "reason": "Nothing to teach."},
             "check": {"verdict": "holds", "why": "The examples bear it out.", "cure_was_seen": True},
             "merge": {"changes": []},
+            "look": {"veto": "none"},
             "other": {"ok": True},
         }
         self.intercept = lambda body: None  # may return a whole response, to play a provider's quirk

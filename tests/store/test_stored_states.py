@@ -13,13 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.demo.home import call, user
+from bot.demo.home import call, shell, user
 from bot.page import render
 from bot.setup.pairing import people_of
 from reflection.report.patch_views import published
 from tests.chat.conftest import bot, telegram  # noqa: F401
 from tests.files.test_writer import killed_at
-from tests.scenes import missing, noting
+from tests.scenes import missing, night, noting
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER, Message
 from tests.world import RESEARCH, STEPS
@@ -224,3 +224,49 @@ def test_an_issue_takes_the_cause_that_is_now_read_in_its_incidents(world):
         world.store.run(f"UPDATE {table} SET record = json_set(record, '$.cause', 'other') WHERE {column} = 8")
     world.dream()
     assert world.store.issues.get("8").cause == "antibot"
+
+
+def test_old_successes_are_still_counted_and_make_nothing_fixed(world):
+    unpack(world, STATES / "2")
+    day = "date(last_seen, 'unixepoch', '+1 day')"
+    with closing(sqlite3.connect(world.state / "dreambot.db")) as db, db:
+        for number in range(40):
+            db.execute(
+                f"""INSERT OR IGNORE INTO work_done SELECT 'default', 'gone{number}', {day}, success, last_seen + 60
+                FROM watched JOIN issues ON id = issue"""
+            )
+        db.execute("UPDATE issues SET is_current = 0, record = json_set(record, '$.verdict.is_current', json('false'))")
+        db.execute("UPDATE issues SET record = json_remove(record, '$.verdict.counted_until')")
+    stopped = {each["id"] for each in issues(world) if each["status"] in ("fixed", "worked_around")}
+    world.dream()
+    after = issues(world)
+    assert {each["id"] for each in after if each["status"] in ("fixed", "worked_around")} == stopped
+    assert max(each["before"]["chances"] + each["after"]["chances"] for each in after if each["after"]) > 40
+
+
+def test_an_issue_that_was_fixed_stays_as_stored_until_it_happens_again(world):
+    unpack(world, STATES / "2")
+    with closing(sqlite3.connect(world.state / "dreambot.db")) as db, db:
+        db.execute("UPDATE issues SET status = 'fixed', record = json_set(record, '$.verdict.status', 'fixed')")
+
+    def verdicts():
+        return {
+            each["id"]: (each["status"], each["before"], each["after"])
+            for each in issues(world)
+            if each["episodes"] > 1
+        }
+
+    stored = verdicts()
+    world.dream()
+    assert verdicts() == stored
+    world.say(*missing("pandoc", 1))
+    world.dream()
+    assert [name for name, (status, *_) in verdicts().items() if status != "fixed"] == ["issue-001"]
+
+
+def test_a_program_that_was_missing_before_the_upgrade_can_be_fixed_after_it(world, before):
+    for log in world.home.path.rglob("state.db"):  # so that its failures cannot be read again
+        with closing(sqlite3.connect(log)) as db, db:
+            db.execute("DELETE FROM messages")
+    night(world, [shell("pandoc a.md", "done")] * 20)
+    assert world.store.issues.get("1").verdict.status == "fixed"

@@ -1,0 +1,70 @@
+"""The tools, programs and modules that a call uses. One that was missing is fixed by any call in which it works."""
+
+import re
+from collections.abc import Iterator
+
+from reflection.detect import calls
+from reflection.detect.places import Place
+from reflection.detect.shell import ASSIGNMENT, KEYWORDS, ShellCommand
+from reflection.detect.work import exactly
+from reflection.records.transcript import Call
+
+IMPORT = re.compile(r"""(?m)(?:^|[;"'] ?)(?:import ([\w., ]+)|from (\w+)[\w.]* import)|require\(['"]([\w@/-]+)""")
+KEEP_THE_PATH = {"timeout", "time", "nice", "nohup", "xargs", "env", *KEYWORDS}  # unlike `sudo` or `uv run`
+# A branch that may not have run, or a complaint that nobody would have seen.
+LEAVES_DOUBT = re.compile(r"\|\||[2&]>(?!&1)|>.*2>&1|(?<![&>])&(?![&>])|\b(?:if|for|while|case)\b")
+QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
+CATCHES = re.compile(r"\b(?:try ?[:{]|suppress\(|\.catch\()")
+STATEMENT_AFTER_AND = re.compile(r"&&.*[;\n]\s*\S", re.S)  # its exit code hides whether all before it ran
+
+
+def things_in(call: Call, place: Place) -> dict[str, str]:
+    """The work of each, by a name such as `program:jq`. It holds where the thing was looked for: a venv, say."""
+    things = {name: exactly(name) for name in _tools(call)}
+    set_up = sorted(place.set_up)
+    for command in calls.commands(call):
+        words = _way_to(command)
+        for index, word in enumerate(words):
+            things[f"program:{word}"] = exactly(*set_up, *words[:index], f"program:{word}")
+    for interpreter, module in _modules(call):
+        things[f"module:{module}"] = exactly(*set_up, place.folder, *interpreter, f"module:{module}")
+    return things
+
+
+def shown_to_work(call: Call, place: Place) -> set[str]:
+    """The works of the things that surely ran in a call that succeeded."""
+    line = QUOTED.sub("", calls.command_line(call).partition("<<")[0])
+    is_sure = not (LEAVES_DOUBT.search(line) or STATEMENT_AFTER_AND.search(line))
+    if calls.runs_code(call.tool) and (not is_sure or CATCHES.search(calls.text_of(call))):
+        return set(map(exactly, _tools(call)))
+    return set(things_in(call, place).values())
+
+
+def _tools(call: Call) -> Iterator[str]:
+    yield f"tool:{call.tool}"
+    if server := calls.mcp_server(call):
+        yield f"server:{server}"
+    if call.tool == "memory" and call.arguments.get("action") == "add":  # only a new entry shows that there is room
+        yield f"room:{calls.memory_target(call)}"
+
+
+def _way_to(command: ShellCommand) -> list[str]:
+    """The program, after whatever decides where it is looked for."""
+    before = [word for word in command.before if word.startswith("PATH=") or not ASSIGNMENT.match(word)]
+    return [*(word for word in before if word not in KEEP_THE_PATH), command.path]
+
+
+def _modules(call: Call) -> Iterator[tuple[list[str], str]]:
+    """Each module that the call's own code imports outside any block, or runs with `-m`, after its interpreter."""
+    interpreters = [each for each in calls.commands(call) if calls.family(each.program) in calls.INTERPRETERS]
+    for each in interpreters:
+        if each.arguments[:1] == ["-m"] and each.arguments[1:]:
+            yield _way_to(each), each.arguments[1].partition(".")[0]
+    if calls.is_shell(call.tool):
+        runs_it = len(interpreters) == 1 and not calls.task_of(interpreters[0])
+        interpreter = _way_to(interpreters[0]) if runs_it else []
+    else:
+        interpreter = [call.tool] if calls.runs_code(call.tool) else []
+    for groups in IMPORT.findall(calls.text_of(call)) if interpreter else []:
+        for name in "".join(groups).split(","):
+            yield interpreter, re.split(r"[. ]", name.strip())[0]
