@@ -111,14 +111,14 @@ def main_program(call: Call) -> str:
 
 
 def task_of(command: ShellCommand) -> list[str]:
-    """The words that tell a program what to do: an interpreter's script or module, or else the subcommands."""
+    """The words that tell a program what to do: an interpreter's script or module, or else the subcommand."""
     words = [unquoted(word) for word in command.arguments]
     if SCRIPT.search(command.program):
         return []
     if family(command.program) not in INTERPRETERS:
-        return list(takewhile(SUBCOMMAND.fullmatch, command.arguments))
+        return _subcommand(command.arguments)
     if words[:1] == ["-m"]:
-        return [*words[1:2], *takewhile(SUBCOMMAND.fullmatch, words[2:])]
+        return [*words[1:2], *_subcommand(words[2:])]
     before_any_code = takewhile(lambda word: not GIVES_CODE.fullmatch(word), words)
     return list(filter(SCRIPT.search, before_any_code))[:1]
 
@@ -201,6 +201,11 @@ def words_in(text: str) -> frozenset[str]:
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     """From 0 for nothing in common to 1 for the same words."""
     return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1
+
+
+def _subcommand(words: list[str]) -> list[str]:
+    """In `npm run build` it is the second word that says what is done."""
+    return words[:2] if words[:1] == ["run"] else list(filter(SUBCOMMAND.fullmatch, words[:1]))
 
 
 def _shows(command: ShellCommand) -> bool:

@@ -86,7 +86,7 @@ def _reports_trouble(data: Any, depth: int = 0) -> bool:
         return any(_reports_trouble(item, depth + 1) for item in data[:MAX_ITEMS])
     if not isinstance(data, dict):
         return False
-    if declared_error(data) or any(_is_bad_field(name, value) for name, value in data.items()):
+    if declared_error(data) or any(_is_bad_field(name[:50], value) for name, value in data.items()):
         return True
     return any(_reports_trouble(value, depth + 1) for value in data.values())
 

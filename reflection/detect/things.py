@@ -12,10 +12,9 @@ from reflection.records.transcript import Call
 IMPORT = re.compile(r"""(?m)(?:^|[;"'] ?)(?:import ([\w., ]+)|from (\w+)[\w.]* import)|require\(['"]([\w@/-]+)""")
 KEEP_THE_PATH = {"timeout", "time", "nice", "nohup", "xargs", "env", *KEYWORDS}  # unlike `sudo` or `uv run`
 # A branch that may not have run, or a complaint that nobody would have seen.
-LEAVES_DOUBT = re.compile(r"\|\||[2&]>(?!&1)|>.*2>&1|(?<![&>])&(?![&>])|\b(?:if|for|while|case)\b")
+LEAVES_DOUBT = re.compile(r"\|\||[2&]>(?!&1)|>[^>]*2>&1|(?<![&>])&(?![&>])|\b(?:if|for|while|case)\b")
 QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 CATCHES = re.compile(r"\b(?:try ?[:{]|suppress\(|\.catch\()")
-STATEMENT_AFTER_AND = re.compile(r"&&.*[;\n]\s*\S", re.S)  # its exit code hides whether all before it ran
 
 
 def things_in(call: Call, place: Place) -> dict[str, str]:
@@ -34,8 +33,10 @@ def things_in(call: Call, place: Place) -> dict[str, str]:
 def shown_to_work(call: Call, place: Place) -> set[str]:
     """The works of the things that surely ran in a call that succeeded."""
     line = QUOTED.sub("", calls.command_line(call).partition("<<")[0])
-    is_sure = not (LEAVES_DOUBT.search(line) or STATEMENT_AFTER_AND.search(line))
-    if calls.runs_code(call.tool) and (not is_sure or CATCHES.search(calls.text_of(call))):
+    after_and = line.partition("&&")[2].strip()
+    may_have_stopped_early = ";" in after_and or "\n" in after_and  # and the last command's exit code would hide that
+    is_doubtful = may_have_stopped_early or LEAVES_DOUBT.search(line)
+    if calls.runs_code(call.tool) and (is_doubtful or CATCHES.search(calls.text_of(call))):
         return set(map(exactly, _tools(call)))
     return set(things_in(call, place).values())
 

@@ -7,7 +7,6 @@ of words. The other words are hashed one by one, so that patterns.py can see whi
 import re
 from base64 import b64encode
 from collections.abc import Iterator
-from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple
@@ -116,7 +115,6 @@ def _lasting_part(word: Word) -> str:
     return host + NUMBER.sub("#", folder)
 
 
-@lru_cache(maxsize=256)
 def _hashes(position: int, text: str) -> tuple[str, str, list[str]]:
     """Of the whole word; of its form, which is the word without its numbers; and of each name and number in it."""
     pieces = dict.fromkeys(match[0] for match in islice(PIECE.finditer(text), MAX_PIECES))

@@ -8,7 +8,7 @@ from reflection.detect.incidents import IncidentFinder
 from reflection.detect.summaries import describe, summarize
 from reflection.llm.client import Model, Prompt
 from reflection.llm.replies import ReplyShape
-from reflection.privacy.redact import Redactor
+from reflection.privacy.redact import UNPRINTABLE, Redactor
 from reflection.records.incident import CallSummary, EpisodeKey, Incident
 from reflection.records.issue import Doubt
 from reflection.records.transcript import Call, Message, Transcript
@@ -65,7 +65,7 @@ def success_in(transcript: Transcript, redact: Redactor, work: str) -> Success |
         episode=(transcript.profile, transcript.session, transcript.day),
         earlier=[summarize(each, redact) for each in earlier],
         call=describe(call, redact),
-        output=_both_ends(redact(call.result.output)),
+        output=_both_ends(redact(UNPRINTABLE.sub("", call.result.output))),
         later=[summarize(each, redact) for each in later],
         answer=redact.brief(answer, ANSWER_CHARS),
     )

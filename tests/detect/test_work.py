@@ -139,6 +139,7 @@ VARIED = {
         """post '{"to":"ops","text":"an oak"}'""",
         ["""post '{"to":"me","text":"oak"}'"""],
     ),
+    "a package": ("pip install {}", "abcdef", "pip install rich", ["pip download rich", "pip install --user rich"]),
     "an address": ("ping 10.0.0.{}", "234567", "ping 10.0.0.9", ["ping 127.0.0.1", "ping localhost"]),
 }
 
