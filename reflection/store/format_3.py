@@ -1,6 +1,7 @@
 """The upgrade from format 2. It works on plain JSON, so that later changes to the records cannot alter it."""
 
 from reflection.store.database import Database
+from reflection.store.format_3_work import upgrade_work
 
 TABLES = """
     CREATE TABLE people (id TEXT, profile TEXT, name TEXT NOT NULL, PRIMARY KEY (id, profile));
@@ -36,3 +37,4 @@ PRIVACY = """
 def upgrade_to_format_3(db: Database) -> None:
     for script in (TABLES, SPEAKERS, PRIVACY):
         db.run_script(script)
+    upgrade_work(db)

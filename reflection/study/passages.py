@@ -85,7 +85,7 @@ class Logs:
         for profile in self.profiles():
             if profile.name == name:
                 read = self.scanner.transcripts(profile, start - 1e-6, start + 26 * HOUR, {session})
-                return next(iter([pair for pair in read if pair[0].day == day]), None)
+                return next((pair for pair in list(read) if pair[0].day == day), None)
         return None
 
 
