@@ -12,11 +12,11 @@ from reflection.detect.loops import loops_in
 from reflection.detect.places import Place, places_of
 from reflection.detect.recoveries import EDITOR, find_recovery, follows_advice, shares_a_target
 from reflection.detect.substitutions import substitution
-from reflection.detect.successes import has_succeeded
+from reflection.detect.successes import has_succeeded, may_be_another_page
 from reflection.detect.summaries import describe, outcome, summarize
 from reflection.detect.things import shown_to_work, things_in
 from reflection.detect.turns import EXCERPT_CHARS, Turn, turns_of
-from reflection.detect.work import exactly, work_of
+from reflection.detect.work import exactly, work_of, works_done_by
 from reflection.privacy.redact import Redactor
 from reflection.records.incident import Cause, Episode, Incident, IncidentKind, Recovery, Substitution
 from reflection.records.transcript import Call, Message, Step, Transcript
@@ -102,7 +102,8 @@ class IncidentFinder:
             for call in turn.calls:
                 if not (turn.correction or call in turn.failures or call in turn.looped) and has_succeeded(call):
                     place = self._places[call]
-                    found[call] = {work_of(call, place), *shown_to_work(call, place)}
+                    own = set() if may_be_another_page(call) else works_done_by(call, place)
+                    found[call] = own | shown_to_work(call, place)
         return found
 
     def _failures(self, turn: Turn) -> Iterator[Incident]:

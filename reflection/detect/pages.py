@@ -39,7 +39,7 @@ def fault_of_page(page: str) -> tuple[str, Cause | None] | None:
     statuses = STATUS_LINE.findall(page[:3000]) if "HTTP/" in page else []
     if statuses and statuses[-1][1] in "45":  # the earlier ones led to it
         return statuses[-1][0], None
-    if len(MARKUP.sub("", page)) > MAX_VISIBLE_CHARS:
+    if len(visible_text(page)) > MAX_VISIBLE_CHARS:
         return None
     if check := BOT_CHECK.search(page):
         return check[1] or check[2], Cause.ANTIBOT
@@ -49,6 +49,10 @@ def fault_of_page(page: str) -> tuple[str, Cause | None] | None:
         return title[1], Cause.HTTP
     fields = parse_logged(page) if page.startswith("{") else None
     return (error, None) if isinstance(fields, dict) and (error := declared_error(fields)) else None
+
+
+def visible_text(page: str) -> str:
+    return MARKUP.sub("", page[:MAX_PAGE_CHARS])
 
 
 def is_empty_answer(output: str) -> bool:

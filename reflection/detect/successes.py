@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from reflection.detect import calls
-from reflection.detect.pages import is_empty_answer
+from reflection.detect.pages import is_empty_answer, visible_text
 from reflection.detect.signatures import known_cause
 from reflection.json_text import NO_ERROR, declared_error, parse_logged
 from reflection.records.incident import Cause
@@ -40,6 +40,8 @@ CODE_FIELD = re.compile(r"(?i)(?:err|error|ret|return|result|status|exit)?_?(?:c
 WORDS_FIELD = re.compile(r"(?i)(?:err_?)?(?:msg|message)|status|state|result|reason|detail|note|warnings?|conclusion")
 TROUBLE_FIELD = re.compile(r"(?i)(?:\w+_)?(?:err(?:or)?s?|fail\w*|rejected|skipped|invalid\w*|dry_?run)(?:_\w+)?")
 DONE_FIELD = re.compile(r"(?i)(?:is_?)?(?:ok|success\w*|succeeded|sent|delivered|done|completed|saved)")
+LANDED_ON = re.compile(r'"(?:final_)?url": ?"https?://([\w.-]+)')
+HTML = re.compile(r"(?i)<(?:!doctype html|html|head|body|title)\b")
 SAVES_THE_PAGE = re.compile(r" (?:-[A-Za-z]*[oO]\b|--output|--remote-name|>)")
 CHECKS_THE_STATUS = re.compile(r" (?:-[A-Za-z]*f|--fail)|http_code")
 
@@ -56,6 +58,20 @@ def has_succeeded(call: Call) -> bool:
         is_whole = len(output) <= HEAD_CHARS + TAIL_CHARS
         return not _speaks_of_trouble(output if is_whole else f"{output[:HEAD_CHARS]}\n{output[-TAIL_CHARS:]}")
     return not _speaks_of_trouble(output if len(output) <= BRIEF_CHARS else output[:BRIEF_CHARS].partition("\n")[0])
+
+
+def may_be_another_page(call: Call) -> bool:
+    """Whether a fetch may have brought a notice or a login form in place of the page that it asked for.
+
+    Those are short, or on another site. Their words are too various to list.
+    """
+    asked = {host.removeprefix("www.") for host in calls.hosts(call)}
+    output = call.result.output
+    if not asked or (calls.runs_code(call.tool) and not HTML.search(output[:HEAD_CHARS])):
+        return False
+    landed = LANDED_ON.search(output[:HEAD_CHARS])
+    is_elsewhere = landed is not None and landed[1].lower().removeprefix("www.") not in asked
+    return is_elsewhere or len(visible_text(output)) <= BRIEF_CHARS
 
 
 def _may_have_brought_nothing(call: Call, output: str) -> bool:

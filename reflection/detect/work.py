@@ -19,11 +19,14 @@ from reflection.records.work import Work
 
 MAX_WORDS = 60  # a longer call is the same only if every word is
 MAX_PIECES = 16  # of a text, the first so many stand for it
+MAX_BEGINNINGS = 3
 SHAPE_CHARS = 12
 WORD_CHARS = 3  # so few that countless words share each hash
 
 NOT_PART_OF_A_COMMAND = ("command", "cmd", "code", "workdir", "timeout", "description")
 FIRST_CD = re.compile(r"""\s*cd +('[^']*'|"[^"]*"|[^\s;&|]+) *(?:&&|;|\n)""")
+FIRST_COMMENTS = re.compile(r"\A(?:\s*#.*\n)+")
+HIDES_AN_EXIT_CODE = {"||", ";", "\n", "&", "("}
 SIGNS = re.compile(r"""([(){}\[\];<>|&`\\]+|\?(?=\w))|["=]""")
 OPTION = re.compile(r"--?[A-Za-z][\w-]*|--")
 HOST = re.compile(r"[a-z][a-z0-9+]{0,20}://[^/\s?]*")
@@ -38,7 +41,20 @@ class Word(NamedTuple):
 
 
 def work_of(call: Call, place: Place) -> str:
-    line, folder = calls.command_line(call), place.folder
+    return _work_of_line(call, calls.command_line(call), place)
+
+
+def works_done_by(call: Call, place: Place) -> set[str]:
+    """Of a call that succeeded. In `A && B`, the success of B is also that of A."""
+    line = calls.command_line(call).strip()
+    tokens = list(TOKEN.finditer(line)) if "&&" in line and "<<" not in line else []
+    is_one_chain = HIDES_AN_EXIT_CODE.isdisjoint(token[0] for token in tokens)
+    beginnings = [line[: token.start()] for token in tokens if is_one_chain and token[0] == "&&"]
+    return {_work_of_line(call, each, place) for each in [line, *beginnings[:MAX_BEGINNINGS]]}
+
+
+def _work_of_line(call: Call, line: str, place: Place) -> str:
+    line, folder = FIRST_COMMENTS.sub("", line), place.folder
     while cd := FIRST_CD.match(line):
         line, folder = line[cd.end() :], moved(folder, unquoted(cd[1]))
     words = [Word(call.tool, False), Word(f"{folder}/"), *(Word(each, False) for each in sorted(place.set_up))]

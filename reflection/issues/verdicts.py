@@ -14,8 +14,8 @@ from reflection.issues.watching import FAILURES_COMPARED, changes_the_past, new_
 from reflection.records.base import DAY, HOUR
 from reflection.records.chances import Chance, Tallies, WorkTally
 from reflection.records.issue import Issue, IssueStatus, Tally, Verdict
-from reflection.records.work import UNKNOWN
 from reflection.records.window import Window
+from reflection.records.work import UNKNOWN
 from reflection.store import Store
 from reflection.store.tallies import Watched
 

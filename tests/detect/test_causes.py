@@ -96,4 +96,4 @@ def test_different_causes_stay_apart(world, conversations):
 
 
 def test_every_cause_of_a_failed_call_has_a_rule():
-    assert set(Cause) - RULES.keys() == {Cause.LOOP, Cause.CORRECTION}
+    assert set(Cause) - RULES.keys() == {Cause.LOOP, Cause.CORRECTION, *(each for each in Cause if each.is_outage)}

@@ -83,6 +83,27 @@ def test_spacing_quotes_and_a_time_limit_make_no_other_call(world):
     assert all(shown_by(world, [broke("./deploy.sh --env prod")], later))
 
 
+def test_a_chain_that_succeeds_proves_its_beginning_unless_an_exit_code_could_be_hidden(world):
+    proofs = ["make site && ls out", "make site && ls out | wc -l", "# once more\nmake site"]
+    others = ["make site && ls; true", "make site && ls || true", "make site | tail && ls", "make site && ls &"]
+    assert shown_by(world, [broke("make site")], map(ok, proofs + others)) == [True] * 3 + [False] * 4
+
+
+@pytest.mark.parametrize(
+    ("url", "content", "is_proof"),
+    [
+        ("https://www.wiki.example/rota", "The night shift starts at ten. " * 40, True),
+        ("https://portal.example/home", "Welcome to the hotel's network. " * 40, False),
+        ("https://wiki.example/rota", "Sign in to continue", False),
+        ("https://wiki.example/rota", "系统维护中", False),
+    ],
+)
+def test_a_fetch_proves_nothing_if_another_page_came_back(world, url, content, is_proof):
+    asked = {"urls": ["https://wiki.example/rota"]}
+    later = call("web_extract", asked, {"results": [{"url": url, "content": content}]})
+    assert proves(world, call("web_extract", asked, {"error": "HTTP 403"}), later) == is_proof
+
+
 VARIED = {
     "a file": ("cp {}.pdf /mnt/nas/", "abcdef", "cp report-q3.pdf /mnt/nas/", ["cp g.pdf /tmp/", "cp g.txt /mnt/nas/"]),
     "a path": (
@@ -207,7 +228,7 @@ def test_words_that_recur_or_that_say_what_is_done_and_where_never_vary(world, f
 )
 def test_it_is_the_same_with_any_tools_arguments(world, tool, failing, same, others):
     failures = [call(tool, failing(word), {"error": "It broke"}) for word in NAMES]
-    later = [call(tool, arguments, {"success": True, "content": "Fine."}) for arguments in [same, *others]]
+    later = [call(tool, arguments, {"success": True, "content": "Fine. " * 99}) for arguments in [same, *others]]
     assert shown_by(world, failures, later) == [True] + [False] * len(others)
 
 

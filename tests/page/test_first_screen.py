@@ -36,7 +36,7 @@ def test_it_names_each_patch_to_do_and_returned_issue_with_how_to_act(world):
     world.say(*(rejected_push() for _ in range(4)))
     [push] = world.dream().errors
     world.wait(days=1)
-    world.say(*(working("git push origin") for _ in range(20)))
+    world.say(*(user("Push it.") + shell("git push", "main -> main") for _ in range(20)))
     world.dream()
     assert world.store.issues.get(push.id).verdict.status == "fixed"
     world.wait(days=1)
