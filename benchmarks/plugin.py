@@ -10,9 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median, quantiles
 
-from reflection.hermes.profiles import Profile
-from reflection.reach.connecting import connect
-from reflection.reach.deliveries import Lesson, Trigger, delivered, publish
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.reach.connecting import connect
+from reflection.agents.hermes.reach.plugin_files import Lesson, Trigger, delivered, publish
 from tests.standins.plugin_host import PluginHost, terminal_result
 
 RUNS = 500

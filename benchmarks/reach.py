@@ -18,9 +18,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from reflection.hermes.profiles import Profile
-from reflection.reach.connecting import connect, disconnect
-from reflection.reach.deliveries import Lesson, Trigger, delivered, folder_of, publish, state_of
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.reach.connecting import connect, disconnect
+from reflection.agents.hermes.reach.plugin_files import Lesson, Trigger, delivered, folder_of, publish, state_of
 
 WISH, CURE = "- 回答里不要用表格。", "- This system calls it `fdfind`."
 NOT_FOUND = Trigger("terminal", "fd9", ["bash: fd9: command not found"])

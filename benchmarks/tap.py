@@ -14,8 +14,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.history_cost import add_a_day
+from reflection.agents.hermes.reach.connecting import connect
 from reflection.patches.aiming import standing_lesson
-from reflection.reach.connecting import connect
 from reflection.records.base import DAY
 from tests.standins.telegram import Telegram
 from tests.world import STEPS, World, eventually

@@ -13,16 +13,16 @@ from reflection.issues.reading import Reader
 from reflection.issues.speakers import recognise_again
 from reflection.issues.verdicts import Judge
 from reflection.issues.vetoes import Vetoes
+from reflection.lessons.publishing import publish_lessons
 from reflection.llm.models import Models, TransportFor
 from reflection.patches import auto_apply
-from reflection.patches.sources import hermes_queue
-from reflection.patches.sources.curing import offer_cures
+from reflection.patches.sources import agents_queue as hermes_queue
 from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.follow_ups import FollowUps
 from reflection.patches.sources.lessons import LessonWriter, tokens_for_a_lesson
 from reflection.patches.sources.merging import offer_merge
+from reflection.patches.sources.set_up import offer_cures
 from reflection.patches.vanishing import notice_vanished
-from reflection.reach.lessons import publish_lessons
 from reflection.records.report import Report
 from reflection.records.window import Window
 from reflection.report.publishing import Publisher

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from reflection import dream
+from reflection.agents.hermes.model.endpoints import Endpoint
 from reflection.engine import Engine
-from reflection.hermes.endpoints import Endpoint
 from reflection.llm.budget import estimate
 from reflection.llm.responses import Response
 from reflection.llm.transport import Transport

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Generic
 from typing_extensions import TypeVar
 from tzlocal import get_localzone
 
+from reflection.agents.hermes.homes import Profile, all_profiles, chosen_profiles
 from reflection.clock import Clock
 from reflection.errors import BadSettings
-from reflection.hermes.profiles import Profile, all_profiles, chosen_profiles
 from reflection.owners import Owners
 from reflection.privacy.redact import Redactor
 from reflection.scan import Scanner

@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from reflection.hermes.profiles import Profile
-from reflection.hermes.sessions import people_in
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.log.sessions import people_in
 from reflection.privacy.redact import Redactor
 from reflection.records.speaker import TERMINAL, Speaker
 

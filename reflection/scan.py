@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.log.sessions import conversations_in
 from reflection.clock import Clock
 from reflection.errors import Refused
-from reflection.hermes.profiles import Profile
-from reflection.hermes.sessions import Conversation, conversations_in
 from reflection.json_text import parse_logged
 from reflection.owners import Owners
 from reflection.privacy.known import answered
@@ -17,7 +17,7 @@ from reflection.privacy.omitting import without_omissions
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Cause
-from reflection.records.transcript import Call, Message, Omissions, SkillLoad, Step, Transcript, mark
+from reflection.records.transcript import Call, Conversation, Message, Omissions, SkillLoad, Step, Transcript, mark
 from reflection.wording import say
 
 REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first

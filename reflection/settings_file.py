@@ -10,9 +10,9 @@ import yaml
 from dotenv import dotenv_values
 from pydantic import ValidationError
 
+from reflection.agents.hermes.homes import all_profiles
 from reflection.errors import BadSettings
-from reflection.hermes.profiles import all_profiles
-from reflection.hermes.skills import roots
+from reflection.files.skills import roots
 from reflection.settings import Settings
 from reflection.wording import can_say, say, speak
 

@@ -31,7 +31,7 @@ def isolated(tmp_path, monkeypatch):
         return resolve(host, *rest, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
-    monkeypatch.setattr("reflection.hermes.runtime.SYSTEM_FOLDER", str(tmp_path / "no-system-hermes"))
+    monkeypatch.setattr("reflection.agents.hermes.runtime.SYSTEM_FOLDER", str(tmp_path / "no-system-hermes"))
     speak("en")
 
 

@@ -7,9 +7,9 @@ import pytest
 from bot.chat import digests, owner
 from bot.chat.cards import card_for
 from bot.demo.home import agent, user
+from tests.agents.hermes.log import describe, sql
 from tests.chat.conftest import bot, telegram  # noqa: F401
 from tests.detect.reading import scanned
-from tests.hermes.log import describe, sql
 from tests.scenes import chat, explaining, noting, remember, standing, waiting
 
 WRONG = "That's wrong, I told you to use the blue template."

@@ -12,8 +12,8 @@ from bot.demo.conversations import research
 from bot.demo.home import Home
 from bot.settings import BotSettings
 from bot.tables import open_engine
+from reflection.agents.hermes.homes import Profile
 from reflection.dream import dream
-from reflection.hermes.profiles import Profile
 from reflection.patches.aiming import patch_for
 from reflection.records.base import HOUR
 from reflection.settings_file import read_settings

@@ -11,8 +11,8 @@ from bot.channels.n8n.settings import N8nSettings
 from bot.channels.settings import ChannelSettings, off_if_blank
 from bot.channels.telegram.settings import TelegramSettings
 from bot.channels.wecom.settings import WeComSettings
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import BadSettings
-from reflection.hermes.profiles import Profile
 from reflection.settings import Section, unset
 from reflection.store.database import Database
 from reflection.wording import say

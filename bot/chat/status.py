@@ -6,8 +6,8 @@ from typing import Any
 from bot.posts import Post, note, text
 from bot.service import health, schedule
 from bot.settings import BotSettings
+from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.engine import Engine
-from reflection.reach.deliveries import state_of
 from reflection.records.base import DAY
 from reflection.report.titles import plain
 from reflection.wording import say

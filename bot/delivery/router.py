@@ -34,11 +34,11 @@ class Router:
 
     def askers(self) -> list[Chat]:
         """The chats that sent /dream and await its summary. Stored, so that they get it after a restart too."""
-        return [Chat(*pair) for pair in self.store.note("dream askers", [])]
+        return [Chat(*pair) for pair in self.store.fact("dream askers", [])]
 
     def add_asker(self, chat: Chat) -> None:
         self.route_events()  # an earlier dream's summary is not the answer
-        self.store.set_note("dream askers", list({*self.askers(), chat}))
+        self.store.set_fact("dream askers", list({*self.askers(), chat}))
 
     def tell_other_channels(self, post: Post, silenced: str) -> None:
         """Posts to the card chats of every other channel or, if there are none, to their summary chats."""
@@ -110,7 +110,7 @@ class Router:
 
     def _take_askers(self) -> list[Chat]:
         askers = self.askers()
-        self.store.set_note("dream askers", [])
+        self.store.set_fact("dream askers", [])
         return askers
 
     def _audience(self, askers: list[Chat]) -> list[Chat]:

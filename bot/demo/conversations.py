@@ -1,8 +1,8 @@
 """The demo's invented conversations: four kinds of fault, with an agent that goes by its skills and settings."""
 
 from bot.demo.home import Home, Messages, agent, call, shell, user
-from reflection.hermes.profiles import Profile
-from reflection.hermes.tools import state_of
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.set_up.tools import state_of
 from reflection.wording import say
 
 NO_SEARCH = "Tool 'web_search' does not exist. Available tools: browser_navigate, patch, skill_view, terminal"

@@ -29,14 +29,14 @@ def is_running(store: Database) -> bool:
 def report(store: Database, redact: Redactor, channel: str, aspect: Aspect, problem: str | None) -> None:
     """Logs and stores a channel's problem, or its end. A repeat of the same problem is ignored."""
     problem = problem and redact.brief(problem, 400)
-    if problem != store.note(f"health {channel} {aspect}"):
+    if problem != store.fact(f"health {channel} {aspect}"):
         log.log(logging.WARNING if problem else logging.INFO, "%s, %s: %s", channel, aspect, problem or "ok")
-        store.set_note(f"health {channel} {aspect}", problem)
+        store.set_fact(f"health {channel} {aspect}", problem)
 
 
 def of_channels(store: Database, channels: Iterable[str]) -> dict[str, str | None]:
     """Each channel's problem, or None."""
-    return {name: store.note(f"health {name} listening") or store.note(f"health {name} sending") for name in channels}
+    return {name: store.fact(f"health {name} listening") or store.fact(f"health {name} sending") for name in channels}
 
 
 def posts_waiting(store: Database) -> int:

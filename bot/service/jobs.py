@@ -145,7 +145,7 @@ class Jobs:
         self.resting_until = time.monotonic() + REST_SECONDS  # or a full disk costs a dream at each tick
         with self.engine.store.transaction():
             self.router.tell_of_failure(say("chat.dream_failed"), cause, everyone=schedule.is_due(self.engine))
-            self.engine.store.set_note("dream_failed_at", self.engine.clock.now())
+            self.engine.store.set_fact("dream_failed_at", self.engine.clock.now())
         self.resting_until = 0  # the schedule now knows of the failure
 
     def _start_for(

@@ -26,9 +26,9 @@ from bot.service.jobs import Jobs
 from bot.service.logs import start_logging
 from bot.settings import BotSettings
 from bot.worker import in_worker
+from reflection.agents.hermes.homes import all_profiles
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.hermes.profiles import all_profiles
 from reflection.wording import say
 
 log = logging.getLogger(__name__)

@@ -57,7 +57,7 @@ def next_dream(engine: Engine[BotSettings]) -> float:
     """When the next dream is due, which may be past. A failed dream counts; one dated in the future does not."""
     latest = engine.clock.now() + HOUR
     dreamed = engine.store.value("SELECT max(at) FROM dreams WHERE at < ?", latest) or 0
-    failed = engine.store.note("dream_failed_at", 0)
+    failed = engine.store.fact("dream_failed_at", 0)
     last = max(dreamed, failed if failed < latest else 0)
     return next_after(engine.settings.schedule.cron, engine.clock.zone, last) if last else engine.clock.now()
 

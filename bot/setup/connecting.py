@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from reflection.agents.hermes.reach import connecting, plugin_files
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.reach import connecting, deliveries
-from reflection.reach.lessons import publish_lessons
+from reflection.lessons.publishing import publish_lessons
 from reflection.wording import say
 
 
@@ -28,7 +28,7 @@ def connect_profiles(engine: Engine) -> Outcome:
             except Refused as refusal:
                 outcome.refused.append(say("plugin.in_profile", profile=profile.name, words=refusal))
         outcome.refused += publish_lessons(engine.store, connected)
-    states = {profile.name: deliveries.state_of(profile) for profile in connected}
+    states = {profile.name: plugin_files.state_of(profile) for profile in connected}
     outcome.done += [say("plugin.in_profile", profile=name, words=state.describe()) for name, state in states.items()]
     if any(state.status == "needs_restart" for state in states.values()):
         outcome.done.append(say("plugin.restart"))
@@ -39,7 +39,7 @@ def disconnect_profiles(engine: Engine) -> Outcome:
     outcome = Outcome()
     for profile in engine.profiles():
         try:
-            if was_there := deliveries.state_of(profile).status != "absent" or deliveries.is_enabled(profile):
+            if was_there := plugin_files.state_of(profile).status != "absent" or plugin_files.is_enabled(profile):
                 with engine.review.journal.locked():
                     connecting.disconnect(profile)
             outcome.done.append(say("plugin.removed" if was_there else "plugin.was_absent", profile=profile.name))

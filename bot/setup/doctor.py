@@ -13,18 +13,18 @@ from bot.channels import connect_all, refuse_shared_credentials
 from bot.channels.base import Channel, Evicted, TryLater, Undeliverable
 from bot.service import health, schedule
 from bot.settings import BotSettings
-from bot.setup.hermes_checks import check_hermes
 from bot.setup.pairing import listening_channels, people_of
+from reflection.agents.hermes.homes import all_profiles
+from reflection.agents.hermes.log.sessions import KNOWN_SCHEMA, newer_schema
+from reflection.agents.hermes.reach.plugin_files import state_of
+from reflection.agents.hermes.set_up.checkup import check_hermes
+from reflection.agents.hermes.set_up.outages import outages_of
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.hermes.outages import outages_of
-from reflection.hermes.profiles import all_profiles
-from reflection.hermes.sessions import KNOWN_SCHEMA, newer_schema
-from reflection.hermes.skills import skills_of
+from reflection.files.skills import skills_of
 from reflection.llm.client import NoAnswer, Prompt
 from reflection.llm.models import Models
 from reflection.privacy.redact import Redactor
-from reflection.reach.deliveries import state_of
 from reflection.records.base import HOUR
 from reflection.wording import say
 

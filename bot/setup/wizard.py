@@ -21,13 +21,13 @@ from bot.setup.choices import Choices
 from bot.setup.connecting import connect_profiles
 from bot.setup.model import ask_for_a_model, why_none_can_be_borrowed
 from bot.tables import open_engine
+from reflection.agents.hermes.homes import Profile, all_profiles
+from reflection.agents.hermes.model.endpoints import plain_endpoint
+from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.hermes.endpoints import plain_endpoint
-from reflection.hermes.profiles import Profile, all_profiles
 from reflection.issues.counting import FIRST_DREAM_DAYS
-from reflection.reach.deliveries import state_of
 from reflection.records.base import DAY
 from reflection.settings import HermesSettings
 from reflection.settings_file import read_settings, read_variables

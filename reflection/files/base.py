@@ -5,8 +5,8 @@ from collections.abc import Set
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
 from reflection.files.changes import Change
-from reflection.hermes.profiles import Profile
 from reflection.records.patch import Patch, Write
 
 

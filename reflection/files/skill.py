@@ -3,12 +3,12 @@
 from contextlib import suppress
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
+from reflection.files import skills
 from reflection.files.base import FileKind
 from reflection.files.changes import Change
 from reflection.files.editing import NoLongerFits
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
 from reflection.wording import say
 
 MAX_DESCRIPTION_CHARS = 1024  # Hermes's own limits

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
+from reflection.files import skills
 from reflection.files.changes import Change
 from reflection.files.skill import SkillFile
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
 from reflection.wording import say
 
 NAME = "local-pitfalls"

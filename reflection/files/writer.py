@@ -10,7 +10,7 @@ from reflection.errors import Refused
 from reflection.files import disk
 from reflection.files.backups import Backup, Backups
 from reflection.files.kinds import KINDS
-from reflection.hermes.skills import read_file, text_of
+from reflection.files.skills import read_file, text_of
 from reflection.records.patch import Target, Write
 from reflection.store.patches import WriteTable
 from reflection.wording import say

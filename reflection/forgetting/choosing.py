@@ -5,10 +5,10 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.log.sessions import deleted_from
 from reflection.errors import Refused
 from reflection.forgetting.erasing import Erasure
-from reflection.hermes.profiles import Profile
-from reflection.hermes.sessions import deleted_from
 from reflection.records.patch import Patch
 from reflection.records.transcript import Forgotten, Message, Step, mark
 from reflection.store import Store

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from reflection.agents.hermes.homes import Profile
 from reflection.clock import Clock
 from reflection.detect.incidents import examine
-from reflection.hermes.profiles import Profile
 from reflection.issues.filing import file_incident
+from reflection.lessons.publishing import lessons_delivered
 from reflection.llm.models import Models
-from reflection.reach.lessons import lessons_delivered
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Episode, Incident
 from reflection.records.patch import Patch
@@ -36,7 +36,7 @@ class Examined(NamedTuple):
 
 def open_window(store: Store, clock: Clock, profiles: list[Profile], hours: int) -> Window:
     """The last hours of every profile, and whatever came since that profile was last read."""
-    now, read_until = clock.now(), store.note("read_until", {})
+    now, read_until = clock.now(), store.fact("read_until", {})
     last_dream = night.at if (night := store.dreams.last(until=now)) else 0
     never = now - FIRST_DREAM_DAYS * DAY
 
@@ -68,7 +68,7 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
     window.unreadable = set(scanner.broken)
     window.warnings = list(scanner.warnings)
     read = {name: since if name in window.unreadable else window.until for name, since in window.since.items()}
-    store.set_note("read_until", store.note("read_until", {}) | read)
+    store.set_fact("read_until", store.fact("read_until", {}) | read)
 
 
 def _examine_all(
@@ -107,7 +107,7 @@ def _save(store: Store, examined: Examined, window: Window) -> None:
 
 def _read_in_another_zone(store: Store, clock: Clock) -> dict[str, float]:
     """How far each profile was read before the time zone changed. Reading that again would count it on other days."""
-    zone, until = store.note("zone", (str(clock.zone), {}))
-    closed: dict[str, float] = until if zone == str(clock.zone) else store.note("read_until", {})
-    store.set_note("zone", (str(clock.zone), closed))
+    zone, until = store.fact("zone", (str(clock.zone), {}))
+    closed: dict[str, float] = until if zone == str(clock.zone) else store.fact("read_until", {})
+    store.set_fact("zone", (str(clock.zone), closed))
     return closed

@@ -1,10 +1,10 @@
 """Makes a to-do of each job or chat that is not working, and closes it once that works."""
 
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.set_up.outages import outages_of
 from reflection.clock import Clock
 from reflection.detect.causes import fingerprint
 from reflection.errors import Refused
-from reflection.hermes.outages import outages_of
-from reflection.hermes.profiles import Profile
 from reflection.issues.filing import file_incident
 from reflection.privacy.redact import Redactor
 from reflection.records.incident import Incident, Outage

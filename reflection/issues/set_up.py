@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from shlex import quote
 
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.set_up.cron import running_jobs
+from reflection.agents.hermes.set_up.searxng import try_searxng
+from reflection.agents.hermes.set_up.todos import missing_tool, steps_to_get, todo_for
+from reflection.agents.hermes.set_up.tools import Answers, ask_hermes, state_of
 from reflection.clock import Clock
-from reflection.hermes.cron import running_jobs
-from reflection.hermes.profiles import Profile
-from reflection.hermes.searxng import try_searxng
-from reflection.hermes.skills import find_skill
-from reflection.hermes.todos import missing_tool, steps_to_get, todo_for
-from reflection.hermes.tools import Answers, ask_hermes, state_of
+from reflection.files.skills import find_skill
 from reflection.issues.outages import is_still_out
 from reflection.records.incident import Cause
 from reflection.records.issue import Issue
@@ -19,7 +19,7 @@ from reflection.settings import HermesSettings
 from reflection.store import Store
 from reflection.wording import say
 
-ANSWERS = "hermes_tools"  # a note: what Hermes said last, for the to-dos
+ANSWERS = "hermes_tools"  # a stored fact: what Hermes said last, for the to-dos
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class SetUp:
 
     def can_check(self, issue: Issue) -> bool:
         """Whether `what_is_still_wrong` can find anything out. This starts no process."""
-        failed, answers = self._named(issue.profiles), self.store.note(ANSWERS, {})
+        failed, answers = self._named(issue.profiles), self.store.fact(ANSWERS, {})
         can_ask = missing_tool(issue) and any(profile.name in answers for profile in failed)
         can_search = issue.tool == "web_search" and any("SEARXNG_URL" in profile.env for profile in failed)
         return bool(can_ask or can_search or issue.cause is Cause.CRON_SKILL_MISSING or issue.cause.is_outage)
@@ -74,7 +74,7 @@ class SetUp:
 
     def _ask(self, profiles: list[Profile]) -> Answers:
         answers = ask_hermes(self.settings, profiles) if profiles else {}
-        self.store.set_note(ANSWERS, answers)
+        self.store.set_fact(ANSWERS, answers)
         return answers
 
     def _named(self, names: list[str]) -> list[Profile]:

@@ -20,13 +20,13 @@ def choose_owner(store: Store, owners: Owners, chosen: str | None, now: float) -
 
 def has_unrecognised_speakers(store: Store) -> bool:
     """True after an upgrade has marked whose words must be looked into."""
-    return bool(store.note(LAST_SEEN) == "never")
+    return bool(store.fact(LAST_SEEN) == "never")
 
 
 def recognise_again(store: Store, owners: Owners) -> None:
     """Does nothing unless a person has appeared, or who the owner is has changed."""
     today = {each.name: [[p.id, p.is_owner] for p in owners.people_of(each.name)] for each in owners.profiles}
-    if today == store.note(LAST_SEEN):
+    if today == store.fact(LAST_SEEN):
         return
     for issue in store.issues.with_speakers():
         with store.issues.editing(issue.id) as current:
@@ -38,7 +38,7 @@ def recognise_again(store: Store, owners: Owners) -> None:
                 store.patches.save(patch)
         for profile in owners.profiles:
             store.people.remember(profile.name, owners.people_of(profile.name))
-        store.set_note(LAST_SEEN, today)
+        store.set_fact(LAST_SEEN, today)
 
 
 def _recognise_in_issue(store: Store, owners: Owners, issue: Issue) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from threading import Lock
 from typing import Any, NamedTuple
 
-from reflection.hermes.endpoints import Endpoint
+from reflection.agents.hermes.model.endpoints import Endpoint
 from reflection.llm.budget import Budget, estimate
 from reflection.llm.options import THINKING, TOKENS_WITH_THINKING, RequestOptions
 from reflection.llm.replies import T, Unusable, parse

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from threading import Lock
 
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.model.endpoints import Endpoint, endpoint_of, plain_endpoint
+from reflection.agents.hermes.runtime import Runtime, find_runtime
 from reflection.errors import Refused
-from reflection.hermes.endpoints import Endpoint, endpoint_of, plain_endpoint
-from reflection.hermes.profiles import Profile
-from reflection.hermes.runtime import Runtime, find_runtime
 from reflection.llm.budget import Budget
 from reflection.llm.client import Model
 from reflection.llm.transport import Transport, over_http, through_hermes

@@ -7,10 +7,10 @@ from typing import Any
 
 import httpx
 
-from reflection.hermes import relay
-from reflection.hermes.endpoints import Endpoint
-from reflection.hermes.profiles import Profile
-from reflection.hermes.runtime import HermesFailed, Runtime
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.model import relay
+from reflection.agents.hermes.model.endpoints import Endpoint
+from reflection.agents.hermes.runtime import HermesFailed, Runtime
 from reflection.llm.responses import NOT_REACHED, TOO_SLOW, Response
 from reflection.wording import say
 

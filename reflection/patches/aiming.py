@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from reflection.agents.hermes.files import memory
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
-from reflection.files import standing
-from reflection.hermes import memory, skills
-from reflection.hermes.profiles import Profile
+from reflection.files import skills, standing
 from reflection.records.patch import Patch, Target, TargetKind
 from reflection.wording import say
 

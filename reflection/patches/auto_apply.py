@@ -47,8 +47,8 @@ def take_back_harm(review: Review) -> None:
                 review.undo(patch.id, by=None)
                 text = say("notice.taken_back", **figures)
             except Refused as refusal:
-                if store.note(f"harm told {patch.id}"):
+                if store.fact(f"harm told {patch.id}"):
                     continue
                 text = say("notice.harmful", cause=refusal, **figures)
-                store.set_note(f"harm told {patch.id}", True)
+                store.set_fact(f"harm told {patch.id}", True)
             store.events.add(Event(kind="notice", text=text), review.clock.now())

@@ -6,7 +6,7 @@ from reflection.errors import Refused
 from reflection.files import markdown
 from reflection.files.changes import Change
 from reflection.files.editing import NoLongerFits, common_ends, quoted_lines
-from reflection.hermes.skills import split
+from reflection.files.skills import split
 from reflection.patches.harms import SENTENCE_END, harms_in
 from reflection.privacy.redact import MASK, Redactor
 from reflection.records.patch import Patch

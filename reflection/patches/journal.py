@@ -8,18 +8,19 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from reflection.agents.hermes.files import queue
+from reflection.agents.hermes.homes import Profile
 from reflection.clock import Clock
+from reflection.files import skills
 from reflection.files.writer import Writer
-from reflection.hermes import queue, skills
-from reflection.hermes.profiles import Profile
 from reflection.issues import decisions
+from reflection.lessons.publishing import publish_lessons
 from reflection.patches.transitions import move
-from reflection.reach.lessons import publish_lessons
 from reflection.records.patch import Patch, Write
 from reflection.records.report import Event
 from reflection.store import Store
 
-TO_SETTLE = "records_to_settle"  # a note: the records in Hermes's queue that were decided here and may still be there
+TO_SETTLE = "records_to_settle"  # a stored fact: records of an agent's queue that were decided and may still be there
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Journal:
 
     def recover(self) -> None:
         """Settles what a crash left open, if anything."""
-        if self.store.writes.unfinished() or self.store.note(TO_SETTLE):
+        if self.store.writes.unfinished() or self.store.fact(TO_SETTLE):
             with self.locked():
                 pass
 
@@ -79,7 +80,7 @@ class Journal:
             if is_decision:
                 self._tell_issue(patch, was=stored.status)
             if is_decision and patch.status in ("applied", "rejected") and (record := self.queue_record_of(patch)):
-                self.store.set_note(TO_SETTLE, [*self.store.note(TO_SETTLE, []), str(record)])
+                self.store.set_fact(TO_SETTLE, [*self.store.fact(TO_SETTLE, []), str(record)])
 
     def queue_record_of(self, patch: Patch) -> Path | None:
         homes = [profile.home for profile in self.profiles() if profile.name == patch.targets[0].profile]
@@ -121,10 +122,10 @@ class Journal:
 
     def _settle_queue_records(self) -> None:
         """Takes decided records out of Hermes's queue. One that cannot be deleted is tried again next time."""
-        records = self.store.note(TO_SETTLE, [])
+        records = self.store.fact(TO_SETTLE, [])
         left = [record for record in records if not queue.settle(record)]
         if left != records:
-            self.store.set_note(TO_SETTLE, left)
+            self.store.set_fact(TO_SETTLE, left)
 
 
 def _record_write(patch: Patch, write: Write) -> None:

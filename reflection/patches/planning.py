@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
+from reflection.files import skills
 from reflection.files.changes import Change
 from reflection.files.editing import NoLongerFits, operations
 from reflection.files.kinds import KINDS
 from reflection.files.writer import Writer, digest
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
 from reflection.patches import guard
 from reflection.privacy.redact import Redactor
 from reflection.records.patch import Patch, Target, Write

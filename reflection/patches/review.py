@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from reflection.agents.hermes.homes import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.files.backups import Backups
 from reflection.files.editing import NoLongerFits
 from reflection.files.kinds import KINDS
 from reflection.files.writer import Writer, digest
-from reflection.hermes.profiles import Profile
 from reflection.patches.journal import Journal
 from reflection.patches.planning import Planner
 from reflection.patches.transitions import Action, expect, move

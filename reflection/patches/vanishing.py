@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from reflection.errors import Refused
-from reflection.hermes.skills import read_file
+from reflection.files.skills import read_file
 from reflection.patches.review import Review
 from reflection.patches.transitions import move
 from reflection.records.patch import Patch, Target

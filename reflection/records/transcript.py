@@ -1,6 +1,7 @@
 """A conversation as plain steps. The text is raw: nothing here may be stored or sent unredacted."""
 
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -57,6 +58,19 @@ class SkillLoad:
 
 
 Step = Message | Call
+
+
+class Conversation(NamedTuple):
+    """A session together with those that continue it after compression."""
+
+    session: str
+    members: list[str]  # the ids of all its sessions
+    openings: dict[int, float]  # the row and time with which each of its sessions begins
+    routes: list[Route]
+    project: str
+    messages: int
+    steps: Iterator[Step | SkillLoad]  # a few from before the window, then all that are in it
+    said_before: list[str]  # the user's words before the window, which may have named a secret
 
 
 def mark(step: Step) -> int:

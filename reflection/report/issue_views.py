@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from reflection.hermes.profiles import Profile
-from reflection.hermes.todos import todo_for
-from reflection.hermes.tools import Answers
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.set_up.todos import todo_for
+from reflection.agents.hermes.set_up.tools import Answers
 from reflection.issues.set_up import ANSWERS
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
@@ -134,7 +134,7 @@ class IssueViews:
 
     @cached_property
     def _answers(self) -> Answers:
-        return dict(self.store.note(ANSWERS, {}))
+        return dict(self.store.fact(ANSWERS, {}))
 
     @cached_property
     def _patched(self) -> set[str]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.reach.plugin_files import can_deliver, has_room, state_of
 from reflection.clock import Clock
 from reflection.files.kinds import KINDS
-from reflection.hermes.profiles import Profile
+from reflection.lessons.publishing import is_for_the_plugin, trigger_of
 from reflection.patches.aiming import copies_in
 from reflection.privacy.audience import Audience, may_see
-from reflection.reach.deliveries import can_deliver, has_room, state_of
-from reflection.reach.lessons import is_for_the_plugin, trigger_of
 from reflection.records.patch import Grounds, Patch, Target
 from reflection.report.quotes import Statement, failure_and_cure, name_of_speaker
 from reflection.report.titles import plain

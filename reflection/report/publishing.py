@@ -150,8 +150,8 @@ class Publisher:
         """Once in every seventh day from the first dream, or at the first dream after a missed one."""
         first_day = self.clock.day(self.store.dreams.first_time())
         week = (date.fromisoformat(night.date) - date.fromisoformat(first_day)).days // 7
-        last_week = self.store.note("scorecard_week", 0)
-        self.store.set_note("scorecard_week", week)
+        last_week = self.store.fact("scorecard_week", 0)
+        self.store.set_fact("scorecard_week", week)
         return scorecard(self.store, self.clock, night.at) if week > last_week else ""
 
 

@@ -93,21 +93,21 @@ class Database:
 
     def plan_wiping(self) -> None:
         """Call this in a transaction that erases text. `wipe` then happens even if this process is killed."""
-        self.set_note("needs wiping", True)
+        self.set_fact("needs wiping", True)
 
     def wipe(self) -> None:
         """Erased text stays in the file's free pages and in its write-ahead log until both are written anew."""
-        if self.note("needs wiping"):
+        if self.fact("needs wiping"):
             self.run("VACUUM")
             is_busy = self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-            self.set_note("needs wiping", bool(is_busy))
+            self.set_fact("needs wiping", bool(is_busy))
 
-    def note(self, name: str, default: Any = None) -> Any:
+    def fact(self, name: str, default: Any = None) -> Any:
         """A small fact kept by name, such as how far a profile has been read."""
         found = self.value("SELECT value FROM notes WHERE name = ?", name)
         return default if found is None else json.loads(found)
 
-    def set_note(self, name: str, value: Any) -> None:
+    def set_fact(self, name: str, value: Any) -> None:
         self.run("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
 
     def _version(self, part: str) -> int:

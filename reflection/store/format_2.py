@@ -102,7 +102,7 @@ def upgrade_to_format_2(db: Database) -> None:
     for number, patch in _records(db, "patches"):
         _rewrite(db, "patches", number, _patch(patch), issue=patch["issue"], created=patch["created"])
         if patch["reverts"]:
-            db.set_note(f"removal of {patch['reverts']}", patch["id"])
+            db.set_fact(f"removal of {patch['reverts']}", patch["id"])
     for number, event in _records(db, "events"):
         _rewrite(db, "events", number, _event(db, number, event))
     _read_again(db)
@@ -115,8 +115,8 @@ def _read_again(db: Database) -> None:
     """
     acted_on = """SELECT min(last_seen) - 1 FROM issues WHERE failures AND (json_extract(record, '$.muted')
         OR json_extract(record, '$.done_at') OR json_extract(record, '$.id') IN (SELECT issue FROM patches))"""
-    oldest, read_until = db.value(acted_on) or float("inf"), db.note("read_until", {})
-    db.set_note("read_until", {name: min(at - REREAD_SECONDS, oldest) for name, at in read_until.items()})
+    oldest, read_until = db.value(acted_on) or float("inf"), db.fact("read_until", {})
+    db.set_fact("read_until", {name: min(at - REREAD_SECONDS, oldest) for name, at in read_until.items()})
 
 
 def _records(db: Database, table: str) -> Iterator[tuple[int, Json]]:

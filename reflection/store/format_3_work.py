@@ -47,5 +47,5 @@ def upgrade_work(db: Database) -> None:
     db.connection.create_function("new_work", 2, new_work)
     db.run_script(TABLES)
     if last_dream := db.value("SELECT max(at) FROM dreams"):
-        read_until = db.note("read_until", {})
-        db.set_note("read_until", {name: min(at, last_dream - REREAD_SECONDS) for name, at in read_until.items()})
+        read_until = db.fact("read_until", {})
+        db.set_fact("read_until", {name: min(at, last_dream - REREAD_SECONDS) for name, at in read_until.items()})

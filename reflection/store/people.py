@@ -20,7 +20,7 @@ class PeopleTable(Table):
 
     def answers(self) -> dict[str, bool]:
         """By id: whether that person is the owner. Those whom the owner was never asked about are left out."""
-        return dict(self.db.note("who is the owner", {}))
+        return dict(self.db.fact("who is the owner", {}))
 
     def save_answers(self, answers: dict[str, bool]) -> None:
-        self.db.set_note("who is the owner", self.answers() | answers)
+        self.db.set_fact("who is the owner", self.answers() | answers)

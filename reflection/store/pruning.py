@@ -37,7 +37,7 @@ def prune(store: Store, clock: Clock, reports: Path) -> None:
     )
     # Only files that a dream of ours wrote: the folder may be shared with an older tool's.
     until = clock.start_of_day(oldest)
-    for night in store.dreams.between(store.note("reports_pruned_until", 0), until):
+    for night in store.dreams.between(store.fact("reports_pruned_until", 0), until):
         for kind in ("dream", "patches"):
             (reports / f"{kind}_{night.date.replace('-', '')}.json").unlink(missing_ok=True)
-    store.set_note("reports_pruned_until", until)
+    store.set_fact("reports_pruned_until", until)

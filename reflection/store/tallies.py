@@ -76,11 +76,11 @@ class TallyTable(Table):
 
     def prune_successes(self, before_day: str) -> None:
         """Of days that old, only the successes that some issue watches for are kept."""
-        since_day = self.db.note("successes_pruned_until", "")
+        since_day = self.db.fact("successes_pruned_until", "")
         sql = """DELETE FROM work_done WHERE shape NOT IN (SELECT shape FROM watched)
             AND (profile, session, day) IN (SELECT profile, session, day FROM episodes WHERE day >= ? AND day < ?)"""
         self.db.run(sql, since_day, before_day)
-        self.db.set_note("successes_pruned_until", before_day)
+        self.db.set_fact("successes_pruned_until", before_day)
 
     def first_failure(self, issue: Issue) -> float:
         return float(self.db.value("SELECT min(at) FROM incidents WHERE issue = ?", issue.number) or 0)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from reflection.files import standing
-from reflection.hermes import memory, skills
-from reflection.hermes.profiles import Profile
+from reflection.agents.hermes.files import memory
+from reflection.agents.hermes.homes import Profile
+from reflection.files import skills, standing
 from reflection.privacy.redact import Redactor
 
 PRINCIPLE_CHARS = 2500

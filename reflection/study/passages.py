@@ -9,10 +9,10 @@ from datetime import datetime
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
+from reflection.agents.hermes.homes import Profile
 from reflection.detect.calls import only_looks, runs_code
 from reflection.detect.pasting import parts_of
 from reflection.detect.summaries import summarize
-from reflection.hermes.profiles import Profile
 from reflection.privacy.redact import UNPRINTABLE, Redactor
 from reflection.records.base import HOUR
 from reflection.records.incident import CallSummary, EpisodeKey

@@ -45,7 +45,7 @@ class Bot(RunningService):
     def start(self, *, dreams_at_once=False, **telegram_settings):
         self.world.configure(telegram=self.world.given["telegram"] | telegram_settings)
         if not (dreams_at_once or self.world.nights()):
-            self.world.store.set_note("dream_failed_at", self.world.now())  # the schedule counts that as a try
+            self.world.store.set_fact("dream_failed_at", self.world.now())  # the schedule counts that as a try
         return super().start()
 
     def settle(self):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.demo.home import user
-from tests.hermes.test_tools import BRAVE, SEARXNG, install_hermes, set_up
+from tests.agents.hermes.test_tools import BRAVE, SEARXNG, install_hermes, set_up
 from tests.standins import hermes
 from tests.standins.http import Server
 from tests.world import eventually

@@ -179,7 +179,7 @@ def test_it_is_never_imported(world, memory, profile):
 
 
 def test_a_lock_that_is_never_released_is_refused_and_the_patch_still_waits(world, memory, monkeypatch):
-    monkeypatch.setattr("reflection.files.memory.LOCK_SECONDS", 0.05)
+    monkeypatch.setattr("reflection.agents.hermes.files.memory_file.LOCK_SECONDS", 0.05)
     patch, original = correct(world), memory.read_bytes()
     with memory.with_name("USER.md.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -14,7 +14,7 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.patches.review import Review
-from reflection.patches.sources.hermes_queue import take_in
+from reflection.patches.sources.agents_queue import take_in
 from tests.patches.helpers import (
     LESSON,
     approve,

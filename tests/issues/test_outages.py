@@ -7,7 +7,7 @@ import pytest
 
 from bot.chat.cards import card_for
 from bot.demo.home import agent, user
-from tests.hermes.log import describe
+from tests.agents.hermes.log import describe
 from tests.scenes import night
 
 

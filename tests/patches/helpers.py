@@ -1,7 +1,7 @@
 import json
 import re
 
-from reflection.hermes.profiles import Profile
+from reflection.agents.hermes.homes import Profile
 from reflection.patches import aiming
 from reflection.patches.sources.importing import import_file
 

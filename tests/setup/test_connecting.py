@@ -1,7 +1,7 @@
 import pytest
 
-from reflection.hermes.profiles import Profile
-from reflection.reach.deliveries import state_of
+from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.reach.plugin_files import state_of
 from tests.standins.plugin_host import PluginHost
 
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from bot.demo.home import call, user
-from tests.hermes.test_tools import SEARXNG, set_up
+from tests.agents.hermes.test_tools import SEARXNG, set_up
 
 CONTAINER_USER = 10000
 

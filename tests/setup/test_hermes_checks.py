@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.hermes.test_tools import SEARXNG, install_hermes, set_up
+from tests.agents.hermes.test_tools import SEARXNG, install_hermes, set_up
 from tests.standins.http import Server
 
 

@@ -57,7 +57,7 @@ class Telegram(Channel[TelegramPart]):
         self.bot = Bot(settings.token, base_url, request=connection, get_updates_request=connection)
         self.named = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
         self.notes, self.offset = notes, 0
-        self.moves: dict[str, int] = notes.note(MOVES_NOTE, {})
+        self.moves: dict[str, int] = notes.fact(MOVES_NOTE, {})
         self.toasts: set[asyncio.Task[None]] = set()
 
     def per_minute(self, chat: str) -> int:
@@ -186,7 +186,7 @@ class Telegram(Channel[TelegramPart]):
 
     async def _moved(self, group: str, new_id: int) -> None:
         self.moves = self.moves | {group: new_id}
-        await in_worker(self.notes.set_note, MOVES_NOTE, self.moves)
+        await in_worker(self.notes.set_fact, MOVES_NOTE, self.moves)
 
     @asynccontextmanager
     async def _errors_translated(self, chat: str = "") -> AsyncIterator[None]:

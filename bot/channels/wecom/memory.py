@@ -25,10 +25,10 @@ class SeenCallbacks:
 
     def is_new(self, key: str) -> bool:
         name, now = f"{self.channel} callbacks", time.time()
-        seen = {known: at for known, at in self.notes.note(name, {}).items() if abs(now - at) < CALLBACK_SECONDS}
+        seen = {known: at for known, at in self.notes.fact(name, {}).items() if abs(now - at) < CALLBACK_SECONDS}
         if key in seen:
             return False
-        self.notes.set_note(name, seen | {key: now})
+        self.notes.set_fact(name, seen | {key: now})
         return True
 
 
@@ -40,14 +40,14 @@ class SendLimit:
     channel: str
 
     def count(self, chat: str) -> None:
-        self.notes.set_note(f"{self.channel} sent {chat}", [*self._sent(chat, HOUR), time.time()])
+        self.notes.set_fact(f"{self.channel} sent {chat}", [*self._sent(chat, HOUR), time.time()])
 
     def is_reached(self, chat: str) -> bool:
         return len(self._sent(chat, 60)) >= PER_MINUTE or len(self._sent(chat, HOUR)) >= PER_HOUR
 
     def _sent(self, chat: str, seconds: float) -> list[float]:
         now = time.time()
-        return [at for at in self.notes.note(f"{self.channel} sent {chat}", []) if now - seconds < at <= now]
+        return [at for at in self.notes.fact(f"{self.channel} sent {chat}", []) if now - seconds < at <= now]
 
 
 @dataclass
@@ -59,8 +59,8 @@ class RobotName:
     def removed_from(self, words: str, *, is_group: bool) -> str:
         words = words.strip()
         if is_group and (introduction := INTRODUCTION.fullmatch(words)):
-            self.notes.set_note("wecom_robot mention", introduction["mention"])
-        if (mention := self.notes.note("wecom_robot mention")) and mention in words:
+            self.notes.set_fact("wecom_robot mention", introduction["mention"])
+        if (mention := self.notes.fact("wecom_robot mention")) and mention in words:
             before, _, after = words.partition(mention)
             return after if before.startswith("@") else before + after
         if match := COMMAND_AFTER_MENTION.fullmatch(words):

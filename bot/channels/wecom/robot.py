@@ -41,7 +41,7 @@ class Robot(CardChannel):
         try:
             await self._request("aibot_send_msg", await in_worker(self._address, chat) | body)
         except UnclearErrcode as refusal:
-            req_id, received = await in_worker(self.notes.note, f"wecom last message {chat}", ("", 0))
+            req_id, received = await in_worker(self.notes.fact, f"wecom last message {chat}", ("", 0))
             if refusal.code != TAKES_ONLY_REPLIES or abs(time.time() - received) > REPLY_SECONDS:
                 raise
             await self._request("aibot_respond_msg", body, req_id)
@@ -90,9 +90,9 @@ class Robot(CardChannel):
         with self.notes.transaction():
             if not self.seen.is_new(str(callback.body.get("msgid") or callback.req_id)):
                 return False
-            self.notes.set_note(f"wecom chat {chat}", GROUP if is_group else DIRECT)
+            self.notes.set_fact(f"wecom chat {chat}", GROUP if is_group else DIRECT)
             if callback.body.get("msgtype") != "event":  # a group may take only replies, and an event takes none
-                self.notes.set_note(f"wecom last message {chat}", (callback.req_id, time.time()))
+                self.notes.set_fact(f"wecom last message {chat}", (callback.req_id, time.time()))
         return True
 
     async def _update(self, chat: str, press: Callback, task_id: str | None, post: Post) -> bool:
@@ -115,7 +115,7 @@ class Robot(CardChannel):
 
     def _address(self, chat: str) -> Body:
         """With no `chat_type`, WeCom tries a group first and then a person."""
-        chat_type = DIRECT if chat in self.settings.approvers else self.notes.note(f"wecom chat {chat}")
+        chat_type = DIRECT if chat in self.settings.approvers else self.notes.fact(f"wecom chat {chat}")
         return {"chatid": chat, "chat_type": chat_type} if chat_type else {"chatid": chat}
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from reflection.agents.hermes.files import memory
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
 from reflection.files import markdown, standing
-from reflection.hermes import memory
-from reflection.hermes.profiles import Profile
 from reflection.llm.client import Model
 from reflection.llm.models import Models
 from reflection.patches import aiming

@@ -55,7 +55,7 @@ class FollowUps:
                 self._note_offer("removal", lesson, review.propose(removal_of(review, lesson, reason)))
         elif fails_with_it or is_ignored:
             self._reword(lesson, issue)
-            if review.store.note(f"rewording of {lesson.id}") == "" and not self._was_offered("advice", lesson):
+            if review.store.fact(f"rewording of {lesson.id}") == "" and not self._was_offered("advice", lesson):
                 self._tell("advice", lesson, say("follow_up.ignored", id=lesson.id))  # no other words will come
         elif is_broken_unseen or (fails_without_it and not effect.with_lesson.chances):
             self._bring_closer(lesson)
@@ -106,11 +106,11 @@ class FollowUps:
     def _was_offered(self, step: str, lesson: Patch) -> bool:
         """An offer that went stale before it was answered does not count."""
         store = self.drafter.review.store
-        offer = store.note(f"{step} of {lesson.id}")  # a patch's id, or "" for a step that brought no patch
+        offer = store.fact(f"{step} of {lesson.id}")  # a patch's id, or "" for a step that brought no patch
         return store.patches.get(offer).status != "stale" if offer else offer == ""
 
     def _note_offer(self, step: str, lesson: Patch, patch: Patch | None) -> None:
-        self.drafter.review.store.set_note(f"{step} of {lesson.id}", patch.id if patch else "")
+        self.drafter.review.store.set_fact(f"{step} of {lesson.id}", patch.id if patch else "")
 
 
 def removal_of(review: Review, lesson: Patch, reason: str) -> Patch:

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
+from reflection.files import skills
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.privacy.redact import Redactor

@@ -2,12 +2,11 @@
 
 from contextlib import suppress
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
-from reflection.files import standing
+from reflection.files import skills, standing
 from reflection.files.changes import Change
 from reflection.files.writer import digest
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
 from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
 from reflection.patches import aiming
@@ -37,12 +36,12 @@ def offer_merge(review: Review, models: Models) -> None:
     for profile in review.profiles():
         text = skills.text_of(standing.path_in(profile))
         version = digest(text.encode())
-        if len(text) > limit and review.store.note(f"merge offered {profile.name}") != version:
+        if len(text) > limit and review.store.fact(f"merge offered {profile.name}") != version:
             with suppress(NoAnswer):  # the model is asked again tomorrow
                 with suppress(Refused):  # this version cannot be shortened
                     review.propose(_merged(review, models, profile, text))
                 for holder, _ in aiming.copies_of_skill(standing.NAME, [profile], review.profiles()):
-                    review.store.set_note(f"merge offered {holder.name}", version)
+                    review.store.set_fact(f"merge offered {holder.name}", version)
             return
 
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
+from reflection.files import skills
 from reflection.files.backups import Backup
 from reflection.files.editing import Document, edit_between
 from reflection.files.kinds import KINDS
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.records.patch import Patch, TargetKind

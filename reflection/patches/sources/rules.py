@@ -5,9 +5,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from reflection.files import markdown, standing
-from reflection.hermes import skills
-from reflection.hermes.profiles import Profile
+from reflection.agents.hermes.homes import Profile
+from reflection.files import markdown, skills, standing
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.grounds import EPISODES_FOR_A_CURE, confidence_of

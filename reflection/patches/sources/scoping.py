@@ -2,8 +2,8 @@
 
 import re
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
-from reflection.hermes.profiles import Profile
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.records.patch import Patch

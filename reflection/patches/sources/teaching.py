@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
 from reflection.files import standing
-from reflection.hermes.profiles import Profile
 from reflection.llm.client import NoAnswer
 from reflection.patches import aiming
 from reflection.patches.sources.drafting import Declined, Drafter

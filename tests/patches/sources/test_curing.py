@@ -4,11 +4,11 @@ import pytest
 import yaml
 
 from bot.chat.cards import card_for
+from reflection.agents.hermes.homes import Profile
 from reflection.dream import drafter_for
 from reflection.errors import Refused
-from reflection.hermes.profiles import Profile
 from reflection.patches.aiming import patch_for
-from tests.hermes.test_tools import BRAVE, SEARXNG, install_hermes, set_up
+from tests.agents.hermes.test_tools import BRAVE, SEARXNG, install_hermes, set_up
 
 CONFIG = "# mine\nweb:\n  api_key: zq1\n  search_backend: ''   # none yet\nmemory: {nudge_interval: 0}\n"
 ENV = "OTHER=1\nDOOR=zq2\n"

@@ -7,9 +7,9 @@ import pytest
 from bot.chat import digests
 from bot.chat.decisions import decide
 from bot.demo.home import agent, user
+from reflection.agents.hermes.reach.connecting import connect
 from reflection.dream import drafter_for
 from reflection.patches.sources.teaching import teach
-from reflection.reach.connecting import connect
 from tests.scenes import approve, chat, draft, events, explaining, judging, noting, only_patch, standing, waiting
 from tests.standins.plugin_host import PluginHost
 

@@ -7,7 +7,7 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.patches.review import Review
-from reflection.patches.sources.hermes_queue import take_in
+from reflection.patches.sources.agents_queue import take_in
 from tests.files.test_skill import into_a_category
 from tests.patches.helpers import LESSON, STEP, approve, edit, latest, new_skill, tree, undo
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import call, shell, user
-from reflection.hermes.skills import front_matter
+from reflection.files.skills import front_matter
 from tests.scenes import approve, night, only_patch, python3, waiting
 from tests.world import RESEARCH
 

@@ -1,0 +1,1 @@
+"""The files that only Hermes has: its memory, its settings and its approval queue."""

@@ -1,0 +1,1 @@
+"""Reads Hermes's `state.db`."""

@@ -1,0 +1,1 @@
+"""Borrows a profile's model."""

@@ -1,0 +1,1 @@
+"""Installs the plugin, gives it the lessons, and reads its record."""

@@ -1,0 +1,1 @@
+"""Faults in Hermes's set-up: how to find them, and what mends them."""

@@ -1,1 +1,0 @@
-"""All knowledge of Hermes Agent: its folders, its log, its result shapes, its model and its queue."""

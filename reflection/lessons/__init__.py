@@ -1,0 +1,1 @@
+"""What the agent has been taught: each lesson's identity, and getting it to the agent."""

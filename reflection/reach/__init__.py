@@ -1,1 +1,0 @@
-"""Gets approved lessons in front of the model, through a plugin in each Hermes profile."""
