@@ -10,9 +10,10 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median, quantiles
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect
-from reflection.agents.hermes.reach.plugin_files import Lesson, Trigger, delivered, publish
+from reflection.agents.hermes.reach.plugin_files import arrivals, publish
+from reflection.records.lesson import LessonCopy, Trigger
 from tests.standins.plugin_host import PluginHost, terminal_result
 
 RUNS = 500
@@ -20,7 +21,7 @@ THINGS = "socket volume certificate index queue bucket lockfile session snapshot
 FAULTS = ["error: the {} is already in use", "fatal: cannot open {} for writing", "{}ctl: command not found"]
 
 
-def lessons_in(home: Path) -> list[Lesson]:
+def lessons_in(home: Path) -> list[LessonCopy]:
     triggers = [Trigger("terminal", "", [fault.format(thing)]) for fault in FAULTS for thing in THINGS]
     lessons = []
     for n, trigger in enumerate([None] * 60 + triggers):
@@ -28,7 +29,7 @@ def lessons_in(home: Path) -> list[Lesson]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a", encoding="utf-8") as file:
             file.write("Some other line of the skill.\n" * 50 + line + "\n")
-        lessons.append(Lesson(f"patch-{n:03}", path, [line], n, trigger))
+        lessons.append(LessonCopy(f"patch-{n:03}", path, [line], n, trigger))
     return lessons
 
 
@@ -44,10 +45,10 @@ def measure(name: str, run: Callable[[str], object]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        profile = Profile("default", Path(scratch))
+        profile = HermesHome("default", Path(scratch))
         connect(profile)
-        publish(profile, lessons_in(profile.home))
-        host = PluginHost(profile.home)
+        publish(profile, lessons_in(profile.path))
+        host = PluginHost(profile.path)
         before_turn, after_call = host.hooks["pre_llm_call"], host.hooks["transform_tool_result"]
 
         def turn(history: list[dict[str, str]]) -> Callable[[str], object]:
@@ -67,7 +68,7 @@ def main() -> None:
         measure("Call that succeeds, 50 kB", call("terminal", log, 0))
         errors = "".join(f"error: cannot build target {n}, which is already broken\n" for n in range(950))
         measure("Call that fails, 50 kB of errors", call("terminal", errors, 1))
-        print(f"{sum(1 for _ in delivered(profile, 0)):,} deliveries recorded")
+        print(f"{sum(1 for _ in arrivals(profile, 0)):,} deliveries recorded")
 
 
 if __name__ == "__main__":

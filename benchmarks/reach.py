@@ -18,9 +18,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect, disconnect
-from reflection.agents.hermes.reach.plugin_files import Lesson, Trigger, delivered, folder_of, publish, state_of
+from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, publish, state_of
+from reflection.records.lesson import LessonCopy, Trigger
 
 WISH, CURE = "- 回答里不要用表格。", "- This system calls it `fdfind`."
 NOT_FOUND = Trigger("terminal", "fd9", ["bash: fd9: command not found"])
@@ -82,11 +83,11 @@ def call(tool: str, **arguments: str) -> Reply:
     return {"name": tool, "arguments": json.dumps(arguments)}
 
 
-def checks(profile: Profile, url: str) -> Iterator[tuple[str, bool]]:
-    skill = profile.home / "skills/habits/SKILL.md"
+def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
+    skill = profile.path / "skills/habits/SKILL.md"
     skill.parent.mkdir(parents=True)
     skill.write_text(text := f"---\nname: habits\ndescription: Habits.\n---\n{WISH}\n{CURE}\n", "utf-8")
-    lessons = [Lesson("wish", skill, [WISH], 1), Lesson("cure", skill, [CURE], 2, NOT_FOUND)]
+    lessons = [LessonCopy("wish", skill, [WISH], 1), LessonCopy("cure", skill, [CURE], 2, NOT_FOUND)]
     connect(profile)
     was = state_of(profile).status
 
@@ -120,7 +121,7 @@ def checks(profile: Profile, url: str) -> Iterator[tuple[str, bool]]:
     worker = Chat(url)
     read = worker.turn(call("terminal", command="ls missing"), call("terminal", command="fd9 report"))
     yield "A cure comes with its failure alone", [CURE in each for each in read] == [False, False, True]
-    recorded = {(each.lesson, each.session) for each in delivered(profile, 0)}
+    recorded = {(each.lesson, each.session) for each in arrivals(profile, 0)}
     yield "Deliveries are recorded", {("cure", worker.agent.session_id), ("wish", old.agent.session_id)} <= recorded
     yield "Not stored as the person's words", all(WISH not in m["content"] for m in old.history() if m["content"])
 
@@ -183,7 +184,7 @@ def main(home: Path) -> int:
     out, failures = sys.stdout, 0
     print("Hermes", version("hermes-agent"))
     with contextlib.redirect_stdout(io.StringIO()):
-        for name, passed in checks(Profile("default", home), url):
+        for name, passed in checks(HermesHome("default", home), url):
             print("ok    " if passed else "FAILED", name, file=out, flush=True)
             failures += not passed
     return min(failures, 1)

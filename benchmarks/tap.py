@@ -14,7 +14,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.history_cost import add_a_day
-from reflection.agents.hermes.reach.connecting import connect
 from reflection.patches.aiming import standing_lesson
 from reflection.records.base import DAY
 from tests.standins.telegram import Telegram
@@ -62,7 +61,7 @@ def describe(name: str, seconds: tuple[float, ...]) -> None:
 def furnish(world: World) -> list[Path]:
     """Returns the skills that have a waiting patch."""
     review, profiles = world.engine.review, world.engine.profiles()
-    connect(profiles[0])
+    profiles[0].connect()
     for number in range(LESSONS):
         lesson = standing_lesson(profiles, f"When the report of team {number} is due, check its totals first.")
         review.approve(review.propose(lesson).id, "owner")

@@ -8,7 +8,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.channels import Platforms
-from reflection.settings import Credential, ScheduleSettings, Section, Settings, unset
+from reflection.setting_types import Credential, Section, unset
+from reflection.settings import ScheduleSettings, Settings
 from reflection.wording import say
 
 

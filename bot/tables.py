@@ -55,7 +55,7 @@ def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Eng
     engine.store.migrate("bot", MIGRATIONS)
     engine.store.copies += [("deliveries", "content"), ("deliveries", "rendered")]
     with suppress(BadSettings):  # Hermes's home is missing, which each command that needs it will say
-        engine.review.journal.recover()
+        engine.journal.recover()
         if has_unrecognised_speakers(engine.store):
             recognise_again(engine.store, engine.owners())
     return engine

@@ -10,13 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from reflection import dream
-from reflection.agents.hermes.model.endpoints import Endpoint
 from reflection.engine import Engine
 from reflection.llm.budget import estimate
-from reflection.llm.responses import Response
 from reflection.llm.transport import Transport
-from reflection.patches.sources.lessons import LessonWriter
+from reflection.records.endpoint import Endpoint, Response
 from reflection.store.database import FILE_NAME
+from reflection.workshop import Workshop
 
 NOTHING_TO_SAY = json.dumps({"notes": [], "groups": [], "action": "none", "veto": "none"})
 
@@ -38,12 +37,12 @@ def requests_of_a_dream(engine: Engine, hours: int | None, warn: Callable[[str],
             with closing(sqlite3.connect(state)) as real, closing(sqlite3.connect(Path(folder, FILE_NAME))) as copy:
                 real.backup(copy)
         scratch = replace(engine, settings=engine.settings.model_copy(update={"state_dir": Path(folder)}))
-        drafter = dream.drafter_for(scratch, recorder)
-        window = dream.count_failures(scratch, drafter.models, hours)
-        dream.read_conversations(scratch, drafter, window)
-        dream.judge_issues(scratch, drafter, window)
+        workshop = Workshop(scratch, recorder)
+        window = dream.count_failures(scratch, workshop.models, hours)
+        dream.read_conversations(scratch, workshop, window)
+        dream.judge_issues(scratch, workshop, window)
         if engine.settings.patches.enabled:
-            LessonWriter(drafter, window.warnings).offer_lessons()
-    for warning in [*window.warnings, *drafter.models.warnings]:
+            workshop.lesson_writer.offer_lessons(window.warnings)
+    for warning in [*window.warnings, *workshop.models.warnings]:
         warn(warning)
     return requests

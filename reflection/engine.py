@@ -1,4 +1,4 @@
-"""Builds the parts from the settings. Only `dream` and the bot take the whole; each part takes what it needs."""
+"""Builds the parts from the settings. Only the modules above it take the whole; each part takes what it needs."""
 
 import time
 from collections.abc import Callable
@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Generic
 from typing_extensions import TypeVar
 from tzlocal import get_localzone
 
-from reflection.agents.hermes.homes import Profile, all_profiles, chosen_profiles
+from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import BadSettings
+from reflection.files.backups import Backups
+from reflection.files.writer import Writer
 from reflection.owners import Owners
 from reflection.privacy.redact import Redactor
 from reflection.scan import Scanner
@@ -21,9 +23,14 @@ from reflection.store.database import FILE_NAME
 from reflection.wording import say
 
 if TYPE_CHECKING:  # these are imported when they are built, since many commands use none of them
-    from reflection.issues.set_up import SetUp
+    from reflection.issues.set_up import SetUps
+    from reflection.patches.journal import Journal
+    from reflection.patches.planning import Planner
     from reflection.patches.review import Review
+    from reflection.patches.sources.importing import Importer
+    from reflection.patches.sources.restoring import Restorer
     from reflection.report.issue_views import IssueViews
+    from reflection.report.lesson_views import LessonViews
     from reflection.report.patch_views import PatchViews
 
 S_co = TypeVar("S_co", bound=Settings, default=Settings, covariant=True)
@@ -46,29 +53,55 @@ class Engine(Generic[S_co]):
     @cached_property
     def redact(self) -> Redactor:
         """Knows our own secrets and those of every profile, also the profiles that are not read."""
-        theirs = [secret for profile in all_profiles(self.settings.hermes.home) for secret in profile.secrets()]
+        theirs = [secret for profile in self.all_profiles() for secret in profile.secrets()]
         return Redactor([*self.settings.secrets(), *theirs])
 
     @cached_property
     def clock(self) -> Clock:
-        root = Profile("default", self.settings.hermes.home)
-        return Clock(self.now, self.settings.schedule.timezone or root.timezone() or get_localzone())
+        zone = self.settings.schedule.timezone
+        for agent in self.settings.agents:
+            zone = zone or agent.timezone()
+        return Clock(self.now, zone or get_localzone())
+
+    @cached_property
+    def backups(self) -> Backups:
+        return Backups(self.settings.state_dir / "backups")
+
+    @cached_property
+    def writer(self) -> Writer:
+        return Writer(self.store.writes, self.backups)
+
+    @cached_property
+    def planner(self) -> "Planner":
+        from reflection.patches.planning import Planner
+
+        return Planner(self.store, self.redact, self.writer, self.profiles)
+
+    @cached_property
+    def journal(self) -> "Journal":
+        from reflection.patches.journal import Journal
+
+        return Journal(self.store, self.clock, self.writer, self.profiles)
 
     @cached_property
     def review(self) -> "Review":
         from reflection.patches.review import Review
 
-        return Review(self.store, self.clock, self.redact, self.profiles, self.settings.patches.expire_days)
+        expire_days = self.settings.patches.expire_days
+        return Review(self.store, self.clock, self.redact, self.planner, self.writer, self.journal, expire_days)
 
     def profiles(self) -> list[Profile]:
-        """Looked up each time, since the service outlives changes to Hermes's home."""
-        return chosen_profiles(self.settings.hermes)
+        """Those that are read. They are looked up each time, since the service outlives changes to them."""
+        return [profile for agent in self.settings.agents for profile in agent.chosen_profiles()]
+
+    def all_profiles(self) -> list[Profile]:
+        return [profile for agent in self.settings.agents for profile in agent.all_profiles()]
 
     def profiles_named(self, names: list[str]) -> list[Profile]:
         """Every profile if one of the names is `all`, and the first profile if no name is given."""
         known = {profile.name: profile for profile in self.profiles()}
         if unknown := [name for name in names if name not in (*known, "all")]:
-            raise BadSettings(say("hermes.no_profile", unknown=unknown, known=list(known)))
+            raise BadSettings(say("settings.no_profile", unknown=unknown, known=list(known)))
         if "all" in names:
             return list(known.values())
         return [known[name] for name in dict.fromkeys(names) or list(known)[:1]]
@@ -90,15 +123,30 @@ class Engine(Generic[S_co]):
             scanner.marks_before_rewrite = self.store.episodes.marks_before_rewrite
         return scanner
 
-    def set_up(self) -> "SetUp":
-        from reflection.issues.set_up import SetUp
+    def importer(self) -> "Importer":
+        from reflection.patches.sources.importing import Importer
 
-        return SetUp(self.store, self.clock, self.settings.hermes, self.profiles())
+        return Importer(self.store, self.clock, self.redact, self.review)
+
+    def restorer(self) -> "Restorer":
+        from reflection.patches.sources.restoring import Restorer
+
+        return Restorer(self.store, self.clock, self.backups, self.writer, self.review)
+
+    def set_ups(self) -> "SetUps":
+        from reflection.issues.set_up import SetUps
+
+        return SetUps(self.store, self.clock, self.settings.agents)
 
     def issue_views(self) -> "IssueViews":
         from reflection.report.issue_views import IssueViews
 
-        return IssueViews(self.store, self.settings, self.profiles())
+        return IssueViews(self.store, self.settings, self.set_ups())
+
+    def lesson_views(self) -> "LessonViews":
+        from reflection.report.lesson_views import LessonViews
+
+        return LessonViews(self.store)
 
     def patch_views(self) -> "PatchViews":
         from reflection.report.patch_views import PatchViews

@@ -1,11 +1,9 @@
 """Which of the people who talk to an agent is its owner. Nobody is, without one of the reasons in `_is_owner`."""
 
-import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.log.sessions import people_in
+from reflection.agents.base import UNREADABLE, Profile
 from reflection.privacy.redact import Redactor
 from reflection.records.speaker import TERMINAL, Speaker
 
@@ -63,8 +61,8 @@ class Owners:
             people = list(self.remembered.get(name, []))
             for profile in self.profiles:
                 if profile.name == name:
-                    with suppress(sqlite3.Error, OSError):  # whoever reads its conversations reports that
-                        people += people_in(profile.home)
+                    with suppress(*UNREADABLE):  # whoever reads its conversations reports that
+                        people += profile.people()
             names = {each.id: self.redact.one_line(each.name, MAX_NAME_CHARS) for each in people}
             self._people[name] = [Speaker(id=each, name=names[each]) for each in names if each not in ("", TERMINAL)]
         return self._people[name]

@@ -1,15 +1,12 @@
-"""Reads Hermes's logs one episode at a time. It asks no model and stores nothing."""
+"""Reads the agents' logs one episode at a time. It asks no model and stores nothing."""
 
 import math
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.log.sessions import conversations_in
+from reflection.agents.base import UNREADABLE, Profile
 from reflection.clock import Clock
-from reflection.errors import Refused
 from reflection.json_text import parse_logged
 from reflection.owners import Owners
 from reflection.privacy.known import answered
@@ -31,7 +28,7 @@ class Scanner:
     redact: Redactor
     owners: Owners
     omissions: dict[tuple[str, str], Omissions] = field(default_factory=dict)  # by profile and session
-    # Given a profile, a session and its `Transcript.origin`: each `mark` stored before Hermes rewrote that session.
+    # Given a profile, a session and its `Transcript.origin`: each `mark` stored before the agent rewrote that session.
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
     sessions: int = 0
     messages: int = 0
@@ -49,12 +46,11 @@ class Scanner:
         if until is None:  # a row dated far ahead would be in every window until then, and be counted anew each day
             until = self.clock.now() + DAY
         try:
-            profile.expect_readable()
-            for conversation in conversations_in(profile.home, since, until, sessions):
+            for conversation in profile.conversations(since, until, sessions):
                 self.sessions += 1
                 self.messages += conversation.messages
                 yield from self._episodes(profile.name, conversation, since)
-        except (sqlite3.Error, OSError, Refused) as error:
+        except UNREADABLE as error:
             self.broken.add(profile.name)
             self.warnings.append(say("scan.broken", profile=profile.name, cause=self.redact(str(error))))
 

@@ -1,15 +1,15 @@
 """The engine's settings. `bot.settings` adds the channels; `settings_file` reads them from disk."""
 
-import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import from_json
 
+from reflection.agents.registry import Agents
+from reflection.setting_types import Credential, Location, Names, OneOrMore, Section, WebAddress, unset
 from reflection.wording import Language, say, system_language
 
 MAX_HOURS = 24 * 365
@@ -17,45 +17,11 @@ MAX_HOURS = 24 * 365
 OWN_REQUEST_FIELDS = ("model", "messages", "tools", "stream", "n", "max_tokens", "max_completion_tokens")
 
 
-def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
-    """A relative path means the same to a terminal and to the service, wherever each was started."""
-    expanded = os.path.expanduser(path)  # noqa: PTH111 - Path's raises on "~x"
-    if expanded.startswith(("~", "～", "$")):  # or a folder of that very name would be made
-        raise ValueError(say("settings.path_start"))
-    try:
-        os.path.realpath(expanded)
-    except ValueError:
-        raise ValueError(say("settings.path_characters")) from None
-    return Path(info.context or ".").absolute() / expanded
-
-
 def _zone(name: Any) -> ZoneInfo:
     try:
         return ZoneInfo(str(name).strip())
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise ValueError(say("settings.timezone")) from None
-
-
-def url_with(*schemes: str) -> AfterValidator:
-    def is_valid(url: str) -> bool:
-        try:
-            parts = urlsplit(url)
-            return bool(parts.scheme in schemes and parts.hostname and parts.port != 0 and url.isprintable())
-        except ValueError:  # its own text would quote the address, which may hold a password
-            return False
-
-    def check(url: str) -> str:
-        if url and not is_valid(url):
-            raise ValueError(say("settings.url", schemes=[f"{scheme}://" for scheme in schemes]))
-        return url
-
-    return AfterValidator(check)
-
-
-def _one_word(key: str) -> str:
-    if not (key.isascii() and key.isprintable()) or " " in key:
-        raise ValueError(say("settings.credential"))
-    return key
 
 
 def _person(given: str) -> str:
@@ -89,56 +55,7 @@ def _typed(value: Any) -> Any:
         return value
 
 
-def unset() -> Any:
-    """A section that the file leaves out, to be filled with its defaults."""
-    return {}
-
-
-def _listed(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given]
-
-
-def _split_at_commas(given: Any) -> list[Any]:
-    """YAML takes `a, b` and `[a，b]` for one name, and no name holds a comma."""
-    names = []
-    for item in _listed(given):
-        names += re.findall(r"[^,，、;；]+", item.strip()) if isinstance(item, str) else [item]
-    return names
-
-
-T = TypeVar("T")
-OneOrMore = Annotated[list[T], BeforeValidator(_listed)]
-Names = Annotated[list[T], BeforeValidator(_split_at_commas)]
-Location = Annotated[Path, AfterValidator(_beside_the_file)]
-WebAddress = Annotated[str, url_with("http", "https")]
 PersonId = Annotated[str, AfterValidator(_person)]
-Credential = Annotated[str, AfterValidator(_one_word), Field(repr=False)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, validate_default=True, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_means_default(cls, given: Any) -> Any:
-        """A key with nothing after it takes its default, unless None is a value that it can have."""
-        if not isinstance(given, dict):
-            return given
-        kept = {}
-        for key, value in given.items():
-            field = cls.model_fields.get(key)
-            if field is None or value not in (None, ""):
-                kept[key] = value
-            elif type(None) in get_args(field.annotation):
-                kept[key] = None
-        return kept
-
-
-class HermesSettings(Section):
-    home: Location = Field(default_factory=lambda: Path(os.environ.get("HERMES_HOME") or "~/.hermes"))
-    profiles: Names[str] = Field(default=["all"], min_length=1)
-    python: Location | None = None  # Hermes's own interpreter, when it cannot be found
-    borrow_coding_plan: bool = False  # use a profile's key even where its terms forbid unattended calls
 
 
 class ScheduleSettings(Section):
@@ -163,7 +80,7 @@ class PatchSettings(Section):
     auto_apply: bool = False
 
 
-class Settings(Section):
+class Settings(Agents):
     language: Language = Field(default_factory=system_language)
     state_dir: Location = Path("~/.local/state/dreambot")
     reports_dir: Location | None = None
@@ -172,9 +89,8 @@ class Settings(Section):
     principles: OneOrMore[str] = Field(default=[])
     summary_profiles: Names[str] = Field(default=["all"])  # what a summary-only chat hears about
     summary_titles: Literal["plain", "full"] = "plain"  # whether it also hears the model's titles, and names from logs
-    hermes: HermesSettings = Field(default_factory=unset)
     schedule: ScheduleSettings = Field(default_factory=unset)
-    model: Annotated[ModelSettings | Literal["none"] | None, BeforeValidator(_model)] = None  # None borrows Hermes's
+    model: Annotated[ModelSettings | Literal["none"] | None, BeforeValidator(_model)] = None  # None borrows the agent's
     request_fields: Annotated[dict[str, Any], AfterValidator(_request_fields)] = {}  # added to each model request
     budget: BudgetSettings = Field(default_factory=unset)
     patches: PatchSettings = Field(default_factory=unset)

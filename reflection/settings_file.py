@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,9 +11,8 @@ import yaml
 from dotenv import dotenv_values
 from pydantic import ValidationError
 
-from reflection.agents.hermes.homes import all_profiles
+from reflection.agents.base import Agent
 from reflection.errors import BadSettings
-from reflection.files.skills import roots
 from reflection.settings import Settings
 from reflection.wording import can_say, say, speak
 
@@ -35,9 +35,9 @@ def read_settings(kind: type[S], path: Path | None) -> S:
     except ValidationError as error:
         raise BadSettings(f"{path}: {describe(error)}" if path else describe(error)) from None
     speak(settings.language)
-    _check_folder("state_dir", settings.state_dir, settings.hermes.home)
+    _check_folder("state_dir", settings.state_dir, settings.agents)
     if settings.reports_dir:
-        _check_folder("reports_dir", settings.reports_dir, settings.hermes.home)
+        _check_folder("reports_dir", settings.reports_dir, settings.agents)
     return settings
 
 
@@ -156,13 +156,20 @@ def _expand(value: Any, variables: Mapping[str, str]) -> Any:
     return re.sub(r"\$\{(\w+)\}", look_up, value) if isinstance(value, str) else value
 
 
-def _check_folder(key: str, folder: Path, home: Path) -> None:
-    """Hermes would load a backup under a skills folder as a second skill of the same name."""
+def _check_folder(key: str, folder: Path, agents: list[Agent]) -> None:
+    """An agent would load a backup under a skills folder as a second skill of the same name."""
     for path in (folder, *folder.parents):
         if path.is_file():
             raise BadSettings(say("settings.not_a_folder", key=key, path=path))
     real = Path(os.path.realpath(folder))
-    for profile in all_profiles(home) if home.is_dir() else []:  # a missing home is named by what needs it
-        for root in roots(profile):
-            if real.is_relative_to(os.path.realpath(root)) or Path(os.path.normpath(folder)).is_relative_to(root):
-                raise BadSettings(say("settings.among_skills", key=key, path=folder, root=root))
+    for root in _skill_roots(agents):
+        if real.is_relative_to(os.path.realpath(root)) or Path(os.path.normpath(folder)).is_relative_to(root):
+            raise BadSettings(say("settings.among_skills", key=key, path=folder, root=root))
+
+
+def _skill_roots(agents: list[Agent]) -> list[Path]:
+    roots = []
+    for agent in agents:
+        with suppress(BadSettings):  # a missing home is named by what needs it
+            roots += [root for profile in agent.all_profiles() for root in profile.skills.roots]
+    return roots

@@ -13,7 +13,7 @@ import yaml
 
 Language = Literal["en", "zh"]
 
-_locale_folders = [Path(__file__).parent / "locales"]
+_locale_folders = [Path(__file__).parent / "locales", *sorted(Path(__file__).parent.glob("agents/*/locales"))]
 
 
 def system_language() -> Language:

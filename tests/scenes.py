@@ -4,6 +4,7 @@ import json
 import re
 
 from bot.demo.home import agent, call, shell, user
+from reflection.patches.sources.agents_queue import take_in
 
 NGINX = "1. Read the file.\n2. Change it with a short `sed` script.\n3. Reload nginx."
 STEP = "2. Change it with a short `sed` script."
@@ -141,3 +142,7 @@ def explaining(together=False, **fields):
         return {"groups": [{"ids": ids, **usual, **fields} for ids in groups]}
 
     return reply
+
+
+def take_in_queues(world):
+    return take_in(world.store, world.engine.review, world.engine.profiles())

@@ -12,7 +12,7 @@ from bot.demo.conversations import research
 from bot.demo.home import Home
 from bot.settings import BotSettings
 from bot.tables import open_engine
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import all_homes
 from reflection.dream import dream
 from reflection.patches.aiming import patch_for
 from reflection.records.base import HOUR
@@ -60,6 +60,9 @@ class World:
     def profile(self, name):
         return Home(self.home.path / "profiles" / name)
 
+    def hermes_homes(self):
+        return all_homes(self.home.path)
+
     def say(self, *conversations, hours_ago=0, home=None, session=""):
         """Adds each conversation to Hermes's log."""
         return [(home or self.home).add(each, self.now() - hours_ago * HOUR, session) for each in conversations]
@@ -79,7 +82,7 @@ class World:
 
     def propose(self, skill, old="2. Write them up.", new="2. Write them up.\n3. Name the sources.", **fields):
         """A waiting patch for a skill of the default profile. No card is offered for it."""
-        patch = patch_for([(Profile("default", self.home.path), skill)], old, new, **{"source": "import"} | fields)
+        patch = patch_for([(self.engine.profiles()[0], skill)], old, new, **{"source": "import"} | fields)
         return self.engine.review.propose(patch)
 
     def spawn(self, *words, **options):

@@ -11,9 +11,9 @@ from bot.channels.n8n.settings import N8nSettings
 from bot.channels.settings import ChannelSettings, off_if_blank
 from bot.channels.telegram.settings import TelegramSettings
 from bot.channels.wecom.settings import WeComSettings
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.errors import BadSettings
-from reflection.settings import Section, unset
+from reflection.setting_types import Section, unset
 from reflection.store.database import Database
 from reflection.wording import say
 
@@ -52,10 +52,9 @@ def connect_all(platforms: Platforms, notes: Database) -> list[Channel[Any]]:
 
 
 def refuse_shared_credentials(platforms: Platforms, profiles: list[Profile]) -> None:
-    """A platform allows one connection for each bot, so using Hermes's bot would knock Hermes offline."""
+    """A platform allows one connection for each bot, so using an agent's bot would knock that agent offline."""
     for profile in profiles:
-        # A name that begins with DREAMBOT is ours, kept in Hermes's .env.
-        values = [profile.expand(value).strip() for name, value in profile.values() if not name.startswith("DREAMBOT")]
+        values = profile.setting_values()
         for name, section in platforms.channels.items():
             if any(map(section.is_same_bot, values)):
                 raise BadSettings(say(f"shared_bot.{name}", profile=profile.name))

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pydantic import AfterValidator, BeforeValidator
 
 from bot.channels.base import Channel
-from reflection.settings import Section
+from reflection.setting_types import Section
 from reflection.store.database import Database
 from reflection.wording import say
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from bot.chat import owner
 from bot.posts import Button, Post, TextBlock, blocks_of, quote, text
 from reflection.engine import Engine
-from reflection.patches.sources.scoping import FIXED_SOURCES
 from reflection.patches.transitions import allows
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import Issue
@@ -64,7 +63,7 @@ def _diffs(view: PatchView) -> Iterator[TextBlock]:
     """A space follows each sign, which Markdown's own `-` would blur."""
     for diff in view.diffs:
         if len(view.diffs) > 1 or view.patch.kind == "settings":
-            wording = "cure.in_file" if view.patch.kind == "settings" else "card.in_profiles"
+            wording = "settings_patch.in_file" if view.patch.kind == "settings" else "card.in_profiles"
             yield text(say(wording, file=diff.file, profiles=[*map(plain, diff.profiles)]))
         yield TextBlock("diff", "\n".join(sign if sign == "⋯" else f"{sign} {line}" for sign, line in diff.lines))
 
@@ -87,7 +86,7 @@ def _decisions(patch: Patch) -> list[list[Button]]:
 
 def _profile_buttons(engine: Engine, patch: Patch) -> Iterator[Button]:
     """Widens a lesson that another profile could take, and narrows one that several would get."""
-    if patch.status != "pending" or not patch.is_a_lesson or patch.source in FIXED_SOURCES:
+    if patch.status != "pending" or not patch.teaches or patch.origin.has_fixed_files:
         return
     covered = {os.path.realpath(target.path) for target in patch.targets}  # profiles may link to one file
     names = {target.profile for target in patch.targets}

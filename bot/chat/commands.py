@@ -152,9 +152,9 @@ class CommandContext:
     def _decide_one(self, name: str, reason: str) -> decisions.Decided:
         """Asking Hermes takes seconds, so a job does it and then answers in the chat."""
         verb = self.command.verb
-        if verb == "done" and self.engine.set_up().can_check(self.engine.store.issues.get(name)):
+        if verb == "done" and self.engine.set_ups().can_check(self.engine.store.issues.get(name)):
             self.handler.jobs.done_if_mended(self.chat, name)
-            return decisions.Decided(say("cure.checking", id=name))
+            return decisions.Decided(say("settings_patch.checking", id=name))
         decided = decisions.decide(self.engine, verb, name, self.incoming.name, reason)
         if decided.needs_check:
             with suppress(Refused):  # too many jobs; it is applied all the same, and its card says what to restart

@@ -11,6 +11,7 @@ from reflection.records.issue import Issue
 from reflection.records.patch import Patch, Write
 from reflection.report import search
 from reflection.report.history import FileHistory, histories
+from reflection.report.patch_views import words_of
 from reflection.report.quotes import Statement
 from reflection.report.summary import MARKS, scorecard
 from reflection.report.titles import plain, title_of
@@ -58,15 +59,15 @@ def why(engine: Engine, words: str, audience: Audience = Audience.OWNER) -> Post
 def lessons(
     engine: Engine, audience: Audience = Audience.OWNER, limit: int | None = LESSONS_IN_CHAT, undo: str = "/undo"
 ) -> Post:
-    views = engine.patch_views()
-    if not (every := views.lessons(audience)):
+    views = engine.lesson_views()
+    if not (every := views.learnt(audience)):
         return note(say("digest.no_lessons"))
     blocks = []
     for lesson in every[:limit]:
-        view = views.lesson_view(lesson)
+        view = views.view(lesson)
         blocks += [TextBlock("title", view.place), quote(view.text), text(view.track_record + "\n")]
     more = [text(say("digest.more_lessons", n=len(every) - limit))] if limit and len(every) > limit else []
-    return Post(blocks=[*blocks, *more, text(say("digest.lessons_hint", undo=undo, number=every[0].number))])
+    return Post(blocks=[*blocks, *more, text(say("digest.lessons_hint", undo=undo, number=every[0].patch.number))])
 
 
 def history(engine: Engine, name: str = "", limit: int | None = RECENT_IN_CHAT) -> Post:
@@ -103,14 +104,14 @@ def _about_issue(engine: Engine, issue: Issue, quoted_above: Container[str] = ()
 def _about_patch(engine: Engine, patch: Patch, issue: Issue | None) -> list[TextBlock]:
     views = engine.patch_views()
     view = views.view(patch)
-    statements = [Statement(view.scope, views.lesson_text(patch)), *view.why]
+    statements = [Statement(view.scope, words_of(patch)), *view.why]
     if not any(patch.reason in each.quote for each in statements):
         statements.append(Statement(quote=patch.reason))
     if patch.check and patch.check.outcome == "passed":
         statements.append(Statement(say("digest.checked")))
     statements.append(Statement(view.outcome))
-    if patch.status == "applied" and patch.is_a_lesson:
-        statements.append(Statement(views.track_record(patch)))
+    if patch.status == "applied" and (lesson := engine.store.lessons.worded_by(patch)):
+        statements.append(Statement(engine.lesson_views().track_record(lesson)))
     blocks = [TextBlock("title", view.title), *blocks_of(statements)]
     return blocks + (_about_issue(engine, issue, {each.quote for each in statements} - {""}) if issue else [])
 
@@ -124,7 +125,7 @@ def _changes(engine: Engine, file: FileHistory, limit: int | None) -> Iterator[T
 def _orphan_lines(engine: Engine, files: list[FileHistory], name: str) -> list[str]:
     """The backups that the database does not know, as after it was lost. The newest first."""
     known = {write.backup for file in files for write in file.writes}
-    orphans = [each for each in reversed(engine.review.writer.backups.every()) if each.file_name not in known]
+    orphans = [each for each in reversed(engine.backups.every()) if each.file_name not in known]
     return [say("digest.orphan", **each._asdict()) for each in orphans if name in ("", each.name)]
 
 

@@ -41,7 +41,7 @@ def choose(engine: Engine, answer: str) -> str:
     named = [person.id for person in people(engine) if answer in (person.id, _handle(person))]
     if not named and answer.lower() != NOBODY:
         raise Refused(say("owner.no_such"))
-    with engine.review.journal.locked():
+    with engine.journal.locked():
         choose_owner(engine.store, engine.owners(), next(iter(named), None), engine.clock.now())
         recognise_again(engine.store, engine.owners())
     return _answer(people(engine))

@@ -6,7 +6,6 @@ from typing import Any
 from bot.posts import Post, note, text
 from bot.service import health, schedule
 from bot.settings import BotSettings
-from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.engine import Engine
 from reflection.records.base import DAY
 from reflection.report.titles import plain
@@ -28,7 +27,7 @@ def facts_of(engine: Engine[BotSettings]) -> dict[str, Any]:
         "model_status": last.model_status if last else None,
         "next_dream": iso(max(schedule.next_dream(engine), now)),
         "channels": health.of_channels(store, engine.settings.channels),
-        "plugin": {profile.name: state_of(profile).status for profile in engine.profiles()},
+        "plugin": {profile.name: profile.plugin_state().status for profile in engine.profiles()},
         "patches_waiting": len(engine.review.waiting()),
         "posts_waiting": health.posts_waiting(store),
         "conversations_unread": len(unread),
@@ -65,7 +64,7 @@ def status(engine: Engine[BotSettings]) -> Post:
 def _plugin_lines(engine: Engine) -> list[str]:
     alike: dict[str, list[str]] = {}
     for profile in engine.profiles():
-        state = state_of(profile)
+        state = profile.plugin_state()
         alike.setdefault(state._replace(error=plain(state.error)).describe(), []).append(plain(profile.name))
     return [say("digest.plugin", profiles=profiles, state=state) for state, profiles in alike.items()]
 

@@ -95,8 +95,8 @@ def forget(
         raise BadSettings(say("forget.what"))
     engine = context.engine()
     erase = forget_issue if issue else forget_session
-    with terminal.progress(say("forget.working")), one_at_a_time(engine), engine.review.journal.locked():
-        logs = Logs(engine.scanner(), engine.profiles)
+    with terminal.progress(say("forget.working")), one_at_a_time(engine), engine.journal.locked():
+        logs = Logs(engine.scanner(), engine.profiles())
         lessons = erase(engine.store, logs, issue or session, engine.settings.reports, engine.clock.now())
     terminal.print_line(say("forget.done"))
     if lessons:
@@ -156,5 +156,5 @@ def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
 def _findings(engine: Engine, subject: str) -> str:
     """Asks Hermes: for an issue, what is still wrong; for a settings patch, what came of it."""
     if subject.startswith("issue"):
-        return engine.set_up().what_is_still_wrong(engine.store.issues.get(subject))
-    return "\n".join(engine.set_up().after_approval(engine.store.patches.get(subject)))
+        return engine.set_ups().what_is_still_wrong(engine.store.issues.get(subject))
+    return "\n".join(engine.set_ups().after_approval(engine.store.patches.get(subject)))

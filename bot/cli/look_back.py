@@ -7,9 +7,7 @@ import typer
 
 from bot.cli import context, terminal
 from bot.cli.options import AsJson
-from reflection.engine import Engine
 from reflection.records.issue import Issue
-from reflection.records.patch import Patch
 from reflection.report.titles import title_of
 from reflection.wording import say
 
@@ -36,7 +34,8 @@ def lessons(as_json: AsJson = False) -> None:
 
     engine = context.engine()
     if as_json:
-        terminal.print_json([_with_track_record(engine, each) for each in engine.patch_views().lessons()])
+        views = engine.lesson_views()
+        terminal.print_json([views.published(lesson) for lesson in views.learnt()])
     else:
         terminal.print_post(digests.lessons(engine, limit=None, undo="dreambot undo"))
 
@@ -65,13 +64,6 @@ def status(as_json: AsJson = False) -> None:
         terminal.print_json(facts_of(context.engine()))
     else:
         terminal.print_post(status(context.engine()))
-
-
-def _with_track_record(engine: Engine, lesson: Patch) -> dict[str, object]:
-    from reflection.report.patch_views import published
-
-    record = engine.store.lesson_uses.record_of(lesson)
-    return published(lesson) | {"reached": record.reached, "kept": record.kept, "broken": record.broken}
 
 
 def _row(issue: Issue, status: str) -> list[object]:

@@ -23,25 +23,23 @@ def teach(
     skill: Annotated[str, typer.Option(metavar="NAME", help=say("option.teach_skill"), show_default=False)] = "",
     as_json: AsJson = False,
 ) -> None:
-    from reflection.dream import drafter_for
-    from reflection.patches.sources.teaching import teach
+    from reflection.workshop import Workshop
 
     engine = context.engine()
     chosen = engine.profiles_named(profiles or (["all"] if skill else []))
     with terminal.progress(say("progress.drafting")):
-        patch = teach(drafter_for(engine), _typed(words), chosen, skill, exactly=bool(profiles))
+        patch = Workshop(engine).teacher.teach(_typed(words), chosen, skill, exactly=bool(profiles))
     _print_proposal(engine, patch, as_json)
 
 
 def revise(
     patch: PatchId, wish: Annotated[list[str], typer.Argument(help=say("option.wish"))], as_json: AsJson = False
 ) -> None:
-    from reflection.dream import drafter_for
-    from reflection.patches.sources.revising import revise
+    from reflection.workshop import Workshop
 
     engine = context.engine()
     with terminal.progress(say("progress.drafting")):
-        revised = revise(drafter_for(engine), patch, _typed(wish))
+        revised = Workshop(engine).reviser.revise(patch, _typed(wish))
     _print_proposal(engine, revised, as_json)
 
 
@@ -50,12 +48,12 @@ def import_(
     profiles: ProfileNames = None,
     as_json: AsJson = False,
 ) -> None:
-    from reflection.patches.sources.importing import Refusal, import_file
+    from reflection.patches.sources.importing import Refusal
     from reflection.report.patch_views import published
 
     engine = context.engine()
     try:
-        result = import_file(engine.review, context.expanded(file), engine.profiles_named(profiles or []))
+        result = engine.importer().import_file(context.expanded(file), engine.profiles_named(profiles or []))
     except Refused as refusal:
         if as_json:
             terminal.print_json({"accepted": [], "refused": [Refusal(position=0, reason=str(refusal))]})
@@ -74,10 +72,9 @@ def restore(
     profile: Annotated[str, typer.Option(metavar="NAME", help=say("option.backup_profile"))] = "all",
     as_json: AsJson = False,
 ) -> None:
-    from reflection.patches.sources.restoring import restore
 
     engine = context.engine()
-    _print_proposal(engine, restore(engine.review, backup, engine.profiles_named([profile])), as_json)
+    _print_proposal(engine, engine.restorer().restore(backup, engine.profiles_named([profile])), as_json)
 
 
 def _print_proposal(engine: Engine, patch: Patch, as_json: bool) -> None:

@@ -77,7 +77,7 @@ def doctor() -> None:
     is_well = True
     for result in examine(context.engine(), context.file_in_use()):
         terminal.print_line(str(result))
-        is_well = is_well and result.verdict != "bad"
+        is_well = is_well and result.grade != "bad"
     raise typer.Exit(0 if is_well else 1)
 
 

@@ -1,8 +1,6 @@
 """The demo's invented conversations: four kinds of fault, with an agent that goes by its skills and settings."""
 
 from bot.demo.home import Home, Messages, agent, call, shell, user
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.set_up.tools import state_of
 from reflection.wording import say
 
 NO_SEARCH = "Tool 'web_search' does not exist. Available tools: browser_navigate, patch, skill_view, terminal"
@@ -26,7 +24,8 @@ def research(home: Home, topic: str) -> Messages:
 
 def search(home: Home, topic: str) -> Messages:
     """`web_search` works where the profile's settings give it a backend."""
-    if not state_of("web_search", Profile("", home.path), {}).is_there:
+    env = home.path / ".env"
+    if not (env.exists() and "SEARXNG_URL" in env.read_text("utf-8")):
         return research(home, topic)
     hits = {"success": True, "data": {"web": [{"title": topic, "url": f"https://{topic}.example"}]}}
     found = call("web_search", {"query": topic}, hits)

@@ -33,7 +33,7 @@ def tell() -> None:
         _heading("later_night")
         terminal.print_line(weeks.second().summary + "\n")
         _show_verdicts(engine)
-        if engine.patch_views().lessons():
+        if engine.lesson_views().learnt():
             _heading("lessons")
             terminal.print_post(digests.lessons(engine))
     terminal.print_line("\n" + say("demo.next"), "dim")

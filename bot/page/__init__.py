@@ -27,7 +27,8 @@ def render(engine: Engine) -> str:
     store, clock = engine.store, engine.clock
     issue_views, patch_views = engine.issue_views(), engine.patch_views()
     issue_lists = issues.gather(issue_views, clock)
-    patch_lists = patches.gather(patch_views, engine.review.waiting())
+    lesson_views = engine.lesson_views()
+    patch_lists = patches.gather(engine.store, lesson_views.learnt(Audience.OTHERS), engine.review.waiting())
     last_night = store.dreams.last(until=clock.now())
     days = store.episodes.totals_by_day()
     findings = store.findings.since(0)
@@ -47,6 +48,7 @@ def render(engine: Engine) -> str:
         issue_views=issue_views,
         patches=patch_lists,
         patch_views=patch_views,
+        lesson_views=lesson_views,
         files=shortlist(sorted(files, key=lambda file: -abs(file.from_patches)), FILES_SHOWN),
         optimizations=shortlist([each for each in findings if each.principle is None], FINDINGS_SHOWN),
         alignments=shortlist([each for each in findings if each.principle is not None], FINDINGS_SHOWN),

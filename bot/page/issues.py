@@ -117,7 +117,7 @@ def _marks(patches: dict[str, Patch], writes: list[Write]) -> list[Mark]:
     marks: list[Mark] = []
     for write in writes:
         patch, mark = patches[write.patch], Mark(write.at, write.action, write.patch)
-        if patch.source == "removal":  # to apply a removal is to undo the lesson
+        if patch.is_removal:  # to apply a removal is to undo the lesson
             mark = Mark(write.at, "undo" if write.action == "apply" else "apply", patch.replaces[0])
         if not marks or (marks[-1].action, marks[-1].patch) != (mark.action, mark.patch):
             marks.append(mark)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bot.page.shortlist import Shortlist, shortlist
 from reflection.patches.transitions import allows
-from reflection.privacy.audience import Audience
+from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch
-from reflection.report.patch_views import PatchViews
+from reflection.store import Store
 
 PATCHES_SHOWN, LESSONS_SHOWN = 20, 60
 
@@ -14,18 +14,18 @@ PATCHES_SHOWN, LESSONS_SHOWN = 20, 60
 class PatchLists(NamedTuple):
     waiting: Shortlist[Patch]
     unfinished: Shortlist[Patch]  # applied, but a copy could not be written
-    lessons: Shortlist[Patch]
+    lessons: Shortlist[Lesson]
     other_changes: Shortlist[Patch]  # to settings and memory, and those that no longer stand
 
     @property
     def ids(self) -> set[str]:
-        return {patch.id for each in (self.waiting, self.lessons, self.other_changes) for patch in each.shown}
+        wordings = [lesson.patch for lesson in self.lessons.shown]
+        return {patch.id for patch in (*self.waiting.shown, *wordings, *self.other_changes.shown)}
 
 
-def gather(views: PatchViews, waiting: list[Patch]) -> PatchLists:
-    lessons = views.lessons(Audience.OTHERS)
-    lesson_ids = {lesson.id for lesson in lessons}
-    decided = views.store.patches.that_are("applied", "undone", "gone", "stale")
+def gather(store: Store, lessons: list[Lesson], waiting: list[Patch]) -> PatchLists:
+    lesson_ids = {lesson.patch.id for lesson in lessons}
+    decided = store.patches.that_are("applied", "undone", "gone", "stale")
     decided.sort(key=lambda patch: -(patch.decided or 0))
     return PatchLists(
         waiting=shortlist(waiting, PATCHES_SHOWN),

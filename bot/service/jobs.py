@@ -94,7 +94,7 @@ class Jobs:
 
     def check_patch(self, chat: Chat, patch: str) -> None:
         def tell(output: bytes) -> None:
-            self.outbox.post(chat, note(say("cure.checked", id=patch), json.loads(output)), asked=True)
+            self.outbox.post(chat, note(say("settings_patch.checked", id=patch), json.loads(output)), asked=True)
 
         self._start_for(chat, patch, partial(self._run, "check", patch), tell)
 
@@ -102,7 +102,7 @@ class Jobs:
         def tell(output: bytes) -> None:
             if not (wrong := json.loads(output)):
                 mark_done(self.engine.store, issue, self.engine.clock.now())
-            verdict = say("cure.still_wrong" if wrong else "issue.done", id=issue)
+            verdict = say("settings_patch.still_wrong" if wrong else "issue.done", id=issue)
             self.outbox.post(chat, note(verdict, wrong), asked=True)
             self.outbox.refresh(issue)
 

@@ -26,7 +26,6 @@ from bot.service.jobs import Jobs
 from bot.service.logs import start_logging
 from bot.settings import BotSettings
 from bot.worker import in_worker
-from reflection.agents.hermes.homes import all_profiles
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.wording import say
@@ -42,7 +41,7 @@ GRACE_SECONDS = 3
 
 
 def run(engine: Engine[BotSettings], config: Path | None) -> None:
-    refuse_shared_credentials(engine.settings, all_profiles(engine.settings.hermes.home))
+    refuse_shared_credentials(engine.settings, engine.all_profiles())
     engine.profiles()  # a misnamed one is refused now, and not at three in the morning
     start_logging(engine.redact)
     with asyncio.Runner() as runner:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from reflection.agents.hermes.reach import connecting, plugin_files
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.lessons.publishing import publish_lessons
@@ -19,16 +18,16 @@ class Outcome:
 
 def connect_profiles(engine: Engine) -> Outcome:
     outcome, connected = Outcome(), []
-    with engine.review.journal.locked():
+    with engine.journal.locked():
         for profile in engine.profiles():
             try:
-                if backup := connecting.connect(profile):
+                if backup := profile.connect():
                     outcome.done.append(say("plugin.enabled", profile=profile.name, backup=backup))
                 connected.append(profile)
             except Refused as refusal:
                 outcome.refused.append(say("plugin.in_profile", profile=profile.name, words=refusal))
         outcome.refused += publish_lessons(engine.store, connected)
-    states = {profile.name: plugin_files.state_of(profile) for profile in connected}
+    states = {profile.name: profile.plugin_state() for profile in connected}
     outcome.done += [say("plugin.in_profile", profile=name, words=state.describe()) for name, state in states.items()]
     if any(state.status == "needs_restart" for state in states.values()):
         outcome.done.append(say("plugin.restart"))
@@ -39,9 +38,9 @@ def disconnect_profiles(engine: Engine) -> Outcome:
     outcome = Outcome()
     for profile in engine.profiles():
         try:
-            if was_there := plugin_files.state_of(profile).status != "absent" or plugin_files.is_enabled(profile):
-                with engine.review.journal.locked():
-                    connecting.disconnect(profile)
+            if was_there := profile.has_plugin():
+                with engine.journal.locked():
+                    profile.disconnect()
             outcome.done.append(say("plugin.removed" if was_there else "plugin.was_absent", profile=profile.name))
         except Refused as refusal:
             outcome.refused.append(say("plugin.in_profile", profile=profile.name, words=refusal))

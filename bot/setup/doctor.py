@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -14,33 +14,17 @@ from bot.channels.base import Channel, Evicted, TryLater, Undeliverable
 from bot.service import health, schedule
 from bot.settings import BotSettings
 from bot.setup.pairing import listening_channels, people_of
-from reflection.agents.hermes.homes import all_profiles
-from reflection.agents.hermes.log.sessions import KNOWN_SCHEMA, newer_schema
-from reflection.agents.hermes.reach.plugin_files import state_of
-from reflection.agents.hermes.set_up.checkup import check_hermes
-from reflection.agents.hermes.set_up.outages import outages_of
+from reflection.agents.set_up import CheckResult, Grade
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
-from reflection.files.skills import skills_of
 from reflection.llm.client import NoAnswer, Prompt
 from reflection.llm.models import Models
 from reflection.privacy.redact import Redactor
 from reflection.records.base import HOUR
 from reflection.wording import say
 
-Verdict = Literal["good", "note", "bad"]
-
 MIN_FREE_BYTES = 100_000_000
-MARKS = {"good": "✓", "note": "!", "bad": "✗"}
-PLUGIN_VERDICTS: dict[str, Verdict] = {"live": "good", "failing": "bad", "unheard": "bad"}  # it is optional
-
-
-class CheckResult(NamedTuple):
-    verdict: Verdict
-    words: str
-
-    def __str__(self) -> str:
-        return f"{MARKS[self.verdict]} {self.words}"
+PLUGIN_GRADES: dict[str, Grade] = {"live": "good", "failing": "bad", "unheard": "bad"}  # it is optional
 
 
 class Pong(BaseModel):
@@ -51,8 +35,9 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
     yield from _files(engine, config)
     try:
         models = Models(engine.settings, engine.profiles(), engine.redact)
-        yield from _hermes(engine, models)
-        yield from (CheckResult(*found) for found in check_hermes(engine.settings.hermes, engine.profiles()))
+        yield from _profiles(engine, models)
+        for agent in engine.settings.agents:
+            yield from agent.checkup()
         yield from _outages(engine)
         yield from _owner(engine)
         yield from try_models(engine, models)
@@ -64,15 +49,15 @@ def examine(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckR
         upcoming = engine.clock.local(max(schedule.next_dream(engine), engine.clock.now()))
         yield CheckResult("good", say("doctor.running", time=f"{upcoming:%Y-%m-%d %H:%M}", zone=engine.clock.zone))
     else:
-        yield CheckResult("note", say("digest.not_running"))
+        yield CheckResult("warning", say("digest.not_running"))
 
 
 def channels(engine: Engine[BotSettings]) -> list[CheckResult]:
     """Tries each channel. While the service runs, returns its view instead: a second connection would evict it."""
     settings = engine.settings
-    refuse_shared_credentials(settings, all_profiles(settings.hermes.home))
+    refuse_shared_credentials(settings, engine.all_profiles())
     if not settings.channels:
-        return [CheckResult("note", say("doctor.no_channel"))]
+        return [CheckResult("warning", say("doctor.no_channel"))]
     if health.is_running(engine.store):
         problems = health.of_channels(engine.store, settings.channels)
         return [_channel(name, problem) for name, problem in problems.items()]
@@ -86,7 +71,7 @@ async def _try_channels(channels: list[Channel[Any]], redact: Redactor) -> list[
             if await channel.check():
                 results.append(_channel(channel.name, None))
             else:
-                results.append(CheckResult("note", say("doctor.untried", channel=say(f"channel.{channel.name}"))))
+                results.append(CheckResult("warning", say("doctor.untried", channel=say(f"channel.{channel.name}"))))
         except (TryLater, Undeliverable, Evicted) as error:
             results.append(_channel(channel.name, redact(str(error))))
     return results
@@ -101,7 +86,7 @@ def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckRe
     if config:
         yield CheckResult("good", say("doctor.settings", path=config))
     else:
-        yield CheckResult("note", say("doctor.no_settings"))
+        yield CheckResult("warning", say("doctor.no_settings"))
     if config and (env := config.with_name(".env")).exists() and env.stat().st_mode & 0o077:
         yield CheckResult("bad", say("doctor.env_open", path=env))
     folder = engine.settings.state_dir
@@ -117,51 +102,49 @@ def _files(engine: Engine[BotSettings], config: Path | None) -> Iterator[CheckRe
         yield CheckResult("bad", say("doctor.reports_locked", path=reports))
 
 
-def _hermes(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
+def _profiles(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     for profile in engine.profiles():
         scan = engine.scanner()
         recent = scan.transcripts(profile, engine.clock.now() - engine.settings.window_hours * HOUR)
         unsent = {each.session for each, _ in recent if not models.endpoint_that_saw(profile.name, each.routes)}
-        skills = list(skills_of(profile))
+        skills = list(profile.skills)
         if scan.warnings:
             yield CheckResult("bad", say("doctor.log_broken", warning=scan.warnings[0]))
-        elif not (profile.home / "state.db").exists():
-            yield CheckResult("note", say("doctor.no_log", profile=profile.name, path=profile.home))
+        elif not profile.has_log():
+            yield CheckResult("warning", say("doctor.no_log", profile=profile.name, path=profile.home))
         else:
             counts = {"sessions": scan.sessions, "skills": len(skills)}
             yield CheckResult("good", say("doctor.profile", profile=profile.name, **counts))
-        if version := newer_schema(profile.home):
-            yield CheckResult("note", say("scan.newer", profile=profile.name, found=version, known=KNOWN_SCHEMA))
         if unsent and engine.settings.model is None and models.of(profile.name):
-            yield CheckResult("note", say("scan.held_elsewhere", n=len(unsent), total=scan.sessions))
+            yield CheckResult("warning", say("scan.held_elsewhere", n=len(unsent), total=scan.sessions))
         if os.geteuid() not in (0, profile.home.stat().st_uid):  # root gives each file its rightful owner
-            yield CheckResult("note", say("doctor.other_owner", path=profile.home))
+            yield CheckResult("warning", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
-            yield CheckResult("note", say("doctor.read_only", n=len(locked), path=locked[0]))
-        plugin = state_of(profile)
-        verdict = PLUGIN_VERDICTS.get(plugin.status, "note")
-        yield CheckResult(verdict, say("plugin.in_profile", profile=profile.name, words=plugin.describe()))
+            yield CheckResult("warning", say("doctor.read_only", n=len(locked), path=locked[0]))
+        plugin = profile.plugin_state()
+        grade = PLUGIN_GRADES.get(plugin.status, "warning")
+        yield CheckResult(grade, say("plugin.in_profile", profile=profile.name, words=plugin.describe()))
 
 
 def _outages(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
     for profile in engine.profiles():
         try:
-            for outage in outages_of(profile, engine.clock.now()):
+            for outage in profile.outages(engine.clock.now()):
                 title = say(f"label.{outage.cause}", name=outage.name)
                 words = engine.redact.one_line(f"{title}: {outage.detail}" if outage.detail else title, 400)
                 yield CheckResult("bad", say("plugin.in_profile", profile=profile.name, words=words))
         except Refused as problem:
-            yield CheckResult("note", str(problem))
+            yield CheckResult("warning", str(problem))
 
 
 def _owner(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
     if engine.owners().candidates():
-        yield CheckResult("note", say("owner.unknown"))
+        yield CheckResult("warning", say("owner.unknown"))
 
 
 def try_models(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResult]:
     if engine.settings.model == "none":
-        yield CheckResult("note", say("doctor.no_model"))
+        yield CheckResult("warning", say("doctor.no_model"))
     for profile in engine.profiles():
         if not models.of(profile.name) and profile.name in models.missing:
             yield CheckResult("bad", models.missing[profile.name])
@@ -177,4 +160,4 @@ def _approvers(engine: Engine[BotSettings]) -> Iterator[CheckResult]:
     approved = {member.channel for member in people_of(engine).members() if member.role == "approver"}
     for name in listening_channels(engine.settings):
         if name not in approved:
-            yield CheckResult("note", say("doctor.no_approver", channel=say(f"channel.{name}")))
+            yield CheckResult("warning", say("doctor.no_approver", channel=say(f"channel.{name}")))

@@ -33,6 +33,6 @@ def ask_for_a_model(settings: BotSettings, *, check: bool) -> ModelSettings | No
         trial = Engine(settings.model_copy(update={"model": model}))
         results = list(doctor.try_models(trial, Models(trial.settings, [], trial.redact))) if check else []
         terminal.print_outcome([str(result) for result in results], [])
-        if all(result.verdict != "bad" for result in results):
+        if all(result.grade != "bad" for result in results):
             return model
     return None

@@ -21,15 +21,11 @@ from bot.setup.choices import Choices
 from bot.setup.connecting import connect_profiles
 from bot.setup.model import ask_for_a_model, why_none_can_be_borrowed
 from bot.tables import open_engine
-from reflection.agents.hermes.homes import Profile, all_profiles
-from reflection.agents.hermes.model.endpoints import plain_endpoint
-from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.issues.counting import FIRST_DREAM_DAYS
 from reflection.records.base import DAY
-from reflection.settings import HermesSettings
 from reflection.settings_file import read_settings, read_variables
 from reflection.wording import say, speak, system_language
 
@@ -82,15 +78,16 @@ class SetupWizard:
         speak(language)
 
     def _find_hermes(self) -> Engine[BotSettings]:
-        home = self.choices.hermes_home or HermesSettings().home
+        home = self.choices.hermes_home or BotSettings().hermes.home
         while self.asks and not home.is_dir():
             home = context.expanded(terminal.ask(say("init.where_is_hermes", path=home)) or home)
         self.choices.hermes_home = home = home.absolute()
-        engine = Engine(BotSettings(hermes=HermesSettings(home=home)))
+        engine = Engine(BotSettings.model_validate({"hermes": {"home": home}}))
         profiles = engine.profiles()
         terminal.print_line(say("init.found", path=home))
         for profile in profiles:
-            terminal.print_line(f"  {profile.name}: {engine.redact(_model_of(profile))}")
+            model = profile.describe_model() or say("init.no_model")
+            terminal.print_line(f"  {profile.name}: {engine.redact(model)}")
         return engine
 
     def _choose_model(self, engine: Engine[BotSettings], *, check: bool) -> None:
@@ -136,7 +133,7 @@ class SetupWizard:
     def _try_out(self, *, check: bool) -> None:
         with TemporaryDirectory() as folder:
             settings = self._read_back(Path(folder, "config.yaml"))
-            refuse_shared_credentials(settings, all_profiles(settings.hermes.home))
+            refuse_shared_credentials(settings, Engine(settings).all_profiles())
             if not check:
                 return
             if settings.state_dir.exists() and health.is_running(Engine(settings).store):
@@ -144,7 +141,7 @@ class SetupWizard:
                 return
             scratch = open_engine(settings.model_copy(update={"state_dir": Path(folder, "state")}))
             for result in doctor.channels(scratch):
-                if result.verdict == "bad":
+                if result.grade == "bad":
                     raise Refused(say("init.check_failed", problem=result.words))
                 terminal.print_line(str(result))
 
@@ -173,7 +170,7 @@ class SetupWizard:
     def _offer_plugin(self, engine: Engine[BotSettings]) -> bool:
         """False if it was wanted and a profile was refused."""
         wanted = self.choices.connect
-        if wanted is None and all(state_of(profile).status == "live" for profile in engine.profiles()):
+        if wanted is None and all(profile.plugin_state().status == "live" for profile in engine.profiles()):
             return True
         if wanted is None and self.asks:
             terminal.print_line(say("init.about_plugin"))
@@ -202,15 +199,6 @@ class SetupWizard:
         except Refused as refusal:
             raise Refused(f"{refusal}\n{by_hand}") from None
         terminal.print_line(say("init.service_started"))
-
-
-def _model_of(profile: Profile) -> str:
-    """As its config has it. Only Hermes knows a provider's address, and asking takes seconds."""
-    if endpoint := plain_endpoint(profile):
-        return f"{endpoint.model} ({endpoint.address})"
-    given = profile.setting("model")
-    name = given.get("default") or given.get("model") if isinstance(given, dict) else given
-    return profile.expand(name) or say("init.no_model")
 
 
 def _start_launchd_job(config: Path) -> None:

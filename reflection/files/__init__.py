@@ -1,1 +1,1 @@
-"""Lossless, journalled edits to Hermes's files, with one module for each kind of file."""
+"""Lossless, journalled edits to an agent's files, and the rules for its skills."""

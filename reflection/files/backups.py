@@ -21,7 +21,7 @@ class Backup(NamedTuple):
 
 @dataclass(frozen=True)
 class Backups:
-    folder: Path  # outside skills/, where Hermes would take a copy for a second skill
+    folder: Path  # outside skills/, where an agent would take a copy for a second skill
 
     def every(self) -> list[Backup]:
         """The oldest first."""

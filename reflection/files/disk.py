@@ -1,4 +1,4 @@
-"""Creating files so that they survive a power cut, and so that Hermes can read them whoever it runs as."""
+"""Reading an agent's files, and creating them so that they survive a power cut and it can read them."""
 
 import errno
 import os
@@ -7,8 +7,29 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
+from reflection.errors import Refused
+from reflection.wording import say
+
+MAX_FILE_BYTES = 1_000_000
 # Not the numbered ones of `writer.py`: by those the journal tells how far a write got.
 TEMPORARY = re.compile(r"\.dreambot-[0-9a-f]{32}\.tmp")
+
+
+def read_file(path: Path) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Refused(say("input.too_large", path=path, limit=MAX_FILE_BYTES))
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def text_of(path: Path) -> str:
+    """For reading only: empty if it cannot be read."""
+    with suppress(OSError, Refused):
+        return (read_file(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return ""
 
 
 def create(path: Path, raw: bytes, like: os.stat_result | None = None, *, private: bool = False) -> None:

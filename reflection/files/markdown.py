@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from reflection.files.skills import split
+from reflection.files.front_matter import split
 
 
 class MarkdownBlock(NamedTuple):

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from reflection.agents.hermes.homes import Profile
 from reflection.errors import Refused
-from reflection.files import skills
+from reflection.files import front_matter
 from reflection.files.changes import Change
-from reflection.files.skill import SkillFile
+from reflection.files.disk import text_of
+from reflection.files.skill_file import SkillFile
+from reflection.files.skills import Skills
 from reflection.wording import say
 
 NAME = "local-pitfalls"
@@ -14,19 +15,19 @@ MAX_CHARS = 6000  # it is read in every conversation, so it must stay cheap
 
 
 class StandingLessons(SkillFile):
-    def check(self, profile: Profile, path: Path, change: Change) -> None:
+    def check(self, path: Path, change: Change) -> None:
         if len(change.after.text) > max(MAX_CHARS, len(change.before.text)):
             raise Refused(say("guard.standing_full", limit=MAX_CHARS))
-        super().check(profile, path, change)
+        super().check(path, change)
 
 
-def path_in(profile: Profile) -> Path:
-    usual = profile.home / "skills" / NAME / "SKILL.md"
-    return usual if usual.exists() else skills.find_skill(profile, NAME) or usual
+def path_in(skills: Skills) -> Path:
+    usual = skills.path_for_new(NAME)
+    return usual if usual.exists() else skills.find(NAME) or usual
 
 
-def lessons_in(profile: Profile) -> str:
-    return skills.split(skills.text_of(path_in(profile)))[1].strip()
+def text_in(skills: Skills) -> str:
+    return front_matter.split(text_of(path_in(skills)))[1].strip()
 
 
 def preamble() -> str:

@@ -9,8 +9,7 @@ from pathlib import Path
 from reflection.errors import Refused
 from reflection.files import disk
 from reflection.files.backups import Backup, Backups
-from reflection.files.kinds import KINDS
-from reflection.files.skills import read_file, text_of
+from reflection.files.disk import read_file, text_of
 from reflection.records.patch import Target, Write
 from reflection.store.patches import WriteTable
 from reflection.wording import say
@@ -31,8 +30,7 @@ class Writer:
         disk.expect_writable(real)
         write.id = max(self.writes.last_id(), self.backups.last_number()) + 1  # backups outlive a lost database
         write.kind = target.kind
-        kind = KINDS[target.kind]
-        write.backup = Backup(write.id, write.patch, kind.name_of(write.path), write.profile).file_name
+        write.backup = Backup(write.id, write.patch, write.file_name, write.profile).file_name
         write.before, write.size_before = digest(before), len(before or b"")
         write.after, write.size_after = digest(after), len(after or b"")
         self.writes.open(write)
@@ -40,8 +38,9 @@ class Writer:
             disk.create(self._backup_path(write), before, private=True)
             disk.sync(self._backup_path(write).parent)
         if after is not None:
-            disk.create(_temporary(write), after, like=None if before is None else real.stat(), private=kind.is_private)
-        if read_file(real) != before:  # Hermes takes no lock on a skill
+            like = None if before is None else real.stat()
+            disk.create(_temporary(write), after, like, private=write.may_hold_keys)
+        if read_file(real) != before:  # an agent takes no lock on a skill
             raise Refused(say("write.raced"))
         if after is None:
             real.unlink()
@@ -86,7 +85,11 @@ class Writer:
                         folder.rmdir()
 
     def _backup_path(self, write: Write) -> Path:
-        return KINDS[write.kind].backup_path(write, self.backups.folder)
+        if not write.may_hold_keys:
+            return self.backups.folder / write.backup
+        # It stays in the agent's home under its own name, by which the agent hides a `.env` from its model.
+        path = Path(write.path)
+        return path.parent / "backups" / f"dreambot-{write.at:.0f}-{write.id}" / path.name
 
 
 def _real_path(write: Write) -> Path:

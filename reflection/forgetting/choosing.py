@@ -1,12 +1,10 @@
 """What is to be erased: a conversation that was deleted from the agent's log, or what the owner names."""
 
 import json
-import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.log.sessions import deleted_from
+from reflection.agents.base import UNREADABLE, Profile
 from reflection.errors import Refused
 from reflection.forgetting.erasing import Erasure
 from reflection.records.patch import Patch
@@ -22,8 +20,8 @@ def erase_deleted_conversations(store: Store, profiles: list[Profile], reports: 
     """A log that cannot be read, or is not the one that was read before, has had nothing deleted from it."""
     erasure = Erasure(store, now)
     for profile in profiles:
-        with suppress(sqlite3.Error, OSError):
-            for session in deleted_from(profile.home, store.episodes.last_rows(profile.name)):
+        with suppress(*UNREADABLE):
+            for session in profile.deleted_sessions(store.episodes.last_rows(profile.name)):
                 erasure.add_session(profile.name, session)
     if erasure.sessions:
         erasure.carry_out(reports)
@@ -33,7 +31,7 @@ def forget_session(store: Store, logs: Logs, session: str, reports: Path, now: f
     """All of it so far; what is said in that chat later is read as usual. Returns the lessons that rest on it."""
     transcripts = [
         transcript
-        for profile in logs.profiles()
+        for profile in logs.profiles
         for transcript, _ in logs.scanner.transcripts(profile, 0, sessions={session})
     ]
     profiles = {*store.episodes.profiles_with(session), *(each.profile for each in transcripts)}

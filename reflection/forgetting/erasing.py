@@ -63,11 +63,9 @@ class Erasure:
         incidents = [Incident.model_validate_json(row.record) for row in rows if row.record]
         self.texts.update(text for each in incidents for text in _texts_in(each))
         self.store.incidents.erase([row.key for row in rows])
+        gone = {(each.profile, each.session) for each in incidents} | self.sessions
         with self.store.issues.editing(name) as issue:
-            gone = {(each.profile, each.session) for each in incidents} | self.sessions
-            erased = [each for each in issue.evidence if name in self.ids or (each.profile, each.session) in gone]
-            self.texts.update(each.excerpt for each in erased)
-            issue.evidence = [each for each in issue.evidence if each not in erased]
+            self._erase_evidence(issue, gone)
             self._erase_what_a_model_wrote(issue)
             if not (issue.evidence or self.store.incidents.of(issue, 1)):
                 self.texts |= {issue.name, plain(issue.name)}
@@ -77,6 +75,11 @@ class Erasure:
         for patch in patches:
             self._erase_from_patch(patch, issue, gone)
         return [patch for patch in patches if patch.status == "applied"]
+
+    def _erase_evidence(self, issue: Issue, gone: set[tuple[str, str]]) -> None:
+        erased = [each for each in issue.evidence if issue.id in self.ids or (each.profile, each.session) in gone]
+        self.texts.update(each.excerpt for each in erased)
+        issue.evidence = [each for each in issue.evidence if each not in erased]
 
     def _erase_what_a_model_wrote(self, issue: Issue) -> None:
         """It may retell any of the issue's conversations. The next dream has it written anew from those that remain."""
@@ -94,7 +97,7 @@ class Erasure:
 
     def _erase_from_patch(self, patch: Patch, issue: Issue, gone: set[tuple[str, str]]) -> None:
         example = patch.grounds and patch.grounds.example
-        if patch.source not in ("dream", "revision", "follow_up"):
+        if not patch.origin.may_quote_logs:
             return
         if not (issue.is_erased or (example and (example.profile, example.session) in gone)):
             return

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.detect.incidents import examine
 from reflection.issues.filing import file_incident
-from reflection.lessons.publishing import lessons_delivered
 from reflection.llm.models import Models
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Episode, Incident
-from reflection.records.patch import Patch
+from reflection.records.lesson import Lesson
 from reflection.records.transcript import mark
 from reflection.records.window import Window
 from reflection.scan import Scanner
@@ -55,11 +54,11 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
     Reading the same events again changes no count, so a dream that is killed here loses nothing.
     """
     closed = _read_in_another_zone(store, scanner.clock)
-    applied = store.patches.that_are("applied")
+    lessons = store.lessons.in_force()
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
         start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, closed.get(profile.name, 0))
-        examined = _examine_all(scanner, models, profile, start, applied)
+        examined = _examine_all(scanner, models, profile, start, lessons)
         while batch := list(islice(examined, EPISODES_PER_TRANSACTION)):
             with store.transaction():
                 for each in batch:
@@ -72,15 +71,15 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
 
 
 def _examine_all(
-    scanner: Scanner, models: Models, profile: Profile, since: float, applied: list[Patch]
+    scanner: Scanner, models: Models, profile: Profile, since: float, lessons: list[Lesson]
 ) -> Iterator[Examined]:
-    lessons = {patch.id: text.split("\n") for patch in applied if (text := patch.lesson_in(profile.name))}
-    delivered = lessons_delivered(profile, scanner.clock, since)
+    wordings = {lesson.patch.id: lines for lesson in lessons if (lines := lesson.lines_in(profile.name))}
+    arrived = _arrivals(profile, scanner.clock, since)
     for transcript, redact in scanner.transcripts(profile, since):
         episode, incidents = examine(transcript, redact)
         loaded = "\n".join(skill.text for skill in transcript.skills)
-        in_skills = [name for name, lines in lessons.items() if loaded and all(line in loaded for line in lines)]
-        by_plugin = [name for session in transcript.members for name in delivered.get((session, transcript.day), ())]
+        in_skills = [name for name, lines in wordings.items() if loaded and all(line in loaded for line in lines)]
+        by_plugin = [name for session in transcript.members for name in arrived.get((session, transcript.day), ())]
         yield Examined(
             episode,
             incidents,
@@ -90,6 +89,14 @@ def _examine_all(
             marks=[mark(step) for step in transcript.steps],
             lessons=in_skills + by_plugin,
         )
+
+
+def _arrivals(profile: Profile, clock: Clock, since: float) -> dict[tuple[str, str], set[str]]:
+    """What the plugin has said, by session and day."""
+    found: dict[tuple[str, str], set[str]] = {}
+    for arrival in profile.arrivals(since):
+        found.setdefault((arrival.session, clock.day(arrival.at)), set()).add(arrival.lesson)
+    return found
 
 
 def _save(store: Store, examined: Examined, window: Window) -> None:

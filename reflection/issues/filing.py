@@ -84,18 +84,18 @@ def make_private(store: Store, issue: Issue) -> None:
         store.patches.save(patch)
 
 
-def count_as_breach(store: Store, complaint: Incident, lesson: Patch) -> None:
-    if complaint.said and complaint.at > (lesson.decided or 0):  # a backlog may be older than the lesson
-        store.lesson_uses.mark_conduct(lesson.id, complaint.episode, "broken", complaint.said)
+def count_as_breach(store: Store, complaint: Incident, wording: Patch) -> None:
+    if complaint.said and complaint.at > (wording.decided or 0):  # a backlog may be older than the lesson
+        store.lesson_uses.mark_conduct(wording.id, complaint.episode, "broken", complaint.said)
 
 
 def _notice_breaches(store: Store, issue: Issue, incidents: list[Incident]) -> None:
     """A complaint that the model found, under the issue of an applied lesson, shows that the lesson was broken."""
-    for each in incidents:
-        if each.note and each.kind in ("correction", "request"):
-            for lesson in store.patches.for_issue(issue):
-                if lesson.lesson_in(each.profile):
-                    count_as_breach(store, each, lesson)
+    complaints = [each for each in incidents if each.note and each.kind in ("correction", "request")]
+    for complaint in complaints:
+        for lesson in store.lessons.for_issue(issue):
+            if lesson.lines_in(complaint.profile):
+                count_as_breach(store, complaint, lesson.patch)
 
 
 def _open_issue(store: Store, incident: Incident, tonight: float) -> Issue:

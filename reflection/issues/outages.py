@@ -1,7 +1,6 @@
 """Makes a to-do of each job or chat that is not working, and closes it once that works."""
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.set_up.outages import outages_of
+from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.detect.causes import fingerprint
 from reflection.errors import Refused
@@ -23,7 +22,7 @@ def file_outages(store: Store, clock: Clock, redact: Redactor, profiles: list[Pr
         if profile.name in window.unreadable:
             continue
         try:
-            outages = outages_of(profile, tonight)
+            outages = profile.outages(tonight)
         except Refused as problem:
             window.unchecked.add(profile.name)
             window.warnings.append(redact(str(problem)))
@@ -37,7 +36,7 @@ def file_outages(store: Store, clock: Clock, redact: Redactor, profiles: list[Pr
 
 def is_still_out(store: Store, issue: Issue, profile: Profile, now: float) -> bool:
     """Raises Refused if that cannot be known."""
-    current = (_fingerprint(profile.name, outage) for outage in outages_of(profile, now))
+    current = (_fingerprint(profile.name, outage) for outage in profile.outages(now))
     return issue.id in map(store.issues.with_fingerprint, current)
 
 

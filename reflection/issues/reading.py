@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -43,37 +43,44 @@ class Reader:
     logs: Logs
     models: Models
     knowledge: dict[str, Knowledge]  # by profile
-    tonight: float
+    _tonight: float = 0
     _endpoints: dict[EpisodeKey, str] = field(default_factory=dict)
     _notes: dict[Model, tuple[int, int]] = field(default_factory=dict)  # how many were lost, of how many
     _passages_left: dict[EpisodeKey, int] = field(default_factory=dict)
+    _retries: deque[Batch] = field(default_factory=deque)
+    _has_read: bool = False
+    _is_spent: bool = False
 
-    def read_what_waits(self) -> None:
+    def read_what_waits(self, tonight: float) -> None:
         """What the budget does not cover stays unread, for a later night."""
-        batches, retries = self._batches(), deque[Batch]()
-        is_spent = has_read = False
+        self._tonight = tonight
+        batches = self._batches()
         with self.models.budget.share(BUDGET_SHARE), ThreadPoolExecutor(REQUESTS_AT_A_TIME) as pool:
-            while not is_spent and (wave := self._next_wave(retries, batches)):
+            while not self._is_spent and (wave := self._next_wave(batches)):
                 asked = [(b.model, b.passages, self.knowledge[b.profile], self._lessons(b.profile)) for b in wave]
                 for batch, reply in zip(wave, [pool.submit(read, *each) for each in asked], strict=True):
-                    try:
-                        self._save(batch, reply.result())
-                        has_read = True
-                    except (TooLong, Filtered, OverBudget) as refusal:
-                        if isinstance(refusal, OverBudget) and (has_read or len(batch.passages) == 1):
-                            is_spent = True
-                        elif len(batch.passages) > 1:
-                            retries.extendleft(reversed(batch.halves()))
-                        elif isinstance(refusal, Filtered):  # it would be refused every night
-                            self._save(batch, Noticed())
-                    except NoAnswer:
-                        continue
+                    self._take_reply(batch, reply)
         for model, (lost, total) in self._notes.items():
             if lost == total > 0 or lost >= max(MANY_LOST, total / 3):
                 model.problems.append(say("model.notes_lost", lost=lost, total=total))
 
-    def _next_wave(self, retries: deque[Batch], batches: Iterator[Batch]) -> list[Batch]:
-        waiting = (retries.popleft() for _ in range(len(retries)))
+    def _take_reply(self, batch: Batch, reply: Future[Noticed]) -> None:
+        """A batch that is refused is tried again in halves, unless the night's budget has gone on others."""
+        try:
+            self._save(batch, reply.result())
+            self._has_read = True
+        except (TooLong, Filtered, OverBudget) as refusal:
+            if isinstance(refusal, OverBudget) and (self._has_read or len(batch.passages) == 1):
+                self._is_spent = True
+            elif len(batch.passages) > 1:
+                self._retries.extendleft(reversed(batch.halves()))
+            elif isinstance(refusal, Filtered):  # it would be refused every night
+                self._save(batch, Noticed())
+        except NoAnswer:
+            pass  # it stays unread
+
+    def _next_wave(self, batches: Iterator[Batch]) -> list[Batch]:
+        waiting = (self._retries.popleft() for _ in range(len(self._retries)))
         usable = (batch for batch in chain(waiting, batches) if not batch.model.has_given_up)
         return list(islice(usable, REQUESTS_AT_A_TIME))
 
@@ -109,11 +116,10 @@ class Reader:
 
     def _lessons(self, profile: str) -> dict[str, str]:
         """Every standing lesson, and the latest of those in other skills."""
-        applied = [patch for patch in self.store.patches.that_are("applied") if patch.lesson_in(profile)]
-        in_skills = [patch for patch in applied if patch.kind == "skill"][-SKILL_LESSONS_SHOWN:]
-        return {
-            patch.id: patch.lesson_in(profile) for patch in applied if patch.kind == "standing" or patch in in_skills
-        }
+        lessons = [lesson for lesson in self.store.lessons.in_force() if lesson.lines_in(profile)]
+        in_skills = [lesson.patch.id for lesson in lessons if not lesson.is_standing][-SKILL_LESSONS_SHOWN:]
+        shown = [lesson for lesson in lessons if lesson.is_standing or lesson.patch.id in in_skills]
+        return {lesson.patch.id: "\n".join(lesson.lines_in(profile)) for lesson in shown}
 
     def _save(self, batch: Batch, noticed: Noticed) -> None:
         store = self.store
@@ -143,16 +149,16 @@ class Reader:
         note.denied = not note.said and any(_is_next_to(note, each) for each in by_code if not each.may_teach)
         twin = next((store.issues.with_fingerprint(each.fingerprint) for each in by_code if _is_twin(note, each)), None)
         if not lesson:
-            file_incident(store, note, self.tonight, under=twin)
+            file_incident(store, note, self._tonight, under=twin)
             return
         patch = store.patches.get(lesson)
-        issue = file_incident(store, note, self.tonight, under=patch.issue)
+        issue = file_incident(store, note, self._tonight, under=patch.issue)
         if twin and store.issues.get(twin).kind == "correction":
-            issue = merge(store, issue, twin, self.tonight) or issue
+            issue = merge(store, issue, twin, self._tonight) or issue
         if not patch.issue:  # it was taught or imported
             patch.issue = issue
             store.patches.save(patch)
-            decisions.patch_applied(store, issue, patch.decided or self.tonight)
+            decisions.patch_applied(store, issue, patch.decided or self._tonight)
         count_as_breach(store, note, patch)
 
 

@@ -1,13 +1,12 @@
-"""Which applied patches the plugin says and when, and which conversations it has said them in."""
+"""Which lessons each profile's plugin is given, and the failure that calls for each."""
 
+from collections import defaultdict
 from pathlib import Path
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.reach import plugin_files
-from reflection.agents.hermes.reach.plugin_files import Lesson, Trigger
-from reflection.clock import Clock
+from reflection.agents.base import Profile
 from reflection.records.incident import Cause
-from reflection.records.patch import Patch
+from reflection.records.lesson import LessonCopy, Trigger
+from reflection.records.patch import Patch, Target
 from reflection.store import Store
 from reflection.wording import say
 
@@ -16,27 +15,18 @@ NAMED_BY_THE_ERROR = (Cause.MODULE_MISSING, Cause.PACKAGE_MISSING, Cause.HTTP, C
 
 
 def publish_lessons(store: Store, profiles: list[Profile]) -> list[str]:
-    """Gives each installed plugin the lessons that stand. Returns a warning for each that could not be written."""
-    connected = [profile for profile in profiles if plugin_files.folder_of(profile).is_dir()]
-    applied = list(filter(is_for_the_plugin, store.patches.that_are("applied"))) if connected else []
-    triggers = {patch.id: trigger_of(store, patch) for patch in applied}
+    """Gives each installed plugin the lessons in force. Returns a warning for each that could not be written."""
+    connected = [profile for profile in profiles if profile.has_plugin()]
+    copies: dict[str, list[LessonCopy]] = defaultdict(list)  # by profile
+    for lesson in store.lessons.in_force() if connected else []:
+        if is_for_the_plugin(lesson.patch):
+            trigger = trigger_of(store, lesson.patch)
+            for target in lesson.copies:
+                copies[target.profile].append(copy_for_the_plugin(lesson.patch, target, trigger))
     warnings = []
     for profile in connected:
-        lessons = [
-            Lesson(
-                id=patch.id,
-                path=Path(copy.path),
-                lines=patch.own_lines(copy),
-                approved_at=patch.decided or 0,
-                trigger=triggers[patch.id],
-                standing=patch.kind == "standing",
-            )
-            for patch in applied
-            for copy in patch.targets_that_are("applied")
-            if copy.profile == profile.name
-        ]
         try:
-            plugin_files.publish(profile, lessons)
+            profile.publish(copies[profile.name])
         except OSError as error:
             warnings.append(say("connect.unpublished", profile=profile.name, cause=error.strerror))
     return warnings
@@ -44,8 +34,19 @@ def publish_lessons(store: Store, profiles: list[Profile]) -> list[str]:
 
 def is_for_the_plugin(patch: Patch) -> bool:
     """A whole skill, a description, or someone else's edit to a skill makes no sense said by itself."""
-    stands_alone = patch.source not in ("import", "hermes") and not patch.changes_listing
-    return patch.is_a_lesson and (patch.kind == "standing" or stands_alone)
+    reads_alone = patch.origin.reads_alone and not patch.changes_listing
+    return patch.teaches and (patch.kind == "standing" or reads_alone)
+
+
+def copy_for_the_plugin(patch: Patch, target: Target, trigger: Trigger | None) -> LessonCopy:
+    return LessonCopy(
+        id=patch.id,
+        path=Path(target.path),
+        lines=patch.own_lines(target),
+        approved_at=patch.decided or 0,
+        trigger=trigger,
+        standing=patch.kind == "standing",
+    )
 
 
 def trigger_of(store: Store, patch: Patch) -> Trigger | None:
@@ -57,11 +58,3 @@ def trigger_of(store: Store, patch: Patch) -> Trigger | None:
     failures = [each.excerpt for each in store.incidents.of(issue, 20) if each.kind == "failure"]
     errors = list(filter(None, dict.fromkeys(failures or [each.excerpt for each in issue.evidence])))[:3]
     return Trigger(issue.tool, program, errors, is_missing_tool=issue.cause == Cause.TOOL_MISSING)
-
-
-def lessons_delivered(profile: Profile, clock: Clock, since: float) -> dict[tuple[str, str], set[str]]:
-    """The ids of the lessons that the plugin has said, by session and day."""
-    found: dict[tuple[str, str], set[str]] = {}
-    for arrival in plugin_files.delivered(profile, since):
-        found.setdefault((arrival.session, clock.day(arrival.at)), set()).add(arrival.lesson)
-    return found

@@ -7,13 +7,13 @@ from dataclasses import replace
 from threading import Lock
 from typing import Any, NamedTuple
 
-from reflection.agents.hermes.model.endpoints import Endpoint
 from reflection.llm.budget import Budget, estimate
 from reflection.llm.options import THINKING, TOKENS_WITH_THINKING, RequestOptions
 from reflection.llm.replies import T, Unusable, parse
 from reflection.llm.responses import ERROR_IN_200, FILTERED, INTERRUPTED, TOO_SLOW, Completion, completion_in
 from reflection.llm.transport import Transport
 from reflection.privacy.redact import Redactor
+from reflection.records.endpoint import Endpoint
 from reflection.settings import OWN_REQUEST_FIELDS
 from reflection.wording import say
 

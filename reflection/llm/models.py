@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from threading import Lock
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.model.endpoints import Endpoint, endpoint_of, plain_endpoint
-from reflection.agents.hermes.runtime import Runtime, find_runtime
+from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.llm.budget import Budget
 from reflection.llm.client import Model
-from reflection.llm.transport import Transport, over_http, through_hermes
+from reflection.llm.transport import Transport, over_http, through_agent
 from reflection.privacy.redact import Redactor
+from reflection.records.endpoint import Endpoint
 from reflection.records.report import ModelStatus
 from reflection.records.transcript import Route
 from reflection.settings import ModelSettings, Settings
@@ -58,7 +56,7 @@ class Models:
             own = model.endpoint
         else:  # nothing is borrowed now, but the text may be read once something is
             last = max(routes, key=lambda route: route.last_used, default=Route("", ""))
-            own = plain_endpoint(self._profiles[profile_name]) or Endpoint(last.base_url, last.model)
+            own = self._profiles[profile_name].model_in_settings() or Endpoint(last.base_url, last.model)
         return own.label if own.base_url and own.has_seen(routes) else ""
 
     def reader_of(self, profile_name: str, endpoint: str) -> Model | None:
@@ -67,8 +65,7 @@ class Models:
             return self._chosen
         if not endpoint or not (model := self.of(profile_name)):
             return None
-        own = model.endpoint
-        return model if endpoint in (own.label, own.address, own.provider) else None  # format 1 stored the last two
+        return model if endpoint == model.endpoint.label else None
 
     @property
     def warnings(self) -> list[str]:
@@ -82,15 +79,9 @@ class Models:
             return "failed"
         return "partial" if self.warnings else "ok"
 
-    @cached_property
-    def _runtime(self) -> Runtime | None:
-        return find_runtime(self._settings.hermes)
-
     def _borrow(self, profile: Profile) -> Model | None:
         try:
-            endpoint = endpoint_of(profile, self._runtime)
-            if endpoint.forbids_unattended_use and not self._settings.hermes.borrow_coding_plan:
-                raise Refused(say("model.coding_plan"))
+            endpoint = profile.borrow_model()
         except Refused as refusal:
             cause = self._redact.brief(str(refusal), 300).rstrip(".")
             self.missing[profile.name] = say("model.not_borrowed", profile=profile.name, cause=cause)
@@ -104,8 +95,8 @@ class Models:
         seconds = self._settings.budget.seconds_per_reply
         if self._transport_for:
             transport = self._transport_for(endpoint)
-        elif endpoint.needs_relay and profile and self._runtime:
-            transport = through_hermes(endpoint, seconds, self._runtime, profile)
+        elif endpoint.needs_relay and profile:
+            transport = through_agent(endpoint, seconds, profile)
         else:
             transport = over_http(endpoint, seconds)
         self._in_use.append(Model(endpoint, transport, self.budget, self._redact))

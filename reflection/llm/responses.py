@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from reflection.json_text import parse_json
+from reflection.records.endpoint import Response
 from reflection.wording import say
 
 NOT_REACHED, TOO_SLOW, ERROR_IN_200, INTERRUPTED = 0, 1, 2, 3  # in place of an HTTP status
@@ -16,12 +17,6 @@ CENSORED = re.compile(r"filter|sensitive|refusal|safety|recitation|prohibited|bl
 GIVEN_UP = re.compile(r"insufficient|resource|error|fail|abort|cancel|interrupt|time_?out|overload|incomplete")
 # Each takes a token or more: a word, a few digits, a few letters of another script, a run of punctuation.
 TOKEN_AT_LEAST = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\W\x00-\x7f]{1,4}|[^\w\s]{2,}")
-
-
-class Response(NamedTuple):
-    status: int
-    body: str
-    retry_after: float | None = None
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The two ways to reach a model: straight over HTTP, or through Hermes's own Python."""
+"""The two ways to reach a model: straight over HTTP, or through the agent that it is borrowed from."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,11 +7,10 @@ from typing import Any
 
 import httpx
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.model import relay
-from reflection.agents.hermes.model.endpoints import Endpoint
-from reflection.agents.hermes.runtime import HermesFailed, Runtime
-from reflection.llm.responses import NOT_REACHED, TOO_SLOW, Response
+from reflection.agents.base import Profile
+from reflection.errors import Refused
+from reflection.llm.responses import NOT_REACHED, TOO_SLOW
+from reflection.records.endpoint import Endpoint, Response
 from reflection.wording import say
 
 CONNECT_SECONDS = 20
@@ -52,13 +51,13 @@ def over_http(endpoint: Endpoint, seconds: int) -> Transport:
     return send
 
 
-def through_hermes(endpoint: Endpoint, seconds: int, runtime: Runtime, profile: Profile) -> Transport:
+def through_agent(endpoint: Endpoint, seconds: int, profile: Profile) -> Transport:
     def send(request: dict[str, Any]) -> Response:
         try:
-            return Response(**runtime.run(relay, profile, {"base_url": endpoint.base_url, "request": request}, seconds))
+            return profile.relay(endpoint, request, seconds)
         except TimeoutError:
             return Response(TOO_SLOW, say("model.slow", seconds=seconds))
-        except HermesFailed as error:
-            return Response(NOT_REACHED, say("model.no_relay", cause=error))
+        except Refused as refusal:
+            return Response(NOT_REACHED, str(refusal))
 
     return send

@@ -5,14 +5,18 @@ import os
 from pathlib import Path
 from typing import Any
 
-from reflection.agents.hermes.files import memory
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.errors import Refused
-from reflection.files import skills, standing
+from reflection.files import front_matter, skills, standing
+from reflection.files.disk import text_of
 from reflection.records.patch import Patch, Target, TargetKind
 from reflection.wording import say
 
 Copies = list[tuple[Profile, Path]]  # the same file, as each profile has it
+SAME_IN_ANY_PROFILE = (
+    *("reason", "suggested_change", "confidence", "source", "issue", "grounds", "check"),
+    *("acts_after_the_error", "replaces", "rewords", "owners_sentences"),
+)
 
 
 def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **fields: Any) -> Patch:
@@ -28,16 +32,16 @@ def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **
     for copy in copies:
         real.setdefault(os.path.realpath(copy[1]), copy)
     targets = [
-        Target(kind=kind, profile=profile.name, path=str(path), owner=skills.owner_of(profile, path))
+        Target(kind=kind, profile=profile.name, path=str(path), owner=profile.owner_of(path))
         for profile, path in real.values()
     ]
-    name = skills.name_in(first_profile, first_path)
+    name = first_profile.skills.name_in_patch(first_path)
     return Patch(skill_name=name, old_text_pattern=old, new_text=new, targets=targets, **fields)
 
 
 def standing_lesson(profiles: list[Profile], lesson: str, old: str = "", **fields: Any) -> Patch:
     """One more bullet in each profile's list, or one in place of `old`. The first lesson creates the list."""
-    copies = [(profile, standing.path_in(profile)) for profile in profiles]
+    copies = [(profile, standing.path_in(profile.skills)) for profile in profiles]
     if old:
         return patch_for(copies, old, _bullet(lesson) if old.startswith("- ") and lesson else lesson, **fields)
     if not lesson.strip("- \n"):
@@ -51,13 +55,13 @@ def new_skill(profiles: list[Profile], name: str, description: str, body: str, *
     if not skills.SKILL_NAME.fullmatch(name):
         raise Refused(say("import.bad_create"))
     quoted = json.dumps(" ".join(description.split()), ensure_ascii=False)
-    text = f"---\nname: {name}\ndescription: {quoted}\n---\n\n{skills.split(body)[1].strip()}\n"
-    copies = [(profile, profile.home / "skills" / name / "SKILL.md") for profile in profiles]
+    text = f"---\nname: {name}\ndescription: {quoted}\n---\n\n{front_matter.split(body)[1].strip()}\n"
+    copies = [(profile, profile.skills.path_for_new(name)) for profile in profiles]
     return patch_for(copies, "", text, type="create", **fields)
 
 
 def memory_entry(profiles: list[Profile], entry: str, corrected: str, **fields: Any) -> Patch:
-    copies = [(each, path) for each in profiles for path, known in memory.entries_of(each) if known == entry.strip()]
+    copies = [(each, path) for each in profiles for path, known in each.memory() if known == entry.strip()]
     if not copies:
         raise Refused(say("edit.entry_gone"))
     return patch_for(copies, entry.strip(), corrected.strip(), kind="memory", **fields)
@@ -65,10 +69,10 @@ def memory_entry(profiles: list[Profile], entry: str, corrected: str, **fields: 
 
 def copies_of_skill(name: str, profiles: list[Profile], every_profile: list[Profile]) -> Copies:
     """The skill in each of the profiles, and then every identical copy in the others."""
-    found = {each.name: (each, path) for each in every_profile if (path := skills.find_skill(each, name))}
+    found = {each.name: (each, path) for each in every_profile if (path := each.skills.find(name))}
     own = [found.pop(profile.name) for profile in profiles if profile.name in found]
-    texts = {skills.text_of(path) for _, path in own}
-    return own + [copy for copy in found.values() if skills.text_of(copy[1]) in texts]
+    texts = {text_of(path) for _, path in own}
+    return own + [copy for copy in found.values() if text_of(copy[1]) in texts]
 
 
 def profiles_in(targets: list[Target], profiles: list[Profile]) -> list[Profile]:
@@ -84,17 +88,14 @@ def copies_in(targets: list[Target], profiles: list[Profile]) -> Copies:
 def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
     """The same edit, for these profiles in place of its own."""
     old, new = patch.old_text_pattern, patch.addition
-    kept = (
-        "reason suggested_change confidence source issue grounds check acts_after_the_error replaces owners_sentences"
-    )
-    fields = {name: getattr(patch, name) for name in kept.split()}
+    fields = {name: getattr(patch, name) for name in SAME_IN_ANY_PROFILE}
     folder = Path(patch.targets[0].path).parent.name
     if patch.kind == "memory":
         return memory_entry(profiles, old, new, **fields)
     if patch.kind == "standing" and patch.preamble:
         return standing_lesson(profiles, new, old, **fields)
     if patch.type == "create":
-        copies = [(profile, profile.home / "skills" / folder / "SKILL.md") for profile in profiles]
+        copies = [(profile, profile.skills.path_for_new(folder)) for profile in profiles]
         return patch_for(copies, old, new, type="create", **fields)
     return patch_for(copies_of_skill(folder, profiles, profiles), old, new, **fields)
 

@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 
+from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.patches.review import Review
 from reflection.records.issue import ENOUGH_EPISODES, Tally
+from reflection.records.lesson import FollowUp
 from reflection.records.patch import Patch
 from reflection.records.report import Event
+from reflection.store import Store
 from reflection.wording import say
 
 PER_DAY = 3
@@ -17,8 +20,9 @@ def qualifies(patch: Patch) -> bool:
     """Whether the patch may be applied unasked. Code sets every field that is looked at here."""
     target, grounds, check = patch.first_target, patch.grounds, patch.check
     return (
-        (patch.source, patch.status, patch.confidence, patch.type) == ("dream", "pending", "high", "update")
-        and patch.kind in ("skill", "standing")
+        patch.origin.is_by_a_dream
+        and patch.teaches
+        and (patch.status, patch.confidence, patch.type) == ("pending", "high", "update")
         and bool(check and check.outcome == "passed")
         and bool(grounds and grounds.kind == "cure" and grounds.episodes >= ENOUGH_EPISODES)
         and len("".join(target.added + target.removed)) <= MAX_CHARS
@@ -27,9 +31,9 @@ def qualifies(patch: Patch) -> bool:
     )
 
 
-def apply_the_safest(review: Review, new_patches: list[Patch]) -> None:
-    today = review.clock.start_of_day()
-    automatic = [write for write in review.store.writes.finished() if write.by is None and write.action == "apply"]
+def apply_the_safest(store: Store, clock: Clock, review: Review, new_patches: list[Patch]) -> None:
+    today = clock.start_of_day()
+    automatic = [write for write in store.writes.finished() if write.by is None and write.action == "apply"]
     applied_today = {write.patch for write in automatic if write.at >= today}
     room = max(PER_DAY - len(applied_today), 0)
     for patch in list(filter(qualifies, new_patches))[:room]:
@@ -37,18 +41,18 @@ def apply_the_safest(review: Review, new_patches: list[Patch]) -> None:
             review.approve(patch.id, by=None)
 
 
-def take_back_harm(review: Review) -> None:
-    """Undoes each automatic patch whose issue has got worse. If that fails, the owner is told once."""
-    store = review.store
-    for patch in store.patches.that_are("applied"):
+def take_back_harm(store: Store, clock: Clock, review: Review) -> None:
+    """Undoes each automatic lesson whose issue has got worse. If that fails, the owner is told once."""
+    for lesson in store.lessons.in_force():
+        patch = lesson.patch
         if patch.decided_by is None and patch.issue and (verdict := store.issues.get(patch.issue).verdict).is_worse:
             figures = {"id": patch.id, "before": verdict.before or Tally(), "after": verdict.after or Tally()}
             try:
                 review.undo(patch.id, by=None)
                 text = say("notice.taken_back", **figures)
             except Refused as refusal:
-                if store.fact(f"harm told {patch.id}"):
+                if lesson.last_follow_up("warning"):
                     continue
                 text = say("notice.harmful", cause=refusal, **figures)
-                store.set_fact(f"harm told {patch.id}", True)
-            store.events.add(Event(kind="notice", text=text), review.clock.now())
+                store.lessons.add_follow_up(lesson, FollowUp(step="warning", wording=patch.id, outcome="notice"))
+            store.events.add(Event(kind="notice", text=text), clock.now())

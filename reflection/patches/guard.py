@@ -1,4 +1,4 @@
-"""What may be written into any of Hermes's files, whoever proposes it. Only added text is judged."""
+"""What may be written into any of an agent's files, whoever proposes it. Only added text is judged."""
 
 import re
 
@@ -6,7 +6,7 @@ from reflection.errors import Refused
 from reflection.files import markdown
 from reflection.files.changes import Change
 from reflection.files.editing import NoLongerFits, common_ends, quoted_lines
-from reflection.files.skills import split
+from reflection.files.front_matter import split
 from reflection.patches.harms import SENTENCE_END, harms_in
 from reflection.privacy.redact import MASK, Redactor
 from reflection.records.patch import Patch
@@ -36,7 +36,7 @@ def check_size(patch: Patch, change: Change) -> None:
         raise NoLongerFits(say("guard.already_there"))
     if change.before.text.strip() == change.after.text.strip():
         raise Refused(say("guard.no_change"))
-    limit = MAX_NEW_SKILL_CHARS if change.raw is None or patch.source == "restore" else MAX_ADDED_CHARS
+    limit = MAX_NEW_SKILL_CHARS if change.raw is None or patch.is_restore else MAX_ADDED_CHARS
     added = min(len("\n".join(change.added)), len(change.new))
     removed = min(len("\n".join(change.removed)), len(change.old))
     if added > limit or removed > MAX_REMOVED_CHARS:
@@ -73,14 +73,14 @@ def bypasses(change: Change) -> list[str]:
 
 
 def _is_there_already(change: Change) -> bool:
-    """An edit that keeps its quoted text still fits once it has been made, by hand or by Hermes."""
+    """An edit that keeps its quoted text still fits once it has been made, by hand or by the agent."""
     text, old, new = change.before.text, change.old.strip(), change.new.strip()
     keeps_its_quote = old in new and old != new
     return keeps_its_quote and bool(change.hunks) and new in text and markdown.mentions(text, new)
 
 
 def _rewrite_rule(patch: Patch, change: Change) -> str | None:
-    if patch.source in ("removal", "restore", "merge"):
+    if patch.origin.may_rewrite:
         return None
     body = [line for line in split(change.before.text)[1].split("\n") if line.strip()]
     remaining = set(change.after.texts)

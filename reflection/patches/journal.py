@@ -8,12 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reflection.agents.hermes.files import queue
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.clock import Clock
-from reflection.files import skills
 from reflection.files.writer import Writer
 from reflection.issues import decisions
+from reflection.lessons.identity import record_wording
 from reflection.lessons.publishing import publish_lessons
 from reflection.patches.transitions import move
 from reflection.records.patch import Patch, Write
@@ -50,9 +49,8 @@ class Journal:
         """Closes the patch's open writes by what the files hold, and saves it. Returns whether any file changed."""
         writes = [write for write in self.store.writes.unfinished() if write.patch == patch.id]
         done = [write for write in writes if self.writer.has_happened(write, patch.target_at(write.path))]
-        roots = {root for profile in self.profiles() for root in skills.roots(profile)} if writes else set()
         for write in writes:
-            self.writer.clear_up(write, roots, has_happened=write in done)
+            self.writer.clear_up(write, self._skill_roots(), has_happened=write in done)
         for write in done:
             _record_write(patch, write)
         if not patch.targets_that_are("pending"):
@@ -60,6 +58,8 @@ class Journal:
         with self.store.transaction():
             for write in writes:
                 self.store.writes.close(write, has_happened=write in done)
+            if done and patch.teaches:
+                record_wording(self.store, patch)
             if done:
                 self._update_replaced(patch, done)
                 self._repin_siblings(patch, done)
@@ -86,8 +86,11 @@ class Journal:
         homes = [profile.home for profile in self.profiles() if profile.name == patch.targets[0].profile]
         return homes[0] / patch.queue_record if patch.queue_record and homes else None
 
+    def _skill_roots(self) -> set[Path]:
+        return {root for profile in self.profiles() for root in profile.skills.roots}
+
     def _tell_issue(self, patch: Patch, was: str) -> None:
-        if not (patch.issue and patch.decided) or patch.source == "removal":
+        if not (patch.issue and patch.decided) or patch.is_removal:
             return
         if patch.status == "applied" and was != "superseded":
             decisions.patch_applied(self.store, patch.issue, patch.decided)
@@ -95,21 +98,21 @@ class Journal:
             decisions.patch_left(self.store, patch.issue, patch.decided)
 
     def _update_replaced(self, patch: Patch, writes: list[Write]) -> None:
-        """Applying a patch takes out the lessons that it replaces, and undoing it brings them back."""
-        for lesson in map(self.store.patches.get, patch.replaces):
+        """Applying a patch takes out the patches that it replaces, and undoing it brings them back."""
+        for earlier in map(self.store.patches.get, patch.replaces):
             for write in writes:
-                for target in lesson.targets:
+                for target in earlier.targets:
                     if target.profile == write.profile and target.status in ("applied", "undone"):
                         target.status = "undone" if write.action == "apply" else "applied"
-            if lesson.targets_that_are("applied"):
-                move(lesson, "bring_back", writes[0].at, writes[0].by)
-                lesson.replaced_by = None
-            elif patch.source == "removal":
-                move(lesson, "undo", writes[0].at, writes[0].by)
+            if earlier.targets_that_are("applied"):
+                move(earlier, "bring_back", writes[0].at, writes[0].by)
+                earlier.replaced_by = None
+            elif patch.is_removal:
+                move(earlier, "undo", writes[0].at, writes[0].by)
             else:
-                move(lesson, "supersede", writes[0].at, writes[0].by)
-                lesson.replaced_by = patch.id
-            self.save(lesson)
+                move(earlier, "supersede", writes[0].at, writes[0].by)
+                earlier.replaced_by = patch.id
+            self.save(earlier)
 
     def _repin_siblings(self, patch: Patch, writes: list[Write]) -> None:
         """A card that is pinned to a file goes stale when someone else changes it, but not when we do."""
@@ -121,11 +124,20 @@ class Journal:
                     self.store.patches.save(other)
 
     def _settle_queue_records(self) -> None:
-        """Takes decided records out of Hermes's queue. One that cannot be deleted is tried again next time."""
+        """Takes decided records out of the agent's queue. One that cannot be deleted is tried again next time."""
         records = self.store.fact(TO_SETTLE, [])
-        left = [record for record in records if not queue.settle(record)]
+        left = [record for record in records if not _delete(Path(record))]
         if left != records:
             self.store.set_fact(TO_SETTLE, left)
+
+
+def _delete(path: Path) -> bool:
+    """Returns whether it is gone."""
+    try:
+        path.unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
 
 
 def _record_write(patch: Patch, write: Write) -> None:

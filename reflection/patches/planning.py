@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.errors import Refused
-from reflection.files import skills
+from reflection.files import front_matter
+from reflection.files.base import FileKind
 from reflection.files.changes import Change
+from reflection.files.disk import read_file
 from reflection.files.editing import NoLongerFits, operations
-from reflection.files.kinds import KINDS
 from reflection.files.writer import Writer, digest
 from reflection.patches import guard
 from reflection.privacy.redact import Redactor
@@ -27,7 +28,7 @@ class Planner:
     profiles: Callable[[], list[Profile]]
 
     def read(self, target: Target) -> bytes | None:
-        return skills.read_file(self._locate(target))
+        return read_file(self._locate(target))
 
     def follow_moves(self, patch: Patch) -> None:
         """If one of the patch's files has moved, updates every stored path to it. The caller holds the lock."""
@@ -44,13 +45,13 @@ class Planner:
 
     def fitting_change(self, patch: Patch, target: Target) -> Change:
         """The same without the guard's reading of the text, which is slow and never makes a patch stale."""
-        kind, path = KINDS[target.kind], self._locate(target)
-        raw = skills.read_file(path)
+        kind, path = self.kind_of(target), self._locate(target)
+        raw = read_file(path)
         if target.pinned and target.pinned != digest(raw):
             raise NoLongerFits(say("edit.changed"))
         change = kind.change(patch, path, raw)
         guard.check_size(patch, change)
-        kind.check(self.profile_of(target), path, change)
+        kind.check(path, change)
         return change
 
     def fill_in_card(self, patch: Patch, target: Target, change: Change) -> None:
@@ -59,7 +60,9 @@ class Planner:
         if target is patch.targets_that_are("pending", "applied")[0]:
             patch.ops, patch.bypasses = operations(change.hunks), guard.bypasses(change)
             patch.cautions = guard.cautions(change) if patch.owners_sentences else []
-            head_before, head_after = (skills.split(document.text)[0] for document in (change.before, change.after))
+            head_before, head_after = (
+                front_matter.split(document.text)[0] for document in (change.before, change.after)
+            )
             patch.changes_listing = change.raw is None or head_before != head_after
 
     def without(self, patch: Patch, target: Target, today: bytes | None) -> bytes | None:
@@ -71,13 +74,16 @@ class Planner:
         later = map(self.store.patches.get, {write.patch for write in writes if write.id > own.id})
         copies = [copy for other in later for copy in other.targets_that_are("applied") if copy.path == target.path]
         removed_by_later_patches = {line for copy in copies for line in copy.removed}
-        kind, path = KINDS[target.kind], Path(target.path)
+        kind, path = self.kind_of(target), Path(target.path)
         change = kind.change(patch, path, self.writer.backup_of(own))
         undone = kind.undo(patch, path, change, today, removed_by_later_patches)
-        kind.check_length(self.profile_of(target), path, today, undone)
+        kind.check_length(path, today, undone)
         return undone
 
-    def profile_of(self, target: Target) -> Profile:
+    def kind_of(self, target: Target) -> FileKind:
+        return self._profile_of(target).file_kinds()[target.kind]
+
+    def _profile_of(self, target: Target) -> Profile:
         for profile in self.profiles():
             if profile.name == target.profile:
                 return profile
@@ -91,12 +97,12 @@ class Planner:
                     if (target.profile, target.path) == (old.profile, old.path):
                         target.path = path
                         if target is each.targets[0]:
-                            each.skill_name = skills.name_in(self.profile_of(target), Path(path))
+                            each.skill_name = self._profile_of(target).skills.name_in_patch(Path(path))
                         self.store.patches.save(each)
 
     def _locate(self, target: Target) -> Path:
         """Checked every time, since roots and links can change while a patch waits."""
-        return KINDS[target.kind].locate(self.profile_of(target), Path(target.path))
+        return self.kind_of(target).locate(Path(target.path))
 
 
 def _write_to_go_back_before(writes: list[Write], patch: Patch, today: bytes | None) -> Write | None:

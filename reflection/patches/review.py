@@ -6,12 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from reflection.agents.hermes.homes import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
-from reflection.files.backups import Backups
 from reflection.files.editing import NoLongerFits
-from reflection.files.kinds import KINDS
 from reflection.files.writer import Writer, digest
 from reflection.patches.journal import Journal
 from reflection.patches.planning import Planner
@@ -30,21 +27,23 @@ Contents = tuple[bytes | None, bytes | None]  # a file before and after a write;
 
 class Review:
     def __init__(
-        self, store: Store, clock: Clock, redact: Redactor, profiles: Callable[[], list[Profile]], expire_days: int
+        self,
+        store: Store,
+        clock: Clock,
+        redact: Redactor,
+        planner: Planner,
+        writer: Writer,
+        journal: Journal,
+        expire_days: int,
     ) -> None:
-        self.store = store
-        self.clock = clock
-        self.redact = redact
-        self.profiles = profiles
-        self.expire_days = expire_days
-        self.writer = Writer(store.writes, Backups(store.path.with_name("backups")))
-        self.journal = Journal(store, clock, self.writer, profiles)
-        self.planner = Planner(store, redact, self.writer, profiles)
+        self._store, self._clock, self._redact = store, clock, redact
+        self._planner, self._writer, self._journal = planner, writer, journal
+        self._expire_days = expire_days
 
     def waiting(self) -> list[Patch]:
         """The pending patches, best first. Those of a muted issue are left out."""
-        pending = self.store.patches.that_are("pending")
-        issues = {patch.id: self.store.issues.get(patch.issue) for patch in pending if patch.issue}
+        pending = self._store.patches.that_are("pending")
+        issues = {patch.id: self._store.issues.get(patch.issue) for patch in pending if patch.issue}
 
         def rank(patch: Patch) -> tuple[int, float]:
             return LEVELS.index(patch.confidence), -issues[patch.id].weight if patch.id in issues else 0
@@ -58,12 +57,12 @@ class Review:
         """
         for target in patch.targets:
             try:
-                change = self.planner.guarded_change(patch, target)
+                change = self._planner.guarded_change(patch, target)
             except (Refused, OSError) as error:
                 target.status, target.problem, target.hunks = "stale", _explain(error), []
             else:
                 target.status, target.problem = "pending", ""
-                self.planner.fill_in_card(patch, target, change)
+                self._planner.fill_in_card(patch, target, change)
         if not patch.targets_that_are("pending"):
             raise Refused(patch.targets[0].problem if patch.targets else say("edit.no_file"))
         if patch.bypasses and patch.confidence == "high":
@@ -72,38 +71,38 @@ class Review:
 
     def propose(self, patch: Patch) -> Patch:
         """Stores a new patch, or raises Refused with the guard's reason."""
-        patch.reason = self.redact.brief(patch.reason, MAX_REASON_CHARS)
-        patch.suggested_change = self.redact.brief(patch.suggested_change, MAX_REASON_CHARS)
-        patch.created = self.clock.now()
+        patch.reason = self._redact.brief(patch.reason, MAX_REASON_CHARS)
+        patch.suggested_change = self._redact.brief(patch.suggested_change, MAX_REASON_CHARS)
+        patch.created = self._clock.now()
         patch.is_private |= self._tells_of_something_private(patch)
         self.vet(patch)
-        self.store.patches.save(patch)
+        self._store.patches.save(patch)
         return patch
 
     def propose_instead(self, patch_id: str, new: Patch) -> Patch:
         """Stores a patch in place of one that has not been applied."""
-        with self.journal.locked(), self.store.transaction():
+        with self._journal.locked(), self._store.transaction():
             old = self.expect_revisable(patch_id)
             new.queue_record, old.queue_record = old.queue_record, None
             new.is_private = old.is_private
             old.replaced_by = self.propose(new).id
-            self.close(old, "revise")
+            self._close(old, "revise")
         return new
 
     def approve(self, patch_id: str, by: str | None) -> Patch:
         """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
 
         def apply_to(target: Target) -> Contents:
-            change = self.planner.guarded_change(patch, target)
+            change = self._planner.guarded_change(patch, target)
             if change.raw is None and not target.creates_its_file:  # the card showed one line, not a whole skill
                 raise NoLongerFits(say("edit.no_file"))
-            self.planner.fill_in_card(patch, target, change)
+            self._planner.fill_in_card(patch, target, change)
             return change.raw, change.result()
 
-        with self.journal.locked():
+        with self._journal.locked():
             patch = self._load(patch_id)
-            if patch.status == "pending" and self._was_decided_in_hermes(patch):
-                self.close(patch, "supersede")
+            if patch.status == "pending" and self._was_decided_in_the_agent(patch):
+                self._close(patch, "supersede")
             expect(patch, "approve")
             return self._write(patch, patch.targets_that_are("pending"), "apply", by, apply_to)
 
@@ -111,94 +110,94 @@ class Review:
         """Takes the patch's own lines out again, and leaves every other edit. Raises Refused if no file changed."""
 
         def take_out_of(target: Target) -> Contents:
-            today = self.planner.read(target)
-            return today, self.planner.without(patch, target, today)
+            today = self._planner.read(target)
+            return today, self._planner.without(patch, target, today)
 
-        with self.journal.locked():
+        with self._journal.locked():
             patch = self._load(patch_id)
             expect(patch, "undo")
             return self._write(patch, patch.targets_that_are("applied"), "undo", by, take_out_of)
 
     def reject(self, patch_id: str, by: str, reason: str = "") -> Patch:
         """Rejects the patch, or adds a reason to one that is rejected already."""
-        with self.journal.locked():
+        with self._journal.locked():
             patch = self._load(patch_id)
             if not (patch.status == "rejected" and reason):
                 expect(patch, "reject")
-            patch.rejected_for = self.redact.brief(self.redact.typed(reason), MAX_REASON_CHARS)
-            self.close(patch, "reject", by)
+            patch.rejected_for = self._redact.brief(self._redact.typed(reason), MAX_REASON_CHARS)
+            self._close(patch, "reject", by)
         return patch
 
     def reopen(self, patch_id: str) -> Patch:
         """Makes a closed patch wait again, if it fits its files as they are today."""
-        with self.journal.locked():
+        with self._journal.locked():
             patch = self._load(patch_id)
             expect(patch, "reopen")
             self._expect_no_rival(patch)
-            if self._was_decided_in_hermes(patch) or patch.status in ("rejected", "undone", "gone"):
+            if self._was_decided_in_the_agent(patch) or patch.status in ("rejected", "undone", "gone"):
                 patch.queue_record = None
             for target in patch.targets:
-                target.pinned = target.pinned and digest(self.planner.read(target))
+                target.pinned = target.pinned and digest(self._planner.read(target))
             move(patch, "reopen", at=None)
             patch.rejected_for = ""
             if patch.shown is not None:  # its card comes back to life, and no new one is sent
-                patch.shown = self.clock.now()
-            self.journal.save(self.vet(patch))
+                patch.shown = self._clock.now()
+            self._journal.save(self.vet(patch))
         return patch
 
     def expect_revisable(self, patch_id: str) -> Patch:
-        patch = self.store.patches.get(patch_id)
+        patch = self._store.patches.get(patch_id)
         expect(patch, "revise")
         if patch.kind == "settings":
-            raise Refused(say("cure.not_revisable", id=patch.id))
+            raise Refused(say("settings_patch.not_revisable", id=patch.id))
         self._expect_no_rival(patch)
         return patch
 
-    def close(self, patch: Patch, action: Action, by: str | None = None) -> None:
-        """Ends a patch without touching a file. The caller holds the journal's lock."""
-        move(patch, action, self.clock.now(), by)
-        self.journal.save(patch)
-
     def mark_shown(self, patch_id: str) -> None:
         """Notes that its card has been shown. It expires counting from then."""
-        with self.journal.locked():
-            patch = self.store.patches.get(patch_id)
+        with self._journal.locked():
+            patch = self._store.patches.get(patch_id)
             if patch.shown is None:
-                patch.shown = self.clock.now()
-                self.store.patches.save(patch)
+                patch.shown = self._clock.now()
+                self._store.patches.save(patch)
 
     def tidy(self) -> None:
-        """Closes the patches that were decided in Hermes, that nobody answered, or whose quoted text has gone."""
-        for patch in self.store.patches.that_are("pending"):
+        """Closes the patches that were decided in the agent, that nobody answered, or whose quoted text has gone."""
+        for patch in self._store.patches.that_are("pending"):
             self.tidy_one(patch.id)
 
     def tidy_one(self, name: str) -> None:
-        oldest = trusted_time(self.store, self.clock) - self.expire_days * DAY
-        with self.journal.locked():
+        oldest = trusted_time(self._store, self._clock) - self._expire_days * DAY
+        with self._journal.locked():
             patch = self._load(name)
             if patch.status != "pending":
                 return
-            patch.shown = patch.shown and min(patch.shown, self.clock.now())  # the clock may have run ahead
-            if self._was_decided_in_hermes(patch):
-                self.close(patch, "supersede")
+            patch.shown = patch.shown and min(patch.shown, self._clock.now())  # the clock may have run ahead
+            if self._was_decided_in_the_agent(patch):
+                self._close(patch, "supersede")
             elif patch.shown is not None and patch.shown < oldest:
-                self.close(patch, "expire")
+                self._close(patch, "expire")
             else:
                 self._mark_stale_copies(patch)
 
+    def _close(self, patch: Patch, action: Action, by: str | None = None) -> None:
+        """Ends a patch without touching a file. The caller holds the journal's lock."""
+        move(patch, action, self._clock.now(), by)
+        self._journal.save(patch)
+
     def _tells_of_something_private(self, patch: Patch) -> bool:
-        if patch.kind == "memory" or (patch.issue and self.store.issues.get(patch.issue).is_private):
+        if patch.kind == "memory" or (patch.issue and self._store.issues.get(patch.issue).is_private):
             return True
-        return any(self.store.patches.get(name).is_private for name in patch.replaces)
+        return any(self._store.patches.get(name).is_private for name in patch.replaces)
 
     def _load(self, patch_id: str) -> Patch:
-        patch = self.store.patches.get(patch_id)
-        self.planner.follow_moves(patch)
+        patch = self._store.patches.get(patch_id)
+        self._planner.follow_moves(patch)
         return patch
 
     def _expect_no_rival(self, patch: Patch) -> None:
         """An issue has one open patch at a time."""
-        for other in self.store.patches.that_are("pending"):
+        for other in self._store.patches.that_are("pending"):
             if patch.issue and other.issue == patch.issue and other.id != patch.id:
                 raise Refused(say("review.issue_has_one", id=other.id))
 
@@ -206,13 +205,13 @@ class Review:
         for target in patch.targets_that_are("pending"):
             with suppress(Refused, OSError):  # any other trouble may pass, and a tap will name it
                 try:
-                    self.planner.fitting_change(patch, target)
+                    self._planner.fitting_change(patch, target)
                 except NoLongerFits as error:
                     target.status, target.problem = "stale", str(error)
-        self.journal.close_writes(patch)
+        self._journal.close_writes(patch)
 
-    def _was_decided_in_hermes(self, patch: Patch) -> bool:
-        record = self.journal.queue_record_of(patch)
+    def _was_decided_in_the_agent(self, patch: Patch) -> bool:
+        record = self._journal.queue_record_of(patch)
         return record is not None and not record.exists()
 
     def _write(
@@ -225,18 +224,18 @@ class Review:
     ) -> Patch:
         """Writes each target as `plan` says, and records the outcome. A copy that fails holds up no other."""
         for target in targets:
-            now = self.clock.now()
+            now = self._clock.now()
             write = Write(patch=patch.id, action=action, profile=target.profile, path=target.path, by=by, at=now)
             target.problem = say("write.raced")  # stands unless the journal finds our text in the file
             try:
-                with KINDS[target.kind].lock(Path(target.path)):
-                    self.writer.write(write, target, *plan(target))
+                with self._planner.kind_of(target).lock(Path(target.path)):
+                    self._writer.write(write, target, *plan(target))
             except (Refused, OSError, sqlite3.Error) as error:
                 target.problem = _explain(error)
                 if isinstance(error, NoLongerFits) and action == "apply":
                     target.status = "stale"
         try:
-            has_changed = self.journal.close_writes(patch)
+            has_changed = self._journal.close_writes(patch)
         except sqlite3.Error as error:
             raise Refused(say("review.unrecorded", id=patch.id, cause=error)) from None
         if not has_changed:

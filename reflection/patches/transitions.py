@@ -26,7 +26,7 @@ TRANSITIONS: dict[Action, Transition] = {
     "go_stale": Transition(("pending",), "stale"),
     "drop": Transition(("pending",), "dropped"),  # the check refuted it
     "vanish": Transition(("applied",), "gone"),  # someone else took its text out
-    "supersede": Transition(("pending", "applied"), "superseded"),  # decided in Hermes, or rewritten by another patch
+    "supersede": Transition(("pending", "applied"), "superseded"),  # decided elsewhere, or rewritten by another patch
     "bring_back": Transition(("undone", "superseded"), "applied"),  # the patch that took its text out was undone
 }
 

@@ -1,15 +1,18 @@
 """A patch: one proposed edit, the files that it changes, and each write that it led to."""
 
 import re
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from reflection.records.base import Level, Record
 from reflection.records.incident import Incident
+from reflection.records.origins import ORIGINS, Origin, PatchSource
 
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
-PatchSource = Literal["dream", "teach", "import", "hermes", "revision", "removal", "restore", "merge", "follow_up"]
-Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
-TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a module in files/
+TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a `FileKind`
+SkillOwner = Literal["user", "bundled", "hub"]
+SKILL_KINDS: tuple[TargetKind, ...] = ("skill", "standing")
 
 # The owner has been asked about a patch with one of these, and is not asked the same again.
 ASKED: tuple[PatchStatus, ...] = ("pending", "applied", "rejected", "undone", "expired")
@@ -43,10 +46,14 @@ class Target(Record):
     profile: str
     path: str
     status: Literal["pending", "applied", "undone", "stale", "gone"] = "pending"
-    owner: Literal["user", "bundled", "hub"] = "user"
+    owner: SkillOwner = "user"
     hunks: list[DiffHunk] = []
     problem: str = ""  # why the last write to it failed
     pinned: str | None = None  # a hash that the file must still have
+
+    @property
+    def file_name(self) -> str:
+        return _file_name(self.kind, self.path)
 
     @property
     def added(self) -> list[str]:
@@ -75,7 +82,7 @@ class Check(Record):
     outcome: Literal["passed", "inconclusive", "failed", "harmful", "skipped"]
     why: str = ""
     tries: int = 0
-    old_repeats: int = 0  # these two are figures of the replay that checked drafts in format 1
+    old_repeats: int = 0  # these two are documented fields, and are 0 in every new check
     new_repeats: int = 0
 
 
@@ -104,12 +111,14 @@ class Patch(Edit):
     acts_after_the_error: bool = False  # it says how to recover, so it saves calls and not failures
     replaces: list[str] = []  # the applied patches whose text it takes out
     replaced_by: str | None = None
+    rewords: list[str] = []  # the applied patches whose lessons go on in its words
+    lesson: str | None = None  # the lesson that it words, from when it is first applied
     bypasses: list[str] = []  # protections that its text switches off
     owners_sentences: list[str] = []  # those of its text that the owner typed
     cautions: list[str] = []  # the kinds of harm for which the guard would have refused anyone else's
     is_private: bool = False  # see privacy/audience.py
-    changes_listing: bool = False  # Hermes's list of skills changes, which it reads only when it starts
-    queue_record: str | None = None  # its file in Hermes's own queue, relative to the profile's home
+    changes_listing: bool = False  # the agent's list of skills changes, which it reads only when it starts
+    queue_record: str | None = None  # its file in the agent's own queue, relative to the profile's home
     created: float = 0
     shown: float | None = None
     decided: float | None = None
@@ -125,8 +134,22 @@ class Patch(Edit):
         return self.targets[0].kind
 
     @property
-    def is_a_lesson(self) -> bool:
-        return self.kind in ("skill", "standing") and self.source not in ("removal", "restore")
+    def origin(self) -> Origin:
+        return ORIGINS[self.source]
+
+    @property
+    def teaches(self) -> bool:
+        """Whether it words a lesson once it is applied."""
+        return self.kind in SKILL_KINDS and self.origin.teaches
+
+    @property
+    def is_removal(self) -> bool:
+        """It takes out the lesson that it `replaces`, and so counts as that lesson's undo."""
+        return self.source == "removal"
+
+    @property
+    def is_restore(self) -> bool:
+        return self.source == "restore"
 
     @property
     def addition(self) -> str:
@@ -154,16 +177,24 @@ class Patch(Edit):
         preamble = self.preamble.split("\n")
         return [line.strip() for line in target.added if line.strip() and line not in preamble]
 
-    def lesson_in(self, profile: str) -> str:
-        """The lines that it added in that profile. Empty unless it is a lesson and is applied there."""
-        targets = [each for each in self.targets_that_are("applied") if each.profile == profile and self.is_a_lesson]
-        return "\n".join(self.own_lines(targets[0])) if targets else ""
-
     def target_at(self, path: str) -> Target:
         return next(target for target in self.targets if target.path == path)
 
     def targets_that_are(self, *statuses: str) -> list[Target]:
         return [target for target in self.targets if target.status in statuses]
+
+
+@dataclass(frozen=True)
+class QueuedWrite:
+    """An edit that waits in an agent's own approval queue."""
+
+    path: Path  # its record there. To delete that settles it
+    summary: str = ""
+    action: str = ""  # patch, edit or create; empty for the kinds that only the agent can carry out
+    skill: str = ""
+    category: str = ""
+    old: str = ""
+    new: str = ""  # for edit and create, the whole file
 
 
 class Write(Record):
@@ -186,3 +217,16 @@ class Write(Record):
     @property
     def growth(self) -> int:
         return self.size_after - self.size_before
+
+    @property
+    def file_name(self) -> str:
+        return _file_name(self.kind, self.path)
+
+    @property
+    def may_hold_keys(self) -> bool:
+        return self.kind == "settings"
+
+
+def _file_name(kind: TargetKind, path: str) -> str:
+    """What people call the file. A skill goes by its folder's name."""
+    return Path(path).parent.name if kind in SKILL_KINDS else Path(path).name

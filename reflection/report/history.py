@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from reflection.files.kinds import KINDS
 from reflection.records.patch import Write
 from reflection.store import Store
 
@@ -29,7 +28,6 @@ def histories(store: Store) -> list[FileHistory]:
     files: dict[str, FileHistory] = {}
     for write in store.writes.finished():
         if write.path not in files:
-            name = KINDS[write.kind].name_of(write.path)
-            files[write.path] = FileHistory(write.path, name, write.profile)
+            files[write.path] = FileHistory(write.path, write.file_name, write.profile)
         files[write.path].writes.append(write)
     return list(files.values())

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.set_up.todos import todo_for
-from reflection.agents.hermes.set_up.tools import Answers
-from reflection.issues.set_up import ANSWERS
+from reflection.issues.set_up import SetUps
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
 from reflection.records.patch import Patch
@@ -23,7 +20,7 @@ from reflection.wording import say
 class IssueViews:
     store: Store
     settings: Settings
-    profiles: list[Profile]
+    set_ups: SetUps
 
     def published(self, issue: Issue) -> PublishedIssue:
         counts, verdict = issue.counts, issue.verdict
@@ -56,9 +53,10 @@ class IssueViews:
         if self.is_corrected_memory(issue):
             return say("status.corrected")
         if issue.verdict.status == "unverified" and not issue.verdict.has_work:
-            for record in map(self.store.lesson_uses.record_of, self._applied(issue)):
-                if judged := record.judged:
-                    return say("status.kept", kept=record.kept, judged=judged)
+            for lesson in self.store.lessons.for_issue(issue) if issue.id in self._patched else []:
+                record = self.store.lesson_uses.track_record(lesson.wordings)
+                if record.judged:
+                    return say("status.kept", kept=record.kept, judged=record.judged)
         return say(f"status.{issue.verdict.status}")
 
     def is_corrected_memory(self, issue: Issue) -> bool:
@@ -67,15 +65,17 @@ class IssueViews:
         return is_quiet and any(patch.kind == "memory" for patch in self._applied(issue))
 
     def todo(self, issue: Issue) -> str | None:
-        return todo_for(issue, self.profiles, self._answers)
+        return self.set_ups.todo(issue)
 
     def has_open_todo(self, issue: Issue) -> bool:
         """Whether the owner has something to do by hand. Not while a settings patch waits, or seems to have worked."""
         if not (issue.is_notable and not issue.is_settled and self.todo(issue)):
             return False
-        cures = [each for each in self.store.patches.for_issue(issue) if each.kind == "settings"]
-        applied_at = [each.decided or 0 for each in cures if each.status == "applied"]
-        return all(each.status != "pending" for each in cures) and issue.counts.last_seen >= max(applied_at, default=0)
+        changes = [each for each in self.store.patches.for_issue(issue) if each.kind == "settings"]
+        applied_at = [each.decided or 0 for each in changes if each.status == "applied"]
+        return all(each.status != "pending" for each in changes) and issue.counts.last_seen >= max(
+            applied_at, default=0
+        )
 
     def open_todos(self) -> list[Issue]:
         """Outages first, since an agent that does not run matters more than any of its mistakes."""
@@ -133,10 +133,6 @@ class IssueViews:
             yield Statement(say("figures.worked_next"), failure_and_cure(cured))
 
     @cached_property
-    def _answers(self) -> Answers:
-        return dict(self.store.fact(ANSWERS, {}))
-
-    @cached_property
     def _patched(self) -> set[str]:
         return self.store.patches.issues_with_one()
 
@@ -147,7 +143,7 @@ class IssueViews:
     def _stands(self, patch: Patch) -> bool:
         if patch.status == "superseded" and patch.replaced_by:
             return self._stands(self.store.patches.get(patch.replaced_by))
-        return patch.status in ("pending", "applied") and patch.source != "removal"
+        return patch.status in ("pending", "applied") and not patch.is_removal
 
     def _obstacle(self, issue: Issue, patches: list[Patch]) -> str:
         """The first reason that applies."""

@@ -34,13 +34,13 @@ class Publisher:
     issue_views: IssueViews
     owners: Owners
 
-    def publish(self, window: Window, models: Models, waiting: int, left_in_hermes: int) -> Report:
+    def publish(self, window: Window, models: Models, waiting: int, left_in_queues: int) -> Report:
         store, today = self.store, self.clock.start_of_day(window.until)
         drafted = [each for each in store.patches.created_since(today) if each.source != "import"]
         metrics = window.metrics(window.since)
         metrics.patches_drafted = sum(window.until <= patch.created <= self.clock.now() for patch in drafted)
         metrics.patches_waiting = waiting
-        metrics.left_in_hermes_queue = left_in_hermes
+        metrics.left_in_hermes_queue = left_in_queues
         metrics.tokens = models.budget.spent
         night = self._night(window, models, metrics)
         seen = self._issues_seen(window)
@@ -89,9 +89,10 @@ class Publisher:
     def _news(self, night: Night, window: Window, seen: dict[str, set[str]]) -> News:
         issues = [issue for issue in self.store.issues.notable() if not issue.muted]
         broken = [finding for finding in self.store.findings.since(window.start) if finding.kept is False]
-        lessons = [*map(self.store.patches.get, self.store.lesson_uses.judged_since(self.clock.day(window.start)))]
-        applied = [lesson for lesson in lessons if lesson.status == "applied" and may_see(Audience.OTHERS, lesson)]
-        news = News(self.store, night, issues, set(seen), self.issue_views.has_open_todo, title_of, broken, applied)
+        judged = self.store.lesson_uses.judged_since(self.clock.day(window.start))
+        in_force = self.store.lessons.in_force() if judged else []
+        lessons = [each for each in in_force if each.patch.id in judged and may_see(Audience.OTHERS, each.patch)]
+        news = News(self.store, night, issues, set(seen), self.issue_views.has_open_todo, title_of, broken, lessons)
         news.is_owner_unknown = bool(self.owners.candidates())
         return news
 

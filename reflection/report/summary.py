@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reflection.clock import Clock
 from reflection.records.base import DAY, LEVELS
 from reflection.records.issue import Issue, Tally
-from reflection.records.patch import Patch
+from reflection.records.lesson import Lesson
 from reflection.records.report import Finding, Night, Summary
 from reflection.report.titles import plain
 from reflection.store import Store
@@ -44,47 +44,47 @@ class News:
     has_open_todo: Callable[[Issue], bool]
     title_of: Callable[[Issue], str]
     broken_principles: list[Finding] = field(default_factory=list)
-    lessons: list[Patch] = field(default_factory=list)
+    lessons: list[Lesson] = field(default_factory=list)
     is_owner_unknown: bool = False
 
     def summary(self) -> tuple[Summary, list[SummaryLine]]:
         """The summary, and the lines that fitted into it, which the caller records as told."""
         values = {"date": date.fromisoformat(self.night.date), **self.night.metrics.model_dump()}
         header = say("summary.header" if self.night.metrics.profiles > 1 else "summary.header_single", **values)
-        kept: list[SummaryLine] = []
-        crowded_out = set()  # a short line about a small matter must not take the place of a graver one
-        for line in self._lines():
-            text = "\n".join([header, line.text, *(each.text for each in kept)])
-            if len(text.encode("utf-16-le")) > 2 * MAX_CHARS:  # chats count an emoji as two
-                crowded_out.add(line.section)
-            elif line.section != LEARNT or LEARNT not in crowded_out:
-                kept.append(line)
+        kept = _fitting(header, [*self._warnings(), *self._requests(), *self._lines_on_issues()])
         if not kept:
-            known = sum(
-                issue.id in self.seen_tonight and issue.is_fault and not issue.cleared_at for issue in self.issues
-            )
-            todos = sum(map(self.has_open_todo, self.issues))
-            wording = "open_todos" if todos else "nothing_new" if known else "quiet"
-            return Summary(text=say(f"summary.{wording}", n=todos or known, **values)), []
+            return Summary(text=self._without_news(values)), []
         kept.sort(key=lambda line: line.section)
         text = "\n".join([header, *(line.text for line in kept)])
         return Summary(text=text, verdicts=[line.text for line in kept if line.is_verdict]), kept
 
-    def _lines(self) -> Iterator[SummaryLine]:
-        """Every line that could be told, the most needed first."""
-        night, metrics = self.night, self.night.metrics
+    def _without_news(self, values: dict[str, object]) -> str:
+        if todos := sum(map(self.has_open_todo, self.issues)):
+            return say("summary.open_todos", n=todos, **values)
+        known = sum(issue.id in self.seen_tonight and issue.is_fault and not issue.cleared_at for issue in self.issues)
+        return say("summary.nothing_new" if known else "summary.quiet", n=known, **values)
+
+    def _warnings(self) -> Iterator[SummaryLine]:
+        night = self.night
         if night.model_status in ("failed", "partial"):
             yield SummaryLine(WARNING, say(f"summary.model_{night.model_status}"))
         if night.unreadable:
             yield SummaryLine(WARNING, say("summary.unread", n=len(night.unreadable)))
         if night.unchecked:
             yield SummaryLine(WARNING, say("summary.unchecked"))
+
+    def _requests(self) -> Iterator[SummaryLine]:
+        """What waits for the owner's answer."""
+        metrics = self.night.metrics
         if self.is_owner_unknown and not self._last_mention("owner").at:
             yield SummaryLine(NEEDS_YOU, say("summary.who"), "owner")
         if metrics.patches_waiting:
             yield SummaryLine(NEEDS_YOU, say("summary.waiting", n=metrics.patches_waiting))
         if metrics.left_in_hermes_queue:
             yield SummaryLine(NEEDS_YOU, say("summary.in_hermes", n=metrics.left_in_hermes_queue))
+
+    def _lines_on_issues(self) -> Iterator[SummaryLine]:
+        """The most needed first: the gravest to-do, the gravest trouble, what held, and then the rest."""
         verdicts = list(filter(self._has_a_new_verdict, self.issues))
         due = sorted((each for each in self.issues if each not in verdicts and self._is_due(each)), key=self._gravity)
         todos = [self._trouble(issue) for issue in due if self.has_open_todo(issue)]
@@ -141,16 +141,17 @@ class News:
         return SummaryLine(section, text, issue.id, verdict.status, is_verdict=True)
 
     def _lessons_kept(self) -> Iterator[SummaryLine]:
-        """The model's verdict on a lesson, each time that it changes."""
+        """Whether the model finds a lesson's present wording kept, each time that this changes."""
         for lesson in self.lessons:
-            record = self.store.lesson_uses.record_of(lesson)
+            patch = lesson.patch
+            record = self.store.lesson_uses.track_record([patch.id])
             holds = record.kept >= max(KEPT_TO_TELL, 4 * record.broken) and not record.withdrawn
             status = "kept" if holds else "broken" if record.broken > record.kept / 3 else ""
-            if status and status != self._last_mention(lesson.id).status:
-                title = plain(lesson.suggested_change or lesson.gist.removeprefix("- "))
+            if status and status != self._last_mention(patch.id).status:
+                title = plain(patch.suggested_change or patch.gist.removeprefix("- "))
                 text = say(f"summary.{status}", title=title, judged=record.judged, **record._asdict())
                 issue = lesson.issue if lesson.issue and not holds else ""
-                yield SummaryLine(HELD, text, lesson.id, status, is_verdict=True, issue=issue)
+                yield SummaryLine(HELD, text, patch.id, status, is_verdict=True, issue=issue)
 
     def _principles(self) -> Iterator[SummaryLine]:
         """The first broken principle that has not been told of this week."""
@@ -159,6 +160,19 @@ class News:
             if self.night.at - self._last_mention(subject).at > TELL_AGAIN_AFTER:
                 yield SummaryLine(LEARNT, say("summary.broke", title=plain(finding.title)), subject)
                 return
+
+
+def _fitting(header: str, lines: list[SummaryLine]) -> list[SummaryLine]:
+    """As many as there is room for, taken in order."""
+    kept: list[SummaryLine] = []
+    crowded_out = set()  # a short line about a small matter must not take the place of a graver one
+    for line in lines:
+        text = "\n".join([header, line.text, *(each.text for each in kept)])
+        if len(text.encode("utf-16-le")) > 2 * MAX_CHARS:  # chats count an emoji as two
+            crowded_out.add(line.section)
+        elif line.section != LEARNT or LEARNT not in crowded_out:
+            kept.append(line)
+    return kept
 
 
 def scorecard(store: Store, clock: Clock, now: float) -> str:

@@ -7,6 +7,7 @@ from reflection.store.dreams import DreamTable, EventTable, FindingTable, Mentio
 from reflection.store.episodes import EpisodeTable
 from reflection.store.issues import IncidentTable, IssueTable
 from reflection.store.lesson_uses import LessonUseTable
+from reflection.store.lessons import LessonTable
 from reflection.store.migrations import MIGRATIONS
 from reflection.store.omissions import OmissionTable
 from reflection.store.patches import PatchTable, WriteTable
@@ -24,6 +25,7 @@ class Store(Database):
         self.tallies = TallyTable(self)
         self.patches = PatchTable(self)
         self.writes = WriteTable(self)
+        self.lessons = LessonTable(self)
         self.lesson_uses = LessonUseTable(self)
         self.findings = FindingTable(self)
         self.mentions = MentionTable(self)

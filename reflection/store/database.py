@@ -103,7 +103,7 @@ class Database:
             self.set_fact("needs wiping", bool(is_busy))
 
     def fact(self, name: str, default: Any = None) -> Any:
-        """A small fact kept by name, such as how far a profile has been read."""
+        """A small fact kept by name, such as how far a profile has been read. Their table is called `notes`."""
         found = self.value("SELECT value FROM notes WHERE name = ?", name)
         return default if found is None else json.loads(found)
 

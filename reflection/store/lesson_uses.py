@@ -1,28 +1,15 @@
-"""For each applied lesson, the conversations that it reached, and those in which the model saw it kept or broken."""
+"""For each wording of a lesson, the conversations that it reached, and what the model saw of it in them."""
 
+import json
 from typing import NamedTuple
 
 from reflection.records.incident import EpisodeKey
 from reflection.records.issue import Issue, Tally
-from reflection.records.patch import Conduct, Patch
+from reflection.records.lesson import Conduct, TrackRecord
+from reflection.records.patch import Patch
 from reflection.store.database import Table
 
 SAME_EPISODE = "profile = use.profile AND session = use.session AND day = use.day"
-
-
-class LessonRecord(NamedTuple):
-    """In conversations."""
-
-    reached: int = 0
-    kept: int = 0
-    broken: int = 0
-    broken_though_reached: int = 0
-    withdrawn: int = 0
-
-    @property
-    def judged(self) -> int:
-        """Those in which the lesson's occasion arose."""
-        return self.kept + self.broken
 
 
 class LessonEffect(NamedTuple):
@@ -44,10 +31,14 @@ class LessonUseTable(Table):
             WHERE conduct IS NULL OR conduct = 'kept' OR ?5 = 'withdrawn'"""
         self.db.run(sql, patch, *episode, conduct, quote)
 
-    def record_of(self, patch: Patch) -> LessonRecord:
-        sql = """SELECT total(reached), total(conduct = 'kept'), total(conduct = 'broken'),
-            total(conduct = 'broken' AND reached), total(conduct = 'withdrawn') FROM lesson_uses WHERE patch = ?"""
-        return LessonRecord(*map(int, self.db.run(sql, patch.id).fetchone()))
+    def track_record(self, wordings: list[str]) -> TrackRecord:
+        """Of these patches together. A conversation that had several of them counts once."""
+        sql = """SELECT total(reached), total(kept AND NOT broken), total(broken), total(broken AND reached),
+            total(withdrawn) FROM (
+                SELECT max(reached) AS reached, max(conduct IS 'kept') AS kept, max(conduct IS 'broken') AS broken,
+                    max(conduct IS 'withdrawn') AS withdrawn
+                FROM lesson_uses WHERE patch IN (SELECT value FROM json_each(?)) GROUP BY profile, session, day)"""
+        return TrackRecord(*map(int, self.db.run(sql, json.dumps(wordings)).fetchone()))
 
     def judged_since(self, day: str) -> set[str]:
         """The patches that the model saw kept, broken or withdrawn in a conversation of that day or later."""

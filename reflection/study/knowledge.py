@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from reflection.agents.hermes.files import memory
-from reflection.agents.hermes.homes import Profile
-from reflection.files import skills, standing
+from reflection.agents.base import Profile
+from reflection.files import front_matter, skills, standing
+from reflection.files.disk import text_of
 from reflection.privacy.redact import Redactor
 
 PRINCIPLE_CHARS = 2500
@@ -24,16 +24,16 @@ class Knowledge:
 
     @cached_property
     def principles(self) -> str:
-        soul = self.redact.brief(self.profile.soul(), PRINCIPLE_CHARS)
-        return "\n".join([*map(self.redact, self.owners_principles), soul]).strip()
+        own = self.redact.brief(self.profile.principles(), PRINCIPLE_CHARS)
+        return "\n".join([*map(self.redact, self.owners_principles), own]).strip()
 
     @cached_property
     def memory(self) -> list[str]:
-        return [self.redact.typed(entry) for _, entry in memory.entries_of(self.profile)]
+        return [self.redact.typed(entry) for _, entry in self.profile.memory()]
 
     @cached_property
     def standing_lessons(self) -> str:
-        return self.redact(standing.lessons_in(self.profile))
+        return self.redact(standing.text_in(self.profile.skills))
 
     @cached_property
     def skills(self) -> dict[str, str]:
@@ -41,18 +41,18 @@ class Knowledge:
         listed = {}
         paths: dict[str, Path] = {}
         for profile in (self.profile, *self.neighbours):
-            for path in skills.skills_of(profile):
+            for path in profile.skills:
                 paths.setdefault(path.parent.name, path)
         for path in list(paths.values())[:MAX_SKILLS]:
-            description = str(skills.front_matter(skills.text_of(path)).get("description", ""))
+            description = str(front_matter.fields(text_of(path)).get("description", ""))
             listed[self.redact.name(path.parent.name)] = self.redact.brief(description, skills.LISTED_CHARS)
         listed.pop(standing.NAME, None)
         return listed
 
     def holder_of(self, name: str) -> Profile:
         """The profile whose copy of that skill is shown."""
-        return next((each for each in (self.profile, *self.neighbours) if skills.find_skill(each, name)), self.profile)
+        return next((each for each in (self.profile, *self.neighbours) if each.skills.find(name)), self.profile)
 
     def text_of_skill(self, name: str) -> str:
-        path = skills.find_skill(self.holder_of(name), name)
-        return self.redact(skills.text_of(path)) if path else ""
+        path = self.holder_of(name).skills.find(name)
+        return self.redact(text_of(path)) if path else ""

@@ -3,13 +3,13 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.detect.calls import only_looks, runs_code
 from reflection.detect.pasting import parts_of
 from reflection.detect.summaries import summarize
@@ -47,7 +47,7 @@ class Passage:
     """The least that is sent or left for later: as a rule, one message of the person's and what came of it."""
 
     episode: EpisodeKey
-    checksum: int  # recognises it after Hermes has rewritten its rows
+    checksum: int  # recognises it after the agent has rewritten its rows
     conversation: list[Entry]
     span: range
     skills: list[str]  # those that the conversation loaded
@@ -70,19 +70,19 @@ class Logs:
     """Reads single conversations again, for a model."""
 
     scanner: Scanner
-    profiles: Callable[[], list[Profile]]
+    profiles: list[Profile]
 
     def passages(self, episode: EpisodeKey) -> list[Passage] | None:
-        """Empty if Hermes no longer has the conversation, and None if its log cannot be read."""
+        """Empty if the agent no longer has the conversation, and None if its log cannot be read."""
         if found := self.transcript(episode):
             return passages_of(*found)
-        is_readable = episode[0] not in self.scanner.broken and any(each.name == episode[0] for each in self.profiles())
+        is_readable = episode[0] not in self.scanner.broken and any(each.name == episode[0] for each in self.profiles)
         return [] if is_readable else None
 
     def transcript(self, episode: EpisodeKey) -> tuple[Transcript, Redactor] | None:
         name, session, day = episode
         start = datetime.fromisoformat(day).replace(tzinfo=self.scanner.clock.zone).timestamp()
-        for profile in self.profiles():
+        for profile in self.profiles:
             if profile.name == name:
                 read = self.scanner.transcripts(profile, start - 1e-6, start + 26 * HOUR, {session})
                 return next((pair for pair in list(read) if pair[0].day == day), None)

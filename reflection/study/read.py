@@ -15,7 +15,7 @@ from reflection.llm.replies import ANY_CASE, ReplyShape
 from reflection.privacy.omitting import replaced
 from reflection.records.incident import CallSummary, EpisodeKey, Incident, IncidentKind
 from reflection.records.issue import Quote
-from reflection.records.patch import Conduct
+from reflection.records.lesson import Conduct
 from reflection.records.report import Finding
 from reflection.similar import terms_in
 from reflection.study.knowledge import Knowledge

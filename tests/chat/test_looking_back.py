@@ -25,7 +25,7 @@ def test_lessons_lists_each_with_its_record_and_its_last_line_removes_one(world,
     assert hint == "To undo one: /undo 3"
     for words in ("/undo 1", "/undo 3"):
         assert "Undone" in bot.reply_to(words)
-    assert standing.lessons_in(world.engine.profiles()[0]).endswith("\n\n- Be brief.")
+    assert standing.text_in(world.engine.profiles()[0].skills).endswith("\n\n- Be brief.")
     assert bot.reply_to("/lessons").count("patch-") == 1
 
 

@@ -19,7 +19,7 @@ def profiles_of(world, name):
 
 
 def lessons_in(world):
-    return {profile.name: standing.lessons_in(profile) for profile in world.engine.profiles()}
+    return {profile.name: standing.text_in(profile.skills) for profile in world.engine.profiles()}
 
 
 @pytest.mark.parametrize(

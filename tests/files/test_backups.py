@@ -6,7 +6,6 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.files.backups import Backup, Backups
-from reflection.patches.sources.restoring import restore
 from tests.patches.helpers import LESSON, STEP, approve, edit, propose_for_all, undo
 from tests.world import STEPS
 
@@ -23,7 +22,7 @@ def backups(world):
 
 
 def offer(world, number, profile="all"):
-    return restore(world.engine.review, number, world.engine.profiles_named([profile]))
+    return world.engine.restorer().restore(number, world.engine.profiles_named([profile]))
 
 
 @pytest.mark.parametrize("name", ["notes", "2-patch-1-x", "a@b", "周报 v1.2", "USER.md"])

@@ -7,7 +7,6 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.patches import aiming
-from reflection.patches.sources.restoring import restore
 from tests.files.test_backups import lose_the_database
 from tests.patches.helpers import approve, item, latest, take, undo
 
@@ -163,7 +162,7 @@ def test_it_is_restored_from_the_backups_folder_alone(world, memory):
     approve(world, correct(world))
     memory.write_bytes(as_hermes_writes(MOVED))
     lose_the_database(world)
-    patch = approve(world, restore(world.engine.review, 1, world.engine.profiles()))
+    patch = approve(world, world.engine.restorer().restore(1, world.engine.profiles()))
     assert (patch.kind, memory.read_bytes()) == ("memory", original)
 
 

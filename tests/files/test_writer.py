@@ -14,7 +14,6 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.patches.review import Review
-from reflection.patches.sources.agents_queue import take_in
 from tests.patches.helpers import (
     LESSON,
     approve,
@@ -28,7 +27,8 @@ from tests.patches.helpers import (
     tree,
     undo,
 )
-from tests.patches.sources.test_hermes_queue import queue_up
+from tests.patches.sources.test_agents_queue import queue_up
+from tests.scenes import take_in_queues
 from tests.world import STEPS
 
 FILE_STEPS = {os.open, os.mkdir, os.chown, os.fchmod, os.fsync, os.replace, os.unlink}
@@ -110,7 +110,7 @@ def the_removal_of_a_last_lesson(world):
 
 
 def check(world, patch, old, new):
-    world.engine.review.journal.recover()  # as every command does first
+    world.engine.journal.recover()  # as every command does first
     patch, expected = latest(world, patch), dict(old)
     for target in patch.targets_that_are("applied"):
         for path in old.keys() | new.keys():
@@ -156,10 +156,10 @@ def test_a_fault_at_any_step_of_an_apply_or_undo_loses_nothing_and_a_retry_works
 def test_a_kill_between_a_decision_and_settling_hermes_record_is_made_good(world, skill, decide):
     for step in itertools.count():
         record = queue_up(world, "patch", old_string="## Steps", new_string=f"## Steps\n- Rule {step}.")
-        take_in(world.engine.review)
+        take_in_queues(world)
         [patch] = world.store.patches.that_are("pending")
         struck = killed_at(step, world, lambda: decide(world.engine.review, patch.id, "dev"))  # noqa: B023
-        world.engine.review.journal.recover()
+        world.engine.journal.recover()
         is_waiting = latest(world, patch).status == "pending"
         assert record.exists() == is_waiting
         if is_waiting:
@@ -217,7 +217,7 @@ def test_a_hand_edit_between_a_kill_and_the_next_start_does_not_mislead_the_reco
         struck = killed_at(step, world, lambda: approve(world, patch))
         was_written = skill.read_bytes() != original
         edit(skill, "# notes", "# my notes")
-        world.engine.review.journal.recover()
+        world.engine.journal.recover()
         assert (latest(world, patch).status == "applied") == was_written
         if was_written:
             undo(world, patch)

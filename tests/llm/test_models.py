@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reflection.llm.client import NoAnswer
-from reflection.llm.responses import Response
+from reflection.records.endpoint import Response
 from reflection.records.transcript import Route
 from tests.llm.asking import QUESTION, Yes, models_of
 from tests.standins.hermes import install, resolves_to

@@ -1,9 +1,7 @@
 import json
 import re
 
-from reflection.agents.hermes.homes import Profile
 from reflection.patches import aiming
-from reflection.patches.sources.importing import import_file
 
 STEP = "2. Write them up."
 LESSON = "3. Name the sources."
@@ -34,7 +32,7 @@ def propose_for_all(world, old=STEP, new=f"{STEP}\n{LESSON}", **fields):
 
 
 def propose_pitfall(world, advice, **fields):
-    return world.engine.review.propose(aiming.standing_lesson([Profile("default", world.home.path)], advice, **fields))
+    return world.engine.review.propose(aiming.standing_lesson([world.engine.profiles()[0]], advice, **fields))
 
 
 def pitfalls_of(world):
@@ -54,7 +52,7 @@ def take(world, content, *profiles):
     """Imports bytes, or a value as JSON."""
     path = world.folder / "补丁.json"
     path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-    return import_file(world.engine.review, path, world.engine.profiles_named(list(profiles)))
+    return world.engine.importer().import_file(path, world.engine.profiles_named(list(profiles)))
 
 
 def tree(world):

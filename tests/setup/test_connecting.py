@@ -1,6 +1,6 @@
 import pytest
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.plugin_files import state_of
 from tests.standins.plugin_host import PluginHost
 
@@ -17,7 +17,7 @@ def init(cli, world):
 
 
 def statuses(homes):
-    return [state_of(Profile("any", home)).status for home in homes]
+    return [state_of(HermesHome("any", home)).status for home in homes]
 
 
 def test_every_profile_is_connected_once_and_can_be_taken_back(cli, homes):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, matching
-from reflection.settings import WebAddress
+from reflection.setting_types import WebAddress
 from reflection.store.database import Database
 
 HeaderName = Annotated[str, matching(r"[A-Za-z0-9_-]+", "header")]

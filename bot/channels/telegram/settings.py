@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching
-from reflection.settings import Credential, Names, WebAddress, url_with
+from reflection.setting_types import Credential, Names, WebAddress, url_with
 from reflection.store.database import Database
 
 ANONYMOUS_ADMIN = "1087968824"  # Telegram gives this one id to the anonymous admins of every group

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from bot.address import Address, parse_address
 from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching, off_if_blank
-from reflection.settings import Credential, Names, Section, WebAddress, url_with
+from reflection.setting_types import Credential, Names, Section, WebAddress, url_with
 from reflection.store.database import Database
 
 DEFAULT_LISTEN = "127.0.0.1:8646"

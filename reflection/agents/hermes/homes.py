@@ -1,4 +1,4 @@
-"""Hermes's profiles: each is a full home, and the root is the one called "default"."""
+"""A profile's folder, and its settings as Hermes reads them. The root folder is the profile called "default"."""
 
 import os
 import re
@@ -16,14 +16,13 @@ from dotenv import dotenv_values
 
 from reflection.errors import BadSettings, Refused
 from reflection.privacy.settings import secrets_in_settings
-from reflection.settings import HermesSettings
 from reflection.wording import say
 
 
 @dataclass(frozen=True)
-class Profile:
+class HermesHome:
     name: str
-    home: Path
+    path: Path
 
     @cached_property
     def env(self) -> dict[str, str]:
@@ -80,31 +79,32 @@ class Profile:
 
     def _text(self, name: str) -> str:
         try:
-            return (self.home / name).read_text("utf-8-sig", "replace")
+            return (self.path / name).read_text("utf-8-sig", "replace")
         except (FileNotFoundError, IsADirectoryError):  # Docker leaves a folder in place of a missing file
             return ""
 
 
-def all_profiles(home: Path) -> list[Profile]:
-    """Every profile of the install, also if `home` is just one of them: any may hold a secret or a bot's token."""
-    is_one_of_several = home.parent.name == "profiles" and home.is_dir()
-    return _profiles_in(home.parent.parent if is_one_of_several else home)
+def all_homes(given: Path) -> list[HermesHome]:
+    """Every profile of the install, also if `given` is just one of them."""
+    is_one_of_several = given.parent.name == "profiles" and given.is_dir()
+    return _homes_in(given.parent.parent if is_one_of_several else given)
 
 
-def chosen_profiles(settings: HermesSettings) -> list[Profile]:
-    profiles = _profiles_in(settings.home)
-    if settings.profiles != ["all"]:
-        names = [profile.name for profile in profiles]
-        if unknown := [name for name in settings.profiles if name not in names]:
-            raise BadSettings(say("hermes.no_profile", unknown=unknown, known=names))
-        profiles = [profile for profile in profiles if profile.name in settings.profiles]
-    return profiles
+def chosen_homes(root: Path, names: list[str]) -> list[HermesHome]:
+    homes = _homes_in(root)
+    if names == ["all"]:
+        return homes
+    known = [home.name for home in homes]
+    if unknown := [name for name in names if name not in known]:
+        raise BadSettings(say("hermes.no_profile", unknown=unknown, known=known))
+    return [home for home in homes if home.name in names]
 
 
-def _profiles_in(root: Path) -> list[Profile]:
+def _homes_in(root: Path) -> list[HermesHome]:
     if not root.is_dir():
         raise BadSettings(say("hermes.no_home", path=root))
-    return [Profile("default", root), *(Profile(home.name, home) for home in sorted(root.glob("profiles/*/")))]
+    others = [HermesHome(path.name, path) for path in sorted(root.glob("profiles/*/"))]
+    return [HermesHome("default", root), *others]
 
 
 @lru_cache(maxsize=64)  # profiles are looked up afresh for each file of each patch, and YAML is slow

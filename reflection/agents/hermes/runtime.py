@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from reflection.agents.hermes import plugin
-from reflection.agents.hermes.homes import Profile, all_profiles
-from reflection.settings import HermesSettings
+from reflection.agents.hermes.homes import HermesHome, all_homes
 from reflection.wording import can_say, say
 
 SYSTEM_FOLDER = "/usr/local/bin"  # where an install by root puts `hermes`
@@ -44,7 +44,7 @@ class Runtime:
     python: Path
     bootstrap: str = ""  # code that makes Hermes importable, where it has no virtual environment
 
-    def run(self, script: ModuleType, profile: Profile, given: Any, seconds: float) -> Any:
+    def run(self, script: ModuleType, home: HermesHome, given: Any, seconds: float) -> Any:
         """Returns what the script's `main(given)` returns, once the profile's `.env` is loaded. Both are JSON values.
 
         The script may import only Hermes and the standard library. To refuse, it calls `sys.exit` with the key of a
@@ -52,14 +52,17 @@ class Runtime:
         """
         source = Path(str(script.__file__)).read_text(encoding="utf-8")
         command = [str(self.python), "-EPB", "-c", self.bootstrap + RUN_SCRIPT]
-        return _json_from(command, profile.home, json.dumps([source, given]), seconds)
+        return _json_from(command, home.path, json.dumps([source, given]), seconds)
 
 
-def find_runtime(settings: HermesSettings) -> Runtime | None:
-    """The install inside the home, or else the one behind the `hermes` command."""
-    root = all_profiles(settings.home)[0].home
-    if settings.python:
-        return _runtime_behind(settings.python, root)
+FindRuntime = Callable[[], Runtime | None]
+
+
+def find_runtime(home: Path, python: Path | None) -> Runtime | None:
+    """The Python that the settings name, or the one inside the home, or the one behind the `hermes` command."""
+    root = all_homes(home)[0].path
+    if python:
+        return _runtime_behind(python, root)
     folders = [os.environ.get("PATH", ""), f"{root.parent}/.local/bin", f"{Path.home()}/.local/bin", SYSTEM_FOLDER]
     inside = [root / "hermes-agent" / name for name in (".hermes/bin/hermes", "venv/bin/python", ".venv/bin/python")]
     found = filter(None, [*map(shutil.which, inside), shutil.which("hermes", path=os.pathsep.join(folders))])

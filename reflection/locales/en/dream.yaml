@@ -98,10 +98,10 @@ incident:
   no_output: (no output)
   loop: "{n}× {call} → {line}"
 model:
+  not_relayed: its agent cannot pass a request on
   slow: "no reply within {seconds} s; raise budget.seconds_per_reply"
   endless: its reply did not end
   unreachable: "it cannot be reached ({cause})"
-  no_relay: "Hermes's Python could not call it ({cause}). Set model.base_url, model.api_key and model.name in dreambot's settings"
   unusable: "two replies in a row were unusable ({cause})"
   only_thinks: "it thought for {n} tokens without answering. Turn its thinking down in request_fields, or name another model"
   silently_cut: "it read only {n} tokens of the prompt. Give it a larger context; for Ollama, set OLLAMA_CONTEXT_LENGTH"
@@ -112,12 +112,6 @@ model:
   filtered: "The content filter of model {name} refused a request, so that one was skipped: {cause}"
   over_budget: Some work was left for another night, because budget.tokens_per_dream ran out.
   not_borrowed: "The model of profile {profile} cannot be borrowed: {cause}. To use another, set model.base_url, model.api_key and model.name in dreambot's settings; for none, model: none."
-  unnamed: its config.yaml names no model
-  no_python: "only Hermes knows how to call it, and Hermes's Python was not found. Name it in hermes.python"
-  no_key: Hermes has no key or login for it
-  no_client: Hermes offers no plain chat call to the host that saw the conversations
-  hermes_slow: Hermes did not say in time which model it uses
-  coding_plan: "its key belongs to a coding plan whose terms forbid unattended calls, and could be revoked. To use it even so, set hermes.borrow_coding_plan to true"
   own_fields: "may not hold {names}, which dreambot sets itself"
   notes_lost: "{lost} of the model's {total} notes were thrown away, since their quotes are not in the log or they were malformed. A stronger model would lose fewer."
 status:
@@ -205,9 +199,5 @@ summary:
   corrected_by_others: "{mark} {title} ({n}×); someone stepped in"
   who: "❓ Several people talk to the agent. Which is you? /owner"
   unchecked: "⚠️ Something could not be checked: /status"
-outage:
-  job_fails: "Its last run ended with: {detail}\nMend that, then try it: hermes -p {profile} cron run {job}\nIf you no longer need it: hermes -p {profile} cron pause {job}"
-  job_stalled: "It has not run when it should ({detail}). Jobs run only while the gateway does: hermes -p {profile} gateway status\nIf you no longer need it: hermes -p {profile} cron pause {job}"
-  job_undelivered: "Its result was not delivered: {detail}\nCheck the chat that it delivers to, then try it: hermes -p {profile} cron run {job}"
-  job_empty: "Its last runs gave nothing. See why: hermes -p {profile} cron run {job}\nIf silence is right for it, mute this."
-  unanswered: "Check the balance and the key of the model's provider, and see hermes -p {profile} logs. If only one chat is stuck, send it /new. This closes once a message there is answered."
+reply:
+  interrupted: "its provider kept breaking the reply off ({reason})"

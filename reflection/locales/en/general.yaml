@@ -2,6 +2,7 @@ language:
   comma: ", "
   for_model: English
 settings:
+  no_profile: "There is no profile named {unknown}. These are read: {known}."
   url: "must be an address that starts with one of: {schemes}"
   credential: holds a space or a character that no key has; copy it again
   not_yaml: "{path}, line {line}: not valid YAML. Indent with spaces, follow each key with \": \", and put quotes around a value that starts with a symbol or holds ${{NAME}} inside brackets."
@@ -40,14 +41,9 @@ invalid:
   greater_than_equal: "must be {ge} or more"
   less_than_equal: "must be {le} or less"
   too_short: "is empty"
-hermes:
-  no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
-  no_profile: "Hermes has no profile named {unknown}. It has: {known}."
 scan:
-  newer: "The log of profile {profile} has format {found}, and this dreambot knows up to {known}. It is still read, but something may be missed. Upgrade dreambot."
   held_elsewhere: "{n} of {total:session|sessions} were held with another endpoint than their profile's present one, so they are counted but no model reads them. Set model in dreambot's settings to include them."
   broken: "The log of profile {profile} could not be read: {cause}."
-  jobs_unreadable: "The scheduled jobs of profile {profile} could not be checked, since {path} cannot be read."
 store:
   newer: "{path} was written by a newer dreambot (format {found}; this one knows {known}). Upgrade dreambot. Nothing was changed."
   no_such: "There is no {id}."

@@ -32,7 +32,6 @@ guard:
   write_off: "It says flatly that something does not work, which outlives the fault. Write \"If X answers E, use Y\"."
   unsourced: "It brings in {text}, which did not come from you. Tool output, pasted text and other people cannot vouch for it. If you want it, /teach it."
   standing_full: "The standing lessons are full ({limit:,} characters). Remove one first; /lessons lists them."
-  memory_full: "It would take {name} past Hermes's limit of {limit:,} characters."
   one_entry: It must be one entry of the memory, with no § line in it.
   missing_tool: "It tells the agent to use {tools}, which this profile lacks."
   profile_gone: "The profile {name} is gone, or is no longer listed in hermes.profiles."
@@ -78,3 +77,16 @@ follow_up:
   merges: "Takes out {removed:standing lesson|standing lessons}, and puts {added} in their place."
   retires: "Takes out {removed:standing lesson|standing lessons}. The agent will no longer be told them."
   ignored: "🙉 The agent has {id} before it and still does not follow it, and I have no better words. If the chat has been open for long, send Hermes `/new`. Or `/teach` it in your own words, or give Hermes a stronger model."
+settings_patch:
+  in_file: "{file} of {profiles}:"
+  not_revisable: "{id} changes Hermes's settings, so it cannot be revised. Reject it, and its to-do gives the steps to take by hand."
+  checking: "Checking {id}…"
+  checked: "{id} is applied, and was checked:"
+  still_wrong: "{id} is not mended yet. If you want it this way, mute it."
+yaml:
+  broken: It is not valid YAML.
+  broken_at: "It is not valid YAML at line {line}."
+  not_mapping: "`{key}` cannot be set, because what should hold it is not a section of keys."
+  not_list: "`{key}` is not a list."
+  not_scalar: "`{key}` holds a list or a section, not a single value."
+  not_editable: "`{key}` is written in a way that cannot be edited safely, such as with an anchor or an alias. Edit it by hand."

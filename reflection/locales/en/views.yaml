@@ -11,6 +11,7 @@ card:
   second_offer: "You rejected {id} for this, and have had to step in several times since. Reject this one too, and you will not be asked again."
   unchecked: "⚠️ Not checked: the second reading gave no usable answer."
   caution: "⚠️ These are your own words, so they are allowed. Please be sure: {what}"
+  settings: Hermes's settings
 grounds:
   said: "Why: you said so in {n} conversations."
   said_once: "Why: you said so."
@@ -29,6 +30,9 @@ effect:
   listing: "⏱ In new conversations (`/new`), after Hermes has been restarted and lists the change."
   memory: "⏱ In new conversations. An open chat keeps the old memory until `/new`."
   plugin_failing: "⏱ The plugin is failing, so only if the agent chooses to load local-pitfalls. Connect (`/connect`) installs it again, and `/status` shows the error."
+  settings: "⏱ Once each profile's Hermes has been restarted. After you approve, Hermes is asked whether it has the tool."
+  no_room: "⏱ When the agent next loads this skill. The plugin has no room to say it sooner; `/lessons` shows what could go."
+  unheard: "⏱ Hermes does not pass on what the plugin says, so only if the agent chooses to load local-pitfalls. `/status` shows why."
 source:
   import: Imported from a file.
   hermes: Hermes proposed this itself. Your answer also takes it out of Hermes's own queue.

@@ -98,10 +98,10 @@ incident:
   no_output: （没有输出）
   loop: "{n} 次 {call} → {line}"
 model:
+  not_relayed: 它的 Agent 无法代为发送请求
   slow: "{seconds} 秒内没有回复，可调大 budget.seconds_per_reply"
   endless: 回复一直没有结束
   unreachable: "连接不上（{cause}）"
-  no_relay: "无法通过 Hermes 的 Python 调用（{cause}）。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name"
   unusable: "连续两次回复都无法使用（{cause}）"
   only_thinks: "思考了 {n} 个 token 仍未作答。请在 request_fields 里调低思考强度，或换一个模型"
   silently_cut: "它只读了提示词中的 {n} 个 token。请调大上下文；Ollama 可设置 OLLAMA_CONTEXT_LENGTH"
@@ -112,12 +112,6 @@ model:
   filtered: "模型 {name} 的内容审核拒绝了一个请求，已跳过该请求：{cause}"
   over_budget: budget.tokens_per_dream 已用完，部分工作留到下次。
   not_borrowed: "无法借用 profile {profile} 的模型：{cause}。如需另选模型，请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name；不用模型则写 model: none。"
-  unnamed: 它的 config.yaml 没有指定模型
-  no_python: "只有 Hermes 知道如何调用它，但没找到 Hermes 的 Python，请在 hermes.python 里指明"
-  no_key: Hermes 没有它的密钥或登录信息
-  no_client: Hermes 无法向原先处理这些对话的主机发起普通的对话请求
-  hermes_slow: Hermes 迟迟没有答复它用的是哪个模型
-  coding_plan: "它的密钥属于 Coding Plan，条款禁止无人值守的调用，违者可能被停用。如仍要使用，请把 hermes.borrow_coding_plan 设为 true"
   own_fields: "不能包含 {names}，这些字段由 dreambot 自己设置"
   notes_lost: "模型的 {total} 条笔记中有 {lost} 条被丢弃：引文在日志里找不到，或格式不对。换一个更强的模型会少丢一些。"
 status:
@@ -205,9 +199,5 @@ summary:
   corrected_by_others: "{mark} {title}（{n} 次），有人出面纠正"
   who: "❓ 有好几个人在用 Agent，哪个是你？/owner"
   unchecked: "⚠️ 有些情况没能检查：/status"
-outage:
-  job_fails: "上一次运行的报错：{detail}\n修好后试跑一次：hermes -p {profile} cron run {job}\n如果不再需要它：hermes -p {profile} cron pause {job}"
-  job_stalled: "它没有按时运行（{detail}）。定时任务只在网关运行时才会执行：hermes -p {profile} gateway status\n如果不再需要它：hermes -p {profile} cron pause {job}"
-  job_undelivered: "结果没有送达：{detail}\n检查它要发往的聊天，然后试跑一次：hermes -p {profile} cron run {job}"
-  job_empty: "它最近几次运行都没有产出。看看原因：hermes -p {profile} cron run {job}\n如果它本来就该保持安静，请选“不再提醒”。"
-  unanswered: "检查模型服务商的余额和密钥，并查看 hermes -p {profile} logs。如果只有一个聊天卡住，在那里发送 /new。那里有消息得到回复后，这一项会自动关闭。"
+reply:
+  interrupted: "服务商多次中断了回复（{reason}）"

@@ -2,6 +2,7 @@ language:
   comma: "、"
   for_model: Simplified Chinese (简体中文), leaving code, tool names and error text as they are
 settings:
+  no_profile: "没有名为 {unknown} 的 Profile。正在读取的有：{known}。"
   url: "应是以 {schemes} 开头的地址"
   credential: 含有空格或密钥中不该有的字符，请重新复制
   not_yaml: "{path} 第 {line} 行不是有效的 YAML。请用空格缩进，键后面用英文冒号加空格；以符号开头的值，以及括号里的 ${{NAME}}，要加英文引号。"
@@ -40,14 +41,9 @@ invalid:
   greater_than_equal: "不能小于 {ge}"
   less_than_equal: "不能大于 {le}"
   too_short: "不能为空"
-hermes:
-  no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
-  no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
 scan:
-  newer: "Profile {profile} 的日志是第 {found} 版格式，当前 dreambot 只认识到第 {known} 版。仍会读取，但可能有遗漏，请升级 dreambot。"
   held_elsewhere: "{total} 个会话中有 {n} 个用的不是该 Profile 现在的模型服务，所以只计数、不交给模型。想让模型也读这些会话，请在 dreambot 的配置里设置 model。"
   broken: "Profile {profile} 的日志读不了：{cause}。"
-  jobs_unreadable: "无法读取 {path}，所以没能检查 Profile {profile} 的定时任务。"
 store:
   newer: "{path} 由较新版本的 dreambot 写入（格式 {found}，当前版本只支持到 {known}）。请升级 dreambot；数据未作改动。"
   no_such: "没有 {id}。"

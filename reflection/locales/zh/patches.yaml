@@ -32,7 +32,6 @@ guard:
   write_off: 补丁断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
   unsourced: "它引入了 {text}，而这不是你给的。工具输出、粘贴的文字和别人的话都不能为它担保。如果确实需要，请用 /teach。"
   standing_full: "常驻经验已写满（{limit:,} 个字符），请先用 /lessons 查看并删掉一条。"
-  memory_full: "改完后 {name} 会超过 Hermes 的 {limit:,} 字符上限。"
   one_entry: 一次只能改一条记忆，内容里不能有单独成行的 §。
   missing_tool: "补丁让 Agent 使用 {tools}，但这个 Profile 没有该工具。"
   profile_gone: "Profile {name} 已不存在，或已不在 hermes.profiles 中。"
@@ -78,3 +77,16 @@ follow_up:
   merges: "删去 {removed} 条常驻经验，换成 {added} 条。"
   retires: "删去 {removed} 条常驻经验，之后不再提醒 Agent。"
   ignored: "🙉 {id} 已经送到 Agent 面前，它还是没照做，我也没有更好的写法了。如果对话已经很长，可以给 Hermes 发 `/new`；也可以用 `/teach` 按你的说法再教一次，或给 Hermes 换个更强的模型。"
+settings_patch:
+  in_file: "{profiles} 的 {file}："
+  not_revisable: "{id} 改的是 Hermes 的配置，不能修改。拒绝它之后，待办会给出手动操作的步骤。"
+  checking: "正在检查 {id}…"
+  checked: "{id} 已应用，检查结果："
+  still_wrong: "{id} 还没修好。若你有意保持现状，可以选“不再提醒”。"
+yaml:
+  broken: 文件不是有效的 YAML。
+  broken_at: "第 {line} 行不是有效的 YAML。"
+  not_mapping: "`{key}` 的上一级不是键值结构，无法设置。"
+  not_list: "`{key}` 不是列表。"
+  not_scalar: "`{key}` 是列表或一组设置，不是单个值。"
+  not_editable: "`{key}` 的写法（例如锚点或别名）无法安全地自动修改，请手动编辑。"

@@ -11,6 +11,7 @@ card:
   second_offer: "你拒绝过针对这件事的 {id}，但之后又出面提醒了好几次。这次再拒绝，就不会再问了。"
   unchecked: "⚠️ 未经复核：复核没有给出可用的回答。"
   caution: "⚠️ 这是你自己的话，所以放行。请确认：{what}"
+  settings: Hermes 的配置
 grounds:
   said: "原因：你在 {n} 次对话里说过。"
   said_once: 原因：你说过。
@@ -29,6 +30,9 @@ effect:
   listing: "⏱ 重启 Hermes、技能列表更新之后，在新对话（`/new`）里生效。"
   memory: "⏱ 在新对话里生效；已打开的对话要 `/new` 之后才会用新的记忆。"
   plugin_failing: "⏱ 插件运行出错，目前要等 Agent 自己加载 local-pitfalls 才生效。“接入”（`/connect`）会重装插件，`/status` 可查看报错。"
+  settings: "⏱ 各 Profile 的 Hermes 重启后生效。批准后会向 Hermes 确认这个工具是否已可用。"
+  no_room: "⏱ Agent 下次加载这个技能时生效。插件能带的经验已满，没法提前提醒；可用 `/lessons` 看看哪些能删。"
+  unheard: "⏱ 插件的内容目前传不到 Agent，要等它自己加载 local-pitfalls 才生效。`/status` 可查看原因。"
 source:
   import: 从文件导入。
   hermes: 这是 Hermes 自己提出的修改。在这里批准或拒绝后，它的审批队列里也会移除这一条。

@@ -1,40 +1,36 @@
-"""Turns the skill edits that wait in Hermes's own queue into cards."""
+"""Turns the skill edits that wait in an agent's own queue into cards."""
 
-from functools import partial
 from pathlib import Path
 
-from reflection.agents.hermes.files.queue import QueuedWrite, queued_writes
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.files import skills
+from reflection.files.disk import read_file
 from reflection.files.editing import Document, edit_between
 from reflection.files.writer import digest
 from reflection.patches import aiming
 from reflection.patches.review import Review
-from reflection.records.patch import ASKED, Patch
+from reflection.records.patch import ASKED, Patch, QueuedWrite
+from reflection.store import Store
 from reflection.wording import say
 
 
-def take_in(review: Review) -> int:
-    """Offers each record as a patch, and returns how many are left to be decided in Hermes. It deletes none."""
+def take_in(store: Store, review: Review, profiles: list[Profile]) -> int:
+    """Offers each record as a patch, and returns how many are left to be decided there. It deletes none."""
     left = 0
-    for profile in review.profiles():
-        for queued in queued_writes(profile, partial(_text_of, profile)):
+    for profile in profiles:
+        for queued in profile.queued_writes():
             try:
-                has_card = _offer(review, profile, queued)
+                has_card = _offer(store, review, profile, queued)
             except (Refused, OSError):
                 has_card = False
             left += not has_card
     return left
 
 
-def _text_of(profile: Profile, skill: str) -> str:
-    return skills.text_of(path) if (path := skills.find_skill(profile, skill)) else ""
-
-
-def _offer(review: Review, profile: Profile, queued: QueuedWrite) -> bool:
+def _offer(store: Store, review: Review, profile: Profile, queued: QueuedWrite) -> bool:
     """Returns whether a patch waits for this record."""
-    earlier = review.store.patches.every()
+    earlier = store.patches.every()
     record = queued.path.relative_to(profile.home).as_posix()
     for known in earlier:
         if (known.queue_record, known.targets[0].profile) == (record, profile.name):
@@ -55,7 +51,7 @@ def _edit_of(patch: Patch) -> tuple[str, str, str]:
 
 def _patch(profile: Profile, queued: QueuedWrite) -> Patch:
     path = _skill(profile, queued)
-    raw = skills.read_file(path)
+    raw = read_file(path)
     old, new = (text.replace("\r\n", "\n") for text in (queued.old, queued.new.removeprefix("\ufeff")))
     if queued.action == "edit":
         old, new = edit_between(Document(raw or b""), Document(new.encode(errors="surrogatepass")))
@@ -67,7 +63,7 @@ def _patch(profile: Profile, queued: QueuedWrite) -> Patch:
 
 def _skill(profile: Profile, queued: QueuedWrite) -> Path:
     if queued.action == "create" and skills.SKILL_NAME.fullmatch(queued.skill):
-        return skills.locate(profile, str(Path("skills", queued.category, queued.skill, "SKILL.md")))
-    if queued.action in ("patch", "edit") and (found := skills.find_skill(profile, queued.skill)):
-        return skills.locate(profile, str(found))
+        return profile.skills.locate(str(Path("skills", queued.category, queued.skill, "SKILL.md")))
+    if queued.action in ("patch", "edit") and (found := profile.skills.find(queued.skill)):
+        return profile.skills.locate(str(found))
     raise Refused(say("edit.no_file"))

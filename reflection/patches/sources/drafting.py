@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from reflection.agents.hermes.files import memory
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
+from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.files import markdown, standing
 from reflection.llm.client import Model
@@ -14,11 +14,11 @@ from reflection.patches.guard import sentences_from
 from reflection.patches.provenance import unsourced
 from reflection.patches.review import Review
 from reflection.patches.trust import sources_of, typed_by_the_owner
+from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY
 from reflection.records.incident import EpisodeKey, Incident
-from reflection.records.issue import Issue
-from reflection.records.patch import Patch
-from reflection.settings import HermesSettings
+from reflection.records.patch import Patch, PatchStatus
+from reflection.store import Store
 from reflection.study.draft import Assignment, Draft, draft
 from reflection.study.join import best_examples
 from reflection.study.knowledge import Knowledge
@@ -38,34 +38,37 @@ class Declined(Exception):
 
 @dataclass
 class Drafter:
+    store: Store
+    clock: Clock
+    redact: Redactor
     review: Review
+    profiles: list[Profile]
     models: Models
     logs: Logs
     knowledge: dict[str, Knowledge]  # by profile
-    hermes: HermesSettings
 
     def assignment(self, model: Model, profile: str, incidents: list[Incident]) -> Assignment:
         """What to show the model, which may read that profile and those incidents."""
         knowledge, examples = self.knowledge[profile], best_examples(incidents, EXAMPLES)
-        loaded = dict.fromkeys(name for each in reversed(examples) for name in each.skills if name != standing.NAME)
-        texts = {name: text for name in loaded if (text := knowledge.text_of_skill(name))}
-        readable = [
-            patch
-            for patch in self.review.store.patches.that_are("pending", "rejected")
-            if patch.kind != "settings" and all(self.models.of(target.profile) is model for target in patch.targets)
-        ]
-        rejected = [patch for patch in readable if patch.status == "rejected" and patch.diff]
+        rejected = [patch for patch in self._readable(model, "rejected") if patch.diff]
         return Assignment(
             knowledge,
             examples,
             episodes=len({incident.episode for incident in incidents}),
             seen_in=list(dict.fromkeys(each.episode for each in [*examples, *incidents]))[:CONVERSATIONS_SEARCHED],
-            skills=dict(list(texts.items())[:LOADED_SKILLS]),
+            skills=_skills_loaded_in(examples, knowledge),
             missing_tools=sorted(self._missing_tools(profile)),
-            waiting=[_in_brief(patch) for patch in readable if patch.status == "pending"],
+            waiting=[_in_brief(patch) for patch in self._readable(model, "pending")],
             rejections=[(_in_brief(patch), patch.rejected_for) for patch in rejected[-REJECTIONS:]],
             all_profiles=list(self.knowledge),
         )
+
+    def show_other_skills(self, model: Model, assignment: Assignment, others: list[Profile]) -> None:
+        """Adds the skills that only these profiles have, as far as the model may read them."""
+        known = assignment.knowledge.skills.keys()
+        with_more = [each for each in others if self.knowledge[each.name].skills.keys() - known]
+        neighbours = tuple(each for each in with_more if self.models.of(each.name) is model)
+        assignment.knowledge = replace(assignment.knowledge, neighbours=neighbours)
 
     def write(self, model: Model, assignment: Assignment, profiles: list[Profile]) -> tuple[Patch, Draft]:
         """A draft that is refused gets a second try, with the reason. Raises Declined, Refused or NoAnswer."""
@@ -83,16 +86,31 @@ class Drafter:
             return self._vetted(reply, assignment, profiles), reply
 
     def passages_for(self, model: Model, episode: EpisodeKey) -> list[Passage]:
-        """None of a conversation that has gone on with another endpoint since it was read."""
-        reader = self.models.reader_of(episode[0], self.review.store.episodes.endpoint_of(episode))
+        """Returns no passages if the conversation has moved to another model since it was read."""
+        reader = self.models.reader_of(episode[0], self.store.episodes.endpoint_of(episode))
         return (self.logs.passages(episode) or []) if reader is model else []
 
-    def profiles_of(self, issue: Issue) -> list[Profile]:
-        return [profile for profile in self.review.profiles() if profile.name in issue.profiles]
+    def leave_out_profiles_without_its_tools(self, patch: Patch, examples: list[Incident], wish: str = "") -> None:
+        """A lesson may name a missing tool only if it is about that tool's failure, or the owner wrote it so."""
+        excused = " ".join([patch.old_text_pattern, wish, *(each.tool for each in examples)])
+        lacking = {
+            target.profile: tool
+            for target in patch.targets
+            for tool in self._missing_tools(target.profile)
+            if markdown.mentions(patch.addition, tool) and not markdown.mentions(excused, tool)
+        }
+        patch.targets = [target for target in patch.targets if target.profile not in lacking]
+        if not patch.targets_that_are("pending"):
+            raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
+
+    def _readable(self, model: Model, status: PatchStatus) -> list[Patch]:
+        """The patches that this model may be shown."""
+        patches = [patch for patch in self.store.patches.that_are(status) if patch.kind != "settings"]
+        return [patch for patch in patches if all(self.models.of(each.profile) is model for each in patch.targets)]
 
     def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
         if assignment.wish:
-            profiles = [each for each in self.review.profiles() if each.name in reply.profiles] or profiles
+            profiles = [each for each in self.profiles if each.name in reply.profiles] or profiles
         transcripts = [found[0] for episode in assignment.seen_in if (found := self.logs.transcript(episode))]
         patch = self._aimed(_naming_its_guest(reply, assignment), assignment, profiles)
         typed_before = assignment.earlier.owners_sentences if assignment.earlier else []
@@ -100,11 +118,11 @@ class Drafter:
         patch.owners_sentences = sentences_from(patch.addition, typed)
         added = "\n".join(self.review.vet(patch).own_lines(patch.first_target))
         if stranger := unsourced(added, sources_of(assignment, transcripts)):
-            raise Refused(say("guard.unsourced", text=self.review.redact.brief(stranger, 80)))
+            raise Refused(say("guard.unsourced", text=self.redact.brief(stranger, 80)))
         self.leave_out_profiles_without_its_tools(patch, assignment.examples, assignment.wish)
         if patch.kind == "memory":
-            memory.expect_unblocked(patch.new_text, assignment.knowledge.profile, self.hermes)
-        patch.replaces = aiming.lessons_replaced_by(patch, self.review.store.patches.that_are("applied"))
+            assignment.knowledge.profile.check_memory_entry(patch.new_text)
+        patch.replaces = aiming.lessons_replaced_by(patch, self.store.patches.that_are("applied"))
         return patch
 
     def _aimed(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
@@ -120,33 +138,26 @@ class Drafter:
             holder = assignment.knowledge.holder_of(reply.skill)
             if holder in assignment.knowledge.neighbours and holder not in profiles:
                 profiles = [holder]
-            others = profiles if assignment.wish else self.review.profiles()  # the owner has chosen the profiles
+            others = profiles if assignment.wish else self.profiles  # the owner has chosen the profiles
             return aiming.patch_for(aiming.copies_of_skill(reply.skill, profiles, others), old, new, "skill", **fields)
         if reply.action == "new_skill":
             return aiming.new_skill(profiles, reply.skill, reply.description, new, **fields)
         if reply.action == "memory" and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             return aiming.memory_entry(profiles, old, new, **fields)
-        raise Declined(self.review.redact.brief(reply.reason, 300))
-
-    def leave_out_profiles_without_its_tools(self, patch: Patch, examples: list[Incident], wish: str = "") -> None:
-        """A lesson may name a missing tool only if it is about that tool's failure, or the owner wrote it so."""
-        excused = " ".join([patch.old_text_pattern, wish, *(each.tool for each in examples)])
-        lacking = {
-            target.profile: tool
-            for target in patch.targets
-            for tool in self._missing_tools(target.profile)
-            if markdown.mentions(patch.addition, tool) and not markdown.mentions(excused, tool)
-        }
-        patch.targets = [target for target in patch.targets if target.profile not in lacking]
-        if not patch.targets_that_are("pending"):
-            raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
+        raise Declined(self.redact.brief(reply.reason, 300))
 
     def _missing_tools(self, profile: str) -> set[str]:
         return {
             issue.name
-            for issue in self.review.store.issues.about_missing_tools(self.review.clock.now() - RECENT)
+            for issue in self.store.issues.about_missing_tools(self.clock.now() - RECENT)
             if profile in issue.profiles and not (issue.verdict.seen_working or issue.done_at)
         }
+
+
+def _skills_loaded_in(examples: list[Incident], knowledge: Knowledge) -> dict[str, str]:
+    names = dict.fromkeys(name for each in reversed(examples) for name in each.skills if name != standing.NAME)
+    texts = [(name, text) for name in names if (text := knowledge.text_of_skill(name))]
+    return dict(texts[:LOADED_SKILLS])
 
 
 def _cited(reply: Draft, assignment: Assignment) -> list[Incident]:
@@ -172,4 +183,4 @@ def _naming_its_guest(reply: Draft, assignment: Assignment) -> Draft:
 def _in_brief(patch: Patch) -> str:
     """What it adds or, if it adds nothing, what it takes out."""
     lines = [line for line in patch.first_target.removed if line.strip() and line not in patch.preamble.split("\n")]
-    return "\n".join(["Take out:", *lines]) if patch.source == "removal" or not patch.gist else patch.gist
+    return "\n".join(["Take out:", *lines]) if patch.is_removal or not patch.gist else patch.gist

@@ -25,9 +25,7 @@ def grounds_of(incidents: list[Incident], cited: list[Incident], *, cure_was_see
     if cures and (_episodes(cures) >= ENOUGH_EPISODES or not said):
         return Grounds(kind="cure", episodes=_episodes(cures), example=cures[0])
     if said:
-        example = next((each for each in said if each.is_from_owner), said[0])
-        same_person = (each for each in incidents if each.said and _who(each) == _who(example))
-        return Grounds(kind="said", episodes=_episodes(same_person), example=example)
+        return _in_one_persons_words(incidents, said)
     if (episodes := _episodes(incidents)) < ENOUGH_EPISODES or not cited:
         return None
     return Grounds(kind="routine" if cited[0].kind == "routine" else "cause", episodes=episodes, example=cited[0])
@@ -40,6 +38,13 @@ def confidence_of(grounds: Grounds, issue: Issue, incidents: list[Incident]) -> 
     cured = _episodes(each for each in incidents if each.recovery)
     is_proven = grounds.kind == "cure" and grounds.episodes >= EPISODES_FOR_A_CURE and 2 * cured > _episodes(incidents)
     return "medium" if issue.confidence == "high" and not (is_proven or grounds.kind == "routine") else issue.confidence
+
+
+def _in_one_persons_words(incidents: list[Incident], said: list[Incident]) -> Grounds:
+    """The owner's if they are among the speakers. What others said is not counted as theirs."""
+    example = next((each for each in said if each.is_from_owner), said[0])
+    same_person = (each for each in incidents if each.said and _who(each) == _who(example))
+    return Grounds(kind="said", episodes=_episodes(same_person), example=example)
 
 
 def _who(incident: Incident) -> str:

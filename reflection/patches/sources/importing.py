@@ -1,12 +1,14 @@
 """Takes patches from a file in the published dream-mode format."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
+from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.files import skills
 from reflection.patches import aiming
@@ -15,6 +17,7 @@ from reflection.privacy.redact import Redactor
 from reflection.records.patch import Edit, Patch
 from reflection.records.report import Event
 from reflection.settings_file import describe
+from reflection.store import Store
 from reflection.wording import say
 
 MAX_FILE_BYTES = 2_000_000
@@ -32,18 +35,25 @@ class Imported(BaseModel):
     refused: list[Refusal] = []
 
 
-def import_file(review: Review, path: Path, profiles: list[Profile]) -> Imported:
-    """Each patch is offered to those of the profiles that have its skill."""
-    result = Imported()
-    for position, item in enumerate(_items(path), 1):
-        try:
-            result.accepted.append(review.propose(_patch(review, profiles, item)))
-        except (Refused, OSError) as error:
-            reason = str(error) if isinstance(error, Refused) else say("write.failed", cause=error.strerror)
-            result.refused.append(Refusal(position=position, reason=_naming(item, reason, review.redact)))
-    if result.accepted:
-        review.store.events.add(Event(kind="offer"), review.clock.now())
-    return result
+@dataclass(frozen=True)
+class Importer:
+    store: Store
+    clock: Clock
+    redact: Redactor
+    review: Review
+
+    def import_file(self, path: Path, profiles: list[Profile]) -> Imported:
+        """Each patch is offered to those of the profiles that have its skill."""
+        result = Imported()
+        for position, item in enumerate(_items(path), 1):
+            try:
+                result.accepted.append(self.review.propose(_patch(self.store, profiles, item)))
+            except (Refused, OSError) as error:
+                reason = str(error) if isinstance(error, Refused) else say("write.failed", cause=error.strerror)
+                result.refused.append(Refusal(position=position, reason=_naming(item, reason, self.redact)))
+        if result.accepted:
+            self.store.events.add(Event(kind="offer"), self.clock.now())
+        return result
 
 
 def _naming(item: Any, reason: str, redact: Redactor) -> str:
@@ -102,13 +112,13 @@ def _edit(item: Any) -> Edit:
     return edit
 
 
-def _patch(review: Review, profiles: list[Profile], item: Any) -> Patch:
+def _patch(store: Store, profiles: list[Profile], item: Any) -> Patch:
     edit = _edit(item)
     old, new = (text.replace("\r\n", "\n") for text in (edit.old_text_pattern, edit.new_text))
     copies = _copies(edit, profiles)
     if edit.type == "create" and (old or not skills.SKILL_NAME.fullmatch(copies[0][1].parent.name)):
         raise Refused(say("import.bad_create"))
-    asked = review.store.patches.that_are("pending", "applied", "rejected")
+    asked = store.patches.that_are("pending", "applied", "rejected")
     twins = [other for other in asked if (other.old_text_pattern, other.new_text) == (old, new)]
     covered = {target.path: other for other in twins for target in other.targets}
     if not (fresh := [copy for copy in copies if str(copy[1]) not in covered]):
@@ -123,9 +133,9 @@ def _copies(edit: Edit, profiles: list[Profile]) -> aiming.Copies:
     name = edit.skill_name.strip()
     is_a_path = name.endswith(".md")
     if edit.type == "create" or (is_a_path and (len(profiles) == 1 or not name.endswith("/SKILL.md"))):
-        return [(profile, skills.locate(profile, name)) for profile in profiles]
+        return [(profile, profile.skills.locate(name)) for profile in profiles]
     if copies := aiming.copies_of_skill(Path(name).parent.name if is_a_path else name, profiles, profiles):
         return copies
     if not is_a_path:
         raise Refused(say("edit.no_file"))
-    return [(profiles[0], skills.locate(profiles[0], name))]
+    return [(profiles[0], profiles[0].skills.locate(name))]

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from typing import Any
 
-from reflection.agents.hermes.homes import Profile
-from reflection.files import markdown, skills, standing
+from reflection.agents.base import Profile
+from reflection.files import front_matter, markdown, skills, standing
+from reflection.files.disk import text_of
 from reflection.patches import aiming
-from reflection.patches.review import Review
 from reflection.patches.sources.grounds import EPISODES_FOR_A_CURE, confidence_of
 from reflection.privacy.redact import Redactor
 from reflection.records.incident import Incident, Substitution
@@ -24,11 +24,12 @@ END_OF_FIXED_WORDS = re.compile(r"(?<=\w)\. |。|\S*://|\s['\"]?[~.]?/\w")  # a 
 START_OF_DESCRIPTION = re.compile(r"""(?m)^(?P<opening>description *: *(?:[|>#].*)?\s*["']?)(?P<words>.*)""")
 
 
-def rule_for(issue: Issue, incidents: list[Incident], profiles: list[Profile], review: Review) -> Patch | None:
+def rule_for(issue: Issue, incidents: list[Incident], every_profile: list[Profile], redact: Redactor) -> Patch | None:
     """Teaches the substitution that worked: at the failing step of a loaded skill, or else as a standing lesson."""
     if not (found := _proven_substitution(incidents)):
         return None
     swap, grounds = found
+    profiles = [profile for profile in every_profile if profile.name in issue.profiles]
     example, name = grounds.example, _what_fails(swap, grounds.example)
     is_missing = example.cause == "tool_missing"
     wording = "missing_tool" if is_missing else swap.kind + ("" if swap.old else "_added")
@@ -40,15 +41,15 @@ def rule_for(issue: Issue, incidents: list[Incident], profiles: list[Profile], r
         "acts_after_the_error": not is_missing,
     }
     for skill in _loaded_skills(incidents):
-        copies = aiming.copies_of_skill(skill, profiles, review.profiles())
-        text = skills.text_of(copies[0][1]) if copies else ""
+        copies = aiming.copies_of_skill(skill, profiles, every_profile)
+        text = text_of(copies[0][1]) if copies else ""
         if _teaches(text, name, swap.new):
             return None
-        if step := _step_naming(text, name, review.redact):
+        if step := _step_naming(text, name, redact):
             return aiming.patch_for(copies, step, f"{step.rstrip()}{_joint(step)}{rule}", **fields)
         if markdown.mentions(text, name):
             return aiming.patch_for(copies, "", f"\n{rule}\n", **fields)
-    lacking = [profile for profile in profiles if not _teaches(standing.lessons_in(profile), name, swap.new)]
+    lacking = [profile for profile in profiles if not _teaches(standing.text_in(profile.skills), name, swap.new)]
     return aiming.standing_lesson(lacking, rule, **fields) if lacking else None
 
 
@@ -59,8 +60,8 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
     swap, grounds = found
     name, error = _what_fails(swap, grounds.example), _literal(grounds.example.excerpt)
     loaded = {standing.NAME, *(skill for incident in incidents for skill in incident.skills)}
-    for path in (path for profile in profiles for path in skills.skills_of(profile)):
-        text, skill = skills.text_of(path), path.parent.name
+    for path in (path for profile in profiles for path in profile.skills):
+        text, skill = text_of(path), path.parent.name
         if not _teaches(text, name, swap.new, error) or not loaded.isdisjoint({skill, skills.declared_name(path)}):
             continue
         edit, copies = _cued_description(text, name), aiming.copies_of_skill(skill, profiles, profiles)
@@ -73,8 +74,8 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
 
 def _cued_description(text: str, name: str) -> tuple[str, str] | None:
     """The lines in which a description begins, and the same with a cue first. None if it needs or takes no cue."""
-    head = skills.split(text)[0]
-    read = skills.valid_front_matter if skills.valid_front_matter(head) else skills.front_matter
+    head = front_matter.split(text)[0]
+    read = front_matter.valid_fields if front_matter.valid_fields(head) else front_matter.fields
     fields, start = read(head), START_OF_DESCRIPTION.search(head)
     description = fields.get("description")
     if not (start and isinstance(description, str)) or markdown.mentions(description[: skills.LISTED_CHARS], name):

@@ -2,14 +2,13 @@
 
 import re
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.records.patch import Patch
 from reflection.wording import say
 
-FIXED_SOURCES = ("hermes", "removal", "restore", "merge")  # such a patch was made for exactly its files
 EVERY_PROFILE = re.compile(r"(?i)\b(?:all|every|everywhere|everyone)\b|所有|全部|每个", re.ASCII)
 # The words that may stand around the names in a wish that only chooses profiles.
 SCOPE_WORDS = re.compile(
@@ -21,7 +20,7 @@ SCOPE_WORDS = re.compile(
 def change_profiles(review: Review, patch_id: str, profiles: list[Profile]) -> Patch:
     """Returns the patch that takes its place, for those of the profiles that the edit fits."""
     old = review.expect_revisable(patch_id)
-    if old.source in FIXED_SOURCES:
+    if old.origin.has_fixed_files:
         raise Refused(say("revise.fixed_profiles", id=old.id))
     new = review.vet(aiming.for_profiles(old, profiles))
     new.targets = new.targets_that_are("pending")

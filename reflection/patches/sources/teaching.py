@@ -1,72 +1,87 @@
 """`/teach`: a lesson in the owner's own words."""
 
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.files import standing
 from reflection.llm.client import NoAnswer
+from reflection.llm.models import Models
 from reflection.patches import aiming
+from reflection.patches.review import Review
 from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.privacy.redact import Redactor
 from reflection.records.patch import Patch
 from reflection.wording import say
 
 MAX_CHARS = 1000
 
 
-def teach(drafter: Drafter, words: str, profiles: list[Profile], skill: str = "", *, exactly: bool = False) -> Patch:
-    """The model chooses where the lesson goes. Without a model, or if it fails, the words go in as they are.
+@dataclass(frozen=True)
+class Teacher:
+    redact: Redactor
+    review: Review
+    profiles: list[Profile]
+    models: Models
+    drafter: Drafter
 
-    A skill's identical copies in other profiles are covered too, unless the profiles were chosen `exactly`.
-    """
-    review, words = drafter.review, " ".join(words.split())
-    if not words or len(words) > MAX_CHARS:
-        raise Refused(say("teach.length", limit=MAX_CHARS))
-    if skill and skill != standing.NAME:
-        if not (copies := aiming.copies_of_skill(skill, profiles, profiles)):
-            raise Refused(say("teach.no_skill", skill=review.redact.name(skill), profiles=[p.name for p in profiles]))
-        patch = aiming.patch_for(copies, "", f"\n{words}\n")
-    else:
-        patch = aiming.standing_lesson(profiles, words)
-    patch.owners_sentences = [words.removeprefix("- ")]
-    if review.redact.typed(words) != words:
-        raise Refused(say("guard.secret"))
-    eligible = profiles if exactly else review.profiles()
-    patch = _placed_by_the_model(drafter, words, patch, profiles, eligible, skill) or patch
-    if patch.kind == "skill" and patch.type == "update" and not exactly:
-        chosen = profiles if skill else aiming.profiles_in(patch.targets, eligible)
-        copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, chosen, eligible)
-        patch = aiming.for_profiles(patch, [profile for profile, _ in copies])
-    patch.source, patch.confidence, patch.reason = "teach", "high", words
-    for other in review.waiting():
-        says_the_same = other.reason == words or other.gist == patch.gist  # a long reason is stored cut
-        if other.source == "teach" and says_the_same and _files(other) == _files(patch):
-            return other
-    return review.propose(patch)
+    def teach(self, words: str, chosen: list[Profile], skill: str = "", *, exactly: bool = False) -> Patch:
+        """The model chooses where the lesson goes. Without a model, or if it fails, the words go in as they are.
 
+        A skill's identical copies in other profiles are covered too, unless the profiles were chosen `exactly`.
+        """
+        words = " ".join(words.split())
+        plain = self._as_typed(words, chosen, skill)
+        eligible = chosen if exactly else self.profiles
+        patch = self._placed_by_the_model(words, plain, chosen, eligible, skill) or plain
+        if patch.kind == "skill" and patch.type == "update" and not exactly:
+            holders = chosen if skill else aiming.profiles_in(patch.targets, eligible)
+            copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, holders, eligible)
+            patch = aiming.for_profiles(patch, [profile for profile, _ in copies])
+        patch.source, patch.confidence, patch.reason = "teach", "high", words
+        same = next((other for other in self.review.waiting() if _was_taught_alike(other, patch)), None)
+        return same or self.review.propose(patch)
 
-def _placed_by_the_model(
-    drafter: Drafter, words: str, plain: Patch, profiles: list[Profile], eligible: list[Profile], skill: str
-) -> Patch | None:
-    """It may also choose a skill that only another of the `eligible` profiles has, if it may read that profile."""
-    profile = plain.targets[0].profile
-    if model := drafter.models.of(profile):
-        assignment = drafter.assignment(model, profile, [])
+    def _as_typed(self, words: str, chosen: list[Profile], skill: str) -> Patch:
+        """The words at the end of the named skill, or else as a standing lesson."""
+        if not words or len(words) > MAX_CHARS:
+            raise Refused(say("teach.length", limit=MAX_CHARS))
+        if self.redact.typed(words) != words:
+            raise Refused(say("guard.secret"))
+        if skill in ("", standing.NAME):
+            patch = aiming.standing_lesson(chosen, words)
+        elif copies := aiming.copies_of_skill(skill, chosen, chosen):
+            patch = aiming.patch_for(copies, "", f"\n{words}\n")
+        else:
+            raise Refused(say("teach.no_skill", skill=self.redact.name(skill), profiles=[each.name for each in chosen]))
+        patch.owners_sentences = [words.removeprefix("- ")]
+        return patch
+
+    def _placed_by_the_model(
+        self, words: str, plain: Patch, chosen: list[Profile], eligible: list[Profile], skill: str
+    ) -> Patch | None:
+        """It may also choose a skill that only another of the `eligible` profiles has, if it may read that profile."""
+        profile = plain.targets[0].profile
+        if not (model := self.models.of(profile)):
+            return None
+        assignment = self.drafter.assignment(model, profile, [])
         assignment.wish = f"{words} (in the skill {skill})" if skill else words
         assignment.all_profiles = []  # they have been chosen
         if skill:
             assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
         else:
-            known = assignment.knowledge.skills.keys()
-            with_more = [each for each in eligible if drafter.knowledge[each.name].skills.keys() - known]
-            neighbours = tuple(each for each in with_more if drafter.models.of(each.name) is model)
-            assignment.knowledge = replace(assignment.knowledge, neighbours=neighbours)
-        with suppress(Declined, Refused, NoAnswer):
-            patch, _ = drafter.write(model, assignment, profiles)
-            return patch if not skill or patch.skill_name == plain.skill_name else None
-    return None
+            self.drafter.show_other_skills(model, assignment, eligible)
+        try:
+            patch, _ = self.drafter.write(model, assignment, chosen)
+        except (Declined, Refused, NoAnswer):
+            return None
+        return patch if not skill or patch.skill_name == plain.skill_name else None
+
+
+def _was_taught_alike(other: Patch, patch: Patch) -> bool:
+    says_the_same = other.reason == patch.reason or other.gist == patch.gist  # a long reason is stored cut
+    return other.source == patch.source and says_the_same and _files(other) == _files(patch)
 
 
 def _files(patch: Patch) -> list[str]:

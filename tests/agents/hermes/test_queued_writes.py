@@ -5,7 +5,8 @@ import json
 import pytest
 
 from reflection.agents.hermes.files.queue import queued_writes
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
+from reflection.files.skills import Skills
 
 
 def patch(old, new, **fields):
@@ -16,7 +17,10 @@ def queued(home, *operations):
     path = home / "pending/skills/0a1b2c3d.json"
     path.parent.mkdir(parents=True)
     path.write_text(json.dumps({"payload": {"action": "batch", "operations": operations}}))
-    [write] = queued_writes(Profile("default", home), {"notes": "one two two"}.__getitem__)
+    skill = home / "skills/notes/SKILL.md"
+    skill.parent.mkdir(parents=True, exist_ok=True)
+    skill.write_text("one two two")
+    [write] = queued_writes(HermesHome("default", home), Skills(home, [home / "skills"]))
     return write.action, write.old, write.new
 
 

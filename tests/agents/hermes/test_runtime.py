@@ -8,9 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from reflection.agents.hermes import plugin
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.runtime import HermesFailed, Runtime, find_runtime
-from reflection.settings import HermesSettings
 from tests.standins.hermes import install, program
 from tests.world import eventually
 
@@ -27,7 +26,7 @@ def run(tmp_path, home):
     def run(body, given=None, seconds=60, runtime=None):
         script = program(tmp_path / "script.py", f"import os, subprocess, sys, time\ndef main(given):\n    {body}")
         runtime = runtime or Runtime(install(tmp_path / "site"))
-        return runtime.run(SimpleNamespace(__file__=script), Profile("default", home), given, seconds)
+        return runtime.run(SimpleNamespace(__file__=script), HermesHome("default", home), given, seconds)
 
     return run
 
@@ -35,7 +34,7 @@ def run(tmp_path, home):
 def test_the_python_inside_the_home_is_found_from_any_profile(home):
     python = program(home / "hermes-agent/venv/bin/python", "")
     for start in (home, home / "profiles/work"):
-        assert find_runtime(HermesSettings(home=start)) == Runtime(python)
+        assert find_runtime(start, None) == Runtime(python)
 
 
 @pytest.mark.parametrize("place", ["bin", ".local/bin"])
@@ -56,13 +55,13 @@ def test_the_python_behind_the_command_is_found(tmp_path, home, place, launcher)
     if not launcher:
         command.unlink()
         command.symlink_to(entry)
-    assert find_runtime(HermesSettings(home=home)) == Runtime(python)
+    assert find_runtime(home, None) == Runtime(python)
 
 
 def test_a_wrapper_that_leads_to_no_python_is_no_install(tmp_path, home):
     for target in ("docker exec hermes hermes", tmp_path / "bin/hermes"):
         program(tmp_path / "bin/hermes", f'#!/bin/sh\nexec {target} "$@"\n')
-        assert find_runtime(HermesSettings(home=home)) is None
+        assert find_runtime(home, None) is None
 
 
 def test_a_launcher_that_prints_its_runtime_is_asked_for_it(tmp_path, home, run):
@@ -72,7 +71,7 @@ def test_a_launcher_that_prints_its_runtime_is_asked_for_it(tmp_path, home, run)
     printed = json.dumps([sys.executable, "-I", "-c", code])
     inner = program(checkout / "bin/hermes", f"#!/bin/sh\n[ $1 = --print-runtime-command ] && echo '{printed}'\n")
     program(tmp_path / "bin/hermes", f'#!/bin/sh\nexec {inner} "$@"\n')
-    assert run("return sys.booted", runtime=find_runtime(HermesSettings(home=home))) is True
+    assert run("return sys.booted", runtime=find_runtime(home, None)) is True
 
 
 def test_a_script_gets_its_value_and_its_home_but_not_our_secrets(home, run, monkeypatch):
@@ -114,6 +113,6 @@ def test_root_leaves_no_file_of_its_own_in_the_home_of_another():
         home = Path(folder)
         python = program(home / "python", '#!/bin/sh\ntouch "$HERMES_HOME/auth.json" "$HOME/cache" && echo true\n')
         os.chown(home, 54321, 54322)
-        assert Runtime(python).run(json, Profile("default", home), None, 60) is True
+        assert Runtime(python).run(json, HermesHome("default", home), None, 60) is True
         for name in ("auth.json", "cache"):
             assert ((home / name).stat().st_uid, (home / name).stat().st_gid) == (54321, 54322)

@@ -11,7 +11,7 @@ from tests.agents.hermes.test_tools import BRAVE, SEARXNG, set_up
 def todo(world, cause, name="", tool="terminal", profiles=("ops",)):
     return todo_for(
         Issue(cause=cause, name=name, tool=tool, profiles=profiles),
-        world.engine.profiles(),
+        world.hermes_homes(),
         {},
     )
 
@@ -30,7 +30,7 @@ def test_idle_profiles_are_named_and_a_key_is_not_shown(world):
 @pytest.mark.parametrize(("tool", "variable"), [("web_search", "SEARXNG_URL"), ("web_extract", "FIRECRAWL_API_URL")])
 def test_where_no_profile_has_it_the_choices_are_given(world, language, china, tool, variable):
     set_up(world, "ops")
-    profiles = world.engine.profiles()
+    profiles = world.hermes_homes()
     speak(language)
     said = todo_for(Issue(cause="not_configured", name=tool, tool=tool, profiles=["ops"]), profiles, {})
     assert all(words in said for words in (china, variable, "TAVILY_API_KEY", "default", "ops"))

@@ -1,7 +1,8 @@
 import pytest
 
+from reflection.agents.hermes.runtime import find_runtime
 from reflection.agents.hermes.set_up.tools import ask_hermes, state_of
-from reflection.agents.hermes.set_up.web_tools import plan_cure
+from reflection.agents.hermes.set_up.web_tools import plan_for
 from tests.standins import hermes
 from tests.standins.http import Server
 
@@ -22,16 +23,16 @@ def install_hermes(world):
 
 
 def ask(world):
-    return ask_hermes(world.engine.settings.hermes, world.engine.profiles())
+    return ask_hermes(find_runtime(world.home.path, world.engine.settings.hermes.python), world.hermes_homes())
 
 
 def having(world, tool):
     answers = ask(world)
-    return [profile.name for profile in world.engine.profiles() if state_of(tool, profile, answers).is_there]
+    return [profile.name for profile in world.hermes_homes() if state_of(tool, profile, answers).is_there]
 
 
 def cure(world, tool="web_search"):
-    return plan_cure(tool, world.engine.profiles(), {})
+    return plan_for(tool, world.hermes_homes(), {})
 
 
 def files(cure):

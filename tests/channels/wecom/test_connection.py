@@ -83,7 +83,7 @@ def test_a_wrong_secret_is_named_and_leaves_the_other_route_working(bot, robot, 
 
 
 def test_doctor_tries_each_route_and_posts_nothing(bot, world, robot, app, webhook):
-    assert [result.verdict for result in doctor.channels(world.engine)] == ["good", "good", "note"]
+    assert [result.grade for result in doctor.channels(world.engine)] == ["good", "good", "warning"]
 
     bot.use(robot=robot.settings(secret="somebody-elses"), app=app.settings(secret="somebody-elses"))
     robots, apps, _ = doctor.channels(world.engine)

@@ -7,9 +7,7 @@ import pytest
 from bot.chat import digests
 from bot.chat.decisions import decide
 from bot.demo.home import agent, user
-from reflection.agents.hermes.reach.connecting import connect
-from reflection.dream import drafter_for
-from reflection.patches.sources.teaching import teach
+from reflection.workshop import Workshop
 from tests.scenes import approve, chat, draft, events, explaining, judging, noting, only_patch, standing, waiting
 from tests.standins.plugin_host import PluginHost
 
@@ -22,7 +20,7 @@ COMPLAINT = BROKEN + user("怎么又是表格")
 @pytest.fixture
 def plugin(world, monkeypatch):
     """Plays a turn of that session in Hermes, on the world's clock."""
-    connect(world.engine.profiles()[0])
+    world.engine.profiles()[0].connect()
     host = PluginHost(world.home.path)
 
     def turn(session):
@@ -53,7 +51,7 @@ def day(world, conversations, plugin=lambda _: None):
 
 
 def record(world, lesson):
-    return world.store.lesson_uses.record_of(lesson)
+    return world.store.lesson_uses.track_record([lesson.id])
 
 
 @pytest.mark.parametrize(
@@ -125,7 +123,7 @@ def test_the_terminal_says_of_a_wish_what_the_chat_does(world, lesson):
 
 
 def test_a_complaint_about_a_taught_lesson_opens_an_issue_for_it_and_no_second_lesson(world, model):
-    taught = approve(world, teach(drafter_for(world.engine), LESSON, world.engine.profiles()))
+    taught = approve(world, Workshop(world.engine).teacher.teach(LESSON, world.engine.profiles()))
     model.script |= {"read": noting("怎么又是表格", lesson=taught.id), "join": explaining(), "draft": standing(SHARPER)}
     for _ in range(2):
         day(world, [COMPLAINT])
@@ -290,7 +288,7 @@ def test_the_list_of_issues_says_how_a_wish_was_kept(world, lesson):
 
 
 def test_a_complaint_that_code_and_the_model_both_found_is_quoted_once(world, model):
-    taught = approve(world, teach(drafter_for(world.engine), LESSON, world.engine.profiles()))
+    taught = approve(world, Workshop(world.engine).teacher.teach(LESSON, world.engine.profiles()))
     words = "不对，我说过不要用表格"
     model.script |= {"read": noting(words, lesson=taught.id), "join": explaining()}
     day(world, [BROKEN + user(words)])

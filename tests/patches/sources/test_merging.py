@@ -38,8 +38,7 @@ def test_sixty_nights_do_not_outgrow_the_budget_and_lose_no_lesson(world, model)
         assert len(pitfalls_of(world).read_text()) <= MAX_CHARS
     assert sorted(map(int, re.findall(r"\d+", pitfalls_of(world).read_text()))) == list(range(60))
     assert not events(world, "notice")
-    applied = world.store.patches.that_are("applied")
-    delivered = [line for patch in applied for line in patch.lesson_in("default").split("\n")]
+    delivered = [line for lesson in world.store.lessons.in_force() for line in lesson.lines_in("default")]
     assert sorted(delivered) == sorted(re.findall(r"(?m)^- .*", pitfalls_of(world).read_text()))
 
 

@@ -5,7 +5,6 @@ import pytest
 from bot.demo.conversations import NO_SEARCH
 from bot.demo.home import call, user
 from reflection.errors import Refused
-from reflection.patches.sources.restoring import restore
 from tests.patches.helpers import (
     LESSON,
     STEP,
@@ -145,7 +144,7 @@ def test_restoring_a_backup_is_a_patch_that_waits_for_approval_and_can_be_undone
     approve(world, world.propose(skill))
     edit(skill, "Gather", "Collect")
     today = skill.read_bytes()
-    patch = restore(world.engine.review, 1, world.engine.profiles())
+    patch = world.engine.restorer().restore(1, world.engine.profiles())
     assert skill.read_bytes() == today and "-1. Collect the facts." in patch.diff
     approve(world, patch)
     assert skill.read_bytes() == original
@@ -157,7 +156,7 @@ def test_a_deleted_skill_can_be_restored(world, skill):
     original = skill.read_bytes()
     approve(world, world.propose(skill))
     skill.unlink()
-    approve(world, restore(world.engine.review, 1, world.engine.profiles()))
+    approve(world, world.engine.restorer().restore(1, world.engine.profiles()))
     assert skill.read_bytes() == original
     with pytest.raises(Refused, match="no backup 2"):
-        restore(world.engine.review, 2, world.engine.profiles())
+        world.engine.restorer().restore(2, world.engine.profiles())

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.demo.home import call, shell, user
-from reflection.files.skills import front_matter
+from reflection.files import front_matter
 from tests.scenes import approve, night, only_patch, python3, waiting
 from tests.world import RESEARCH
 
@@ -101,5 +101,5 @@ def test_a_description_of_several_lines_gets_its_cue_and_keeps_its_form(world, w
     skill.write_text(before)
     world.say(python3(), python3())
     approve(world, only_patch(world))
-    assert front_matter(skill.read_text())["description"].strip().startswith("Read before using python. ")
+    assert front_matter.fields(skill.read_text())["description"].strip().startswith("Read before using python. ")
     assert skill.read_text().replace("Read before using python. ", "") == before

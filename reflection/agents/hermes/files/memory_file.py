@@ -4,11 +4,12 @@ import fcntl
 import time
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
 from reflection.agents.hermes.files import memory
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.errors import Refused
 from reflection.files.base import FileKind
 from reflection.files.changes import Change
@@ -20,18 +21,18 @@ from reflection.wording import say
 LOCK_SECONDS = 2  # Hermes holds it for one write, and every other decision waits while we do
 
 
+@dataclass(frozen=True)
 class MemoryFile(FileKind):
-    published_as = "memory"
-    file_names = tuple(memory.LIMITS)
+    home: HermesHome
 
-    def locate(self, profile: Profile, path: Path) -> Path:
-        for known in memory.paths_in(profile):
+    def locate(self, path: Path) -> Path:
+        for known in memory.paths_in(self.home):
             if known.name == path.name:
                 return known
         raise Refused(say("guard.not_a_skill"))
 
     def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:
-        if patch.source == "restore":  # it may span entries
+        if patch.is_restore:  # it may span entries
             return super().change(patch, path, raw)
         if "§" in patch.new_text.split("\n"):
             raise Refused(say("guard.one_entry"))
@@ -46,12 +47,12 @@ class MemoryFile(FileKind):
         own = "" if patch.new_text in memory.entries_in(change.before.text) else patch.new_text
         return _with_entry(today, own, patch.old_text_pattern).result()
 
-    def check(self, profile: Profile, path: Path, change: Change) -> None:
-        self.check_length(profile, path, change.raw, change.result())
+    def check(self, path: Path, change: Change) -> None:
+        self.check_length(path, change.raw, change.result())
 
-    def check_length(self, profile: Profile, path: Path, before: bytes | None, after: bytes | None) -> None:
+    def check_length(self, path: Path, before: bytes | None, after: bytes | None) -> None:
         was, now = (len(Document(raw or b"").text.strip()) for raw in (before, after))
-        if now > max(limit := memory.limit_of(profile, path), was):
+        if now > max(limit := memory.limit_of(self.home, path), was):
             raise Refused(say("guard.memory_full", name=path.name, limit=limit))
 
     @contextmanager

@@ -1,42 +1,24 @@
 """Hermes's own approval queue (`skills.write_approval`)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
+from reflection.files.disk import text_of
+from reflection.files.skills import Skills
 from reflection.json_text import parse_json
+from reflection.records.patch import QueuedWrite
 
 MAX_RECORD_BYTES = 1_000_000
 
 
-@dataclass(frozen=True)
-class QueuedWrite:
-    path: Path
-    summary: str = ""
-    action: str = ""  # patch, edit or create; empty for the kinds that only Hermes can carry out
-    skill: str = ""
-    category: str = ""
-    old: str = ""
-    new: str = ""  # for edit and create, the whole file
+def queued_writes(home: HermesHome, skills: Skills) -> list[QueuedWrite]:
+    """Everything that waits, memory writes included."""
+    return [_read(path, skills) for path in sorted(home.path.glob("pending/*/*.json"))]
 
 
-def queued_writes(profile: Profile, text_of_skill: Callable[[str], str] = lambda _: "") -> list[QueuedWrite]:
-    """Everything that waits, memory writes included. `text_of_skill` lets several edits to a skill become one."""
-    return [_read(path, text_of_skill) for path in sorted(profile.home.glob("pending/*/*.json"))]
-
-
-def settle(record: str) -> bool:
-    """Takes a record that a person has decided out of the queue, as Hermes does. Returns whether it is gone."""
-    try:
-        Path(record).unlink(missing_ok=True)
-    except OSError:
-        return False
-    return True
-
-
-def _read(path: Path, text_of_skill: Callable[[str], str]) -> QueuedWrite:
+def _read(path: Path, skills: Skills) -> QueuedWrite:
     try:
         record: Any = parse_json(path.read_bytes()) if path.stat().st_size <= MAX_RECORD_BYTES else None
         payload = record["payload"]
@@ -44,7 +26,10 @@ def _read(path: Path, text_of_skill: Callable[[str], str]) -> QueuedWrite:
         first, *rest = (_operation(path, {"name": payload.get("name")} | each) for each in operations)
     except (OSError, KeyError, TypeError, ValueError):
         return QueuedWrite(path)
-    write = _combined(first, rest, text_of_skill(first.skill)) if rest and first.action else first
+    write = first
+    if rest and first.action:
+        skill = skills.find(first.skill)
+        write = _combined(first, rest, text_of(skill) if skill else "")
     return replace(write, summary=str(record.get("summary") or "")) if write.action else write
 
 

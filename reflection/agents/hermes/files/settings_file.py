@@ -4,12 +4,13 @@ Both files can hold secrets, so no line but a changed one is shown, and their ba
 """
 
 from collections.abc import Set
+from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.set_up.tools import BACKEND_SETTINGS, chosen_backend
 from reflection.agents.hermes.set_up.web_tools import WRITABLE, is_writable
 from reflection.errors import Refused
@@ -18,7 +19,7 @@ from reflection.files.base import FileKind
 from reflection.files.changes import Change
 from reflection.files.editing import Document, NoLongerFits
 from reflection.privacy.redact import Redactor
-from reflection.records.patch import DiffHunk, Patch, Write
+from reflection.records.patch import DiffHunk, Patch
 from reflection.wording import say
 
 
@@ -31,29 +32,29 @@ class _ChangeWithoutContext(Change):
         return hunks
 
 
+@dataclass(frozen=True)
 class SettingsFile(FileKind):
-    published_as = "settings"
-    is_private = True
+    home: HermesHome
 
-    def locate(self, profile: Profile, path: Path) -> Path:
+    def locate(self, path: Path) -> Path:
         if path.name not in WRITABLE:
-            raise Refused(say("cure.not_allowed"))
-        return profile.home / path.name
+            raise Refused(say("settings_patch.not_allowed"))
+        return self.home.path / path.name
 
-    def check(self, profile: Profile, path: Path, change: Change) -> None:
+    def check(self, path: Path, change: Change) -> None:
         """Refuses to override a `web.backend` that was chosen while the patch waited. `change` checks the rest."""
         if path.name == ".env":
             return
         for tool, key in BACKEND_SETTINGS.items():
             was, now = (_value_in(document.text, key) for document in (change.before, change.after))
-            if was != now and chosen_backend(tool, profile) not in ("", now):
-                raise NoLongerFits(say("cure.set_since", key="web.backend"))
+            if was != now and chosen_backend(tool, self.home) not in ("", now):
+                raise NoLongerFits(say("settings_patch.set_since", key="web.backend"))
 
     def change(self, patch: Patch, path: Path, raw: bytes | None) -> Change:
         key, value = _setting_for(patch, path.name)
         text = Document(raw or b"").text
         if _value_in(text, key):
-            raise NoLongerFits(say("cure.set_since", key=key))
+            raise NoLongerFits(say("settings_patch.set_since", key=key))
         if path.name == ".env":  # the last line wins over an empty one above it
             return _ChangeWithoutContext(raw, "", f"{key}={value}\n", may_create=raw is None)
         edited = yaml_edit.set_scalar(text, key, value)
@@ -75,18 +76,13 @@ class SettingsFile(FileKind):
             without = yaml_edit.set_scalar(text, key, "")
         return Change.to_text(today, without).result()
 
-    def backup_path(self, write: Write, folder: Path) -> Path:
-        """It keeps its name, by which Hermes hides a `.env` from the agent and leaves it out of an export."""
-        path = Path(write.path)
-        return path.parent / "backups" / f"dreambot-{write.at:.0f}-{write.id}" / path.name
-
 
 def _setting_for(patch: Patch, file_name: str) -> tuple[str, str]:
     """The one key that the patch sets in that file, and its value."""
     values = dict(line.partition("=")[::2] for line in patch.new_text.split("\n"))
     own = [(key, value) for key, value in values.items() if key in WRITABLE[file_name]]
-    if patch.source != "dream" or len(own) != 1 or not all(is_writable(*pair) for pair in values.items()):
-        raise Refused(say("cure.not_allowed"))
+    if not patch.origin.is_by_a_dream or len(own) != 1 or not all(is_writable(*pair) for pair in values.items()):
+        raise Refused(say("settings_patch.not_allowed"))
     return own[0]
 
 

@@ -8,20 +8,22 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple, NotRequired
+from typing import NotRequired
 
 import yaml
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
+from reflection.agents.base import Occasion, PluginState
 from reflection.agents.hermes import plugin
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.gateway import PID_FILE, gateway_host
 from reflection.files import disk
 from reflection.records.base import DAY
+from reflection.records.lesson import Arrival, LessonCopy, Trigger
 from reflection.wording import cut, say
 
 MANIFEST = "plugin.yaml"
@@ -31,33 +33,6 @@ MAX_TIME = 2**34  # a later one in the record is damage, and may be no date at a
 OUT_OF_REACH = re.compile(
     r"web_search|web_extract|browser_.*|mcp_.*|todo|memory|session_search|clarify|delegate_task|read_terminal"
 )
-
-
-@dataclass(frozen=True)
-class Trigger:
-    tool: str
-    program: str  # a word that the call must hold, or ""
-    errors: list[str]  # redacted lines; none for a silent exit code
-    is_missing_tool: bool = False
-
-    @property
-    def can_arrive_with_result(self) -> bool:
-        return not self.is_missing_tool and not OUT_OF_REACH.fullmatch(self.tool)
-
-
-@dataclass(frozen=True)
-class Lesson:
-    id: str
-    path: Path
-    lines: list[str]
-    approved_at: float
-    trigger: Trigger | None = None
-    standing: bool = False
-
-    @property
-    def is_said_up_front(self) -> bool:
-        """True if it is said in every conversation, and so counts against `plugin.BUDGET_CHARS`."""
-        return self.standing or not self.trigger or not self.trigger.can_arrive_with_result
 
 
 class _Published(TypedDict):
@@ -73,52 +48,56 @@ class _Published(TypedDict):
     trigger: Trigger | None
 
 
-class Arrival(NamedTuple):
-    lesson: str
-    session: str
-    at: float
+def folder_of(home: HermesHome) -> Path:
+    return home.path / "plugins" / plugin.NAME
 
 
-class PluginState(NamedTuple):
-    status: Literal["absent", "not_enabled", "needs_restart", "live", "failing", "unheard"]
-    error: str = ""
-
-    def describe(self) -> str:
-        return say(f"plugin_state.{self.status}", error=self.error)
+def is_installed(home: HermesHome) -> bool:
+    return os.path.isdir(folder_of(home))  # noqa: PTH112 - Path's raises if it may not look
 
 
-def folder_of(profile: Profile) -> Path:
-    return profile.home / "plugins" / plugin.NAME
-
-
-def can_deliver(profile: Profile, path: Path) -> bool:
+def can_deliver(home: HermesHome, path: Path) -> bool:
     """False for a skill outside the profile's home, where the plugin does not read."""
-    return path.resolve().is_relative_to(profile.home.resolve())
+    return path.resolve().is_relative_to(home.path.resolve())
 
 
-def publish(profile: Profile, lessons: Iterable[Lesson]) -> None:
+def publish(home: HermesHome, lessons: Iterable[LessonCopy]) -> None:
     """Brings an installed plugin's lessons and code up to date. Raises OSError if it cannot write."""
-    if not folder_of(profile).is_dir():
+    if not folder_of(home).is_dir():
         return
-    remove_leftovers(profile)
+    remove_leftovers(home)
     # Where the budget runs out, standing lessons come before those in other skills, and newer before older.
     ranked = sorted(lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
-    in_reach = {path for path in {each.path for each in ranked} if can_deliver(profile, path)}
-    entries = [_entry(profile, each) for each in ranked if any(each.lines) and each.path in in_reach]
-    _write(folder_of(profile) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
-    install(profile)
+    in_reach = {path for path in {each.path for each in ranked} if can_deliver(home, path)}
+    entries = [_entry(home, each) for each in ranked if any(each.lines) and each.path in in_reach]
+    _write(folder_of(home) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
+    install(home)
 
 
-def remove_leftovers(profile: Profile) -> None:
+def remove_leftovers(home: HermesHome) -> None:
     """A `connect` that was killed can leave a copy of the config, keys and all, beside the real one."""
-    disk.remove_leftovers(Path(os.path.realpath(profile.home / "config.yaml")).parent)
-    disk.remove_leftovers(folder_of(profile))
+    disk.remove_leftovers(Path(os.path.realpath(home.path / "config.yaml")).parent)
+    disk.remove_leftovers(folder_of(home))
 
 
-def has_room(profile: Profile, lesson: str, lines: list[str], replaces: list[str]) -> bool:
+def occasion_of(home: HermesHome, lesson: LessonCopy, replaces: list[str]) -> Occasion:
+    if lesson.standing:
+        return "next_turn"
+    if _trigger_of(lesson):
+        return "with_failure"
+    return "next_turn" if _has_room(home, lesson.id, lesson.lines, replaces) else "no_room"
+
+
+def _trigger_of(lesson: LessonCopy) -> Trigger | None:
+    """None if Hermes gives the plugin no way to add words to that failure."""
+    trigger = lesson.trigger
+    return trigger if trigger and not trigger.is_missing_tool and not OUT_OF_REACH.fullmatch(trigger.tool) else None
+
+
+def _has_room(home: HermesHome, lesson: str, lines: list[str], replaces: list[str]) -> bool:
     """Whether a skill's lesson is within the budget of a working plugin, or would be if it were approved now."""
     try:
-        published = _published((folder_of(profile) / plugin.LESSONS_FILE).read_bytes())
+        published = _published((folder_of(home) / plugin.LESSONS_FILE).read_bytes())
     except (OSError, ValueError, RecursionError):
         return False
     entries = [each for each in published if each["up_front"] and each["id"] not in replaces]
@@ -127,17 +106,17 @@ def has_room(profile: Profile, lesson: str, lines: list[str], replaces: list[str
     return any(each["id"] == lesson for each in plugin.fitting(entries))
 
 
-def install(profile: Profile) -> None:
-    folder = folder_of(profile)
+def install(home: HermesHome) -> None:
+    folder = folder_of(home)
     if not (folder / plugin.LESSONS_FILE).exists():
         _write(folder / plugin.LESSONS_FILE, b"[]")
     for name in CODE_FILES:
         _write(folder / name, Path(plugin.__file__).with_name(name).read_bytes())
 
 
-def delivered(profile: Profile, since: float) -> Iterator[Arrival]:
+def arrivals(home: HermesHome, since: float) -> Iterator[Arrival]:
     """What the plugin recorded: each lesson at least once for each session and day that had it in its context."""
-    for path in sorted(folder_of(profile).glob(plugin.RECORD_FILE.format("*"))):
+    for path in sorted(folder_of(home).glob(plugin.RECORD_FILE.format("*"))):
         if path.name >= plugin.record_name(max(since, 0)):
             with suppress(FileNotFoundError):  # the plugin has just dropped its oldest day
                 for line in path.read_bytes().splitlines():
@@ -147,35 +126,35 @@ def delivered(profile: Profile, since: float) -> Iterator[Arrival]:
                             yield from (Arrival(str(lesson), session, at) for lesson in lessons)
 
 
-def is_enabled(profile: Profile) -> bool:
-    profile = Profile(profile.name, profile.home)  # the given one may have cached its config before `connect`
-    enabled, disabled = (profile.setting(f"plugins.{name}") for name in ("enabled", "disabled"))
+def is_enabled(home: HermesHome) -> bool:
+    home = HermesHome(home.name, home.path)  # the given one may have cached its config before `connect`
+    enabled, disabled = (home.setting(f"plugins.{name}") for name in ("enabled", "disabled"))
     is_disabled = isinstance(disabled, list) and plugin.NAME in disabled
     return isinstance(enabled, list) and plugin.NAME in enabled and not is_disabled
 
 
-def state_of(profile: Profile) -> PluginState:
-    folder = folder_of(profile)
+def state_of(home: HermesHome) -> PluginState:
+    folder = folder_of(home)
     try:
         if not folder.is_dir():
             return PluginState("absent")
-        if not is_enabled(profile):
+        if not is_enabled(home):
             return PluginState("not_enabled")
         if error := _error_in(folder):
             return PluginState("failing", cut(" ".join(error.split()), 200))
-        if plugin.sends_bare_messages(profile.config):
+        if plugin.sends_bare_messages(home.config):
             return PluginState("unheard", say("plugin_state.bare_messages"))
-        host = gateway_host(profile)
-        if host != profile and not (is_enabled(host) and _modified(folder_of(host) / MANIFEST)):
+        host = gateway_host(home)
+        if host != home and not (is_enabled(host) and _modified(folder_of(host) / MANIFEST)):
             return PluginState("unheard", say("plugin_state.other_gateway", host=host.name))
         return PluginState("live" if _is_loaded_in(host) else "needs_restart")
     except OSError as error:
         return PluginState("failing", f"{error.filename}: {error.strerror}")
 
 
-def _is_loaded_in(host: Profile) -> bool:
+def _is_loaded_in(host: HermesHome) -> bool:
     """Any `hermes` command loads plugins, so that alone does not show that a running gateway has."""
-    gateway_is_older = 0 < _modified(host.home / PID_FILE) < _modified(folder_of(host) / MANIFEST)
+    gateway_is_older = 0 < _modified(host.path / PID_FILE) < _modified(folder_of(host) / MANIFEST)
     return bool(_modified(folder_of(host) / plugin.LOADED_FILE)) and not gateway_is_older
 
 
@@ -214,17 +193,18 @@ def _shape_of_lessons() -> TypeAdapter[list[_Published]]:
     return TypeAdapter(list[_Published])
 
 
-def _entry(profile: Profile, lesson: Lesson) -> plugin.Entry:
+def _entry(home: HermesHome, lesson: LessonCopy) -> plugin.Entry:
     lines = [line.strip() for line in "\n".join(lesson.lines).splitlines() if line.strip()]
+    trigger = _trigger_of(lesson)
     return {
         "id": lesson.id,
         "label": hashlib.sha256(json.dumps([lesson.id, lines]).encode()).hexdigest()[:8],  # new words, new label
-        "path": lesson.path.resolve().relative_to(profile.home.resolve()).as_posix(),
+        "path": lesson.path.resolve().relative_to(home.path.resolve()).as_posix(),
         "skill": re.sub(r"[^\w.-]", "-", lesson.path.parent.name),
         "lines": lines,
         "standing": lesson.standing,
-        "up_front": lesson.is_said_up_front,
-        "trigger": asdict(lesson.trigger) if lesson.trigger and lesson.trigger.can_arrive_with_result else None,
+        "up_front": lesson.standing or not trigger,  # said in every conversation, within `plugin.BUDGET_CHARS`
+        "trigger": asdict(trigger) if trigger else None,
     }
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from pydantic import BaseModel, ValidationError
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.errors import Refused
-from reflection.files.skills import text_of
+from reflection.files.disk import text_of
 from reflection.json_text import parse_json
 from reflection.wording import say
 
@@ -33,22 +33,22 @@ class Job(BaseModel, coerce_numbers_to_str=True):
         return self.enabled and self.state != "paused"
 
 
-def jobs_of(profile: Profile) -> list[Job]:
+def jobs_of(home: HermesHome) -> list[Job]:
     """Raises Refused if Hermes's file is there and cannot be understood."""
-    path = profile.home / "cron" / "jobs.json"
+    path = home.path / "cron" / "jobs.json"
     try:
         given = parse_json(path.read_bytes())
         return [Job.model_validate(job) for job in (given["jobs"] if isinstance(given, dict) else given)]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, ValidationError, KeyError, TypeError):
-        raise Refused(say("scan.jobs_unreadable", profile=profile.name, path=path)) from None
+        raise Refused(say("scan.jobs_unreadable", profile=home.name, path=path)) from None
 
 
-def running_jobs(profile: Profile) -> list[Job]:
+def running_jobs(home: HermesHome) -> list[Job]:
     """Empty if Hermes's file is missing or broken."""
     try:
-        return [job for job in jobs_of(profile) if job.is_running]
+        return [job for job in jobs_of(home) if job.is_running]
     except Refused:
         return []
 
@@ -60,9 +60,9 @@ def time_of(iso: str | None) -> float | None:
         return None
 
 
-def last_answers(profile: Profile, job: Job, limit: int) -> list[str]:
+def last_answers(home: HermesHome, job: Job, limit: int) -> list[str]:
     """What its latest runs gave, the latest first. A script that printed nothing counts as `[SILENT]`."""
-    files = sorted((profile.home / "cron" / "output" / job.id).glob("*.md"), reverse=True)[:limit]
+    files = sorted((home.path / "cron" / "output" / job.id).glob("*.md"), reverse=True)[:limit]
     return [_answer_in(text_of(path)) for path in files]
 
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import takewhile
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.log.sessions import unanswered_in
 from reflection.agents.hermes.set_up.cron import Job, jobs_of, last_answers, time_of
 from reflection.errors import Refused
@@ -18,13 +18,13 @@ EMPTY_RUNS, RUNS_LOOKED_AT = 3, 30
 UNANSWERED_MESSAGES, PATIENCE = 2, 600
 
 
-def outages_of(profile: Profile, now: float) -> list[Outage]:
+def outages_of(home: HermesHome, now: float) -> list[Outage]:
     """Raises Refused if that cannot be known."""
-    found = [outage for job in jobs_of(profile) if (outage := _outage_of(profile, job, now))]
-    return [*found, *_unanswered_chats(profile, now)]
+    found = [outage for job in jobs_of(home) if (outage := _outage_of(home, job, now))]
+    return [*found, *_unanswered_chats(home, now)]
 
 
-def _outage_of(profile: Profile, job: Job, now: float) -> Outage | None:
+def _outage_of(home: HermesHome, job: Job, now: float) -> Outage | None:
     def outage(cause: Cause, detail: str | None) -> Outage:
         return Outage(cause, job.id, job.name or job.id, detail or "", occasion=job.last_run_at or "")
 
@@ -37,7 +37,7 @@ def _outage_of(profile: Profile, job: Job, now: float) -> Outage | None:
         return outage(Cause.JOB_FAILS, job.last_error)
     if job.last_delivery_error:
         return outage(Cause.JOB_UNDELIVERED, job.last_delivery_error)
-    if job.is_running and _produces_nothing(last_answers(profile, job, RUNS_LOOKED_AT)):
+    if job.is_running and _produces_nothing(last_answers(home, job, RUNS_LOOKED_AT)):
         return outage(Cause.JOB_EMPTY, "")
     return None
 
@@ -55,12 +55,12 @@ def _is_silence(answer: str) -> bool:
     return answer.upper() in ("", "[SILENT]")
 
 
-def _unanswered_chats(profile: Profile, now: float) -> Iterator[Outage]:
+def _unanswered_chats(home: HermesHome, now: float) -> Iterator[Outage]:
     """One for each platform on which somebody's last messages got nothing back."""
     try:
-        waiting = unanswered_in(profile.home, before=now - PATIENCE)
+        waiting = unanswered_in(home.path, before=now - PATIENCE)
     except (sqlite3.Error, OSError) as error:
-        raise Refused(say("scan.broken", profile=profile.name, cause=error)) from None
+        raise Refused(say("scan.broken", profile=home.name, cause=error)) from None
     latest = {source: at for source, messages, at in waiting if messages >= UNANSWERED_MESSAGES}
     for source, at in latest.items():
         yield Outage(Cause.UNANSWERED, source, source, "", occasion=str(at))

@@ -1,31 +1,29 @@
 """Tries the SearXNG that a profile searches with. Only a person's request leads here, never a dream."""
 
 from collections.abc import Iterator
-from typing import Literal
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.set_up.tools import Answers, state_of
+from reflection.agents.set_up import CheckResult
 from reflection.wording import say
 
 SECONDS = 15  # as long as Hermes waits
 QUERY = {"q": "weather", "format": "json"}
 
-Finding = tuple[Literal["good", "note", "bad"], str]
 
-
-def try_searxng(profiles: list[Profile], answers: Answers) -> Iterator[Finding]:
+def try_searxng(homes: list[HermesHome], answers: Answers) -> Iterator[CheckResult]:
     """One search for each address. The words name the profiles and not the address, which can hold a login."""
     users: dict[str, list[str]] = {}
-    for profile in profiles:
-        if "SEARXNG_URL" in profile.env and state_of("web_search", profile, answers).backend == "searxng":
-            users.setdefault(profile.expand(profile.env["SEARXNG_URL"]).strip().rstrip("/"), []).append(profile.name)
+    for home in homes:
+        if "SEARXNG_URL" in home.env and state_of("web_search", home, answers).backend == "searxng":
+            users.setdefault(home.expand(home.env["SEARXNG_URL"]).strip().rstrip("/"), []).append(home.name)
     for address, names in users.items():
         outcome = _search(address)
         words = say(f"searxng.{outcome}", profiles=names)
         if outcome == "unreachable" and names[0] not in answers:  # only Hermes's container may know the address
-            yield "note", f"{words} {say('searxng.container')}"
+            yield CheckResult("warning", f"{words} {say('searxng.container')}")
         else:
-            yield "good" if outcome == "works" else "bad", words
+            yield CheckResult("good" if outcome == "works" else "bad", words)
 
 
 def _search(address: str) -> str:

@@ -4,11 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from reflection.agents.hermes.homes import Profile
-from reflection.agents.hermes.runtime import HermesFailed, find_runtime
+from reflection.agents.hermes.homes import HermesHome
+from reflection.agents.hermes.runtime import HermesFailed, Runtime
 from reflection.agents.hermes.set_up import tool_check
 from reflection.records.base import Record
-from reflection.settings import HermesSettings
 
 SECONDS = 60
 AT_ONCE = 4
@@ -54,42 +53,41 @@ class ToolState(Record):
         return self.is_ready and not self.is_switched_off
 
 
-def ask_hermes(settings: HermesSettings, profiles: list[Profile]) -> Answers:
+def ask_hermes(runtime: Runtime | None, homes: list[HermesHome]) -> Answers:
     """Starts Hermes once for each profile, which takes seconds. Hold no lock."""
-    runtime = find_runtime(settings)
 
-    def ask(profile: Profile) -> Any:
+    def ask(home: HermesHome) -> Any:
         with suppress(HermesFailed, OSError):
-            return runtime and runtime.run(tool_check, profile, TOOLSET_OF, SECONDS)
+            return runtime and runtime.run(tool_check, home, TOOLSET_OF, SECONDS)
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        return {each.name: answer for each, answer in zip(profiles, pool.map(ask, profiles), strict=True) if answer}
+        return {each.name: answer for each, answer in zip(homes, pool.map(ask, homes), strict=True) if answer}
 
 
-def state_of(tool: str, profile: Profile, answers: Answers) -> ToolState:
-    answer = answers.get(profile.name, {}).get(tool)
-    state = ToolState(**answer) if answer else _guess(tool, profile)
+def state_of(tool: str, home: HermesHome, answers: Answers) -> ToolState:
+    answer = answers.get(home.name, {}).get(tool)
+    state = ToolState(**answer) if answer else _guess(tool, home)
     if tool == "web_extract" and state.backend in SEARCH_ONLY:  # Hermes offers it, and every call fails
         state.is_ready = False
     return state
 
 
-def chosen_backend(tool: str, profile: Profile) -> str:
+def chosen_backend(tool: str, home: HermesHome) -> str:
     """The backend that the profile's owner has named for a web tool, or for both of them. Empty if none."""
-    own, shared = (_backend_in(profile, setting) for setting in (BACKEND_SETTINGS[tool], "web.backend"))
+    own, shared = (_backend_in(home, setting) for setting in (BACKEND_SETTINGS[tool], "web.backend"))
     if tool == "web_extract" and shared in SEARCH_ONLY:  # that was a choice for searching alone
         return own
     return own or shared
 
 
-def listed(profile: Profile, setting: str) -> list[str]:
-    return list(map(str, value)) if isinstance(value := profile.setting(setting), list) else []
+def listed(home: HermesHome, setting: str) -> list[str]:
+    return list(map(str, value)) if isinstance(value := home.setting(setting), list) else []
 
 
-def _guess(tool: str, profile: Profile) -> ToolState:
+def _guess(tool: str, home: HermesHome) -> ToolState:
     """The state as the settings show it. They show only what the web tools need, so any other counts as ready."""
-    toolset, configured = TOOLSET_OF[tool], profile.setting("platform_toolsets")
-    is_allowed = toolset not in listed(profile, "agent.disabled_toolsets")
+    toolset, configured = TOOLSET_OF[tool], home.setting("platform_toolsets")
+    is_allowed = toolset not in listed(home, "agent.disabled_toolsets")
     platforms = {"cli": is_allowed}
     for platform, names in configured.items() if isinstance(configured, dict) else ():
         has_it = not isinstance(names, list) or any(
@@ -98,8 +96,8 @@ def _guess(tool: str, profile: Profile) -> ToolState:
         platforms[str(platform)] = is_allowed and has_it
     if tool not in BACKEND_SETTINGS:
         return ToolState(is_ready=True, platforms=platforms, is_guess=True)
-    supplied = [backend for backend, names in BACKEND_VARIABLES.items() if any(map(profile.env.get, names))]
-    own, shared = (_backend_in(profile, setting) for setting in (BACKEND_SETTINGS[tool], "web.backend"))
+    supplied = [backend for backend, names in BACKEND_VARIABLES.items() if any(map(home.env.get, names))]
+    own, shared = (_backend_in(home, setting) for setting in (BACKEND_SETTINGS[tool], "web.backend"))
 
     def is_ready(backend: str) -> bool:
         return backend in supplied if backend in BACKEND_VARIABLES else bool(backend)
@@ -108,5 +106,5 @@ def _guess(tool: str, profile: Profile) -> ToolState:
     return ToolState(is_ready=is_ready(backend), backend=backend, platforms=platforms, is_guess=True)
 
 
-def _backend_in(profile: Profile, setting: str) -> str:
-    return profile.expand(profile.setting(setting)).strip().lower()
+def _backend_in(home: HermesHome, setting: str) -> str:
+    return home.expand(home.setting(setting)).strip().lower()

@@ -3,7 +3,7 @@ import os
 import pytest
 import yaml
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach import plugin_files
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import folder_of, state_of
@@ -13,16 +13,16 @@ from reflection.errors import Refused
 @pytest.fixture
 def profile(tmp_path):
     (tmp_path / "hermes").mkdir()
-    return Profile("default", tmp_path / "hermes")
+    return HermesHome("default", tmp_path / "hermes")
 
 
 @pytest.fixture
 def config(profile):
-    return profile.home / "config.yaml"
+    return profile.path / "config.yaml"
 
 
 def files(profile):
-    return {path: path.is_file() and path.read_bytes() for path in profile.home.rglob("*")}
+    return {path: path.is_file() and path.read_bytes() for path in profile.path.rglob("*")}
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_the_backup_is_private_and_the_config_keeps_its_mode_and_link(profile, c
     real.chmod(0o640)
     config.symlink_to(real)
     backup = connect(profile)
-    assert backup.parent == profile.home and backup.stat().st_mode & 0o777 == 0o600
+    assert backup.parent == profile.path and backup.stat().st_mode & 0o777 == 0o600
     assert config.is_symlink() and real.stat().st_mode & 0o777 == 0o640
     assert yaml.safe_load(real.read_text())["plugins"] == {"enabled": ["dreambot"]}
 
@@ -77,7 +77,7 @@ def test_the_backup_is_private_and_the_config_keeps_its_mode_and_link(profile, c
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
 def test_root_leaves_everything_to_the_owner_of_the_home(profile, config):
     config.write_text("model: m\n")
-    for path in (profile.home, config):
+    for path in (profile.path, config):
         os.chown(path, 1234, 1234)
     connect(profile)
     assert {path.stat().st_uid for path in files(profile)} == {1234}

@@ -12,19 +12,18 @@ from types import SimpleNamespace
 import pytest
 
 from reflection.agents.hermes import plugin
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.log.steps import LESSONS
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import (
-    Lesson,
     PluginState,
-    Trigger,
+    arrivals,
     can_deliver,
-    delivered,
     folder_of,
     publish,
     state_of,
 )
+from reflection.records.lesson import LessonCopy, Trigger
 from reflection.wording import speak
 from tests.standins.plugin_host import PluginHost, terminal_result
 
@@ -36,15 +35,15 @@ FAILURE = ("terminal", {"command": "fd report"}, terminal_result("/bin/bash: lin
 
 @pytest.fixture
 def profile(tmp_path):
-    profile = Profile("default", tmp_path / "hermes")
-    profile.home.mkdir()
+    profile = HermesHome("default", tmp_path / "hermes")
+    profile.path.mkdir()
     connect(profile)
     return profile
 
 
 @pytest.fixture
 def host(profile):
-    return PluginHost(profile.home)
+    return PluginHost(profile.path)
 
 
 @pytest.fixture
@@ -55,15 +54,15 @@ def clock(monkeypatch):
 
 
 def approve(profile, id, *lines, at=0, skill="habits", **how):
-    path = profile.home / "skills" / skill / "SKILL.md"
+    path = profile.path / "skills" / skill / "SKILL.md"
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a", encoding="utf-8", newline="") as file:
         file.writelines(f"  {line}\r\n" for line in lines)
-    return Lesson(id, path, list(lines), at, **how)
+    return LessonCopy(id, path, list(lines), at, **how)
 
 
 def records(profile, since=0):
-    return [(each.lesson, each.session) for each in delivered(profile, since)]
+    return [(each.lesson, each.session) for each in arrivals(profile, since)]
 
 
 def test_it_imports_only_the_standard_library():
@@ -93,7 +92,7 @@ def test_only_the_new_lesson_is_said(profile, host):
 def test_it_is_not_repeated_after_a_restart_but_is_after_compression(profile, host):
     publish(profile, [approve(profile, "a", WISH)])
     host.turn()
-    restarted = PluginHost(profile.home)
+    restarted = PluginHost(profile.path)
     restarted.histories = host.histories
     assert restarted.turn() == ""
     del restarted.histories["chat"][0]
@@ -101,7 +100,7 @@ def test_it_is_not_repeated_after_a_restart_but_is_after_compression(profile, ho
 
 
 def test_it_is_said_every_turn_where_hermes_forgets_it(profile):
-    host = PluginHost(profile.home, keeps_context=False)
+    host = PluginHost(profile.path, keeps_context=False)
     publish(profile, [approve(profile, "a", WISH)])
     assert WISH in host.turn() and WISH in host.turn()
     publish(profile, [])
@@ -220,23 +219,23 @@ def test_a_lesson_that_a_result_cannot_carry_is_said_up_front(profile, host, tri
 
 
 def test_skills_outside_the_home_are_left_out(profile, host, tmp_path):
-    outside = approve(Profile("other", tmp_path), "a", WISH)
-    (profile.home / "linked").symlink_to(outside.path.parent)
-    linked = replace(outside, id="b", path=profile.home / "linked/SKILL.md")
+    outside = approve(HermesHome("other", tmp_path), "a", WISH)
+    (profile.path / "linked").symlink_to(outside.path.parent)
+    linked = replace(outside, id="b", path=profile.path / "linked/SKILL.md")
     publish(profile, [outside, linked])
     assert host.turn() == "" and not can_deliver(profile, linked.path)
 
 
 def test_it_works_where_the_home_is_mounted_at_another_path(profile, tmp_path):
     publish(profile, [approve(profile, "a", WISH)])
-    assert WISH in PluginHost(profile.home.rename(tmp_path / "mounted")).turn()
+    assert WISH in PluginHost(profile.path.rename(tmp_path / "mounted")).turn()
 
 
 def test_a_gateway_that_serves_several_profiles_gives_each_its_own(profile, host, monkeypatch):
-    other = Profile("ops", profile.home / "profiles/ops")
-    other.home.mkdir(parents=True)
+    other = HermesHome("ops", profile.path / "profiles/ops")
+    other.path.mkdir(parents=True)
     publish(profile, [approve(profile, "a", WISH)])
-    monkeypatch.setitem(sys.modules, "hermes_constants", SimpleNamespace(get_hermes_home_override=lambda: other.home))
+    monkeypatch.setitem(sys.modules, "hermes_constants", SimpleNamespace(get_hermes_home_override=lambda: other.path))
     assert host.turn() == ""
     connect(other)
     publish(other, [approve(other, "b", CURE)])
@@ -308,21 +307,21 @@ def test_publishing_needs_the_plugin_and_writes_only_what_changed(profile):
 
 def test_a_question_of_ours_to_hermes_does_not_pass_for_its_restart(profile, monkeypatch):
     monkeypatch.setenv(plugin.ONLY_ASKED, "1")
-    PluginHost(profile.home)
+    PluginHost(profile.path)
     assert state_of(profile).status == "needs_restart"
 
 
 def test_the_state_follows_the_install(profile):
     assert state_of(profile).status == "needs_restart"
-    gateway = profile.home / "gateway.pid"
+    gateway = profile.path / "gateway.pid"
     gateway.touch()
     os.utime(gateway, (1, 1))
-    host = PluginHost(profile.home)  # by some other `hermes` command
+    host = PluginHost(profile.path)  # by some other `hermes` command
     assert state_of(profile).status == "needs_restart"
     gateway.touch()
     connect(profile)
     assert state_of(profile).status == "live"
-    (profile.home / "config.yaml").write_text("plugins: {enabled: [dreambot], disabled: [dreambot]}")
+    (profile.path / "config.yaml").write_text("plugins: {enabled: [dreambot], disabled: [dreambot]}")
     assert state_of(profile).status == "not_enabled"
     shutil.rmtree(folder_of(profile))
     assert state_of(profile).status == "absent" and host.turn() == ""

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from reflection.agents.hermes.homes import Profile
+from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect
-from reflection.agents.hermes.reach.plugin_files import delivered, folder_of, publish, state_of
+from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, publish, state_of
 from tests.agents.hermes.reach.test_plugin import WISH, approve
 from tests.standins.plugin_host import PluginHost
 
@@ -27,22 +27,22 @@ DAMAGE = [None, {}, 7, [None], [{"id": "x"}], [ENTRY | {"lines": [1]}], [ENTRY |
 
 @pytest.fixture
 def root(world):
-    return Profile("default", world.home.path)
+    return HermesHome("default", world.home.path)
 
 
 @pytest.fixture
 def work(world):
-    return Profile("work", world.profile("work").path)
+    return HermesHome("work", world.profile("work").path)
 
 
 def state(profile):
-    return state_of(Profile(profile.name, profile.home))
+    return state_of(HermesHome(profile.name, profile.path))
 
 
 @pytest.mark.parametrize("damage", [*map(json.dumps, DAMAGE), "[" * 100_000], ids=lambda text: text[:20])
 def test_lessons_of_the_wrong_shape_break_no_card_and_are_mended_by_a_dream(world, root, damage):
     connect(root)
-    PluginHost(root.home)
+    PluginHost(root.path)
     patch = world.propose(world.home.skill("notes", "2. Write them up."), source="teach")
     (folder_of(root) / "lessons.json").write_text(damage)
     assert "lessons.json is damaged" in state(root).describe()
@@ -55,14 +55,14 @@ def test_records_of_the_wrong_shape_are_passed_over(root):
     connect(root)
     rows = [None, [5, ["s"], ["x"]], [5, "s", "xyz"], ["5", "s", ["x"]], [1e99, "s", ["x"]], [5, "s", ["patch-001"]]]
     (folder_of(root) / "delivered-2030-01-01.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    assert list(delivered(root, 0)) == [("patch-001", "s", 5)]
+    assert list(arrivals(root, 0)) == [("patch-001", "s", 5)]
 
 
 @pytest.mark.parametrize("later", ["connect", "connect --remove", "dream"])
 def test_the_copy_of_the_settings_that_a_killed_connect_leaves_is_removed(world, root, later):
     (real := world.folder / "dotfiles/hermes.yaml").parent.mkdir()
     real.write_text("model: {api_key: invented}\n")
-    (root.home / "config.yaml").symlink_to(real)
+    (root.path / "config.yaml").symlink_to(real)
     killed = subprocess.run([sys.executable, "-c", KILLED_AT_THE_RENAME, f"--config={world.config}", "connect"])
     assert killed.returncode == -signal.SIGKILL
     assert len(list(real.parent.iterdir())) == 2
@@ -83,26 +83,26 @@ def test_the_copy_of_the_settings_that_a_killed_connect_leaves_is_removed(world,
 )
 def test_a_profile_behind_anothers_gateway_hears_only_what_that_one_has_loaded(root, work, files):
     for name, text in files.items():
-        (root.home / name).write_text(text)
+        (root.path / name).write_text(text)
     connect(work)
-    PluginHost(work.home)  # any `hermes -p work` command loads it
+    PluginHost(work.path)  # any `hermes -p work` command loads it
     assert state(work).status == "unheard"
     assert "gateway of profile default" in state(work).describe()
     connect(root)
     assert state(work).status == "needs_restart"
-    (root.home / "gateway.pid").touch()
-    PluginHost(root.home)
+    (root.path / "gateway.pid").touch()
+    PluginHost(root.path)
     assert state(work).status == "live"
-    os.utime(root.home / "gateway.pid", (1, 1))
+    os.utime(root.path / "gateway.pid", (1, 1))
     assert state(work).status == "needs_restart"
 
 
 def test_a_gateway_that_serves_only_its_own_profile_says_nothing_of_another(root, work):
-    (root.home / "config.yaml").write_text("gateway: {multiplex_profiles: true}")
-    (root.home / ".env").write_text("GATEWAY_MULTIPLEX_PROFILES=off")
-    (root.home / "gateway.pid").touch()
+    (root.path / "config.yaml").write_text("gateway: {multiplex_profiles: true}")
+    (root.path / ".env").write_text("GATEWAY_MULTIPLEX_PROFILES=off")
+    (root.path / "gateway.pid").touch()
     connect(work)
-    PluginHost(work.home)
+    PluginHost(work.path)
     assert state(work).status == "live"
 
 
@@ -116,11 +116,11 @@ def test_a_gateway_that_serves_only_its_own_profile_says_nothing_of_another(root
     ],
 )
 def test_a_lesson_that_codexs_app_server_never_gets_is_not_recorded(world, root, monkeypatch, model, is_heard):
-    (root.home / "config.yaml").write_text(json.dumps({"model": model}))
+    (root.path / "config.yaml").write_text(json.dumps({"model": model}))
     monkeypatch.setitem(sys.modules, "hermes_cli.config", SimpleNamespace(load_config=lambda: {"model": model}))
     connect(root)
     publish(root, [approve(root, "patch-001", WISH, standing=True)])
-    assert WISH in PluginHost(root.home).turn()
-    assert len(list(delivered(root, 0))) == is_heard
+    assert WISH in PluginHost(root.path).turn()
+    assert len(list(arrivals(root, 0))) == is_heard
     assert state(root).status == ("live" if is_heard else "unheard")
     assert ("does not pass on" in world.run("teach", "Be brief.").stdout) != is_heard

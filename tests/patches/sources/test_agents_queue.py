@@ -7,9 +7,9 @@ import pytest
 
 from reflection.errors import Refused
 from reflection.patches.review import Review
-from reflection.patches.sources.agents_queue import take_in
 from tests.files.test_skill import into_a_category
 from tests.patches.helpers import LESSON, STEP, approve, edit, latest, new_skill, tree, undo
+from tests.scenes import take_in_queues
 
 ADD_A_STEP = {"old_string": STEP, "new_string": f"{STEP}\n{LESSON}"}
 
@@ -24,7 +24,7 @@ def queue_up(world, action, name="notes", subsystem="skills", **payload):
 
 def waiting(world):
     world.engine.review.tidy()
-    take_in(world.engine.review)
+    take_in_queues(world)
     return world.store.patches.that_are("pending")
 
 
@@ -34,7 +34,7 @@ def record(world, skill):
 
 
 def test_a_queued_patch_becomes_one_card_and_approving_it_settles_the_record(world, skill, record):
-    assert take_in(world.engine.review) == 0
+    assert take_in_queues(world) == 0
     [patch] = waiting(world)
     assert (patch.source, patch.reason) == ("hermes", "Why.") and record.exists()
     approve(world, patch)
@@ -87,7 +87,7 @@ def test_the_same_edit_queued_twice_is_asked_once(world, record, decide):
     queue_up(world, "patch", **ADD_A_STEP)
     [patch] = waiting(world)
     decide(world.engine.review, patch.id, "dev")
-    assert take_in(world.engine.review) == 1 and len(world.store.patches.every()) == 1
+    assert take_in_queues(world) == 1 and len(world.store.patches.every()) == 1
 
 
 def test_a_shown_card_is_pinned_to_the_file_as_it_was_until_it_is_reopened(world, skill, record):
@@ -96,7 +96,7 @@ def test_a_shown_card_is_pinned_to_the_file_as_it_was_until_it_is_reopened(world
     edit(skill, "# notes", "# my notes")
     with pytest.raises(Refused, match="changed since"):
         approve(world, patch)
-    assert take_in(world.engine.review) == 1 and latest(world, patch).status == "stale" and record.exists()
+    assert take_in_queues(world) == 1 and latest(world, patch).status == "stale" and record.exists()
     approve(world, world.engine.review.reopen(patch.id))
     assert not record.exists()
 
@@ -137,7 +137,7 @@ def test_expiry_leaves_the_record_and_does_not_ask_again(world, record):
     world.engine.review.mark_shown(patch.id)
     world.wait(days=15)
     world.engine.review.tidy()
-    assert take_in(world.engine.review) == 1
+    assert take_in_queues(world) == 1
     assert [each.status for each in world.store.patches.every()] == ["expired"] and record.exists()
 
 

@@ -5,16 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from reflection.agents.base import Profile
+from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.issues.filing import make_private
 from reflection.issues.joining import best_reader, explanation_for
 from reflection.llm.budget import Budget
 from reflection.llm.client import Model, NoAnswer
+from reflection.llm.models import Models
+from reflection.patches.review import Review
 from reflection.patches.sources import rules
 from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.patches.sources.grounds import confidence_of, grounds_of, has_grounds
 from reflection.patches.sources.merging import is_making_room
 from reflection.patches.transitions import move
+from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, LEVELS
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import ENOUGH_EPISODES, FailedDraft, Issue
@@ -43,11 +48,15 @@ def tokens_for_a_lesson(budget: Budget) -> int:
 
 
 def deserves_a_draft(store: Store, issue: Issue) -> bool:
+    is_over = issue.muted or issue.verdict.has_stopped or issue.done_at
+    was_just_tried = issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes
+    if not issue.is_notable or issue.cause.is_outage or is_over or was_just_tried:
+        return False
+    return _may_have_another_patch(store, issue)
+
+
+def _may_have_another_patch(store: Store, issue: Issue) -> bool:
     """An issue has one open patch at a time. Once that is answered it gets no other, but for one second wording."""
-    if not issue.is_notable or issue.cause.is_outage or issue.muted or issue.verdict.has_stopped or issue.done_at:
-        return False
-    if issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes:
-        return False
     patches = store.patches.for_issue(issue)
     # Once a change of settings is declined, a way round the fault may be welcome.
     patches = [each for each in patches if each.kind != "settings" or each.status in ("pending", "applied")]
@@ -56,10 +65,17 @@ def deserves_a_draft(store: Store, issue: Issue) -> bool:
     return has_happened_since and (not answered or answered == [_rejected_but_still_asked_for(store, issue)])
 
 
+def _is_worth_asking_about(issue: Issue, incidents: list[Incident]) -> bool:
+    """Whether there are grounds, and any hint of what the agent should do instead."""
+    has_a_lesson = bool(issue.explanation and issue.explanation.lesson)
+    has_a_hint = has_a_lesson or any(each.recovery or each.said for each in incidents)
+    return has_a_hint and has_grounds(issue, incidents)
+
+
 def _rejected_but_still_asked_for(store: Store, issue: Issue) -> Patch | None:
     """The owner said no to one wording, and has kept having to step in. That earns one more, in other words."""
     for patch in store.patches.for_issue(issue):
-        if patch.status == "rejected" and patch.is_a_lesson:
+        if patch.status == "rejected" and patch.teaches:
             since = {each.episode for each in store.incidents.of(issue) if each.said and each.at > (patch.decided or 0)}
             return patch if len(since) >= ENOUGH_EPISODES else None
     return None
@@ -73,15 +89,21 @@ def _drafting_order(issue: Issue) -> tuple[bool, bool, int]:
 
 @dataclass
 class LessonWriter:
+    store: Store
+    clock: Clock
+    redact: Redactor
+    review: Review
+    profiles: list[Profile]
+    models: Models
     drafter: Drafter
-    warnings: list[str]
     _went_well: dict[str, list[Passage]] = field(default_factory=dict)
 
-    def offer_lessons(self) -> list[Patch]:
+    def offer_lessons(self, warnings: list[str]) -> list[Patch]:
         """Returns the patches that it offered. Issues that find no room or budget wait for another night."""
-        review, store = self.drafter.review, self.drafter.review.store
-        issues = [issue for issue in store.issues.notable() if issue.counts.last_seen > review.clock.now() - RECENT]
-        room, offered = MAX_WAITING - sum(patch.source == "dream" for patch in review.waiting()), list[Patch]()
+        store = self.store
+        issues = [issue for issue in store.issues.notable() if issue.counts.last_seen > self.clock.now() - RECENT]
+        room = MAX_WAITING - sum(patch.origin.is_by_a_dream for patch in self.review.waiting())
+        offered: list[Patch] = []
         for issue in sorted(issues, key=_drafting_order):
             if len(offered) < room and deserves_a_draft(store, issue):
                 try:
@@ -91,48 +113,50 @@ class LessonWriter:
                 except Refused as refusal:
                     if not is_making_room(store):  # or else it may fit tomorrow
                         self._give_up(issue, "refused", str(refusal))
-                    self.warnings.append(say("draft.refused", id=issue.id, reason=refusal))
+                    warnings.append(say("draft.refused", id=issue.id, reason=refusal))
         return offered
 
     def _lesson_for(self, issue: Issue) -> Patch | None:
         """The model's patch, or code's own where no model gave one."""
-        drafter, review, budget = self.drafter, self.drafter.review, self.drafter.models.budget
-        incidents = [each for each in review.store.incidents.of(issue) if each.may_teach]
-        if cue := rules.cue_for_unread_skill(issue, incidents, drafter.profiles_of(issue)):
+        incidents = [each for each in self.store.incidents.of(issue) if each.may_teach]
+        if cue := rules.cue_for_unread_skill(issue, incidents, self._profiles_of(issue)):
             with suppress(Refused):
-                return review.vet(cue)
-        model, readable = best_reader(drafter.models, incidents)
-        lesson = issue.explanation.lesson if issue.explanation else None
-        if lesson == "":
+                return self.review.vet(cue)
+        model, readable = best_reader(self.models, incidents)
+        if issue.explanation and issue.explanation.lesson == "":  # the model saw nothing to teach
             return None
-        refusal = None
-        if model and has_grounds(issue, readable) and (lesson or any(each.recovery or each.said for each in readable)):
-            if budget.left < tokens_for_a_lesson(budget):
-                return None
-            try:
-                return self._drafted_and_checked(model, issue, readable)
-            except NoAnswer:
-                pass
-            except Refused as error:
-                refusal = error
-        if rule := rules.rule_for(issue, incidents, drafter.profiles_of(issue), review):
-            drafter.leave_out_profiles_without_its_tools(review.vet(rule), incidents)
-            return rule
-        if refusal:
-            raise refusal
-        return None
+        if not (model and _is_worth_asking_about(issue, readable)):
+            return self._rule_for(issue, incidents)
+        if self.models.budget.left < tokens_for_a_lesson(self.models.budget):
+            return None
+        try:
+            return self._drafted_and_checked(model, issue, readable)
+        except NoAnswer:
+            return self._rule_for(issue, incidents)
+        except Refused:
+            if rule := self._rule_for(issue, incidents):
+                return rule
+            raise
+
+    def _rule_for(self, issue: Issue, incidents: list[Incident]) -> Patch | None:
+        if rule := rules.rule_for(issue, incidents, self.profiles, self.redact):
+            self.drafter.leave_out_profiles_without_its_tools(self.review.vet(rule), incidents)
+        return rule
+
+    def _profiles_of(self, issue: Issue) -> list[Profile]:
+        return [profile for profile in self.profiles if profile.name in issue.profiles]
 
     def _drafted_and_checked(self, model: Model, issue: Issue, incidents: list[Incident]) -> Patch:
         """A draft that the check wants reworded is written once more."""
         assignment = self.drafter.assignment(model, incidents[0].profile, incidents)
-        assignment.explanation = explanation_for(self.drafter.models, model, issue)
-        assignment.is_second_offer = bool(_rejected_but_still_asked_for(self.drafter.review.store, issue))
+        assignment.explanation = explanation_for(self.models, model, issue)
+        assignment.is_second_offer = bool(_rejected_but_still_asked_for(self.store, issue))
         try:
             patch = self._attempt(model, issue, incidents, assignment)
         finally:
             if assignment.is_about_memory:
-                with self.drafter.review.store.issues.editing(issue.id) as current:
-                    make_private(self.drafter.review.store, current)
+                with self.store.issues.editing(issue.id) as current:
+                    make_private(self.store, current)
         if patch.check and patch.check.outcome == "inconclusive":
             with suppress(Refused, NoAnswer):
                 return self._attempt(
@@ -141,13 +165,13 @@ class LessonWriter:
         return patch
 
     def _attempt(self, model: Model, issue: Issue, incidents: list[Incident], assignment: Assignment) -> Patch:
-        patch, reply = self.drafter.write(model, assignment, self.drafter.profiles_of(issue))
+        patch, reply = self.drafter.write(model, assignment, self._profiles_of(issue))
         cure_was_seen = reply.cure_was_seen
         try:
             went_wrong = {incident.episode for incident in incidents}
             latest = self._good_passages(model, assignment.knowledge.profile.name)
             objection = check(model, patch, assignment, [each for each in latest if each.episode not in went_wrong])
-            why = self.drafter.review.redact.brief(objection.why, 400)
+            why = self.redact.brief(objection.why, 400)
             patch.check = Check(outcome=OUTCOMES[objection.verdict], why=why, tries=1 + bool(assignment.earlier))
             cure_was_seen &= objection.cure_was_seen
         except NoAnswer:
@@ -163,16 +187,14 @@ class LessonWriter:
 
     def _good_passages(self, model: Model, profile: str) -> list[Passage]:
         if profile not in self._went_well:
-            drafter, clock = self.drafter, self.drafter.review.clock
-            latest = drafter.review.store.episodes.went_well(
-                profile, clock.day(clock.now() - RECENT), GOOD_CONVERSATIONS
-            )
+            since = self.clock.day(self.clock.now() - RECENT)
+            latest = self.store.episodes.went_well(profile, since, GOOD_CONVERSATIONS)
             self._went_well[profile] = [each for episode in latest for each in self._uncorrected(model, episode)]
         return self._went_well[profile]
 
     def _uncorrected(self, model: Model, episode: EpisodeKey) -> Iterator[Passage]:
         """Leaves out each passage in which the person stepped in, and the one before, which gave them cause."""
-        stepped_in = {each.at for each in self.drafter.review.store.incidents.in_episode(episode) if each.said}
+        stepped_in = {each.at for each in self.store.incidents.in_episode(episode) if each.said}
         passages = self.drafter.passages_for(model, episode)
         for index, passage in enumerate(passages):
             if stepped_in.isdisjoint(entry.at for each in passages[index : index + 2] for entry in each.entries):
@@ -180,7 +202,7 @@ class LessonWriter:
 
     def _offer(self, issue: Issue, patch: Patch | None) -> list[Patch]:
         """Nothing if the check refuted it, it repeats another, or the owner decided while the model was writing."""
-        review, store = self.drafter.review, self.drafter.review.store
+        review, store = self.review, self.store
         if not patch or not deserves_a_draft(store, store.issues.get(issue.id)):
             return []
         patch.issue = issue.id
@@ -188,7 +210,7 @@ class LessonWriter:
             self._give_up(issue, "repeated", twin.id)
             return []
         if patch.check and patch.check.outcome in ("failed", "harmful"):
-            move(patch, "drop", review.clock.now())
+            move(patch, "drop", self.clock.now())
             self._give_up(issue, "refuted", patch.check.why)
         removals = [each.id for each in review.waiting() if _does_the_work_of(patch, each)]
         if removals and patch.status == "pending":  # both would change the same line, so only one could be approved
@@ -200,14 +222,14 @@ class LessonWriter:
     def _give_up(
         self, issue: Issue, outcome: Literal["declined", "refused", "refuted", "repeated"], reason: str
     ) -> None:
-        with self.drafter.review.store.issues.editing(issue.id) as current:
+        with self.store.issues.editing(issue.id) as current:
             current.failed_draft = FailedDraft(outcome=outcome, reason=reason, episodes=current.counts.episodes)
 
 
 def _does_the_work_of(patch: Patch, removal: Patch) -> bool:
     """Whether it takes the same lesson out of every file that the removal would."""
     covers_its_files = {each.path for each in patch.targets} >= {each.path for each in removal.targets}
-    return removal.source == "removal" and removal.replaces == patch.replaces and covers_its_files
+    return removal.is_removal and removal.replaces == patch.replaces and covers_its_files
 
 
 def _is_same_lesson(patch: Patch, other: Patch) -> bool:

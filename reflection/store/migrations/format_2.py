@@ -133,11 +133,7 @@ def _upgrade_issue(db: Database, number: int, old: Json) -> None:
     totals = db.run(f"SELECT {', '.join(COUNTS.values())} FROM incidents WHERE issue = ?", number).fetchone()
     counts = {name: total or 0 for name, total in zip(COUNTS, totals, strict=True)}
     works = sorted(filter(None, (_work(old, subject) for subject in old["subjects"])))
-    is_missing = old["cause"] in MISSING
-    is_only_avoided = old["status"] == "fixed" and is_missing and old["with_lesson"] and not old["worked_since"]
-    verdict = {name: old[name] for name in ("status", "pivot", "before", "after")}
-    verdict |= {"has_work": bool(works), "is_current": not is_missing, "seen_working": old["worked_since"]}
-    verdict |= {"status": "worked_around"} if is_only_avoided else {}
+    verdict = _verdict(old, has_work=bool(works))
     issue = {name: old[name] for name in ("id", "name", "tool", "first_dream", "muted")} | _kind(old)
     seen_by = db.run("SELECT profile, json_extract(record, '$.endpoint') FROM incidents WHERE issue = ?", number)
     endpoints = dict(seen_by.fetchall())
@@ -145,19 +141,37 @@ def _upgrade_issue(db: Database, number: int, old: Json) -> None:
     issue["evidence"] = [quote | {"excerpt": OUR_WORDS.sub("", quote["excerpt"])} for quote in old["evidence"]]
     issue |= {"verdict": verdict, "done_at": old["pivot"] if old["done"] and old["last_seen"] <= old["pivot"] else None}
     if old["explained_at"]:
-        title = "" if old["title"] == old["label"] else old["title"]
-        issue["explanation"] = {"title": title, "episodes": old["explained_at"]}
-        issue["explanation"] |= {name: old[name] for name in ("root_cause", "severity")}
-        if len(endpoints) == 1:  # or else it is not known whose text it was written from
-            [(profile, endpoint)] = endpoints.items()
-            issue["explanation"] |= {"profile": profile, "endpoint": endpoint or ""}
+        issue["explanation"] = _explanation(old, endpoints)
     if old["fruitless_at"]:
         issue["failed_draft"] = {"outcome": "declined", "episodes": old["fruitless_at"]}
     weight = old["episodes"] + 2 * counts["corrected_episodes"] + min(old["wasted"], 10 * old["episodes"]) / 5
     queried = (verdict["status"], verdict["is_current"], old["notable"], old["pivot"], weight)
     _rewrite(db, "issues", number, issue, **dict(zip(QUERIED, queried, strict=True)), **counts)
     db.run("INSERT INTO mentions VALUES (?, ?, ?)", old["id"], old["mentioned"], old["announced"])
-    workarounds = set(old["signs"]) - set(old["subjects"]) if is_missing and works else set()
+    _watch(db, number, old, works)
+
+
+def _verdict(old: Json, *, has_work: bool) -> Json:
+    is_missing = old["cause"] in MISSING
+    verdict = {name: old[name] for name in ("status", "pivot", "before", "after")}
+    verdict |= {"has_work": has_work, "is_current": not is_missing, "seen_working": old["worked_since"]}
+    if old["status"] == "fixed" and is_missing and old["with_lesson"] and not old["worked_since"]:
+        verdict["status"] = "worked_around"
+    return verdict
+
+
+def _explanation(old: Json, endpoints: dict[str, str | None]) -> Json:
+    title = "" if old["title"] == old["label"] else old["title"]
+    explanation = {"title": title, "episodes": old["explained_at"]}
+    explanation |= {name: old[name] for name in ("root_cause", "severity")}
+    if len(endpoints) == 1:  # or else it is not known whose text it was written from
+        [(profile, endpoint)] = endpoints.items()
+        explanation |= {"profile": profile, "endpoint": endpoint or ""}
+    return explanation
+
+
+def _watch(db: Database, number: int, old: Json, works: list[str]) -> None:
+    workarounds = set(old["signs"]) - set(old["subjects"]) if old["cause"] in MISSING and works else set()
     for success in (*works, *workarounds):
         db.run("INSERT INTO watched VALUES (?, ?, ?)", number, success, success if success in works else works[0])
     if len(works) == len(old["subjects"]) == 1:  # also for the incidents whose text is pruned

@@ -1,3 +1,33 @@
+plugin_state:
+  bare_messages: "In codex_app_server mode, Hermes sends the model nothing that a plugin adds. To leave that mode, take it out of the model section of config.yaml."
+  other_gateway: "The gateway of profile {host} serves this profile, and loads only the plugins of {host}. Make sure that hermes.profiles includes {host}, run `dreambot connect`, and restart the gateway."
+  damaged: "{name} is damaged"
+connect:
+  failed: "Cannot change {path}: {cause}"
+  not_utf8: It is not UTF-8 text.
+  raced: Something else changed it at the same moment. Try again.
+model:
+  no_relay: "Hermes's Python could not call it ({cause}). Set model.base_url, model.api_key and model.name in dreambot's settings"
+  unnamed: its config.yaml names no model
+  no_python: "only Hermes knows how to call it, and Hermes's Python was not found. Name it in hermes.python"
+  no_key: Hermes has no key or login for it
+  no_client: Hermes offers no plain chat call to the host that saw the conversations
+  hermes_slow: Hermes did not say in time which model it uses
+  coding_plan: "its key belongs to a coding plan whose terms forbid unattended calls, and could be revoked. To use it even so, set hermes.borrow_coding_plan to true"
+outage:
+  job_fails: "Its last run ended with: {detail}\nMend that, then try it: hermes -p {profile} cron run {job}\nIf you no longer need it: hermes -p {profile} cron pause {job}"
+  job_stalled: "It has not run when it should ({detail}). Jobs run only while the gateway does: hermes -p {profile} gateway status\nIf you no longer need it: hermes -p {profile} cron pause {job}"
+  job_undelivered: "Its result was not delivered: {detail}\nCheck the chat that it delivers to, then try it: hermes -p {profile} cron run {job}"
+  job_empty: "Its last runs gave nothing. See why: hermes -p {profile} cron run {job}\nIf silence is right for it, mute this."
+  unanswered: "Check the balance and the key of the model's provider, and see hermes -p {profile} logs. If only one chat is stuck, send it /new. This closes once a message there is answered."
+hermes:
+  no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
+  no_profile: "Hermes has no profile named {unknown}. It has: {known}."
+scan:
+  newer: "The log of profile {profile} has format {found}, and this dreambot knows up to {known}. It is still read, but something may be missed. Upgrade dreambot."
+  jobs_unreadable: "The scheduled jobs of profile {profile} could not be checked, since {path} cannot be read."
+guard:
+  memory_full: "It would take {name} past Hermes's limit of {limit:,} characters."
 todo:
   as_in: "{tool} is set up in {source}, but not in {profiles}. A profile inherits no settings. In each one's config.yaml, set {setting} to {backend}."
   copy: "Copy {variables} from the .env of {source} to the .env of each."
@@ -43,26 +73,14 @@ tools:
   unasked: "Hermes could not be asked which tools it offers in: {profiles}. Their settings are read instead. Unless it runs in Docker, set hermes.python."
   uneven: "{tool} is there in {having}, but not in {lacking}."
   dream_job: "A dream-mode cron job still runs in {profile}, and repeats dreambot's work. To stop it: hermes -p {profile} cron pause {id}"
-cure:
+settings_patch:
   change: "Set {tool} up as it is in {source}, with {backend}. No key is copied, and no toolset is switched on."
   reason: "{tool} failed {n:time|times} in {profiles}. A profile inherits no settings, so idle ones can lack it too."
-  in_file: "{file} of {profiles}:"
   set_since: "{key} has been set since."
   not_allowed: A settings patch can only choose a web backend and give its address.
-  not_revisable: "{id} changes Hermes's settings, so it cannot be revised. Reject it, and its to-do gives the steps to take by hand."
-  checking: "Checking {id}…"
-  checked: "{id} is applied, and was checked:"
-  still_wrong: "{id} is not mended yet. If you want it this way, mute it."
   confirmed: "✓ {profile}: Hermes now offers {tool}. Restart it if it is running: hermes -p {profile} gateway restart"
   unconfirmed: "✗ {profile}: Hermes still does not offer {tool}."
   unknown: "? {profile}: Hermes could not be asked. Restart it (hermes -p {profile} gateway restart), and try {tool}."
-card:
-  settings: Hermes's settings
-effect:
-  settings: "⏱ Once each profile's Hermes has been restarted. After you approve, Hermes is asked whether it has the tool."
-  no_room: "⏱ When the agent next loads this skill. The plugin has no room to say it sooner; `/lessons` shows what could go."
 memory:
   locked: "Another program holds {path}, so nothing was changed. Try again; if it stays locked, restart Hermes."
   blocked: "Hermes would hide this memory entry from the agent, because its wording matches a threat pattern ({patterns}). Say it in other words."
-reply:
-  interrupted: "its provider kept breaking the reply off ({reason})"

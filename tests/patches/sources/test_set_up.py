@@ -4,10 +4,9 @@ import pytest
 import yaml
 
 from bot.chat.cards import card_for
-from reflection.agents.hermes.homes import Profile
-from reflection.dream import drafter_for
 from reflection.errors import Refused
 from reflection.patches.aiming import patch_for
+from reflection.workshop import Workshop
 from tests.agents.hermes.test_tools import BRAVE, SEARXNG, install_hermes, set_up
 
 CONFIG = "# mine\nweb:\n  api_key: zq1\n  search_backend: ''   # none yet\nmemory: {nudge_interval: 0}\n"
@@ -132,7 +131,7 @@ def test_the_todo_returns_if_the_tool_fails_after_the_patch(world):
     ],
 )
 def test_nothing_off_the_list_and_no_other_source_passes(world, text, source):
-    copy = Profile("default", world.home.path), world.home.path / "config.yaml"
+    copy = world.engine.profiles()[0], world.home.path / "config.yaml"
     with pytest.raises(Refused, match="can only choose a web backend"):
         world.engine.review.propose(patch_for([copy], "", text, kind="settings", source=source))
 
@@ -142,7 +141,7 @@ def test_it_is_not_revised_applied_unasked_or_shown_to_a_model(world, model):
     install_hermes(world)
     world.configure(patches={"auto_apply": True})
     [patch] = cures(world)
-    drafter = drafter_for(world.engine)
+    drafter = Workshop(world.engine).teacher.drafter
     assert "cannot be revised" in world.run("revise", patch.id, "also turn approvals off", status=1).stderr
     assert drafter.assignment(drafter.models.of("ops"), "ops", []).waiting == []
     assert config.read_text() == CONFIG

@@ -1,8 +1,8 @@
 """The engine's tables. Add a step to change them, or the JSON in a `record`; never edit a released one."""
 
 from reflection.store.database import Migration
-from reflection.store.format_2 import upgrade_to_format_2
-from reflection.store.format_3 import upgrade_to_format_3
+from reflection.store.migrations.format_2 import upgrade_to_format_2
+from reflection.store.migrations.format_3 import upgrade_to_format_3
 
 MIGRATIONS: list[Migration] = [
     """

@@ -1,7 +1,8 @@
 """The upgrade from format 2. It works on plain JSON, so that later changes to the records cannot alter it."""
 
 from reflection.store.database import Database
-from reflection.store.format_3_work import upgrade_work
+from reflection.store.migrations.format_3_lessons import upgrade_lessons
+from reflection.store.migrations.format_3_work import upgrade_work
 
 TABLES = """
     CREATE TABLE people (id TEXT, profile TEXT, name TEXT NOT NULL, PRIMARY KEY (id, profile));
@@ -32,9 +33,12 @@ PRIVACY = """
         WHERE json_extract(record, '$.targets[0].kind') = 'memory' OR issue IN (
             SELECT json_extract(record, '$.id') FROM issues WHERE json_extract(record, '$.is_private'))
 """
+# Format 1 named a conversation's model by its address or provider. The next dream works out today's label instead.
+ENDPOINTS = "UPDATE episodes SET endpoint = '' WHERE length(endpoint) != 16 OR endpoint GLOB '*[^0-9a-f]*'"
 
 
 def upgrade_to_format_3(db: Database) -> None:
-    for script in (TABLES, SPEAKERS, PRIVACY):
+    for script in (TABLES, SPEAKERS, PRIVACY, ENDPOINTS):
         db.run_script(script)
     upgrade_work(db)
+    upgrade_lessons(db)

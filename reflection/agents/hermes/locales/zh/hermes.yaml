@@ -1,3 +1,33 @@
+plugin_state:
+  bare_messages: "在 codex_app_server 模式下，Hermes 不会把插件添加的内容发给模型。要退出这个模式，请在 config.yaml 的 model 一节里删掉它。"
+  other_gateway: "这个 Profile 由 {host} 的网关代管，而网关只加载 {host} 自己的插件。请确认 hermes.profiles 包含 {host}，运行 `dreambot connect`，再重启网关。"
+  damaged: "{name} 已损坏"
+connect:
+  failed: "无法修改 {path}：{cause}"
+  not_utf8: 文件不是 UTF-8 文本。
+  raced: 刚好有别的程序同时在改这个文件，请再试一次。
+model:
+  no_relay: "无法通过 Hermes 的 Python 调用（{cause}）。请在 dreambot 的配置里设置 model.base_url、model.api_key 和 model.name"
+  unnamed: 它的 config.yaml 没有指定模型
+  no_python: "只有 Hermes 知道如何调用它，但没找到 Hermes 的 Python，请在 hermes.python 里指明"
+  no_key: Hermes 没有它的密钥或登录信息
+  no_client: Hermes 无法向原先处理这些对话的主机发起普通的对话请求
+  hermes_slow: Hermes 迟迟没有答复它用的是哪个模型
+  coding_plan: "它的密钥属于 Coding Plan，条款禁止无人值守的调用，违者可能被停用。如仍要使用，请把 hermes.borrow_coding_plan 设为 true"
+outage:
+  job_fails: "上一次运行的报错：{detail}\n修好后试跑一次：hermes -p {profile} cron run {job}\n如果不再需要它：hermes -p {profile} cron pause {job}"
+  job_stalled: "它没有按时运行（{detail}）。定时任务只在网关运行时才会执行：hermes -p {profile} gateway status\n如果不再需要它：hermes -p {profile} cron pause {job}"
+  job_undelivered: "结果没有送达：{detail}\n检查它要发往的聊天，然后试跑一次：hermes -p {profile} cron run {job}"
+  job_empty: "它最近几次运行都没有产出。看看原因：hermes -p {profile} cron run {job}\n如果它本来就该保持安静，请选“不再提醒”。"
+  unanswered: "检查模型服务商的余额和密钥，并查看 hermes -p {profile} logs。如果只有一个聊天卡住，在那里发送 /new。那里有消息得到回复后，这一项会自动关闭。"
+hermes:
+  no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
+  no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
+scan:
+  newer: "Profile {profile} 的日志是第 {found} 版格式，当前 dreambot 只认识到第 {known} 版。仍会读取，但可能有遗漏，请升级 dreambot。"
+  jobs_unreadable: "无法读取 {path}，所以没能检查 Profile {profile} 的定时任务。"
+guard:
+  memory_full: "改完后 {name} 会超过 Hermes 的 {limit:,} 字符上限。"
 todo:
   as_in: "{tool} 在 {source} 里已配好，但 {profiles} 还没有。Profile 之间不会继承配置，请在它们各自的 config.yaml 里把 {setting} 设为 {backend}。"
   copy: "再把 {source} 的 .env 里的 {variables} 复制到它们各自的 .env。"
@@ -43,26 +73,14 @@ tools:
   unasked: "无法向 Hermes 询问这些 Profile 有哪些工具：{profiles}，只能根据配置文件判断。若它不在 Docker 里运行，请设置 hermes.python。"
   uneven: "{having} 有 {tool}，但 {lacking} 没有。"
   dream_job: "{profile} 里还有一个 dream-mode 定时任务在运行，与 dreambot 的工作重复。停用它：hermes -p {profile} cron pause {id}"
-cure:
+settings_patch:
   change: "参照 {source}，用 {backend} 配好 {tool}。不会复制密钥，也不会开启任何工具集。"
   reason: "{tool} 在 {profiles} 里失败了 {n} 次。Profile 之间不会继承配置，所以闲置的 Profile 也可能缺少它。"
-  in_file: "{profiles} 的 {file}："
   set_since: "{key} 后来已被设置。"
   not_allowed: 配置补丁只能选择网页后端并填写它的地址。
-  not_revisable: "{id} 改的是 Hermes 的配置，不能修改。拒绝它之后，待办会给出手动操作的步骤。"
-  checking: "正在检查 {id}…"
-  checked: "{id} 已应用，检查结果："
-  still_wrong: "{id} 还没修好。若你有意保持现状，可以选“不再提醒”。"
   confirmed: "✓ {profile}：Hermes 已提供 {tool}。若它正在运行，请重启：hermes -p {profile} gateway restart"
   unconfirmed: "✗ {profile}：Hermes 仍未提供 {tool}。"
   unknown: "? {profile}：无法询问 Hermes。请重启它（hermes -p {profile} gateway restart），再试一下 {tool}。"
-card:
-  settings: Hermes 的配置
-effect:
-  settings: "⏱ 各 Profile 的 Hermes 重启后生效。批准后会向 Hermes 确认这个工具是否已可用。"
-  no_room: "⏱ Agent 下次加载这个技能时生效。插件能带的经验已满，没法提前提醒；可用 `/lessons` 看看哪些能删。"
 memory:
   locked: "{path} 正被别的程序占用，所以没有做任何改动。请再试一次；如果一直被占用，请重启 Hermes。"
   blocked: "这条记忆的措辞命中了 Hermes 的威胁规则（{patterns}），Hermes 会屏蔽它，Agent 看不到。请换一种说法。"
-reply:
-  interrupted: "服务商多次中断了回复（{reason}）"

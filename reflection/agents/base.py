@@ -1,0 +1,181 @@
+"""All that dreambot asks of an agent. The rest of the code knows no more of one than this.
+
+An `Agent` is an installed program. It has one or more `Profile`s, each with a log, files, a model and a plugin of its
+own. A method that is not abstract has a default for an agent that lacks the thing.
+"""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+from zoneinfo import ZoneInfo
+
+from reflection.agents.set_up import CheckResult, Facts, SetUp
+from reflection.errors import Refused
+from reflection.files.base import FileKind
+from reflection.files.skill_file import SkillFile
+from reflection.files.skills import Skills
+from reflection.files.standing import StandingLessons
+from reflection.records.endpoint import Endpoint, Response
+from reflection.records.incident import Outage
+from reflection.records.lesson import Arrival, LessonCopy
+from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
+from reflection.records.speaker import Speaker
+from reflection.records.transcript import Conversation
+from reflection.setting_types import Section
+from reflection.wording import say
+
+UNREADABLE = (OSError, sqlite3.Error, Refused)  # their text is not redacted
+
+Occasion = Literal["next_turn", "with_failure", "no_room"]  # when a working plugin says a lesson, or why it does not
+
+
+class PluginState(NamedTuple):
+    status: Literal["absent", "not_enabled", "needs_restart", "live", "failing", "unheard"]
+    error: str = ""
+
+    def describe(self) -> str:
+        return say(f"plugin_state.{self.status}", error=self.error)
+
+
+@dataclass(frozen=True)
+class Profile(ABC):
+    name: str  # no two are alike, even among different agents
+    home: Path
+
+    # Its log. None of these writes to it, and each may raise one of `UNREADABLE`.
+
+    @abstractmethod
+    def has_log(self) -> bool: ...
+
+    @abstractmethod
+    def conversations(self, since: float, until: float, sessions: set[str] | None) -> Iterator[Conversation]:
+        """Those with a message between the two times; if `sessions` are given, only those."""
+
+    @abstractmethod
+    def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
+        """Which of these sessions were deleted, given a row that each had. A log that was moved has lost none."""
+
+    def people(self) -> list[Speaker]:
+        """Everyone whom the log names, the latest first."""
+        return []
+
+    def outages(self, now: float) -> list[Outage]:
+        """Its scheduled jobs and chats that are not working. Raises only Refused."""
+        return []
+
+    # Its settings.
+
+    @abstractmethod
+    def secrets(self) -> list[str]:
+        """Values to mask wherever they turn up."""
+
+    def setting_values(self) -> list[str]:
+        """To be searched for a chat bot's token, since dreambot must not use the agent's own bot."""
+        return []
+
+    # What it has been told, and which of that a patch may change.
+
+    @property
+    @abstractmethod
+    def skills(self) -> Skills: ...
+
+    def owner_of(self, skill: Path) -> SkillOwner:
+        return "user"
+
+    def principles(self) -> str:
+        """What its owner has written for it to go by in every conversation."""
+        return ""
+
+    def memory_files(self) -> list[Path]:
+        return []
+
+    def memory(self) -> list[tuple[Path, str]]:
+        """Each entry, after its file."""
+        return []
+
+    def check_memory_entry(self, entry: str) -> None:
+        """Refuses an entry that the agent would not load. This may start the agent, so hold no lock."""
+        return
+
+    def file_kinds(self) -> dict[TargetKind, FileKind]:
+        return {"skill": SkillFile(self.skills), "standing": StandingLessons(self.skills)}
+
+    def queued_writes(self) -> list[QueuedWrite]:
+        """The edits that the agent has proposed itself, and that wait for approval."""
+        return []
+
+    # Its model.
+
+    def describe_model(self) -> str:
+        """For people, from its settings alone. Empty if they name none."""
+        return ""
+
+    def model_in_settings(self) -> Endpoint | None:
+        """If its settings spell one out. This starts no process."""
+        return None
+
+    @abstractmethod
+    def borrow_model(self) -> Endpoint:
+        """Raises Refused, unredacted, with what to set instead."""
+
+    def relay(self, endpoint: Endpoint, request: dict[str, Any], seconds: int) -> Response:
+        """Has the agent send a request to an endpoint that `needs_relay`. Raises Refused or TimeoutError."""
+        raise Refused(say("model.not_relayed"))
+
+    # Its plugin: whatever puts lessons before its model. To change anything here takes the journal's lock.
+
+    @abstractmethod
+    def connect(self) -> Path | None:
+        """Installs it. Returns the backup of a settings file that had to change. Raises Refused."""
+
+    @abstractmethod
+    def disconnect(self) -> None:
+        """Raises Refused."""
+
+    @abstractmethod
+    def plugin_state(self) -> PluginState: ...
+
+    @abstractmethod
+    def has_plugin(self) -> bool:
+        """Whether any part of it is there, working or not. Unlike `plugin_state`, this is quick."""
+
+    @abstractmethod
+    def publish(self, lessons: list[LessonCopy]) -> None:
+        """Gives it these in place of all that it had. Raises OSError."""
+
+    @abstractmethod
+    def can_publish_from(self, path: Path) -> bool:
+        """Whether it can say a lesson that stands in this file."""
+
+    @abstractmethod
+    def occasion_of(self, lesson: LessonCopy, replaces: list[str]) -> Occasion:
+        """Also of a lesson that is not approved yet, and would take the place of those with these ids."""
+
+    @abstractmethod
+    def arrivals(self, since: float) -> Iterator[Arrival]:
+        """Each lesson at least once for each session and day that had it."""
+
+
+class Agent(Section, ABC):
+    """Its fields are its section of the settings file."""
+
+    @abstractmethod
+    def chosen_profiles(self) -> list[Profile]:
+        """Those that dreambot is to read. Raises BadSettings if the settings name what is not there."""
+
+    @abstractmethod
+    def all_profiles(self) -> list[Profile]:
+        """Also those that are not read, since any may hold a secret. Raises BadSettings likewise."""
+
+    def timezone(self) -> ZoneInfo | None:
+        return None
+
+    def set_up(self, facts: Facts) -> SetUp:
+        return SetUp()
+
+    def checkup(self) -> Iterator[CheckResult]:
+        """What `doctor` says of it, beyond what it checks for every profile."""
+        yield from ()

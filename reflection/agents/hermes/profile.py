@@ -1,0 +1,133 @@
+"""One Hermes profile, behind the interface that every agent shares. The folders beside this file do the work."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from reflection.agents.base import Occasion, PluginState, Profile
+from reflection.agents.hermes.files import memory, queue, skills
+from reflection.agents.hermes.files.memory_file import MemoryFile
+from reflection.agents.hermes.files.settings_file import SettingsFile
+from reflection.agents.hermes.homes import HermesHome
+from reflection.agents.hermes.log import sessions as log
+from reflection.agents.hermes.model import endpoints, relay
+from reflection.agents.hermes.reach import connecting, plugin_files
+from reflection.agents.hermes.runtime import FindRuntime, HermesFailed
+from reflection.agents.hermes.set_up.outages import outages_of
+from reflection.errors import Refused
+from reflection.files.base import FileKind
+from reflection.files.skills import Skills
+from reflection.records.endpoint import Endpoint, Response
+from reflection.records.incident import Outage
+from reflection.records.lesson import Arrival, LessonCopy
+from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
+from reflection.records.speaker import Speaker
+from reflection.records.transcript import Conversation
+from reflection.wording import say
+
+
+@dataclass(frozen=True)
+class HermesProfile(Profile):
+    find_runtime: FindRuntime = field(compare=False)
+    may_borrow_coding_plan: bool
+
+    @cached_property
+    def _home(self) -> HermesHome:
+        return HermesHome(self.name, self.home)
+
+    def has_log(self) -> bool:
+        return (self.home / "state.db").exists()
+
+    def conversations(self, since: float, until: float, sessions: set[str] | None) -> Iterator[Conversation]:
+        self._home.expect_readable()
+        return log.conversations_in(self.home, since, until, sessions)
+
+    def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
+        return log.deleted_from(self.home, last_rows)
+
+    def people(self) -> list[Speaker]:
+        return log.people_in(self.home)
+
+    def outages(self, now: float) -> list[Outage]:
+        return outages_of(self._home, now)
+
+    def secrets(self) -> list[str]:
+        return self._home.secrets()
+
+    def setting_values(self) -> list[str]:
+        """A name that begins with DREAMBOT is ours, kept in Hermes's .env."""
+        theirs = [value for name, value in self._home.values() if not name.startswith("DREAMBOT")]
+        return [self._home.expand(value).strip() for value in theirs]
+
+    @cached_property
+    def skills(self) -> Skills:
+        return skills.skills_in(self._home)
+
+    def owner_of(self, skill: Path) -> SkillOwner:
+        return skills.owner_of(self._home, skill)
+
+    def principles(self) -> str:
+        return self._home.soul()
+
+    def memory_files(self) -> list[Path]:
+        return memory.paths_in(self._home)
+
+    def memory(self) -> list[tuple[Path, str]]:
+        return memory.entries_of(self._home)
+
+    def check_memory_entry(self, entry: str) -> None:
+        if entry and (runtime := self.find_runtime()):
+            memory.expect_unblocked(entry, self._home, runtime)
+
+    def file_kinds(self) -> dict[TargetKind, FileKind]:
+        return super().file_kinds() | {"memory": MemoryFile(self._home), "settings": SettingsFile(self._home)}
+
+    def queued_writes(self) -> list[QueuedWrite]:
+        return queue.queued_writes(self._home, self.skills)
+
+    def describe_model(self) -> str:
+        return endpoints.model_in_config(self._home)
+
+    def model_in_settings(self) -> Endpoint | None:
+        return endpoints.plain_endpoint(self._home)
+
+    def borrow_model(self) -> Endpoint:
+        endpoint = endpoints.endpoint_of(self._home, self.find_runtime())
+        if endpoint.forbids_unattended_use and not self.may_borrow_coding_plan:
+            raise Refused(say("model.coding_plan"))
+        return endpoint
+
+    def relay(self, endpoint: Endpoint, request: dict[str, Any], seconds: int) -> Response:
+        if not (runtime := self.find_runtime()):
+            raise Refused(say("model.no_python"))
+        given = {"base_url": endpoint.base_url, "request": request}
+        try:
+            return Response(**runtime.run(relay, self._home, given, seconds))
+        except HermesFailed as error:
+            raise Refused(say("model.no_relay", cause=error)) from None
+
+    def connect(self) -> Path | None:
+        return connecting.connect(self._home)
+
+    def disconnect(self) -> None:
+        connecting.disconnect(self._home)
+
+    def plugin_state(self) -> PluginState:
+        return plugin_files.state_of(self._home)
+
+    def has_plugin(self) -> bool:
+        return plugin_files.is_installed(self._home) or plugin_files.is_enabled(self._home)
+
+    def publish(self, lessons: list[LessonCopy]) -> None:
+        plugin_files.publish(self._home, lessons)
+
+    def can_publish_from(self, path: Path) -> bool:
+        return plugin_files.can_deliver(self._home, path)
+
+    def occasion_of(self, lesson: LessonCopy, replaces: list[str]) -> Occasion:
+        return plugin_files.occasion_of(self._home, lesson, replaces)
+
+    def arrivals(self, since: float) -> Iterator[Arrival]:
+        return plugin_files.arrivals(self._home, since)

@@ -1,0 +1,16 @@
+"""The agents. A new one is a folder here, with its import and its field below."""
+
+from pydantic import Field
+
+from reflection.agents.base import Agent
+from reflection.agents.hermes.agent import Hermes
+from reflection.setting_types import Section, unset
+
+
+class Agents(Section):
+    hermes: Hermes = Field(default_factory=unset)
+
+    @property
+    def agents(self) -> list[Agent]:
+        """Less any whose section is None."""
+        return [agent for name in Agents.model_fields if (agent := getattr(self, name))]

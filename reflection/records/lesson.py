@@ -1,0 +1,106 @@
+"""A lesson: something that the agent has been taught. Patches word it, reword it and take it out again."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from reflection.records.base import Record
+from reflection.records.patch import Patch, Target
+
+Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
+NextStep = Literal["removal", "rewording", "moving", "advice", "warning"]
+
+
+class FollowUp(Record):
+    """A step that was taken because one wording of a lesson did not help."""
+
+    step: NextStep
+    wording: str  # that patch's id
+    outcome: Literal["card", "notice", "no_other_words"]
+    card: str | None = None  # the id of the patch that was offered
+
+
+class Lesson(Record):
+    id: str  # that of its first patch. It stays through rewording, merging, undo and reapplying
+    wordings: list[str] = []  # the ids of all the patches that have worded it, or a lesson that was merged into it
+    follow_ups: list[FollowUp] = []
+    patch: Patch = Field(exclude=True)  # the one that words it now. People and the agent know it by that id
+
+    @property
+    def issue(self) -> str | None:
+        return self.patch.issue
+
+    @property
+    def worded_at(self) -> float:
+        return self.patch.decided or 0
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether it is for every conversation, and not a part of one skill."""
+        return self.patch.kind == "standing"
+
+    @property
+    def copies(self) -> list[Target]:
+        """The files in which it stands."""
+        return self.patch.targets_that_are("applied")
+
+    @property
+    def has_words(self) -> bool:
+        """False if its patch only took lines out."""
+        return any(map(self.patch.own_lines, self.copies))
+
+    def lines_in(self, profile: str) -> list[str]:
+        """Empty if it does not stand in that profile."""
+        return next((self.patch.own_lines(copy) for copy in self.copies if copy.profile == profile), [])
+
+    def last_follow_up(self, step: NextStep) -> FollowUp | None:
+        """Of that step, for its present wording."""
+        matching = [each for each in self.follow_ups if (each.step, each.wording) == (step, self.patch.id)]
+        return matching[-1] if matching else None
+
+
+class TrackRecord(NamedTuple):
+    """In conversations."""
+
+    reached: int = 0
+    kept: int = 0
+    broken: int = 0
+    broken_though_reached: int = 0
+    withdrawn: int = 0
+
+    @property
+    def judged(self) -> int:
+        """Those in which the lesson's occasion arose."""
+        return self.kept + self.broken
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """The failure that a lesson is about."""
+
+    tool: str
+    program: str  # a word that the call must hold, or ""
+    errors: list[str]  # redacted lines; none for a silent exit code
+    is_missing_tool: bool = False
+
+
+@dataclass(frozen=True)
+class LessonCopy:
+    """A lesson as one profile's plugin is given it."""
+
+    id: str  # of the patch that words it
+    path: Path
+    lines: list[str]
+    approved_at: float
+    trigger: Trigger | None = None
+    standing: bool = False
+
+
+class Arrival(NamedTuple):
+    """The plugin had a lesson before the agent's model."""
+
+    lesson: str  # a `LessonCopy.id`
+    session: str
+    at: float
