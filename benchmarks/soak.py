@@ -199,7 +199,7 @@ class Soak:
         self.spans[kind] *= 1.1 if was_killed else 0.7
         self.kills[kind] += was_killed
         self.counts["kills_with_a_write_open"] += bool(self.engine.store.writes.unfinished())
-        self.journal.recover()  # as every command does first
+        self.engine.journal.recover()  # as every command does first
         self.expect(not self.engine.store.writes.unfinished(), "a write stayed open")
 
     def skills(self) -> dict[Path, bytes]:

@@ -145,7 +145,7 @@ def _decide(verb: str, words: list[str]) -> None:
 
 def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
     if verb == "done" and (wrong := _findings(engine, name)):
-        raise Refused(f"{say('cure.still_wrong', id=name)}\n{wrong}")
+        raise Refused(f"{say('settings_patch.still_wrong', id=name)}\n{wrong}")
     decided = decisions.decide(engine, verb, name, context.who(), reason)
     said = f"{decided.line}\n{_findings(engine, name)}" if decided.needs_check else decided.line
     if decided.has_problem:

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from reflection.agents.set_up import CheckResult, Facts, SetUp
@@ -161,6 +161,8 @@ class Profile(ABC):
 
 class Agent(Section, ABC):
     """Its fields are its section of the settings file."""
+
+    built_in_tools: ClassVar[frozenset[str]] = frozenset()  # anyone may hear these names
 
     @abstractmethod
     def chosen_profiles(self) -> list[Profile]:

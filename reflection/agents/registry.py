@@ -14,3 +14,7 @@ class Agents(Section):
     def agents(self) -> list[Agent]:
         """Less any whose section is None."""
         return [agent for name in Agents.model_fields if (agent := getattr(self, name))]
+
+
+def is_a_built_in_tool(name: str) -> bool:
+    return any(name in kind.built_in_tools for kind in Agent.__subclasses__())

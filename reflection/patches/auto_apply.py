@@ -18,13 +18,22 @@ MAX_CHARS = 500
 
 def qualifies(patch: Patch) -> bool:
     """Whether the patch may be applied unasked. Code sets every field that is looked at here."""
-    target, grounds, check = patch.first_target, patch.grounds, patch.check
+    return patch.origin.is_by_a_dream and patch.status == "pending" and _is_proven(patch) and _is_harmless(patch)
+
+
+def _is_proven(patch: Patch) -> bool:
+    grounds, check = patch.grounds, patch.check
+    if not (grounds and check and check.outcome == "passed"):
+        return False
+    return patch.confidence == "high" and grounds.kind == "cure" and grounds.episodes >= ENOUGH_EPISODES
+
+
+def _is_harmless(patch: Patch) -> bool:
+    """A short change to the body of a skill that is the owner's own."""
+    target = patch.first_target
     return (
-        patch.origin.is_by_a_dream
-        and patch.teaches
-        and (patch.status, patch.confidence, patch.type) == ("pending", "high", "update")
-        and bool(check and check.outcome == "passed")
-        and bool(grounds and grounds.kind == "cure" and grounds.episodes >= ENOUGH_EPISODES)
+        patch.teaches
+        and patch.type == "update"
         and len("".join(target.added + target.removed)) <= MAX_CHARS
         and not (patch.changes_listing or patch.bypasses or patch.cautions or patch.replaces)
         and all(each.owner == "user" and not each.creates_its_file for each in patch.targets)

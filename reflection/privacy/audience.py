@@ -31,15 +31,10 @@ COMMON_PROGRAMS = set(
     zstd""".split()
 )
 COMMON_MODULES = set("bs4 cv2 docx httpx lxml matplotlib numpy openpyxl pandas PIL requests scipy yaml".split())
-HERMES_TOOL = re.compile(
-    r"terminal|process|patch|memory|todo|clarify|cronjob|execute_code|delegate_task|send_message|search_files"
-    r"|(?:read|write)_file|web_(?:search|extract)|session_search|skills?_(?:view|list|manage)|vision_analyze"
-    r"|image_generate|text_to_speech|browser(?:_(?:navigate|click|type|snapshot|scroll|back|press|console|vision))?"
-)
 HTTP_STATUS = re.compile(r"[45]\d\d")
 
 
 def is_common_name(name: str) -> bool:
     is_from_python = name in sys.stdlib_module_names or (name.endswith("Error") and hasattr(builtins, name))
     is_listed = name in COMMON_PROGRAMS or name in COMMON_MODULES
-    return is_from_python or is_listed or bool(HERMES_TOOL.fullmatch(name) or HTTP_STATUS.fullmatch(name))
+    return is_from_python or is_listed or bool(HTTP_STATUS.fullmatch(name))

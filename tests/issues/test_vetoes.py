@@ -3,6 +3,7 @@
 import pytest
 
 from bot.demo.home import agent, shell
+from reflection.issues.decisions import mark_done
 from tests.scenes import backups, missing, night, own_model
 from tests.standins.model import ScriptedModel, refusal
 from tests.study.test_privacy import held_with
@@ -123,3 +124,19 @@ def test_a_dry_run_shows_the_request(world, model):
     world.say(*backups(clean=12), hours_ago=1)
     assert "Success 1" in world.run("dream", "--dry-run").stdout
     assert not model.requests
+
+
+def test_a_decision_that_is_made_while_the_dream_judges_is_not_overwritten(world, model):
+    def press_done(_):
+        mark_done(world.store, "issue-001", world.now())
+        return {"veto": "none"}
+
+    night(world, backups(failing=9))
+    model.script["look"] = press_done
+    night(world, backups(clean=12))
+    issue = world.store.issues.get("1")
+    assert (issue.verdict.pivot, issue.verdict.after.chances) == (issue.done_at, 0)
+
+    model.script["look"] = {"veto": "none"}
+    assert status_after(world, backups(clean=1)) == "fixed"
+    assert world.store.issues.get("1").verdict.after.chances == 1

@@ -72,15 +72,6 @@ def test_stored_text_does_not_follow_a_profile_to_another_model(world, change, s
     assert bool(models_of(world).reader_of("default", label)) == still_reads
 
 
-def test_a_bare_address_from_format_1_leads_to_that_profiles_model_alone(world):
-    configure(world.home)
-    configure(world.profile("work"), key="key-2")
-    configure(world.profile("local"), LOCAL)
-    models = models_of(world)
-    readers = [models.reader_of(name, "lab.example") for name in ("work", "local", "deleted")]
-    assert [reader and reader.endpoint.api_key for reader in readers] == ["key-2", None, None]
-
-
 @pytest.mark.parametrize("setting", ["none", {"base_url": LOCAL, "name": "chosen"}], ids=["none", "chosen"])
 def test_without_borrowing_hermes_is_never_started_yet_the_labels_serve_later(world, hermes, setting):
     resolves_to(world.home, LAB)

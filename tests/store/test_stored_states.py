@@ -19,13 +19,15 @@ from bot.setup.pairing import people_of
 from reflection.report.patch_views import published
 from tests.chat.conftest import bot, telegram  # noqa: F401
 from tests.files.test_writer import killed_at
-from tests.scenes import missing, night, noting
+from tests.scenes import missing, night, noting, own_model
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER, Message
 from tests.world import RESEARCH, STEPS
 
 STATES = Path(__file__).parents[1] / "states"
 FULL = sorted(path.parent for path in STATES.glob("*/published.json"))
+APPLIED_TO_SKILLS = """SELECT id FROM patches WHERE status = 'applied' AND json_extract(record, '$.source') != 'removal'
+    AND json_extract(record, '$.targets[0].kind') IN ('skill', 'standing') ORDER BY id LIMIT 2"""
 TEAM = -100300
 CUT_SHORT = "patch-012"  # its approval was killed just after the file had changed
 
@@ -270,3 +272,37 @@ def test_a_program_that_was_missing_before_the_upgrade_can_be_fixed_after_it(wor
             db.execute("DELETE FROM messages")
     night(world, [shell("pandoc a.md", "done")] * 20)
     assert world.store.issues.get("1").verdict.status == "fixed"
+
+
+def test_each_applied_patch_that_teaches_is_a_lesson(world, before):
+    teaching = [patch.id for patch in world.store.patches.that_are("applied") if patch.teaches]
+    assert [lesson.patch.id for lesson in world.store.lessons.in_force()] == teaching != []
+
+
+def test_follow_ups_and_rewordings_of_format_2_go_into_the_lessons_record(world):
+    unpack(world, STATES / "2")
+    first, second = (f"patch-{number:03}" for [number] in rows(world, APPLIED_TO_SKILLS))
+    with closing(sqlite3.connect(world.state / "dreambot.db")) as db, db:
+        reworded = "json_set(record, '$.source', 'follow_up', '$.replaces', json_array(?))"
+        db.execute(f"UPDATE patches SET record = {reworded} WHERE json_extract(record, '$.id') = ?", (first, second))
+        facts = {f"rewording of {first}": second, f"rewording of {second}": "", f"harm told {second}": True}
+        db.executemany("INSERT INTO notes VALUES (?, ?)", [(name, json.dumps(each)) for name, each in facts.items()])
+    lesson = world.store.lessons.worded_by(world.store.patches.get(second))
+    assert (lesson.id, lesson.wordings) == (first, [first, second])
+    assert [(each.step, each.wording, each.outcome, each.card) for each in lesson.follow_ups] == [
+        ("removal", first, "card", "patch-011"),  # the sample's own
+        ("rewording", first, "card", second),
+        ("rewording", second, "no_other_words", None),
+        ("warning", second, "notice", None),
+    ]
+    assert all(world.store.fact(name) is None for name in facts)
+
+
+def test_a_conversation_that_format_1_stored_under_a_bare_address_is_still_read_by_its_model(world, model):
+    unpack(world, STATES / "1-full")
+    with closing(sqlite3.connect(world.state / "dreambot.db")) as db, db:
+        db.execute("UPDATE episodes SET record = json_set(record, '$.endpoint', ?)", [model.url.partition("//")[2]])
+    own_model(world.home, model)
+    world.configure(model=None)
+    world.dream()
+    assert "I get 14" in "".join(model.prompts("read"))

@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from bot.demo.home import agent, call, shell, user
+from reflection.patches.aiming import standing_lesson
 from tests.scenes import (
+    approve,
     chat,
     explaining,
     missing,
@@ -104,6 +106,28 @@ def test_a_borrowed_endpoint_gets_only_what_it_has_seen_in_any_prompt(world, mod
     for server, own, foreign in ((model, "alpha", "beta"), (other, "beta", "alpha")):
         assert all(own in "".join(server.prompts(step)) for step in STEPS)
         assert foreign not in "".join(server.prompts())
+
+
+def test_a_follow_up_sends_no_quote_of_one_profile_to_the_model_of_another(world, model):
+    world.configure(model=None)
+    with ScriptedModel() as other:
+        sides = [(world.home, model, "alpha"), (world.profile("private"), other, "beta")]
+        for home, server, _ in sides:
+            own_model(home, server)
+        lesson = approve(world, world.engine.review.propose(standing_lesson(world.engine.profiles(), "Use no tables.")))
+        world.wait(days=1)
+        for home, server, word in sides:
+            server.script["read"] = noting(f"Tables again, {word}", lesson=lesson.id)
+            for session in world.say(*[chat(f"Tables again, {word}!")] * 2, home=home):
+                profile = "default" if home is world.home else "private"
+                world.store.lesson_uses.mark_reached(lesson.id, (profile, session, world.engine.clock.day()))
+        world.wait(hours=0.01)
+        world.dream()
+
+    assert world.store.lesson_uses.track_record([lesson.id]).broken_though_reached == 4
+    [rewording] = model.prompts("draft")
+    assert "Tables again, alpha" in rewording
+    assert "beta" not in "".join(model.prompts()) and "alpha" not in "".join(other.prompts())
 
 
 @pytest.mark.parametrize("differs", [{"api_key": "another-key"}, {"default": "free"}])

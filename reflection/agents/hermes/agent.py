@@ -17,8 +17,15 @@ from reflection.agents.hermes.set_up.faults import HermesSetUp
 from reflection.agents.set_up import CheckResult, Facts, SetUp
 from reflection.setting_types import Location, Names
 
+TOOLS = """terminal process patch memory todo clarify cronjob execute_code delegate_task send_message search_files
+    read_file write_file web_search web_extract session_search skill_view skills_list skill_manage vision_analyze
+    image_generate text_to_speech browser browser_navigate browser_click browser_type browser_snapshot browser_scroll
+    browser_back browser_press browser_console browser_vision""".split()
+
 
 class Hermes(Agent):
+    built_in_tools = frozenset(TOOLS)
+
     home: Location = Field(default_factory=lambda: Path(os.environ.get("HERMES_HOME") or "~/.hermes"))
     profiles: Names[str] = Field(default=["all"], min_length=1)
     python: Location | None = None  # Hermes's own interpreter, when it cannot be found

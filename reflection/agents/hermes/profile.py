@@ -124,7 +124,7 @@ class HermesProfile(Profile):
         plugin_files.publish(self._home, lessons)
 
     def can_publish_from(self, path: Path) -> bool:
-        return plugin_files.can_deliver(self._home, path)
+        return plugin_files.is_in_reach(self._home, path)
 
     def occasion_of(self, lesson: LessonCopy, replaces: list[str]) -> Occasion:
         return plugin_files.occasion_of(self._home, lesson, replaces)

@@ -30,15 +30,12 @@ def rule_for(issue: Issue, incidents: list[Incident], every_profile: list[Profil
         return None
     swap, grounds = found
     profiles = [profile for profile in every_profile if profile.name in issue.profiles]
-    example, name = grounds.example, _what_fails(swap, grounds.example)
-    is_missing = example.cause == "tool_missing"
-    wording = "missing_tool" if is_missing else swap.kind + ("" if swap.old else "_added")
-    words = {"name": name, "old": swap.old, "new": swap.new}
-    rule = say(f"rule.{wording}", error=_literal(example.excerpt) or say("rule.an_error"), **words)
+    name = _what_fails(swap, grounds.example)
+    rule, summary = _worded(swap, grounds.example)
     fields: dict[str, Any] = _fields(grounds, issue, incidents) | {
         "reason": say(f"label.{issue.cause}", name=issue.name, tool=issue.tool),
-        "suggested_change": say("rule.summary" if swap.old else "rule.summary_added", **words),
-        "acts_after_the_error": not is_missing,
+        "suggested_change": summary,
+        "acts_after_the_error": grounds.example.cause != "tool_missing",
     }
     for skill in _loaded_skills(incidents):
         copies = aiming.copies_of_skill(skill, profiles, every_profile)
@@ -70,6 +67,16 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
             fields |= {"reason": say("rule.unread", skill=skill), "suggested_change": say("rule.cue_summary")}
             return aiming.patch_for(copies, *edit, **fields)
     return None
+
+
+def _worded(swap: Substitution, example: Incident) -> tuple[str, str]:
+    """The rule, and its summary for the card."""
+    words = {"name": _what_fails(swap, example), "old": swap.old, "new": swap.new}
+    wording = swap.kind if swap.old else f"{swap.kind}_added"
+    if example.cause == "tool_missing":
+        wording = "missing_tool"
+    rule = say(f"rule.{wording}", error=_literal(example.excerpt) or say("rule.an_error"), **words)
+    return rule, say("rule.summary" if swap.old else "rule.summary_added", **words)
 
 
 def _cued_description(text: str, name: str) -> tuple[str, str] | None:

@@ -56,7 +56,7 @@ def is_installed(home: HermesHome) -> bool:
     return os.path.isdir(folder_of(home))  # noqa: PTH112 - Path's raises if it may not look
 
 
-def can_deliver(home: HermesHome, path: Path) -> bool:
+def is_in_reach(home: HermesHome, path: Path) -> bool:
     """False for a skill outside the profile's home, where the plugin does not read."""
     return path.resolve().is_relative_to(home.path.resolve())
 
@@ -68,8 +68,8 @@ def publish(home: HermesHome, lessons: Iterable[LessonCopy]) -> None:
     remove_leftovers(home)
     # Where the budget runs out, standing lessons come before those in other skills, and newer before older.
     ranked = sorted(lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
-    in_reach = {path for path in {each.path for each in ranked} if can_deliver(home, path)}
-    entries = [_entry(home, each) for each in ranked if any(each.lines) and each.path in in_reach]
+    reachable = {path for path in {each.path for each in ranked} if is_in_reach(home, path)}
+    entries = [_entry(home, each) for each in ranked if any(each.lines) and each.path in reachable]
     _write(folder_of(home) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
     install(home)
 
