@@ -19,7 +19,7 @@ from bot.setup.pairing import people_of
 from reflection.report.patch_views import published
 from tests.chat.conftest import bot, telegram  # noqa: F401
 from tests.files.test_writer import killed_at
-from tests.scenes import missing, night, noting, own_model
+from tests.scenes import missing, night, noting
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER, Message
 from tests.world import RESEARCH, STEPS
@@ -298,11 +298,10 @@ def test_follow_ups_and_rewordings_of_format_2_go_into_the_lessons_record(world)
     assert all(world.store.fact(name) is None for name in facts)
 
 
-def test_a_conversation_that_format_1_stored_under_a_bare_address_is_still_read_by_its_model(world, model):
-    unpack(world, STATES / "1-full")
+def test_an_incident_that_format_1_stored_under_a_bare_address_gets_its_episodes_label(world):
+    unpack(world, STATES / "2")
     with closing(sqlite3.connect(world.state / "dreambot.db")) as db, db:
-        db.execute("UPDATE episodes SET record = json_set(record, '$.endpoint', ?)", [model.url.partition("//")[2]])
-    own_model(world.home, model)
-    world.configure(model=None)
-    world.dream()
-    assert "I get 14" in "".join(model.prompts("read"))
+        db.execute("UPDATE incidents SET record = json_set(record, '$.endpoint', 'api.example')")
+        db.execute("UPDATE episodes SET endpoint = '0123456789abcdef'")
+    incidents = [each for issue in world.store.issues.every() for each in world.store.incidents.of(issue)]
+    assert {each.endpoint for each in incidents} == {"0123456789abcdef"}

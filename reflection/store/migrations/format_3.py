@@ -33,8 +33,12 @@ PRIVACY = """
         WHERE json_extract(record, '$.targets[0].kind') = 'memory' OR issue IN (
             SELECT json_extract(record, '$.id') FROM issues WHERE json_extract(record, '$.is_private'))
 """
-# Format 1 named a conversation's model by its address or provider. The next dream works out today's label instead.
-ENDPOINTS = "UPDATE episodes SET endpoint = '' WHERE length(endpoint) != 16 OR endpoint GLOB '*[^0-9a-f]*'"
+# Format 1 named an incident's model by a bare address or provider. Its episode has the label that is used today.
+ENDPOINTS = """
+    UPDATE incidents SET record = json_set(record, '$.endpoint', ifnull((SELECT endpoint FROM episodes
+        WHERE (profile, session, day) = (incidents.profile, incidents.session, incidents.day)), ''))
+    WHERE length(json_extract(record, '$.endpoint')) != 16 OR json_extract(record, '$.endpoint') GLOB '*[^0-9a-f]*'
+"""
 
 
 def upgrade_to_format_3(db: Database) -> None:

@@ -87,7 +87,7 @@ def test_doctor_tries_each_route_and_posts_nothing(bot, world, robot, app, webho
 
     bot.use(robot=robot.settings(secret="somebody-elses"), app=app.settings(secret="somebody-elses"))
     robots, apps, _ = doctor.channels(world.engine)
-    assert (robots.verdict, apps.verdict) == ("bad", "bad")
+    assert (robots.grade, apps.grade) == ("bad", "bad")
     assert "wecom.robot.secret" in robots.words and "wecom.app.secret" in apps.words
     assert not robot.messages + app.messages + webhook.requests
 
