@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.chat.cards import card_for
 from bot.demo.home import agent, shell, user
+from bot.views.cards import card_for
 from reflection.issues.decisions import set_muted
 from tests.scenes import chat, explaining, items_in, judging, lines_with, missing, night, noting, standing, waiting
 

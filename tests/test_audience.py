@@ -6,7 +6,7 @@ import pytest
 
 from bot import mcp_server
 from bot.page import render
-from tests.chat.conftest import GROUP, bot, telegram  # noqa: F401
+from tests.chatting import GROUP, bot, telegram  # noqa: F401
 from tests.scenes import approve, chat, explaining, noting, remember, standing, waiting
 from tests.standins.telegram import OWNER
 from tests.store.test_stored_states import Webhook

@@ -4,7 +4,7 @@ import pytest
 
 from bot.demo.home import Home, agent, user
 from tests.agents.hermes.log import sql
-from tests.chat.conftest import bot, telegram  # noqa: F401
+from tests.chatting import bot, telegram  # noqa: F401
 from tests.scenes import approve, chat, explaining, lines_with, missing, night, noting, standing, waiting
 from tests.world import eventually
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from bot.chat import digests, owner
-from bot.chat.cards import card_for
 from bot.demo.home import agent, user
+from bot.views import digests, owner
+from bot.views.cards import card_for
 from tests.agents.hermes.log import describe, sql
-from tests.chat.conftest import bot, telegram  # noqa: F401
+from tests.chatting import bot, telegram  # noqa: F401
 from tests.detect.reading import scanned
 from tests.scenes import chat, explaining, noting, remember, standing, waiting
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from bot.chat import decisions
-from bot.chat.ids import parse_ids
-from bot.chat.parsing import id_kind_of
-from bot.cli import context, terminal
+from bot import context, terminal
+from bot.actions import decisions
 from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
+from bot.commands.parsing import id_kind_of
+from bot.ids import parse_ids
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.records.patch import Patch
@@ -109,7 +109,7 @@ def check(subject: str) -> None:
 
 
 def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
-    from bot.chat.cards import patch_card
+    from bot.views.cards import patch_card
     from reflection.report.patch_views import published
 
     if as_json:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import context, terminal
+from bot import context, terminal
 from bot.cli.options import AsJson
 from reflection.engine import Engine
 from reflection.records.issue import Issue
@@ -26,13 +26,13 @@ def issues(as_json: AsJson = False) -> None:
 
 
 def why(words: Annotated[list[str], typer.Argument(metavar="ID|WORDS", help=say("option.why"))]) -> None:
-    from bot.chat import digests
+    from bot.views import digests
 
     terminal.print_post(digests.why(context.engine(), " ".join(words)))
 
 
 def lessons(as_json: AsJson = False) -> None:
-    from bot.chat import digests
+    from bot.views import digests
 
     engine = context.engine()
     if as_json:
@@ -42,7 +42,7 @@ def lessons(as_json: AsJson = False) -> None:
 
 
 def history(skill: Annotated[str, typer.Argument(help=say("option.skill"), show_default=False)] = "") -> None:
-    from bot.chat import digests
+    from bot.views import digests
 
     terminal.print_post(digests.history(context.engine(), skill, limit=None))
 
@@ -59,7 +59,7 @@ def report(out: Annotated[Path | None, typer.Option(metavar="FILE", help=say("op
 
 
 def status(as_json: AsJson = False) -> None:
-    from bot.chat.status import facts_of, status
+    from bot.views.status import facts_of, status
 
     if as_json:
         terminal.print_json(facts_of(context.engine()))

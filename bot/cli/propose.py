@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import context, terminal
+from bot import context, terminal
 from bot.cli.decide import print_patch
 from bot.cli.options import AsJson, PatchId
 from reflection.engine import Engine

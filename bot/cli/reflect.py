@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bot.cli import context, terminal
+from bot import context, terminal
 from bot.cli.options import AsJson, Hours
 from reflection.records.base import HOUR
 from reflection.records.report import Report
@@ -70,7 +70,7 @@ def dream(
 
 
 def _dream(hours: int | None, *, if_due: bool) -> Report | None:
-    from bot.service import schedule
+    from bot import schedule
     from reflection import dream as night
 
     engine = context.engine()

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from bot import context
 from bot.address import parse_address
-from bot.cli import context
 from reflection.errors import BadSettings
 from reflection.wording import say
 

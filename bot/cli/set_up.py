@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from bot import context, terminal
 from bot.channels import CHANNEL_KEYS
-from bot.cli import context, terminal
 from bot.cli.options import AsJson
 from reflection.wording import Language, say, speak
 
@@ -64,7 +64,7 @@ def init(
 
 
 def connect(remove: Annotated[bool, typer.Option("--remove", help=say("option.remove_plugin"))] = False) -> None:
-    from bot.setup.connecting import connect_profiles, disconnect_profiles
+    from bot.actions.connecting import connect_profiles, disconnect_profiles
 
     outcome = (disconnect_profiles if remove else connect_profiles)(context.engine())
     terminal.print_outcome(outcome.done, outcome.refused)
@@ -82,7 +82,7 @@ def doctor() -> None:
 
 
 def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.summary"))] = False) -> None:
-    from bot.service.health import is_running
+    from bot.health import is_running
     from bot.setup import pairing
 
     engine = context.engine()
@@ -94,7 +94,7 @@ def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.sum
 
 
 def owner(person: Annotated[str, typer.Argument(metavar="ID", help=say("option.person"))] = "") -> None:
-    from bot.chat import owner
+    from bot.views import owner
 
     if person:
         terminal.print_line(owner.choose(context.engine(), person))

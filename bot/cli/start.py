@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from zoneinfo import ZoneInfoNotFoundError
 
-from bot.cli import context, terminal
+from bot import context, terminal
 from reflection.errors import BadSettings, Refused
 from reflection.store.database import FILE_NAME
 from reflection.wording import say

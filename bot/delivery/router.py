@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from bot.chat import owner
-from bot.chat.attention import is_automatic
-from bot.chat.people import People
+from bot.delivery.attention import is_automatic
 from bot.delivery.outbox import Chat, Outbox
+from bot.people import People
 from bot.posts import Post, note
 from bot.settings import BotSettings
+from bot.views import owner
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.patch import Patch
 from reflection.records.report import Event, Summary

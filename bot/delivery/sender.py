@@ -6,15 +6,16 @@ import sqlite3
 from contextlib import suppress
 from typing import Any
 
+from bot import health
 from bot.channels.base import Channel, TryLater, UnclearFailure, Undeliverable, group_of
-from bot.chat import attention, cards
-from bot.chat.people import People
+from bot.delivery import attention
 from bot.delivery.outbox import TO_STRANGER, Delivery, Outbox
-from bot.delivery.rate import RateLimit
 from bot.delivery.retries import Retries
+from bot.people import People
 from bot.posts import Post
-from bot.service import health
+from bot.rate import RateLimit
 from bot.settings import BotSettings
+from bot.views import cards
 from bot.worker import in_worker
 from reflection.engine import Engine
 from reflection.wording import say

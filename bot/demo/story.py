@@ -4,9 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import shorten
 
-from bot.chat import cards, digests
-from bot.cli import terminal
+from bot import terminal
 from bot.demo.weeks import TwoWeeks
+from bot.views import cards, digests
 from reflection.engine import Engine
 from reflection.records.issue import Issue, Tally
 from reflection.records.patch import Patch

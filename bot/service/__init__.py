@@ -1,1 +1,1 @@
-"""`dreambot run`: the schedule, background jobs, health and logging."""
+"""`dreambot run`: the long-running process, which starts every other part and keeps it going."""

@@ -13,16 +13,16 @@ from typing import Any
 from filelock import Timeout
 from sdnotify import SystemdNotifier
 
+from bot import health
 from bot.channels import connect_all, refuse_shared_credentials
 from bot.channels.base import Evicted, Incoming, PressResponse, TryLater, Undeliverable
-from bot.chat.commands import CommandHandler
-from bot.chat.people import People
+from bot.commands.handler import CommandHandler
 from bot.delivery.outbox import Chat, Outbox
 from bot.delivery.router import Router
 from bot.delivery.sender import Sender
+from bot.jobs.for_chats import Jobs
+from bot.people import People
 from bot.posts import note
-from bot.service import health
-from bot.service.jobs import Jobs
 from bot.service.logs import start_logging
 from bot.settings import BotSettings
 from bot.worker import in_worker

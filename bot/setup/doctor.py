@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from bot import health, schedule
 from bot.channels import connect_all, refuse_shared_credentials
 from bot.channels.base import Channel, Evicted, TryLater, Undeliverable
-from bot.service import health, schedule
 from bot.settings import BotSettings
 from bot.setup.pairing import listening_channels, people_of
 from reflection.agents.hermes.homes import all_profiles

@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-from bot.cli import terminal
+from bot import terminal
 from bot.settings import BotSettings
 from bot.setup import doctor
 from reflection.engine import Engine

@@ -1,7 +1,7 @@
 """The terminal's half of pairing."""
 
-from bot.chat.people import CODE_MINUTES, People
-from bot.cli import terminal
+from bot import terminal
+from bot.people import CODE_MINUTES, People
 from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.wording import say

@@ -4,7 +4,7 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from bot.cli import context, terminal
+from bot import context, terminal
 from bot.cli.start import start
 from tests.cli.screen import Screen
 

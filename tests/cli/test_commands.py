@@ -226,7 +226,7 @@ def test_if_due_dreams_once(cli):
 def test_the_idle_service_loads_neither_the_model_client_nor_the_page():
     loaded = subprocess.check_output([sys.executable, "-c", "import sys, bot.service.runner; print(*sys.modules)"])
     heavy = {b"jinja2", b"reflection.llm.client", b"reflection.dream", b"bot.page", b"mcp"}
-    assert b"bot.chat.commands" in loaded.split()
+    assert b"bot.commands.handler" in loaded.split()
     assert not heavy.intersection(loaded.split())
 
 

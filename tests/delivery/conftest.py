@@ -1,1 +1,1 @@
-from tests.chat.conftest import bot, telegram  # noqa: F401
+from tests.chatting import bot, telegram  # noqa: F401

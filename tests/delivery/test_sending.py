@@ -1,10 +1,10 @@
 import pytest
 
-from bot.chat import cards
+from bot import health
 from bot.delivery.outbox import Chat, Outbox
 from bot.posts import note
-from bot.service import health
-from tests.chat.conftest import GROUP
+from bot.views import cards
+from tests.chatting import GROUP
 from tests.standins.telegram import OWNER, failure
 from tests.world import eventually
 

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.chat.cards import card_for
 from bot.demo.home import agent, user
+from bot.views.cards import card_for
 from tests.agents.hermes.log import describe
 from tests.scenes import night
 

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from bot.chat import digests
 from bot.demo.conversations import anti_bot, research
 from bot.demo.home import agent, shell, user
 from bot.page import issues, patches, render
+from bot.views import digests
 from reflection.issues import decisions
 from reflection.patches.aiming import memory_entry, patch_for, standing_lesson
 from reflection.records.incident import Episode

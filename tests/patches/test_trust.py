@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.chat.cards import card_for
 from bot.demo.home import agent, shell, user
+from bot.views.cards import card_for
 from tests.agents.hermes.log import describe
 from tests.scenes import approve, explaining, noting, standing, waiting
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.chat import digests
 from bot.demo.home import call, user
+from bot.views import digests
 from reflection.issues import decisions
 from tests.page.pages import page_of, words
 from tests.scenes import approve, backups, chat, draft, explaining, noting, only_patch, remember, standing, waiting

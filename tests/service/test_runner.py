@@ -9,10 +9,10 @@ import uuid
 
 import pytest
 
+from bot.jobs.for_chats import Jobs
 from bot.service import runner
-from bot.service.jobs import Jobs
 from reflection.errors import Refused
-from tests.chat.conftest import TEAM
+from tests.chatting import TEAM
 from tests.standins.telegram import OWNER, TOKEN, failure
 from tests.world import eventually
 
@@ -142,6 +142,6 @@ def test_a_failure_that_cannot_be_recorded_is_not_retried_at_every_tick(world, b
     world.wait(days=365)
     bot.start(dreams_at_once=True).say("/help")
     assert len(tries) == 1
-    assert 3000 < bot.service.jobs.resting_until - time.monotonic() <= 3600, "whatever the wall clock says"
-    bot.service.jobs.resting_until = 0
+    assert 3000 < bot.jobs.for_chats.resting_until - time.monotonic() <= 3600, "whatever the wall clock says"
+    bot.jobs.for_chats.resting_until = 0
     eventually(lambda: len(tries) == 2)

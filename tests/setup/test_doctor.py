@@ -1,4 +1,4 @@
-from bot.service import health
+from bot import health
 from tests.setup.chats import ROBOT_SECRET, TOKEN
 
 

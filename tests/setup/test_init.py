@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.service import health
+from bot import health
 from bot.settings import BotSettings
 from bot.setup import units
 from reflection.settings_file import read_settings

@@ -17,7 +17,7 @@ from bot.demo.home import call, shell, user
 from bot.page import render
 from bot.setup.pairing import people_of
 from reflection.report.patch_views import published
-from tests.chat.conftest import bot, telegram  # noqa: F401
+from tests.chatting import bot, telegram  # noqa: F401
 from tests.files.test_writer import killed_at
 from tests.scenes import missing, night, noting
 from tests.standins.http import Server

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.service import health
+from bot import health
 from tests.standins.http import Server
 from tests.world import STEPS, eventually
 

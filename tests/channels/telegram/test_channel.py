@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 
-from bot.chat.status import facts_of
-from tests.chat.conftest import GROUP, TEAM
+from bot.views.status import facts_of
+from tests.chatting import GROUP, TEAM
 from tests.conftest import NOWHERE
 from tests.standins.http import Server
 from tests.standins.telegram import failure

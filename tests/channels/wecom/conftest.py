@@ -2,8 +2,8 @@ import logging
 
 import pytest
 
-from bot.chat.status import facts_of
 from bot.delivery.outbox import Chat, Outbox
+from bot.views.status import facts_of
 from tests.running import RunningService
 from tests.standins.wecom_api import AppServer, WebhookServer
 from tests.standins.wecom_robot import RobotServer

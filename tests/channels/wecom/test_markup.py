@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 
 from bot.channels.wecom.markup import BREAK, BUTTON_CHARS, card, markdown_messages, text_messages
 from bot.channels.wecom.memory import RobotName
-from bot.chat.cards import card_for
 from bot.posts import Button, Post, TextBlock, quote, text
+from bot.views.cards import card_for
 from reflection.patches.aiming import standing_lesson
 from reflection.wording import catalogue, say, speak
 from tests.standins.wecom import Chats

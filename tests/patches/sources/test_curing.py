@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from bot.chat.cards import card_for
+from bot.views.cards import card_for
 from reflection.agents.hermes.homes import Profile
 from reflection.dream import drafter_for
 from reflection.errors import Refused

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from bot.chat import digests
-from bot.chat.decisions import decide
+from bot.actions.decisions import decide
 from bot.demo.home import agent, user
+from bot.views import digests
 from reflection.agents.hermes.reach.connecting import connect
 from reflection.dream import drafter_for
 from reflection.patches.sources.teaching import teach

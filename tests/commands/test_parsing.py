@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.chat.ids import parse_ids
-from bot.chat.parsing import Command, parse
+from bot.commands.parsing import Command, parse
+from bot.ids import parse_ids
 from reflection.errors import BadSettings
 
 CARD = "patch-041 · notes\n+ x"

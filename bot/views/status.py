@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from bot import health, schedule
 from bot.posts import Post, note, text
-from bot.service import health, schedule
 from bot.settings import BotSettings
 from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.engine import Engine

@@ -4,7 +4,7 @@ import pytest
 
 from bot.demo.home import agent, user
 from tests import scenes
-from tests.chat.conftest import GROUP, TEAM
+from tests.chatting import GROUP, TEAM
 from tests.standins.http import Server
 from tests.standins.telegram import OWNER
 

@@ -1,7 +1,7 @@
 import threading
 
-from bot.chat.commands import CommandContext
-from tests.chat.conftest import GROUP
+from bot.commands.handler import CommandContext
+from tests.chatting import GROUP
 from tests.standins.telegram import OWNER, STRANGER
 from tests.world import eventually
 
@@ -140,7 +140,7 @@ def test_a_strangers_flood_leaves_little_behind_and_locks_nobody_out(world, bot,
 
 
 def test_an_approver_who_goes_too_fast_is_told_once(bot, telegram, monkeypatch):
-    monkeypatch.setattr("bot.chat.commands.COMMANDS_PER_MINUTE", 2)
+    monkeypatch.setattr("bot.commands.handler.COMMANDS_PER_MINUTE", 2)
     bot.start()
     assert [len(bot.say("/issues")) for _ in range(5)] == [1, 1, 1, 0, 0]
     assert "Too many" in telegram.messages[-1].text

@@ -7,18 +7,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from bot.actions import decisions
+from bot.actions.connecting import connect_profiles
 from bot.channels.base import Incoming, PressResponse
-from bot.chat import attention, cards, decisions, digests, owner
-from bot.chat.ids import leading_ids, narrow, parse_ids, starts_with_number
-from bot.chat.parsing import VERBS_WITH_TEXT, id_kind_of, parse
-from bot.chat.status import status
+from bot.commands.parsing import VERBS_WITH_TEXT, id_kind_of, parse
+from bot.delivery import attention
 from bot.delivery.outbox import Chat
-from bot.delivery.rate import RateLimit
 from bot.delivery.router import Router
+from bot.ids import leading_ids, narrow, parse_ids, starts_with_number
+from bot.jobs.for_chats import FAILURES, Jobs
 from bot.posts import Post, note, quote
-from bot.service.jobs import FAILURES, Jobs
+from bot.rate import RateLimit
 from bot.settings import BotSettings
-from bot.setup.connecting import connect_profiles
+from bot.views import cards, digests, owner
+from bot.views.status import status
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.ids import number_in

@@ -3,7 +3,7 @@ import pytest
 from bot.demo.home import shell, user
 from bot.setup.pairing import people_of
 from reflection.errors import Refused
-from tests.chat.conftest import GROUP, TEAM
+from tests.chatting import GROUP, TEAM
 from tests.standins.telegram import OWNER, STRANGER
 
 NEWCOMER = 1002

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.chat.cards import card_for
+from bot.actions.connecting import connect_profiles
 from bot.demo.home import shell, user
-from bot.setup.connecting import connect_profiles
+from bot.views.cards import card_for
 from reflection.patches import aiming
 from reflection.patches.sources.follow_ups import removal_of
 from tests.standins.plugin_host import PluginHost

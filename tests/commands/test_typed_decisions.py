@@ -3,7 +3,7 @@
 import pytest
 
 from bot.demo.home import shell, user
-from tests.chat.conftest import GROUP
+from tests.chatting import GROUP
 from tests.standins.telegram import ME, OWNER, STRANGER
 
 COLLEAGUE = 1002
@@ -110,6 +110,6 @@ def test_the_wait_for_a_wish_ends_with_cancel_or_a_decision(bot, skills, words):
 
 
 def test_the_wait_for_a_wish_runs_out(bot, skills, monkeypatch):
-    monkeypatch.setattr("bot.chat.commands.WISH_MINUTES", 0)
+    monkeypatch.setattr("bot.commands.handler.WISH_MINUTES", 0)
     bot.tap(bot.card(), "Revise")
     assert "/help" in bot.reply_to("good morning")

@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from bot.chat.cards import card_for
+from bot.views.cards import card_for
 from reflection.files import standing
 from tests import scenes
-from tests.chat.conftest import GROUP
+from tests.chatting import GROUP
 from tests.standins.telegram import ME, STRANGER
 from tests.world import STEPS, eventually
 

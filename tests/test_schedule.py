@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.service import schedule
+from bot import schedule
 from bot.settings import BotScheduleSettings
 from bot.tables import open_engine
 from reflection.dream import dream

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from bot.chat import owner
 from bot.posts import Button, Post, TextBlock, blocks_of, quote, text
+from bot.views import owner
 from reflection.engine import Engine
 from reflection.patches.sources.scoping import FIXED_SOURCES
 from reflection.patches.transitions import allows

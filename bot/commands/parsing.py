@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple, get_args
 
-from bot.chat.ids import leading_ids, narrow
+from bot.ids import leading_ids, narrow
 from reflection.ids import IdKind
 from reflection.wording import Language, catalogue
 

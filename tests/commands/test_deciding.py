@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from bot.chat.cards import card_for
 from bot.demo.home import shell
-from tests.chat.conftest import GROUP
+from bot.views.cards import card_for
+from tests.chatting import GROUP
 from tests.standins.telegram import OWNER, STRANGER, failure
 from tests.world import STEPS, eventually
 

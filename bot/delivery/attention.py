@@ -1,7 +1,7 @@
 """Which cards are worth a person's attention, and how many at a time."""
 
-from bot.chat import owner
 from bot.delivery.outbox import Chat, Outbox
+from bot.views import owner
 from reflection.engine import Engine
 from reflection.records.patch import Patch
 

@@ -1,7 +1,7 @@
 """/lessons, /why with words, and what /status adds when there is something to tell."""
 
-from bot.chat import digests
 from bot.demo.home import agent, shell, user
+from bot.views import digests
 from reflection.files import standing
 from reflection.patches import aiming
 

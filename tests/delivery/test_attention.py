@@ -5,7 +5,7 @@ from bot.service import runner
 from reflection.issues.decisions import set_muted
 from reflection.patches.review import Review
 from reflection.records.base import HOUR
-from tests.chat.conftest import SELDOM, TEAM
+from tests.chatting import SELDOM, TEAM
 from tests.scenes import missing
 from tests.standins.telegram import OWNER, failure
 from tests.world import STEPS, eventually

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, cast
 
-from bot.chat.parsing import ISSUE_VERBS
+from bot.commands.parsing import ISSUE_VERBS
 from reflection.engine import Engine
 from reflection.issues.decisions import mark_done, set_muted
 from reflection.patches.transitions import Decision, expect

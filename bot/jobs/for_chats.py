@@ -13,12 +13,12 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from bot.chat import digests
+from bot import schedule
 from bot.delivery.outbox import Chat
 from bot.delivery.router import Router
 from bot.posts import Post, note
-from bot.service import schedule
 from bot.settings import BotSettings
+from bot.views import digests
 from bot.worker import in_worker
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from bot.chat.ids import leading_ids, narrow
+from bot.ids import leading_ids, narrow
 from bot.posts import Post, TextBlock, blocks_of, note, quote, text
 from reflection.engine import Engine
 from reflection.errors import Refused

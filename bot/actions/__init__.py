@@ -1,0 +1,1 @@
+"""What a chat and the terminal both carry out: decisions, naming the owner, and connecting the agent."""

@@ -1,1 +1,0 @@
-"""What people type and tap, and what the bot answers, for every platform."""

@@ -1,0 +1,1 @@
+"""How things are worded as posts, for every platform and for the terminal. A view changes nothing."""

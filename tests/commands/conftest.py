@@ -1,0 +1,1 @@
+from tests.chatting import bot, telegram  # noqa: F401
