@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.chat import digests
-from bot.chat.decisions import decide
+from bot.actions.decisions import decide
 from bot.demo.home import agent, user
 from reflection.workshop import Workshop
+from bot.views import digests
 from tests.scenes import approve, chat, draft, events, explaining, judging, noting, only_patch, standing, waiting
 from tests.standins.plugin_host import PluginHost
 

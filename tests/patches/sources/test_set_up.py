@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from bot.chat.cards import card_for
+from bot.views.cards import card_for
 from reflection.errors import Refused
 from reflection.patches.aiming import patch_for
 from reflection.workshop import Workshop

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from bot import health, schedule
 from bot.posts import Post, note, text
-from bot.service import health, schedule
 from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.records.base import DAY
