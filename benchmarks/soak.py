@@ -29,10 +29,10 @@ from bot.delivery.router import Router
 from bot.delivery.sender import Sender
 from bot.demo import conversations
 from bot.demo.home import Home, Messages, agent, shell, user
+from bot.engine import open_engine
 from bot.posts import Post
 from bot.settings import BotSettings
 from bot.setup.pairing import people_of
-from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.errors import Refused
 from reflection.patches import aiming

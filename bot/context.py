@@ -43,7 +43,7 @@ def settings() -> BotSettings:
 
 
 def engine() -> Engine[BotSettings]:
-    from bot.tables import open_engine
+    from bot.engine import open_engine
 
     return open_engine(settings())
 

@@ -34,7 +34,7 @@ def _hours(given: Any) -> QuietHours:
 
 
 def _cron(expression: str) -> str:
-    from bot.schedule import trigger_for  # most commands never need APScheduler
+    from bot.cron import trigger_for  # most commands never need APScheduler
 
     trigger_for(expression)
     return expression

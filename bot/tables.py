@@ -1,14 +1,7 @@
 """The bot's own tables, in the engine's database. Add a step to change them; never edit a released one."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
-from time import time
 
-from bot.settings import BotSettings
-from reflection.engine import Engine
-from reflection.errors import BadSettings
-from reflection.issues.speakers import has_unrecognised_speakers, recognise_again
 from reflection.store.database import Database, Migration
 
 
@@ -38,24 +31,3 @@ MIGRATIONS: list[Migration] = [
     """,
     _mark_verdicts,
 ]
-
-
-class BotEngine(Engine[BotSettings]):
-    def approvers(self) -> set[str]:
-        channels = self.settings.channels
-        named = [(name, each) for name in channels for each in channels[name].members().get("approver", [])]
-        has_members = self.has_state and self.store.value("SELECT 1 FROM sqlite_master WHERE name = 'members'")
-        paired = self.store.run("SELECT channel, id FROM members WHERE role = 'approver'") if has_members else []
-        return {f"{channels[name].platform}:{person}" for name, person in [*named, *paired] if name in channels}
-
-
-def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Engine[BotSettings]:
-    """Returns the engine, after migrating the database and settling any write that a crash left open."""
-    engine = BotEngine(settings, clock)
-    engine.store.migrate("bot", MIGRATIONS)
-    engine.store.copies += [("deliveries", "content"), ("deliveries", "rendered")]
-    with suppress(BadSettings):  # Hermes's home is missing, which each command that needs it will say
-        engine.review.journal.recover()
-        if has_unrecognised_speakers(engine.store):
-            recognise_again(engine.store, engine.owners())
-    return engine

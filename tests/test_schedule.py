@@ -4,8 +4,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot import schedule
+from bot.cron import next_after, trigger_for
+from bot.engine import open_engine
 from bot.settings import BotScheduleSettings
-from bot.tables import open_engine
 from reflection.dream import dream
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
@@ -18,7 +19,7 @@ def moment(written, zone=SHANGHAI):
 def firings(cron, start, count, zone=SHANGHAI, form="%a %d"):
     at, found = moment(start, zone), []
     for _ in range(count):
-        at = schedule.next_after(cron, zone, at)
+        at = next_after(cron, zone, at)
         found.append(datetime.fromtimestamp(at, zone).strftime(form))
     return found
 
@@ -70,12 +71,12 @@ def test_what_crontab_accepts_means_the_same_here(cron, expected):
 )
 def test_a_wrong_cron_is_refused(cron):
     with pytest.raises(ValueError, match="five fields"):
-        schedule.trigger_for(cron)
+        trigger_for(cron)
 
 
 def test_a_date_that_never_comes_is_refused():
     with pytest.raises(ValueError, match="never comes"):
-        schedule.trigger_for("0 3 31 2 *")
+        trigger_for("0 3 31 2 *")
 
 
 @pytest.mark.parametrize("cron", ["0 0 * * *", "30 1 * * *", "15 2 * * *", "0 3 * * *", "30 23 * * *"])

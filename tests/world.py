@@ -10,8 +10,8 @@ import yaml
 
 from bot.demo.conversations import research
 from bot.demo.home import Home
+from bot.engine import open_engine
 from bot.settings import BotSettings
-from bot.tables import open_engine
 from reflection.agents.hermes.homes import Profile
 from reflection.dream import dream
 from reflection.patches.aiming import patch_for

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple, cast
 
-from bot.commands.parsing import ISSUE_VERBS
 from reflection.engine import Engine
+from reflection.ids import IdKind
 from reflection.issues.decisions import mark_done, set_muted
 from reflection.patches.transitions import Decision, expect
 from reflection.wording import say
+
+ISSUE_VERBS = ("done", "mute", "unmute")
 
 
 class Decided(NamedTuple):
@@ -15,12 +17,17 @@ class Decided(NamedTuple):
     needs_check: bool = False  # it changed Hermes's settings, so Hermes is to be asked about them
 
 
+def id_kind_of(verb: str) -> IdKind:
+    return "issue" if verb in ISSUE_VERBS else "patch"
+
+
 def checked(engine: Engine, verb: str, names: list[str], reason: str = "") -> list[str]:
     """Returns the ids, less repeats. Raises Refused, with nothing done, if one is unknown or in the wrong status."""
     if verb in ISSUE_VERBS:
         return list(dict.fromkeys(engine.store.issues.get(name).id for name in names))
     for patch in map(engine.store.patches.get, names):
-        if not (verb == "reject" and patch.status == "rejected" and reason):  # a reason can be given afterwards
+        only_adds_a_reason = verb == "reject" and patch.status == "rejected" and reason
+        if not only_adds_a_reason:
             expect(patch, cast(Decision, verb))
     return names
 

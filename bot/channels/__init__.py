@@ -1,7 +1,13 @@
-"""The registry of chat platforms. A new one is a folder here, with its import and its field below."""
+"""The registry of chat platforms. A new one is a folder here, and a field of `Platforms`.
+
+The folder has `settings.py`, with a `ChannelSettings`, and `channel.py`, whose `connect(settings, store)` returns the
+`Channel` without touching the network. Every command loads the first. Only `connect_all` loads the second, and with it
+the platform's library.
+"""
 
 from collections.abc import Iterator
 from functools import reduce
+from importlib import import_module
 from typing import Annotated, Any, get_args
 
 from pydantic import Field
@@ -36,19 +42,26 @@ def _channels_in(section: type[Section], *keys: str) -> Iterator[tuple[type[Chan
         yield section, keys
         return
     for key, field in section.model_fields.items():
-        kind: Any = field.annotation
-        yield from _channels_in(next(iter(get_args(kind)), kind), *keys, key)  # X, also of `X | None`
+        annotation: Any = field.annotation
+        inner, *_ = get_args(annotation) or [annotation]  # it is `X | None`, or `X`
+        yield from _channels_in(inner, *keys, key)
 
 
 # Every kind of channel, with where its section is in the settings file, such as ("wecom", "robot").
 CHANNEL_KEYS = dict(_channels_in(Platforms))
 
 
-def connect_all(platforms: Platforms, notes: Database) -> list[Channel[Any]]:
+def connect_all(platforms: Platforms, store: Database) -> list[Channel[Any]]:
     try:
-        return [section.connect(notes) for section in platforms.channels.values()]
+        return [_connect(section, store) for section in platforms.channels.values()]
     except ValueError:  # httpx's own words would show the proxy's password
         raise BadSettings(say("service.bad_proxy")) from None
+
+
+def _connect(settings: ChannelSettings, store: Database) -> Channel[Any]:
+    folder = type(settings).__module__.removesuffix(".settings")
+    channel: Channel[Any] = import_module(f"{folder}.channel").connect(settings, store)
+    return channel
 
 
 def refuse_shared_credentials(platforms: Platforms, profiles: list[Profile]) -> None:

@@ -6,9 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
 
-from bot.channels.base import Channel
 from reflection.settings import Section
-from reflection.store.database import Database
 from reflection.wording import say
 
 Role = Literal["approver", "chat", "summary_chat"]
@@ -35,10 +33,6 @@ class ChannelSettings(Section):
     init_options: ClassVar[tuple[InitOption, ...]] = ()
     init_position: ClassVar[int] = 99  # in the menu of `init`
     chat_url_key: ClassVar[str] = ""  # the setting that --chat-url fills
-
-    @abstractmethod
-    def connect(self, notes: Database) -> Channel[Any]:
-        """Imports the platform's library and returns the channel. Does not touch the network."""
 
     @abstractmethod
     def secrets(self) -> list[str]:

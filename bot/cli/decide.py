@@ -7,7 +7,6 @@ import typer
 from bot import context, terminal
 from bot.actions import decisions
 from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
-from bot.commands.parsing import id_kind_of
 from bot.ids import parse_ids
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
@@ -134,7 +133,7 @@ def _waiting(engine: Engine) -> list[Patch]:
 def _decide(verb: str, words: list[str]) -> None:
     """Checks every id before it touches one. Exits 1 if some copy could not be written, so that a script notices."""
     engine = context.engine()
-    names, reason = parse_ids(" ".join(words), id_kind_of(verb), with_text=verb == "reject")
+    names, reason = parse_ids(" ".join(words), decisions.id_kind_of(verb), with_text=verb == "reject")
     untried = decisions.checked(engine, verb, names, reason)
     try:
         while untried:

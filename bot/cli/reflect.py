@@ -19,7 +19,7 @@ def scan(
     as_json: AsJson = False,
     recoveries: Annotated[bool, typer.Option("--recoveries", help=say("option.recoveries"))] = False,
 ) -> None:
-    from bot.tables import BotEngine
+    from bot.engine import BotEngine
     from reflection.detect.incidents import IncidentFinder
     from reflection.report.quotes import evidence_line
 
@@ -81,7 +81,7 @@ def _dream(hours: int | None, *, if_due: bool) -> Report | None:
 
 
 def _show_requests(hours: int | None, as_json: bool) -> None:
-    from bot.tables import BotEngine
+    from bot.engine import BotEngine
     from reflection.dry_run import requests_of_a_dream
 
     with terminal.progress(say("progress.reading")):

@@ -10,7 +10,7 @@ from functools import partial
 from bot.actions import decisions
 from bot.actions.connecting import connect_profiles
 from bot.channels.base import Incoming, PressResponse
-from bot.commands.parsing import VERBS_WITH_TEXT, id_kind_of, parse
+from bot.commands.parsing import VERBS_WITH_TEXT, parse
 from bot.delivery import attention
 from bot.delivery.outbox import Chat
 from bot.delivery.router import Router
@@ -263,7 +263,7 @@ class CommandContext:
     def _checked_ids(self) -> tuple[list[str], str]:
         """The ids that the command names, or that of the card that it quotes, and its reason or wish."""
         verb, words, quoted, is_wish = self.command
-        kind, with_text = id_kind_of(verb), verb in VERBS_WITH_TEXT
+        kind, with_text = decisions.id_kind_of(verb), verb in VERBS_WITH_TEXT
         self._stop_awaiting_wish()
         names_no_id = is_wish or not words or (with_text and not starts_with_number(words))
         if quoted and kind == "patch" and names_no_id:

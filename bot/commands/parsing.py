@@ -4,15 +4,14 @@ import re
 from functools import cache
 from typing import NamedTuple, get_args
 
+from bot.actions.decisions import id_kind_of
 from bot.ids import leading_ids, narrow
-from reflection.ids import IdKind
 from reflection.wording import Language, catalogue
 
 SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
 FIRST_WORD = re.compile(r"/?([a-z]+|[\u4e00-\u9fff]+)[\s:]*", re.IGNORECASE)
 BEFORE_A_LESSON = re.compile(r"\s*[:,][\s:]*")
 PATCH_ID = re.compile(r"patch-\d+")
-ISSUE_VERBS = ("done", "mute", "unmute")
 VERBS_WITH_TEXT = ("reject", "revise")
 
 
@@ -21,10 +20,6 @@ class Command(NamedTuple):
     argument: str = ""  # exactly as it was typed
     patch: str = ""  # the one whose card the message replies to, or that a wish is for
     is_wish: bool = False  # the whole message is the argument, so it names no id
-
-
-def id_kind_of(verb: str) -> IdKind:
-    return "issue" if verb in ISSUE_VERBS else "patch"
 
 
 def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising: str = "") -> Command:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from bot.demo.conversations import anti_bot, furnish, nginx, redeclared, search
 from bot.demo.home import Home, Messages
+from bot.engine import open_engine
 from bot.settings import BotSettings
-from bot.tables import open_engine
 from reflection.dream import dream
 from reflection.records.base import DAY
 from reflection.records.report import Report

@@ -15,11 +15,11 @@ from bot import context, health, terminal
 from bot.actions.connecting import connect_profiles
 from bot.channels import CHANNEL_KEYS, refuse_shared_credentials
 from bot.channels.settings import InitOption
+from bot.engine import open_engine
 from bot.settings import BotSettings
 from bot.setup import doctor, launchd, pairing, units
 from bot.setup.choices import Choices
 from bot.setup.model import ask_for_a_model, why_none_can_be_borrowed
-from bot.tables import open_engine
 from reflection.agents.hermes.homes import Profile, all_profiles
 from reflection.agents.hermes.model.endpoints import plain_endpoint
 from reflection.agents.hermes.reach.plugin_files import state_of

@@ -236,4 +236,4 @@ def test_a_command_that_does_not_chat_imports_no_chat_library(world, monkeypatch
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = {line.rpartition("|")[2].strip() for line in world.run(command).stderr.splitlines()}
     assert "bot.channels.wecom.settings" in imported
-    assert not imported & {"telegram", "websockets", "wechatpy", "uvicorn", "starlette", "mcp"}
+    assert not imported & {"telegram", "httpx", "websockets", "wechatpy", "uvicorn", "starlette", "mcp"}

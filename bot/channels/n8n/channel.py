@@ -6,6 +6,11 @@ from bot.channels.base import Channel
 from bot.channels.n8n.settings import N8nSettings
 from bot.channels.web import WebClient
 from bot.posts import Post
+from reflection.store.database import Database
+
+
+def connect(settings: N8nSettings, store: Database) -> "N8n":
+    return N8n(settings)
 
 
 class N8n(Channel[dict[str, Any]]):

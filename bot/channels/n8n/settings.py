@@ -1,13 +1,11 @@
 """The `n8n` section of the settings."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
-from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, matching
 from reflection.settings import WebAddress
-from reflection.store.database import Database
 
 HeaderName = Annotated[str, matching(r"[A-Za-z0-9_-]+", "header")]
 HeaderValue = Annotated[str, matching(r"[ -~]*", "header")]
@@ -18,11 +16,6 @@ class N8nSettings(ChannelSettings):
 
     webhook_url: WebAddress = Field(default="", repr=False)
     headers: dict[HeaderName, HeaderValue] = Field(default={}, repr=False)
-
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.n8n.channel import N8n
-
-        return N8n(self)
 
     def secrets(self) -> list[str]:
         values = self.headers.values()

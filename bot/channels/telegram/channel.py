@@ -37,16 +37,20 @@ POLL_SECONDS = 25
 TOAST_UNITS = 200
 GLANCE_CHARS = 60  # a longer toast stays until it is dismissed
 GENERAL_TOPIC = "1"  # Telegram refuses its id on a send
-MOVES_NOTE = "telegram moves"  # the new id of each group that became a supergroup
+MOVES_FACT = "telegram moves"  # the new id of each group that became a supergroup
 MENU = ("dream", "pending", "lessons", "teach", "issues", "history", "report", "status", "help")
 UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # unless told, Telegram keeps an earlier program's list
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a link, and so carry out what is in it
 
 
+def connect(settings: TelegramSettings, store: Database) -> "Telegram":
+    return Telegram(settings, store)
+
+
 class Telegram(Channel[TelegramPart]):
     name = TelegramSettings.name
 
-    def __init__(self, settings: TelegramSettings, notes: Database) -> None:
+    def __init__(self, settings: TelegramSettings, store: Database) -> None:
         connection = HTTPXRequest(
             proxy=settings.proxy or None,
             connect_timeout=HTTP_SECONDS,
@@ -56,8 +60,8 @@ class Telegram(Channel[TelegramPart]):
         base_url = settings.api_url.rstrip("/").removesuffix("/bot") + "/bot"
         self.bot = Bot(settings.token, base_url, request=connection, get_updates_request=connection)
         self.named = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
-        self.notes, self.offset = notes, 0
-        self.moves: dict[str, int] = notes.fact(MOVES_NOTE, {})
+        self.store, self.offset = store, 0
+        self.moves: dict[str, int] = store.fact(MOVES_FACT, {})
         self.toasts: set[asyncio.Task[None]] = set()
 
     def per_minute(self, chat: str) -> int:
@@ -186,7 +190,7 @@ class Telegram(Channel[TelegramPart]):
 
     async def _moved(self, group: str, new_id: int) -> None:
         self.moves = self.moves | {group: new_id}
-        await in_worker(self.notes.set_fact, MOVES_NOTE, self.moves)
+        await in_worker(self.store.set_fact, MOVES_FACT, self.moves)
 
     @asynccontextmanager
     async def _errors_translated(self, chat: str = "") -> AsyncIterator[None]:

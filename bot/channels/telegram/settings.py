@@ -1,14 +1,12 @@
 """The `telegram` section of the settings."""
 
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching
 from reflection.settings import Credential, Names, WebAddress, url_with
-from reflection.store.database import Database
 
 ANONYMOUS_ADMIN = "1087968824"  # Telegram gives this one id to the anonymous admins of every group
 
@@ -30,11 +28,6 @@ class TelegramSettings(ChannelSettings):
     summary_chats: Names[ChatId] = Field(default=[])
     proxy: Annotated[str, url_with("http", "https", "socks5", "socks5h")] | None = Field(default=None, repr=False)
     api_url: WebAddress = "https://api.telegram.org"
-
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.telegram.channel import Telegram
-
-        return Telegram(self, notes)
 
     def secrets(self) -> list[str]:
         return [self.token, self.token.partition(":")[2], urlsplit(self.proxy or "").password or ""]

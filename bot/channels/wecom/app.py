@@ -23,8 +23,8 @@ IDENTITY = ("MsgId", "FromUserName", "CreateTime", "TaskId", "EventKey")  # an e
 class App(CardChannel):
     name = AppSettings.name
 
-    def __init__(self, settings: AppSettings, notes: Database) -> None:
-        super().__init__(notes)
+    def __init__(self, settings: AppSettings, store: Database) -> None:
+        super().__init__(store)
         self.settings, self.web = settings, WebClient()
         self.base = settings.api_url.rstrip("/").removesuffix("/cgi-bin") + "/cgi-bin"
         self.token, self.token_expires = "", 0.0

@@ -23,8 +23,8 @@ Part = Body | Path
 
 
 class CardChannel(Channel[Part]):
-    def __init__(self, notes: Database) -> None:
-        self.seen, self.limit = SeenCallbacks(notes, self.name), SendLimit(notes, self.name)
+    def __init__(self, store: Database) -> None:
+        self.seen, self.limit = SeenCallbacks(store, self.name), SendLimit(store, self.name)
         self.unclear_in_a_row = Counter[str]()
 
     @abstractmethod

@@ -20,15 +20,15 @@ COMMAND_AFTER_MENTION = re.compile(r"@.+?\s(?P<command>[/／][A-Za-zＡ-Ｚａ-�
 class SeenCallbacks:
     """The callbacks of the last minutes, since WeCom may deliver one again."""
 
-    notes: Database
+    store: Database
     channel: str
 
     def is_new(self, key: str) -> bool:
         name, now = f"{self.channel} callbacks", time.time()
-        seen = {known: at for known, at in self.notes.fact(name, {}).items() if abs(now - at) < CALLBACK_SECONDS}
+        seen = {known: at for known, at in self.store.fact(name, {}).items() if abs(now - at) < CALLBACK_SECONDS}
         if key in seen:
             return False
-        self.notes.set_fact(name, seen | {key: now})
+        self.store.set_fact(name, seen | {key: now})
         return True
 
 
@@ -36,31 +36,31 @@ class SeenCallbacks:
 class SendLimit:
     """How much each chat was sent of late. Past the limit, a self-built app's messages vanish without an error."""
 
-    notes: Database
+    store: Database
     channel: str
 
     def count(self, chat: str) -> None:
-        self.notes.set_fact(f"{self.channel} sent {chat}", [*self._sent(chat, HOUR), time.time()])
+        self.store.set_fact(f"{self.channel} sent {chat}", [*self._sent(chat, HOUR), time.time()])
 
     def is_reached(self, chat: str) -> bool:
         return len(self._sent(chat, 60)) >= PER_MINUTE or len(self._sent(chat, HOUR)) >= PER_HOUR
 
     def _sent(self, chat: str, seconds: float) -> list[float]:
         now = time.time()
-        return [at for at in self.notes.fact(f"{self.channel} sent {chat}", []) if now - seconds < at <= now]
+        return [at for at in self.store.fact(f"{self.channel} sent {chat}", []) if now - seconds < at <= now]
 
 
 @dataclass
 class RobotName:
     """A group's messages hold `@Name`. The name may have spaces and no callback states it, so it is learnt."""
 
-    notes: Database
+    store: Database
 
     def removed_from(self, words: str, *, is_group: bool) -> str:
         words = words.strip()
         if is_group and (introduction := INTRODUCTION.fullmatch(words)):
-            self.notes.set_fact("wecom_robot mention", introduction["mention"])
-        if (mention := self.notes.fact("wecom_robot mention")) and mention in words:
+            self.store.set_fact("wecom_robot mention", introduction["mention"])
+        if (mention := self.store.fact("wecom_robot mention")) and mention in words:
             before, _, after = words.partition(mention)
             return after if before.startswith("@") else before + after
         if match := COMMAND_AFTER_MENTION.fullmatch(words):

@@ -29,9 +29,9 @@ DIRECT, GROUP = 1, 2
 class Robot(CardChannel):
     name = RobotSettings.name
 
-    def __init__(self, settings: RobotSettings, notes: Database) -> None:
-        super().__init__(notes)
-        self.settings, self.notes, self.robot_name = settings, notes, RobotName(notes)
+    def __init__(self, settings: RobotSettings, store: Database) -> None:
+        super().__init__(store)
+        self.settings, self.store, self.robot_name = settings, store, RobotName(store)
         self.connection: RobotConnection | None = None
 
     def messages(self, blocks: list[TextBlock]) -> list[Body]:
@@ -41,7 +41,7 @@ class Robot(CardChannel):
         try:
             await self._request("aibot_send_msg", await in_worker(self._address, chat) | body)
         except UnclearErrcode as refusal:
-            req_id, received = await in_worker(self.notes.fact, f"wecom last message {chat}", ("", 0))
+            req_id, received = await in_worker(self.store.fact, f"wecom last message {chat}", ("", 0))
             if refusal.code != TAKES_ONLY_REPLIES or abs(time.time() - received) > REPLY_SECONDS:
                 raise
             await self._request("aibot_respond_msg", body, req_id)
@@ -87,12 +87,12 @@ class Robot(CardChannel):
 
     def _record(self, callback: Callback, chat: str, *, is_group: bool) -> bool:
         """Stores how to reach the chat. Returns False for a callback that was seen before."""
-        with self.notes.transaction():
+        with self.store.transaction():
             if not self.seen.is_new(str(callback.body.get("msgid") or callback.req_id)):
                 return False
-            self.notes.set_fact(f"wecom chat {chat}", GROUP if is_group else DIRECT)
+            self.store.set_fact(f"wecom chat {chat}", GROUP if is_group else DIRECT)
             if callback.body.get("msgtype") != "event":  # a group may take only replies, and an event takes none
-                self.notes.set_fact(f"wecom last message {chat}", (callback.req_id, time.time()))
+                self.store.set_fact(f"wecom last message {chat}", (callback.req_id, time.time()))
         return True
 
     async def _update(self, chat: str, press: Callback, task_id: str | None, post: Post) -> bool:
@@ -115,7 +115,7 @@ class Robot(CardChannel):
 
     def _address(self, chat: str) -> Body:
         """With no `chat_type`, WeCom tries a group first and then a person."""
-        chat_type = DIRECT if chat in self.settings.approvers else self.notes.fact(f"wecom chat {chat}")
+        chat_type = DIRECT if chat in self.settings.approvers else self.store.fact(f"wecom chat {chat}")
         return {"chatid": chat, "chat_type": chat_type} if chat_type else {"chatid": chat}
 
 

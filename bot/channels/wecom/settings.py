@@ -1,15 +1,13 @@
 """The `wecom` section, with one part for each of the three routes."""
 
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.address import Address, parse_address
-from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching, off_if_blank
 from reflection.settings import Credential, Names, Section, WebAddress, url_with
-from reflection.store.database import Database
 
 DEFAULT_LISTEN = "127.0.0.1:8646"
 
@@ -28,11 +26,6 @@ class RobotSettings(ChannelSettings):
     chats: Names[ChatId] | None = None  # None is the approvers' own chats
     summary_chats: Names[ChatId] = Field(default=[])
     url: Annotated[str, url_with("ws", "wss")] = "wss://openws.work.weixin.qq.com"
-
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.wecom.robot import Robot
-
-        return Robot(self, notes)
 
     def secrets(self) -> list[str]:
         return [self.secret]
@@ -67,11 +60,6 @@ class AppSettings(ChannelSettings):
     )
     api_url: WebAddress = "https://qyapi.weixin.qq.com"
 
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.wecom.app import App
-
-        return App(self, notes)
-
     def secrets(self) -> list[str]:
         return [self.secret, self.token, self.aes_key]
 
@@ -89,11 +77,6 @@ class WebhookSettings(ChannelSettings):
     init_options = (InitOption("wecom_webhook", "url", is_secret=True),)
 
     url: WebAddress = Field(repr=False)
-
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.wecom.webhook import Webhook
-
-        return Webhook(self.url)
 
     def secrets(self) -> list[str]:
         return [value for _, value in parse_qsl(urlsplit(self.url).query)]
