@@ -49,7 +49,7 @@ def quote(words: str) -> TextBlock:
     return TextBlock("quote", words)
 
 
-def note(words: str, quoted: str = "") -> Post:
+def text_post(words: str, quoted: str = "") -> Post:
     return Post(blocks=[text(words), quote(quoted)] if quoted else [text(words)])
 
 

@@ -104,7 +104,7 @@ def forget(
 
 def check(subject: str) -> None:
     """For the service, which leaves slow work to a child: what Hermes says of a to-do or a settings patch."""
-    terminal.print_json(_findings(context.engine(), subject))
+    terminal.print_json(_ask_the_agent(context.engine(), subject))
 
 
 def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
@@ -143,16 +143,16 @@ def _decide(verb: str, words: list[str]) -> None:
 
 
 def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
-    if verb == "done" and (wrong := _findings(engine, name)):
+    if verb == "done" and (wrong := _ask_the_agent(engine, name)):
         raise Refused(f"{say('cure.still_wrong', id=name)}\n{wrong}")
     decided = decisions.decide(engine, verb, name, context.who(), reason)
-    said = f"{decided.line}\n{_findings(engine, name)}" if decided.needs_check else decided.line
+    said = f"{decided.line}\n{_ask_the_agent(engine, name)}" if decided.needs_check else decided.line
     if decided.has_problem:
         raise Refused(said)
     return said
 
 
-def _findings(engine: Engine, subject: str) -> str:
+def _ask_the_agent(engine: Engine, subject: str) -> str:
     """Asks Hermes: for an issue, what is still wrong; for a settings patch, what came of it."""
     if subject.startswith("issue"):
         return engine.set_up().what_is_still_wrong(engine.store.issues.get(subject))

@@ -16,7 +16,7 @@ from bot.delivery.outbox import Chat
 from bot.delivery.router import Router
 from bot.ids import leading_ids, narrow, parse_ids, starts_with_number
 from bot.jobs.for_chats import FAILURES, Jobs
-from bot.posts import Post, note, quote
+from bot.posts import Post, quote, text_post
 from bot.rate import RateLimit
 from bot.settings import BotSettings
 from bot.views import cards, digests, owner
@@ -98,9 +98,9 @@ class CommandContext:
         elif self.incoming.has_toast:
             self.response = self.response._replace(toast=words)
         elif self.is_approver:
-            self._post(note(words))
+            self._post(text_post(words))
         else:
-            self.outbox.post_to_stranger(self.chat, note(words))
+            self.outbox.post_to_stranger(self.chat, text_post(words))
 
     # For anyone
 
@@ -118,7 +118,7 @@ class CommandContext:
             self.handler.wrong_codes.add(self.user)
             raise Refused(say("chat.wrong_code"))
         log.info("%s: %s paired as %s", self.incoming.channel, self.incoming.user, role)
-        self._post(note(say(f"chat.paired_{role}")))
+        self._post(text_post(say(f"chat.paired_{role}")))
         if role == "chat":
             self.handler.jobs.tidy(self.chat, then=self._catch_up)
 
@@ -126,7 +126,7 @@ class CommandContext:
 
     def do_dream(self) -> None:
         started = self.handler.jobs.dream(self.chat, _hours(narrow(self.command.argument)))
-        self._post(note(say("chat.dreaming" if started else "chat.joining")))
+        self._post(text_post(say("chat.dreaming" if started else "chat.joining")))
 
     def do_pending(self) -> None:
         self.handler.jobs.tidy(self.chat, then=self._send_cards)
@@ -171,11 +171,11 @@ class CommandContext:
             raise Refused(say("chat.one_at_a_time"))
         if wish:
             self.handler.jobs.revise(self.chat, name, wish)
-            self._post(note(say("chat.revising", id=name)))
+            self._post(text_post(say("chat.revising", id=name)))
         else:
             self.handler.revising[self.chat, self.incoming.user] = name, time.monotonic() + 60 * WISH_MINUTES
             wording = "chat.ask_wish" if self.incoming.chat == self.incoming.user else "chat.ask_wish_in_group"
-            self._post(note(say(wording, id=name, number=number_in(name, "patch"), minutes=WISH_MINUTES)))
+            self._post(text_post(say(wording, id=name, number=number_in(name, "patch"), minutes=WISH_MINUTES)))
 
     def do_profiles(self) -> None:
         ids, words = leading_ids(narrow(self.command.argument), "patch")
@@ -196,7 +196,7 @@ class CommandContext:
         if not self.command.argument:
             raise Refused(say("chat.what_to_teach"))
         self.handler.jobs.teach(self.chat, self.command.argument)
-        self._post(note(say("chat.teaching")))
+        self._post(text_post(say("chat.teaching")))
 
     def do_connect(self) -> None:
         """The button adds the number of its card."""
@@ -224,7 +224,7 @@ class CommandContext:
         if not session and (len(issues) != 1 or rest.strip()):
             raise Refused(say("forget.what"))
         self.handler.jobs.forget(self.chat, f"--session={session[1]}" if session else issues[0])
-        self._post(note(say("forget.working")))
+        self._post(text_post(say("forget.working")))
 
     def do_cancel(self) -> None:
         self._stop_awaiting_wish()
@@ -299,11 +299,11 @@ class CommandContext:
         waiting = [patch.id for patch in self.engine.review.waiting()]
         first, behind = waiting[: attention.PATCHES_WHEN_ASKED], waiting[attention.PATCHES_WHEN_ASKED :]
         if not waiting:
-            self._post(note(say("chat.none_waiting")))
+            self._post(text_post(say("chat.none_waiting")))
         for subject in first + attention.open_todos(self.engine)[: attention.TODOS_AT_A_TIME]:
             self.outbox.card(self.chat, subject, asked=True)
         if behind:
-            self._post(note(say("chat.more_waiting", n=len(behind))))
+            self._post(text_post(say("chat.more_waiting", n=len(behind))))
 
     def _refresh_pressed_card(self, subject: str) -> None:
         card = cards.card_for(self.engine, subject, self.audience)

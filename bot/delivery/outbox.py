@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple
 
-from bot.posts import Post, note, text
+from bot.posts import Post, text, text_post
 from reflection.clock import Clock
 from reflection.records.base import DAY
 from reflection.records.report import Summary
@@ -71,7 +71,7 @@ class Outbox:
         missed = [line for post in self.store.records(Post, sql, *chat) for line in post.verdicts]
         self._replace(chat, "summary", _stored(Post(blocks=[text(summary.text)], verdicts=summary.verdicts)), asked)
         if missed:
-            self.post(chat, note("\n".join(missed)), asked=asked)
+            self.post(chat, text_post("\n".join(missed)), asked=asked)
 
     def post_to_stranger(self, chat: Chat, post: Post) -> None:
         with self.store.transaction():

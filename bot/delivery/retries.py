@@ -1,7 +1,7 @@
 """Which of a chat's deliveries to try next, and when.
 
 A failure holds up the whole chat, so that an outage keeps the order. But one post may be what the receiver refuses. So
-once a post has failed a few times for no clear reason, each further failure is followed by a probe: a try of another
+once a post has failed a few times for no clear reason, each further failure is followed by a trial of another
 post. If that arrives, the failing post is set aside, and is retried on its own for as long as it is in the outbox.
 """
 
@@ -16,7 +16,7 @@ from reflection.records.base import HOUR
 FIRST_WAIT = 1
 LONGEST_WAIT = 300
 LONGEST_WAIT_ASIDE = HOUR
-TRIES_BEFORE_PROBE = 4
+TRIES_BEFORE_TRIAL = 4
 
 
 class Backoff(NamedTuple):
@@ -37,7 +37,7 @@ class Retries:
     queue: list[Delivery] = field(default_factory=list)
     backoff: Backoff = field(default_factory=Backoff)
     set_aside: dict[int, Backoff] = field(default_factory=dict)
-    suspect: int | None = None  # the delivery that has just failed again, while a probe is due
+    suspect: int | None = None  # the delivery that has just failed again, while a trial is due
 
     def choose(self, queue: list[Delivery]) -> Delivery | None:
         """The delivery to try now, if any."""
@@ -45,8 +45,8 @@ class Retries:
         self.set_aside = {each.id: self.set_aside[each.id] for each in queue if each.id in self.set_aside}
         if not self.backoff.is_over():
             return None
-        if self.suspect and (probe := self._probe_for(self.suspect)):
-            return probe
+        if self.suspect and (trial := self._trial_for(self.suspect)):
+            return trial
         self.suspect = None
         waits = {each: self.set_aside.get(each.id, Backoff()) for each in queue}
         due = [each for each, wait in waits.items() if wait.is_over()]
@@ -63,8 +63,8 @@ class Retries:
             if delivery.id in self.set_aside:
                 self.set_aside[delivery.id] = self.set_aside[delivery.id].after(failure, LONGEST_WAIT_ASIDE)
                 return
-            needs_probe = not self.suspect and delivery.tries + 1 >= TRIES_BEFORE_PROBE
-            self.suspect = delivery.id if needs_probe and self._probe_for(delivery.id) else None
+            needs_trial = not self.suspect and delivery.tries + 1 >= TRIES_BEFORE_TRIAL
+            self.suspect = delivery.id if needs_trial and self._trial_for(delivery.id) else None
             if self.suspect:
                 return  # at once: after a wait, its success might only mean that an outage has ended
         self.backoff = self.backoff.after(failure, LONGEST_WAIT)
@@ -73,7 +73,7 @@ class Retries:
         if not self.backoff.is_imposed:
             self.backoff = Backoff()
 
-    def _probe_for(self, suspect: int) -> Delivery | None:
+    def _trial_for(self, suspect: int) -> Delivery | None:
         """The least tried of the others, since several in a row may be refused."""
         others = [each for each in self.queue if each.id != suspect and each.id not in self.set_aside]
         return min(others, key=lambda each: each.tries, default=None)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.delivery.attention import is_automatic
 from bot.delivery.outbox import Chat, Outbox
 from bot.people import People
-from bot.posts import Post, note
+from bot.posts import Post, text_post
 from bot.settings import BotSettings
 from bot.views import owner
 from reflection.privacy.audience import Audience, may_see
@@ -43,14 +43,14 @@ class Router:
     def tell_other_channels(self, post: Post, silenced: str) -> None:
         """Posts to the card chats of every other channel or, if there are none, to their summary chats."""
         approvers = [chat for chat in self._card_chats() if chat.channel != silenced]
-        for chat in approvers or [chat for chat in self._audience([]) if chat.channel != silenced]:
+        for chat in approvers or [chat for chat in self._every_chat([]) if chat.channel != silenced]:
             self.outbox.post(chat, post)
 
     def tell_of_failure(self, words: str, cause: str, *, everyone: bool) -> None:
         """Tells the chats that await a summary that none comes. A summary-only chat is not told the cause."""
         askers = self._take_askers()
-        for chat in self._audience(askers) if everyone else askers:
-            told = note(words) if self.people.is_summary_only(*chat) else note(words, cause)
+        for chat in self._every_chat(askers) if everyone else askers:
+            told = text_post(words) if self.people.is_summary_only(*chat) else text_post(words, cause)
             self.outbox.post(chat, told, asked=chat in askers)
 
     def _route(self, event: Event) -> None:
@@ -73,19 +73,19 @@ class Router:
                     self.outbox.refresh(subject)
             case Event(kind="notice"):
                 for chat in self._card_chats():
-                    self.outbox.post(chat, note(event.text, event.quoted))
+                    self.outbox.post(chat, text_post(event.text, event.quoted))
             case Event(kind="offer"):
                 for chat in self._card_chats():
                     self.outbox.offer(chat)
 
     def _dreamed(self, summary: Summary, shared: Summary, scorecard: str) -> None:
         askers = self._take_askers()
-        for chat in self._audience(askers):
+        for chat in self._every_chat(askers):
             asked, is_shared = chat in askers, self.people.is_summary_only(*chat)
             hears_of_every_profile = not is_shared or self.settings.summary_profiles == ["all"]
             self.outbox.summary(chat, shared if is_shared else summary, asked=asked)
             if scorecard and hears_of_every_profile:
-                self.outbox.post(chat, note(scorecard), asked=asked)
+                self.outbox.post(chat, text_post(scorecard), asked=asked)
             if not is_shared:
                 self.outbox.offer(chat, asked=asked)
 
@@ -113,7 +113,7 @@ class Router:
         self.store.set_fact("dream askers", [])
         return askers
 
-    def _audience(self, askers: list[Chat]) -> list[Chat]:
+    def _every_chat(self, askers: list[Chat]) -> list[Chat]:
         shared = [Chat(channel, chat) for channel in self.channels for chat in self.people.summary_chats(channel)]
         return list(dict.fromkeys([*self._card_chats(), *shared, *askers]))
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from bot import schedule
 from bot.delivery.outbox import Chat
 from bot.delivery.router import Router
-from bot.posts import Post, note
+from bot.posts import Post, text_post
 from bot.settings import BotSettings
 from bot.views import digests
 from bot.worker import in_worker
@@ -88,13 +88,13 @@ class Jobs:
 
     def forget(self, chat: Chat, subject: str) -> None:
         def tell(output: bytes) -> None:
-            self.outbox.post(chat, note(output.decode().strip()), asked=True)
+            self.outbox.post(chat, text_post(output.decode().strip()), asked=True)
 
         self._start_for(chat, "forget", partial(self._run, "forget", subject), tell)
 
     def check_patch(self, chat: Chat, patch: str) -> None:
         def tell(output: bytes) -> None:
-            self.outbox.post(chat, note(say("cure.checked", id=patch), json.loads(output)), asked=True)
+            self.outbox.post(chat, text_post(say("cure.checked", id=patch), json.loads(output)), asked=True)
 
         self._start_for(chat, patch, partial(self._run, "check", patch), tell)
 
@@ -103,7 +103,7 @@ class Jobs:
             if not (wrong := json.loads(output)):
                 mark_done(self.engine.store, issue, self.engine.clock.now())
             verdict = say("cure.still_wrong" if wrong else "issue.done", id=issue)
-            self.outbox.post(chat, note(verdict, wrong), asked=True)
+            self.outbox.post(chat, text_post(verdict, wrong), asked=True)
             self.outbox.refresh(issue)
 
         self._start_for(chat, issue, partial(self._run, "check", issue), tell)
@@ -164,7 +164,7 @@ class Jobs:
         try:
             await job()
         except FAILURES as failure:
-            await in_worker(self.outbox.post, chat, note(say("chat.job_failed"), str(failure)), asked=True)
+            await in_worker(self.outbox.post, chat, text_post(say("chat.job_failed"), str(failure)), asked=True)
 
     def _start(self, name: str, job: Job) -> None:
         self.running.add(name)

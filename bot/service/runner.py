@@ -22,7 +22,7 @@ from bot.delivery.router import Router
 from bot.delivery.sender import Sender
 from bot.jobs.for_chats import Jobs
 from bot.people import People
-from bot.posts import note
+from bot.posts import text_post
 from bot.service.logs import start_logging
 from bot.settings import BotSettings
 from bot.worker import in_worker
@@ -128,7 +128,7 @@ class Service:
             sender.wake(incoming.chat)
             try:
                 return await in_worker(self.commands.handle, incoming)
-            except Exception:  # or the platform would deliver the same message for ever
+            except Exception:  # or the platform would repeat the same message for ever
                 log.exception("%s: a command failed", channel.name)
                 return PressResponse(say("chat.job_failed"))
 
@@ -136,7 +136,7 @@ class Service:
             await channel.listen(handle, connected)
         except Evicted as eviction:
             await sender.report("listening", str(eviction))
-            await in_worker(self.router.tell_other_channels, note(str(eviction)), silenced=channel.name)
+            await in_worker(self.router.tell_other_channels, text_post(str(eviction)), silenced=channel.name)
 
 
 async def repeat(action: Callable[[], object], seconds: float) -> None:

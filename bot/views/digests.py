@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from bot.ids import leading_ids, narrow
-from bot.posts import Post, TextBlock, blocks_of, note, quote, text
+from bot.posts import Post, TextBlock, blocks_of, quote, text, text_post
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.privacy.audience import Audience, may_see
@@ -24,11 +24,11 @@ LESSONS_IN_CHAT = 15
 def issues(engine: Engine) -> Post:
     ranked = sorted(engine.store.issues.notable(), key=lambda issue: (issue.muted, issue.verdict.has_stopped))
     if not ranked:
-        return note(say("digest.no_issues"))
+        return text_post(say("digest.no_issues"))
     lines = [_issue_line(engine, issue) for issue in ranked[:ISSUES_IN_CHAT]]
     if len(ranked) > len(lines):
         lines.append(say("digest.more_issues", n=len(ranked) - len(lines)))
-    return note("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
+    return text_post("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
 
 
 def why(engine: Engine, words: str, audience: Audience = Audience.OWNER) -> Post:
@@ -60,7 +60,7 @@ def lessons(
 ) -> Post:
     views = engine.patch_views()
     if not (every := views.lessons(audience)):
-        return note(say("digest.no_lessons"))
+        return text_post(say("digest.no_lessons"))
     blocks = []
     for lesson in every[:limit]:
         view = views.lesson_view(lesson)
@@ -79,7 +79,7 @@ def history(engine: Engine, name: str = "", limit: int | None = RECENT_IN_CHAT) 
         blocks.append(text(say("digest.more_skills", n=len(files) - len(latest))))
     if orphans := _orphan_lines(engine, every, name)[:limit]:
         blocks += [text(say("digest.orphans")), quote("\n".join(orphans))]
-    return Post(blocks=blocks) if blocks else note(say("digest.no_such_history" if name else "digest.no_history"))
+    return Post(blocks=blocks) if blocks else text_post(say("digest.no_such_history" if name else "digest.no_history"))
 
 
 def week(engine: Engine) -> Post:

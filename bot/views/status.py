@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot import health, schedule
-from bot.posts import Post, note, text
+from bot.posts import Post, text, text_post
 from bot.settings import BotSettings
 from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.engine import Engine
@@ -56,9 +56,9 @@ def status(engine: Engine[BotSettings]) -> Post:
     blocks = [text("\n".join(lines)), *map(text, _plugin_lines(engine))]
     for name, problem in facts["channels"].items():
         wording = "channel_problem" if problem else "channel_ok" if facts["running"] else "channel_idle"
-        blocks += note(say(f"digest.{wording}", channel=say(f"channel.{name}")), problem or "").blocks
+        blocks += text_post(say(f"digest.{wording}", channel=say(f"channel.{name}")), problem or "").blocks
     if facts["warnings"]:
-        blocks += note(say("digest.warnings"), "\n".join(facts["warnings"][:5])).blocks
+        blocks += text_post(say("digest.warnings"), "\n".join(facts["warnings"][:5])).blocks
     return Post(blocks=blocks)
 
 

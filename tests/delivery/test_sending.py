@@ -2,7 +2,7 @@ import pytest
 
 from bot import health
 from bot.delivery.outbox import Chat, Outbox
-from bot.posts import note
+from bot.posts import text_post
 from bot.views import cards
 from tests.chatting import GROUP
 from tests.standins.telegram import OWNER, failure
@@ -157,7 +157,7 @@ def test_the_queue_of_a_chat_that_is_gone_does_not_grow_for_ever(world):
 
     with world.store.transaction():
         for chat in ["quiet", *["gone"] * 600]:
-            outbox.post(Chat("telegram", chat), note("Hello"))
+            outbox.post(Chat("telegram", chat), text_post("Hello"))
     assert waiting() == {"quiet": 1, "gone": 600}
     world.wait(days=91)
     assert waiting() == {"quiet": 1, "gone": 500}

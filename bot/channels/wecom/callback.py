@@ -40,8 +40,8 @@ class EmbeddedServer(uvicorn.Server):
 
 
 class CallbackServer:
-    def __init__(self, settings: AppSettings, deliver: Callable[[Fields], None]) -> None:
-        self.settings, self.deliver = settings, deliver
+    def __init__(self, settings: AppSettings, on_callback: Callable[[Fields], None]) -> None:
+        self.settings, self.on_callback = settings, on_callback
         self.crypto = WeChatCrypto(settings.token, settings.aes_key, settings.corp_id)
 
     @asynccontextmanager
@@ -75,7 +75,7 @@ class CallbackServer:
         agent_id = str(self.settings.agent_id)
         if fields.get("AgentID", agent_id) != agent_id:
             _refuse(say("wecom.other_agent"))
-        self.deliver(fields)
+        self.on_callback(fields)
         return Response()
 
     def _open(self, request: Request, sealed: str) -> str:

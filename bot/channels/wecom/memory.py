@@ -18,7 +18,7 @@ COMMAND_AFTER_MENTION = re.compile(r"@.+?\s(?P<command>[/／][A-Za-zＡ-Ｚａ-�
 
 @dataclass
 class SeenCallbacks:
-    """The callbacks of the last minutes, since WeCom may deliver one again."""
+    """The callbacks of the last minutes, since WeCom may repeat one."""
 
     store: Database
     channel: str

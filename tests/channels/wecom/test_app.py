@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.posts import note
+from bot.posts import text_post
 from bot.setup.pairing import people_of
 from tests.channels.wecom.conftest import LESSON
 from tests.standins.wecom_api import TOKEN, seal, sign
@@ -41,7 +41,7 @@ def test_one_token_serves_until_it_is_revoked(bot, app, card):
 
 def test_a_token_about_to_expire_is_not_used_again(bot, app):
     app.token_seconds = 30
-    bot.queue(OPS, note("first"), note("second"))
+    bot.queue(OPS, text_post("first"), text_post("second"))
     bot.start()
     app.text_with("second")
     assert [call.query["access_token"] for call in app.calls("send")] == app.tokens
@@ -57,7 +57,7 @@ def test_a_token_about_to_expire_is_not_used_again(bot, app):
 )
 def test_a_wrong_setting_is_named_and_posts_wait_for_it(bot, app, changes, code, advice):
     bot.use(app=app.settings(**changes))
-    bot.queue(OPS, note("kept"))
+    bot.queue(OPS, text_post("kept"))
     bot.start()
     assert advice in bot.trouble_with("wecom_app", code)
 
@@ -202,7 +202,7 @@ def test_the_url_check_echoes_only_what_wecom_signed_for_it(bot, app):
 
 def test_a_port_in_use_is_named_and_posts_still_go_out(bot, app):
     bot.use(app=app.settings(listen=app.url.removeprefix("http://")))
-    bot.queue(OPS, note("sent anyway"))
+    bot.queue(OPS, text_post("sent anyway"))
     bot.start()
     assert "wecom.app.listen" in bot.trouble_with("wecom_app", "Cannot listen")
     assert app.text_with("sent anyway")

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.posts import Post, note
+from bot.posts import Post, text_post
 from reflection.patches.aiming import memory_entry
 from tests.channels.wecom.conftest import LESSON
 from tests.world import eventually
@@ -155,7 +155,7 @@ def test_a_long_chinese_diff_comes_whole_and_before_its_card(bot, wecom):
 def test_no_card_follows_a_diff_that_was_refused(bot, wecom, caplog):
     wecom.refuse_next(40058)
     bot.offer(wecom.ops)
-    bot.queue(wecom.ops, note("next in line"))
+    bot.queue(wecom.ops, text_post("next in line"))
     bot.start()
     wecom.text_with("next in line")
 
@@ -166,7 +166,7 @@ def test_no_card_follows_a_diff_that_was_refused(bot, wecom, caplog):
 
 def test_an_outage_loses_nothing_and_keeps_the_order(bot, wecom):
     wecom.refuse = lambda chat, body: 45009
-    bot.queue(wecom.ops, note("first"), note("second"))
+    bot.queue(wecom.ops, text_post("first"), text_post("second"))
     bot.start()
     assert "Posts will wait" in bot.trouble_with(wecom.channel, "45009")
 
@@ -189,7 +189,7 @@ def test_a_file_arrives_byte_for_byte(bot, wecom, tmp_path):
 def test_a_file_that_wecom_would_not_take_is_named_and_skipped(bot, wecom, tmp_path, size):
     with (page := tmp_path / "report.html").open("wb") as file:
         file.truncate(size)
-    bot.queue(wecom.ops, Post(file=page), note("next in line"))
+    bot.queue(wecom.ops, Post(file=page), text_post("next in line"))
     bot.start()
     wecom.text_with("next in line")
     assert f"report.html has {size:,} bytes" in wecom.texts()[0]
@@ -197,7 +197,7 @@ def test_a_file_that_wecom_would_not_take_is_named_and_skipped(bot, wecom, tmp_p
 
 def test_a_post_that_always_finds_wecom_busy_holds_back_no_other_and_is_kept(bot, wecom, short_waits):
     wecom.refuse = lambda chat, body: -1 if "first" in str(body) else None
-    bot.queue(wecom.ops, note("first"), note("second"), note("third"))
+    bot.queue(wecom.ops, text_post("first"), text_post("second"), text_post("third"))
     bot.start()
     wecom.text_with("third")
     wecom.refuse_next()

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from bot.channels.wecom import connection
-from bot.posts import note
+from bot.posts import text_post
 from bot.setup import doctor
 from tests.world import eventually
 
@@ -44,7 +44,7 @@ def test_the_robot_pings_and_comes_back_when_pings_go_unanswered(bot, robot, mon
 def test_a_lost_subscription_is_renewed_and_the_post_sent_again(bot, robot):
     robot.spoken_in.add("ops")
     robot.refuse_next(846609)
-    bot.queue(OPS, note("not to be lost"))
+    bot.queue(OPS, text_post("not to be lost"))
     bot.start()
     robot.text_with("not to be lost")
     assert bot.has_sent_all()
@@ -55,7 +55,7 @@ def test_an_evicted_robot_says_why_everywhere_and_stays_away(bot, robot, app, ca
     robot.spoken_in.add("ops")
     bot.start()
     old = robot.evict()
-    bot.queue(OPS, note("kept for later"))
+    bot.queue(OPS, text_post("kept for later"))
 
     why = bot.trouble_with("wecom_robot", "Another program")
     assert why in app.text_with("Another program") and why in caplog.text
@@ -101,7 +101,7 @@ def test_a_post_that_makes_wecom_hang_up_holds_back_no_other(bot, robot, monkeyp
     monkeypatch.setattr("bot.service.runner.FIRST_WAIT", 0.02)
     robot.spoken_in.add("ops")
     robot.refuse = lambda chat, body: "poison" in str(body) and (robot.socket.socket.shutdown(socket.SHUT_RDWR) or -1)
-    bot.queue(OPS, note("poison"), note("second"), note("third"))
+    bot.queue(OPS, text_post("poison"), text_post("second"), text_post("third"))
     bot.start()
     robot.text_with("third")
     assert robot.texts() == ["second", "third"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.posts import note
+from bot.posts import text_post
 from bot.setup.pairing import people_of
 from tests.channels.wecom.conftest import LESSON
 from tests.world import eventually
@@ -152,8 +152,8 @@ def test_posts_wait_until_the_user_first_speaks(bot, robot, first):
 
 def test_a_silent_chat_is_not_hammered_and_holds_up_no_other(bot, robot):
     robot.spoken_in.add("wrTeam")
-    bot.queue(OPS, *(note(f"waiting {n}") for n in range(20)))
-    bot.queue(TEAM, *(note(f"passing {n}") for n in range(20)))
+    bot.queue(OPS, *(text_post(f"waiting {n}") for n in range(20)))
+    bot.queue(TEAM, *(text_post(f"passing {n}") for n in range(20)))
     bot.start()
     robot.text_with("passing 19")
     assert sum(body["chatid"] == "ops" for body in robot.bodies("aibot_send_msg")) < 8
@@ -187,7 +187,7 @@ def test_a_group_that_takes_only_replies_is_still_reached_after_a_restart(bot, r
     robot.say("/help", group="wrTeam")
     robot.text_with("/pending", "wrTeam")
     bot.stop()
-    bot.queue(TEAM, note("after the restart"))
+    bot.queue(TEAM, text_post("after the restart"))
     bot.start()
     assert robot.text_with("after the restart", "wrTeam")
 

@@ -10,7 +10,7 @@ from bot.channels.base import TryLater, Undeliverable
 from bot.channels.wecom import memory
 from bot.channels.wecom.app import App
 from bot.channels.wecom.errors import succeeded
-from bot.posts import Button, Post, note, text
+from bot.posts import Button, Post, text, text_post
 from tests.world import eventually
 
 UNKNOWN = 77777
@@ -37,18 +37,18 @@ def attempts(world, post, times):
 
 def test_an_unknown_errcode_that_passes_costs_nothing(world, app):
     app.refuse_next(UNKNOWN, UNKNOWN)
-    assert attempts(world, note("kept"), 9) == ["later", "later", "sent"]
+    assert attempts(world, text_post("kept"), 9) == ["later", "later", "sent"]
     assert app.texts() == ["kept"]
 
 
 def test_an_unknown_errcode_for_every_message_is_an_outage(world, app):
     app.refuse = lambda chat, body: UNKNOWN
-    assert attempts(world, note("kept"), 9) == ["later"] * 9
+    assert attempts(world, text_post("kept"), 9) == ["later"] * 9
 
 
 def test_an_unknown_errcode_for_one_message_gives_up_that_message(world, app):
     app.refuse = lambda chat, body: UNKNOWN if "forbidden" in str(body) else None
-    assert attempts(world, note("forbidden"), 9) == ["later", "later", "given up"]
+    assert attempts(world, text_post("forbidden"), 9) == ["later", "later", "given up"]
     assert f"{UNKNOWN}: arranged by the test" in app.texts()[0]
 
 
@@ -60,7 +60,7 @@ def test_an_unknown_errcode_for_cards_brings_the_typed_commands(world, app):
 
 def test_a_token_that_is_always_refused_is_renewed_only_once(world, app):
     app.refuse = lambda chat, body: 40014
-    assert attempts(world, note("kept"), 1) == ["later"]
+    assert attempts(world, text_post("kept"), 1) == ["later"]
     assert len(app.calls("send")) == len(app.tokens) == 2
 
 
@@ -71,12 +71,12 @@ def test_an_untrusted_ip_is_named_without_wecoms_boilerplate():
 
 
 def test_a_backlog_stays_under_thirty_a_minute_across_a_restart(bot, wecom):
-    bot.queue(wecom.ops, *(note(f"number {n}") for n in range(70)))
+    bot.queue(wecom.ops, *(text_post(f"number {n}") for n in range(70)))
     bot.start()
     eventually(lambda: len(wecom.texts("ops")) >= 20)
     bot.stop()
 
-    bot.queue((wecom.channel, "qa"), *(note(f"other {n}") for n in range(20)))
+    bot.queue((wecom.channel, "qa"), *(text_post(f"other {n}") for n in range(20)))
     bot.start()
     wecom.text_with("other 19")
     assert len(wecom.texts("ops")) <= 30

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.posts import note
+from bot.posts import text_post
 
 GROUP = ("wecom_webhook", "group")
 
@@ -34,7 +34,7 @@ def test_an_errcode_inside_http_200_is_recorded_as_a_failure(bot, world, webhook
     bot.start()
     assert "too large or malformed" in bot.trouble_with("wecom_webhook", "40058")
 
-    bot.queue(GROUP, note("next in line"))
+    bot.queue(GROUP, text_post("next in line"))
     webhook.text_with("next in line")
     assert len(webhook.requests) == 2
 
@@ -50,7 +50,7 @@ def test_the_summary_outlasts_an_outage(bot, world, webhook):
 
 def test_a_post_refused_with_an_unknown_errcode_holds_back_no_other(bot, webhook, short_waits):
     webhook.refuse = lambda chat, body: 77777 if "first" in str(body) else None
-    bot.queue(GROUP, note("first"), note("second"), note("third"))
+    bot.queue(GROUP, text_post("first"), text_post("second"), text_post("third"))
     bot.start()
     webhook.text_with("third")
     assert webhook.texts() == ["second", "third"]
