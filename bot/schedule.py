@@ -19,3 +19,8 @@ def next_dream(engine: Engine[BotSettings]) -> float:
 
 def is_due(engine: Engine[BotSettings]) -> bool:
     return next_dream(engine) <= engine.clock.now()
+
+
+def record_failure(engine: Engine[BotSettings]) -> None:
+    """So that the next try waits for its time, as it does after a dream."""
+    engine.store.set_fact(FAILED_AT, engine.clock.now())

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from bot.actions.owner import choose
 from bot.demo.home import agent, user
-from bot.views import digests, owner
+from bot.views import digests
 from bot.views.cards import card_for
 from tests.agents.hermes.log import describe, sql
 from tests.chatting import bot, telegram  # noqa: F401
@@ -145,7 +146,7 @@ def test_the_owner_is_asked_once_who_they_are(world, bot, telegram, colleague): 
 
 def test_nobody_may_be_the_owner(world, colleague):
     assert world.engine.owners().candidates()
-    owner.choose(world.engine, "none")
+    choose(world.engine, "none")
     assert not world.engine.owners().candidates()
     world.run("owner", "telegram:9", status=1)
 

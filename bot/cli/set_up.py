@@ -94,12 +94,15 @@ def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.sum
 
 
 def owner(person: Annotated[str, typer.Argument(metavar="ID", help=say("option.person"))] = "") -> None:
+    from bot.actions.owner import choose
     from bot.views import owner
 
+    engine = context.engine()
     if person:
-        terminal.print_line(owner.choose(context.engine(), person))
+        choose(engine, person)
+        terminal.print_line(owner.answer(engine))
     else:
-        terminal.print_post(owner.card(context.engine()))
+        terminal.print_post(owner.card(engine))
 
 
 def approvers(

@@ -5,8 +5,9 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from bot.actions.decisions import id_kind_of
-from bot.ids import leading_ids, narrow
-from reflection.wording import Language, catalogue
+from bot.ids import leading_ids, narrow, parse_ids, starts_with_number
+from reflection.errors import Refused
+from reflection.wording import Language, catalogue, say
 
 SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
 FIRST_WORD = re.compile(r"/?([a-z]+|[\u4e00-\u9fff]+)[\s:]*", re.IGNORECASE)
@@ -34,14 +35,34 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
     if not (addressed and words):
         return Command()
     patch = quoted or revising
-    if (first := FIRST_WORD.match(narrow(words))) and (verb := _plain_verbs().get(first[1].lower())):
-        mark = BEFORE_A_LESSON.match(narrow(words), first.end(1))  # without one, "remember" may be just talk
-        if verb == "teach" and mark and not patch:
-            return Command(verb, words[mark.end() :])
-        command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
-        if verb != "teach" and _is_unmistakable(command, patch):
-            return command
+    if command := _in_plain_words(words, quoted, patch):
+        return command
     return Command("revise", words, patch, is_wish=True) if patch else Command()
+
+
+def ids_and_text(command: Command) -> tuple[list[str], str]:
+    """The ids that a decision names, or else that of the card that it quotes, and then its reason or wish."""
+    words, quoted = command.argument, command.patch
+    kind, takes_text = id_kind_of(command.verb), command.verb in VERBS_WITH_TEXT
+    names_no_id = command.is_wish or not words or (takes_text and not starts_with_number(words))
+    if quoted and kind == "patch" and names_no_id:
+        return [quoted], words
+    names, text = parse_ids(words, kind, with_text=takes_text)
+    if text and quoted and quoted not in names:  # in `/reject 2 steps are wrong`, 2 may be no id
+        raise Refused(say("ids.not_the_quoted", id=quoted))
+    return names, text
+
+
+def _in_plain_words(words: str, quoted: str, patch: str) -> Command | None:
+    """A command without its slash, such as `approve 41`. If the words are not one, they may be a wish for `patch`."""
+    first = FIRST_WORD.match(narrow(words))
+    if not first or not (verb := _plain_verbs().get(first[1].lower())):
+        return None
+    if verb == "teach":
+        mark = BEFORE_A_LESSON.match(narrow(words), first.end(1))  # without one, "remember" may be just talk
+        return Command(verb, words[mark.end() :]) if mark and not patch else None
+    command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
+    return command if _is_unmistakable(command, patch) else None
 
 
 def _is_unmistakable(command: Command, patch: str) -> bool:
@@ -50,8 +71,12 @@ def _is_unmistakable(command: Command, patch: str) -> bool:
     rest = narrow(rest)
     if not rest:
         return True
-    is_reason = re.match(r"[\s,:;。]", rest) and not rest.endswith(("?", "吗"))
-    return bool(ids and is_reason and command.verb in VERBS_WITH_TEXT and (not patch or ids == [patch]))
+    if not ids or command.verb not in VERBS_WITH_TEXT:
+        return False
+    is_set_apart = bool(re.match(r"[\s,:;。]", rest))
+    is_question = rest.endswith(("?", "吗"))
+    may_be_a_wish = bool(patch) and ids != [patch]
+    return is_set_apart and not is_question and not may_be_a_wish
 
 
 def _patch_shown_in(message: str) -> str:

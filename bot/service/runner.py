@@ -20,7 +20,10 @@ from bot.commands.handler import CommandHandler
 from bot.delivery.outbox import Chat, Outbox
 from bot.delivery.router import Router
 from bot.delivery.sender import Sender
-from bot.jobs.for_chats import Jobs
+from bot.jobs.children import Children
+from bot.jobs.dreams import Dreams
+from bot.jobs.for_chats import ChatJobs
+from bot.jobs.queue import JobQueue
 from bot.people import People
 from bot.posts import text_post
 from bot.service.logs import start_logging
@@ -60,8 +63,10 @@ class Service:
         people = People(store, engine.clock, settings.channels)
         outbox = Outbox(store, engine.clock, on_queued=self._wake_sender)
         self.router = Router(store, outbox, people, settings)
-        self.jobs = Jobs(engine, self.router, config, loop)
-        self.commands = CommandHandler(engine, self.router, self.jobs)
+        self.jobs, children = JobQueue(loop), Children(config, engine.redact)
+        self.dreams = Dreams(engine, self.router, self.jobs, children)
+        chat_jobs = ChatJobs(engine, outbox, self.router, self.jobs, children)
+        self.commands = CommandHandler(engine, people, outbox, self.router, self.dreams, chat_jobs)
         self.senders = {each.name: Sender(engine, outbox, people, each) for each in connect_all(settings, store)}
 
     async def serve(self) -> None:
@@ -89,7 +94,7 @@ class Service:
         parts = [
             self._keep_watchdog_alive(),
             self.jobs.run(),
-            supervise(partial(repeat, self.jobs.dream_if_due, TICK_SECONDS)),
+            supervise(partial(repeat, self.dreams.start_if_due, TICK_SECONDS)),
             supervise(partial(repeat, self.router.route_events, EVENT_POLL_SECONDS)),
         ]
         for sender in self.senders.values():

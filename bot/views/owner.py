@@ -1,29 +1,20 @@
-"""Asks which of the people who talk to the agent is the owner, and takes the answer."""
+"""The card that asks which of the people who talk to the agent is the owner."""
 
-import zlib
-
+from bot.actions.owner import NOBODY, short_id, speakers
 from bot.posts import Button, Post, TextBlock, quote, text
 from reflection.engine import Engine
-from reflection.errors import Refused
-from reflection.issues.speakers import choose_owner, recognise_again
 from reflection.records.speaker import Speaker
 from reflection.report.titles import plain
 from reflection.wording import cut, say
 
 SUBJECT = "owner"  # of its card, where other cards have a patch or an issue
-NOBODY = "none"
 MAX_BUTTONS = 5  # beside "None"; WeCom allows six
 MAX_LISTED = 30
 LABEL_CHARS = 16
 
 
-def people(engine: Engine) -> list[Speaker]:
-    owners = engine.owners()
-    return list({person.id: person for each in owners.profiles for person in owners.people_of(each.name)}.values())
-
-
 def card(engine: Engine) -> Post:
-    listed = people(engine)[:MAX_LISTED]
+    listed = speakers(engine)[:MAX_LISTED]
     if not listed:
         return Post(blocks=[text(say("owner.nobody"))])
     lines = "\n".join(f"{number}. {_described(person)}" for number, person in enumerate(listed, 1))
@@ -32,22 +23,16 @@ def card(engine: Engine) -> Post:
         blocks.append(text(say("owner.by_id")))
     buttons = [_button(number, person) for number, person in enumerate(listed[:MAX_BUTTONS], 1)]
     buttons.append(Button(say("owner.none"), f"/owner {NOBODY}"))
-    footer = "" if engine.owners().candidates() else _answer(listed)
+    footer = "" if engine.owners().candidates() else _who_is_owner(listed)
     return Post(blocks=blocks, footer=footer, buttons=[buttons[at : at + 2] for at in range(0, len(buttons), 2)])
 
 
-def choose(engine: Engine, answer: str) -> str:
-    """Takes a person's id, what a button sends for it, or `none`. Returns how things now stand."""
-    named = [person.id for person in people(engine) if answer in (person.id, _handle(person))]
-    if not named and answer.lower() != NOBODY:
-        raise Refused(say("owner.no_such"))
-    with engine.review.journal.locked():
-        choose_owner(engine.store, engine.owners(), next(iter(named), None), engine.clock.now())
-        recognise_again(engine.store, engine.owners())
-    return _answer(people(engine))
+def answer(engine: Engine) -> str:
+    """Who now counts as the owner."""
+    return _who_is_owner(speakers(engine))
 
 
-def _answer(listed: list[Speaker]) -> str:
+def _who_is_owner(listed: list[Speaker]) -> str:
     names = [plain(person.name or person.id) for person in listed if person.is_owner]
     return say("owner.is", names=names) if names else say("owner.is_none")
 
@@ -61,9 +46,4 @@ def _described(person: Speaker) -> str:
 
 def _button(number: int, person: Speaker) -> Button:
     name = cut(plain(person.name or person.id.partition(":")[2]), LABEL_CHARS)
-    return Button(f"{number}. {name}", f"/owner {_handle(person)}", short_label=str(number))
-
-
-def _handle(person: Speaker) -> str:
-    """An id may be longer than what a button can send."""
-    return f"{zlib.crc32(person.id.encode()):08x}"
+    return Button(f"{number}. {name}", f"/owner {short_id(person)}", short_label=str(number))

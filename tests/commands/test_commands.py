@@ -1,6 +1,5 @@
 import threading
 
-from bot.commands.handler import CommandContext
 from tests.chatting import GROUP
 from tests.standins.telegram import OWNER, STRANGER
 from tests.world import eventually
@@ -43,8 +42,8 @@ def test_what_was_not_said_to_us_just_now_by_a_person_is_not_acted_on(world, bot
 
 
 def test_help_names_every_command_and_tells_a_stranger_how_to_pair(bot):
-    verbs = {name.removeprefix("do_") for name in vars(CommandContext) if name.startswith("do_")} - {"help", "start"}
     [message] = bot.start().say("/help")
+    verbs = set(bot.service.commands.by_verb) - {"help", "start"}
     assert {f"/{verb}" for verb in verbs} == set(message.live)
     assert "dreambot pair" in bot.reply_to("/start", user=STRANGER)
 

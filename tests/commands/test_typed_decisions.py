@@ -110,6 +110,6 @@ def test_the_wait_for_a_wish_ends_with_cancel_or_a_decision(bot, skills, words):
 
 
 def test_the_wait_for_a_wish_runs_out(bot, skills, monkeypatch):
-    monkeypatch.setattr("bot.commands.handler.WISH_MINUTES", 0)
+    monkeypatch.setattr("bot.commands.wishes.WISH_MINUTES", 0)
     bot.tap(bot.card(), "Revise")
     assert "/help" in bot.reply_to("good morning")

@@ -1,0 +1,114 @@
+"""Commands about one patch or to-do, or a few: approving, rejecting, undoing, revising and the like."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.actions import decisions
+from bot.commands import wishes
+from bot.commands.parsing import ids_and_text
+from bot.commands.replies import Replies, explain
+from bot.commands.request import Request
+from bot.delivery.router import Router
+from bot.ids import leading_ids, narrow
+from bot.jobs.for_chats import FAILURES, ChatJobs
+from bot.posts import text_post
+from reflection.engine import Engine
+from reflection.errors import Refused
+from reflection.ids import number_in
+from reflection.patches.sources.scoping import change_profiles, profiles_chosen_by
+from reflection.privacy.audience import may_see
+from reflection.report.titles import plain
+from reflection.wording import say
+
+
+@dataclass
+class Deciding:
+    engine: Engine
+    replies: Replies
+    router: Router
+    jobs: ChatJobs
+    awaited: wishes.AwaitedWishes
+
+    def decide(self, request: Request) -> None:
+        """Checks every id before it touches one. If a write then fails, it stops and says how far it got."""
+        names, reason = self._checked_ids(request)
+        lines, has_problem = [], False
+        for position, name in enumerate(names):
+            try:
+                decided = self._decide_one(request, name, reason)
+            except FAILURES as failure:
+                cause = explain(failure)
+                lines.append(say("ids.stopped", id=name, cause=cause) if len(names) > 1 else cause)
+                if untried := names[position + 1 :]:
+                    lines.append(say("ids.untried", ids=untried))
+                has_problem = True
+                break
+            lines.append(decided.line)
+            has_problem |= decided.has_problem
+        if has_problem or not request.is_answered_by_its_card:
+            self.replies.tell(request, "\n".join(lines))
+        self.replies.refresh_pressed_card(request, names[0])  # other cards follow from the decision's event
+
+    def revise(self, request: Request) -> None:
+        names, wish = self._checked_ids(request)
+        if len(names) > 1:
+            raise Refused(say("chat.one_at_a_time"))
+        name = names[0]
+        if wish:
+            self.jobs.revise(request.chat, name, wish)
+            answer = say("chat.revising", id=name)
+        else:
+            self.awaited.expect(request.incoming, name)
+            question = "chat.ask_wish" if request.incoming.chat == request.incoming.user else "chat.ask_wish_in_group"
+            answer = say(question, id=name, number=number_in(name, "patch"), minutes=wishes.WISH_MINUTES)
+        self.replies.post(request, text_post(answer))
+
+    def cancel(self, request: Request) -> None:
+        self.awaited.cancel(request.incoming)
+        self.replies.tell(request, say("chat.cancelled"))
+
+    def profiles(self, request: Request) -> None:
+        ids, words = leading_ids(narrow(request.command.argument), "patch")
+        if not ids and request.command.patch:
+            ids = [request.command.patch]
+        known = self.engine.profiles()
+        if len(ids) != 1 or not (chosen := profiles_chosen_by(words, known)):
+            raise Refused(say("chat.which_profiles", known=[plain(profile.name) for profile in known]))
+        self._refuse_private(request, ids)
+        try:
+            changed = change_profiles(self.engine.review, ids[0], chosen)
+            self.replies.card(request, changed.id)
+            self.router.route_events()  # now, or its event would send the new card a second time
+        finally:
+            self.replies.refresh_pressed_card(request, ids[0])
+
+    def _decide_one(self, request: Request, name: str, reason: str) -> decisions.Decided:
+        """Asking the agent takes seconds, so a job does it and then answers in the chat."""
+        verb = request.command.verb
+        if verb == "done" and self.engine.set_up().can_check(self.engine.store.issues.get(name)):
+            self.jobs.done_if_mended(request.chat, name)
+            return decisions.Decided(say("cure.checking", id=name))
+        decided = decisions.decide(self.engine, verb, name, request.incoming.name, reason)
+        if decided.needs_check:
+            with suppress(Refused):  # too many jobs; it is applied all the same, and its card says what to restart
+                self.jobs.check_patch(request.chat, name)
+        return decided
+
+    def _checked_ids(self, request: Request) -> tuple[list[str], str]:
+        """The command's ids, and its reason or wish. Raises Refused unless it can be carried out on all of them."""
+        verb = request.command.verb
+        self.awaited.cancel(request.incoming)
+        names, text = ids_and_text(request.command)
+        if decisions.id_kind_of(verb) == "patch":
+            self._refuse_private(request, names)
+        try:
+            return decisions.checked(self.engine, verb, names, text), text
+        except Refused:
+            self.replies.refresh_pressed_card(request, names[0])  # it was out of date
+            raise
+
+    def _refuse_private(self, request: Request, patches: list[str]) -> None:
+        """What is not shown in a group cannot be decided there either."""
+        for name in patches:
+            if not may_see(request.audience, self.engine.store.patches.get(name)):
+                raise Refused(say("card.private"))
