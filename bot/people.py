@@ -47,8 +47,21 @@ class People:
         return user in self._ids(channel, "approver")
 
     def audience_of(self, channel: str, chat: str) -> Audience:
-        """Nobody else reads an approver's own chat."""
-        return Audience.OWNER if self.is_approver(channel, chat) else Audience.OTHERS
+        """Only an approver's private chat may be shown what is private."""
+        is_theirs = any(chat in self._private_chats_of(channel, user) for user in self._ids(channel, "approver"))
+        return Audience.OWNER if is_theirs else Audience.OTHERS
+
+    def learn_from(self, incoming: Incoming) -> None:
+        """Stores whether the chat is an approver's private one, for the cards that are sent there later."""
+        channel, chat, user = incoming.channel, incoming.chat, incoming.user
+        if chat == self.channels[channel].private_chat_of(user):
+            return
+        before = self._learnt_private_chats(channel)
+        after = {each: whose for each, whose in before.items() if each != chat}
+        if incoming.is_private and self.is_approver(channel, user):
+            after[chat] = user
+        if after != before:
+            self.store.set_fact(f"private chats {channel}", after)
 
     def is_destination(self, channel: str, chat: str) -> bool:
         return chat in self._ids(channel, "chat") + self.summary_chats(channel)
@@ -85,8 +98,10 @@ class People:
                 self._enrol(sender, "summary_chat", sender.chat)
                 return "summary_chat"
             self._enrol(sender, "approver", sender.user)
+            self.learn_from(sender)
             if self.is_summary_only(sender.channel, sender.chat):  # it stays so, and the cards go to the person
-                self._enrol(sender, "chat", sender.user)
+                if own_chats := self._private_chats_of(sender.channel, sender.user):
+                    self._enrol(sender, "chat", own_chats[0])
                 return "approver"
             self._enrol(sender, "chat", sender.chat)
             return "chat"
@@ -101,17 +116,32 @@ class People:
         ]
         if not leaving:
             raise Refused(say("people.unknown", id=member_id))
-        store = self.store
-        with store.transaction():
-            for channel, role, member, *_ in leaving:
-                store.run("DELETE FROM members WHERE (channel, role, id) = (?, ?, ?)", channel, role, member)
-                for table in ("deliveries", "cards", "offers"):
-                    store.run(f"DELETE FROM {table} WHERE (channel, chat) = (?, ?)", channel, member)
+        with self.store.transaction():
+            for member in leaving:
+                self._delete(member)
         return leaving
+
+    def _delete(self, member: Member) -> None:
+        """Also drops what waits for its chats, and the record of the cards that they have had."""
+        channel = member.channel
+        self.store.run("DELETE FROM members WHERE (channel, role, id) = (?, ?, ?)", channel, member.role, member.id)
+        chats = self._private_chats_of(channel, member.id) if member.role == "approver" else [member.id]
+        for chat in chats:
+            for table in ("deliveries", "cards", "offers"):
+                self.store.run(f"DELETE FROM {table} WHERE (channel, chat) = (?, ?)", channel, chat)
 
     def _enrol(self, sender: Incoming, role: Role, member_id: str) -> None:
         member = Member(sender.channel, role, member_id, sender.name, paired_by=sender.user)
         self.store.run("REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *member)
+
+    def _private_chats_of(self, channel: str, user: str) -> list[str]:
+        stated = self.channels[channel].private_chat_of(user)
+        learnt = [chat for chat, whose in self._learnt_private_chats(channel).items() if whose == user]
+        return [stated, *learnt] if stated else learnt
+
+    def _learnt_private_chats(self, channel: str) -> dict[str, str]:
+        """Whose each one is."""
+        return dict(self.store.fact(f"private chats {channel}", {}))
 
     def _ids(self, channel: str, role: Role) -> list[str]:
         return list(dict.fromkeys(each.id for each in self.members() if (each.channel, each.role) == (channel, role)))

@@ -1,13 +1,13 @@
 """A message, free of any platform's markup."""
 
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from reflection.records.base import Record
 from reflection.report.quotes import Statement
-
-BLOCK_OVERHEAD = 16  # room for a platform's markup around each block
 
 
 class TextBlock(NamedTuple):
@@ -22,6 +22,24 @@ class Button(NamedTuple):
     command: str  # what a press sends; it can also be typed
     style: Literal["success", "danger"] | None = None
     short_label: str = ""  # for a platform that would cut the label
+
+
+@dataclass(frozen=True)
+class ButtonLimits:
+    """What a channel allows on one post. A button that is left out can still be typed as a command."""
+
+    count: int = sys.maxsize
+    command_bytes: int = sys.maxsize
+
+    def applied_to(self, rows: list[list[Button]]) -> list[list[Button]]:
+        """The first buttons that fit, in their rows."""
+        fitting = [button for row in rows for button in row if len(button.command.encode()) <= self.command_bytes]
+        kept = fitting[: self.count]
+        shortened = [[button for button in row if button in kept] for row in rows]
+        return [row for row in shortened if row]
+
+
+NO_LIMITS = ButtonLimits()
 
 
 class Post(Record):
@@ -50,40 +68,10 @@ def quote(words: str) -> TextBlock:
 
 
 def text_post(words: str, quoted: str = "") -> Post:
+    """Our own words, and under them what is quoted, if anything."""
     return Post(blocks=[text(words), quote(quoted)] if quoted else [text(words)])
 
 
 def blocks_of(statements: Iterable[Statement]) -> list[TextBlock]:
     pairs = ((text(words), quote(quoted)) for words, quoted in statements)
     return [block for pair in pairs for block in pair if block.text]
-
-
-def pages(blocks: list[TextBlock], limit: int, size: Callable[[str], int]) -> list[list[TextBlock]]:
-    """Splits blocks into messages of at most `limit`, at line ends where it can. No character is dropped."""
-    done: list[list[TextBlock]] = []
-    room = 0
-    for kind, whole in blocks:
-        is_open = False
-        for line in _lines(whole, limit - BLOCK_OVERHEAD - 1, size):
-            needed = size(line) + 1
-            if needed + (0 if is_open else BLOCK_OVERHEAD) > room:
-                done.append([])
-                room, is_open = limit, False
-            if is_open:
-                done[-1][-1] = TextBlock(kind, f"{done[-1][-1].text}\n{line}")
-            else:
-                done[-1].append(TextBlock(kind, line))
-                room, is_open = room - BLOCK_OVERHEAD, True
-            room -= needed
-    return done
-
-
-def _lines(whole: str, limit: int, size: Callable[[str], int]) -> Iterator[str]:
-    for line in whole.split("\n"):
-        while size(line) > limit:
-            end = min(len(line), limit)
-            while size(line[:end]) > limit:
-                end = end * 9 // 10
-            yield line[:end]
-            line = line[end:]
-        yield line

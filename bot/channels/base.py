@@ -36,10 +36,11 @@ class Incoming(NamedTuple):
     """A message, or the press of a button."""
 
     channel: str
-    chat: str  # equal to `user` in a direct chat
+    chat: str
     user: str
     name: str
     text: str  # for a press, the button's command
+    is_private: bool = False  # the platform says that only the user and the bot are in this chat
     pressed: bool = False
     has_toast: bool = False  # the platform shows a press's answer by itself
     message: str | None = None  # the pressed card, in the form that `edit` takes
@@ -68,7 +69,7 @@ class Channel(ABC, Generic[Part]):
 
     @abstractmethod
     def parts(self, post: Post) -> list[Part]:
-        """The messages that carry the post, in order. The last has the buttons."""
+        """The messages that carry the post, each within the platform's limits. The last has the buttons."""
 
     @abstractmethod
     async def send(self, chat: str, part: Part) -> str | None:
@@ -87,6 +88,7 @@ class Channel(ABC, Generic[Part]):
         return False
 
     def per_minute(self, chat: str) -> int:
+        """How many messages the chat may be sent. The default is a cautious one."""
         return 20
 
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
 
+from bot.posts import NO_LIMITS, ButtonLimits
 from reflection.settings import Section
 from reflection.wording import say
 
@@ -30,6 +31,7 @@ class ChannelSettings(Section):
     platform: ClassVar[str] = ""  # as an agent's log calls it, if a person has the same id there
     listens: ClassVar[bool] = False  # people can write to it, and so pair
     takes_events: ClassVar[bool] = False  # a program reads it, and gets each dream and decision as JSON
+    button_limits: ClassVar[ButtonLimits] = NO_LIMITS
     init_options: ClassVar[tuple[InitOption, ...]] = ()
     init_position: ClassVar[int] = 99  # in the menu of `init`
     chat_url_key: ClassVar[str] = ""  # the setting that --chat-url fills
@@ -44,6 +46,13 @@ class ChannelSettings(Section):
     def members(self) -> dict[Role, list[str]]:
         """The approvers and chats that the settings name."""
         return {}
+
+    def private_chat_of(self, user: str) -> str | None:
+        """The chat that only this user and the bot are in, if its id follows from the user's.
+
+        Any other chat counts as a group, until a message from it says `is_private`.
+        """
+        return None
 
     def is_same_bot(self, hermes_value: str) -> bool:
         """True if this value from Hermes's settings is a credential of our bot."""

@@ -59,7 +59,7 @@ class Deciding:
             answer = say("chat.revising", id=name)
         else:
             self.awaited.expect(request.incoming, name)
-            question = "chat.ask_wish" if request.incoming.chat == request.incoming.user else "chat.ask_wish_in_group"
+            question = "chat.ask_wish" if request.incoming.is_private else "chat.ask_wish_in_group"
             answer = say(question, id=name, number=number_in(name, "patch"), minutes=wishes.WISH_MINUTES)
         self.replies.post(request, text_post(answer))
 

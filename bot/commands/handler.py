@@ -20,6 +20,7 @@ from bot.rate import RateLimit
 from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.errors import Refused
+from reflection.privacy.audience import Audience
 from reflection.wording import say
 
 MAX_MESSAGE_CHARS = 4000  # our own bound on what is parsed and stored, whatever a platform lets through
@@ -77,6 +78,7 @@ class CommandHandler:
         }
 
     def handle(self, incoming: Incoming) -> PressResponse:
+        self.people.learn_from(incoming)
         request = self._read(incoming)
         try:
             self._carry_out(request)
@@ -89,7 +91,8 @@ class CommandHandler:
         revising = self.wishes.patch_for(incoming)
         command = parse(words, incoming.replying_to, addressed=incoming.addressed, revising=revising)
         is_approver = self.people.is_approver(incoming.channel, incoming.user)
-        return Request(incoming, command, is_approver, self.people.audience_of(incoming.channel, incoming.chat))
+        audience = Audience.OWNER if is_approver and incoming.is_private else Audience.OTHERS
+        return Request(incoming, command, is_approver, audience)
 
     def _carry_out(self, request: Request) -> None:
         verb = request.command.verb
@@ -118,4 +121,4 @@ class CommandHandler:
 
 def _is_meant_for_us(request: Request) -> bool:
     """In a group, words that are no command are for someone else, unless an approver addresses the bot."""
-    return request.incoming.chat == request.incoming.user or (request.incoming.addressed and request.is_from_approver)
+    return request.incoming.is_private or (request.incoming.addressed and request.is_from_approver)

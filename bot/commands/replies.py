@@ -50,7 +50,8 @@ class Replies:
         """Does nothing for a command that was typed."""
         if not request.incoming.pressed:
             return
-        card = cards.card_for(self.engine, subject, request.audience)
+        limits = self.engine.settings.channels[request.chat.channel].button_limits
+        card = cards.card_for(self.engine, subject, request.audience, limits)
         with self.engine.store.transaction():
             if request.incoming.message:
                 self.outbox.remember(request.chat, request.incoming.message, subject)

@@ -163,7 +163,8 @@ class Sender:
         return post
 
     def _card(self, delivery: Delivery) -> Post:
-        return cards.card_for(self.engine, delivery.subject, self.people.audience_of(*delivery.chat))
+        limits = self.engine.settings.channels[self.channel.name].button_limits
+        return cards.card_for(self.engine, delivery.subject, self.people.audience_of(*delivery.chat), limits)
 
     def _is_still_wanted(self, delivery: Delivery) -> bool:
         """The settings, and the patch, may have changed while it waited."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from bot.posts import Button, Post, TextBlock, blocks_of, quote, text
+from bot.posts import NO_LIMITS, Button, ButtonLimits, Post, TextBlock, blocks_of, quote, text
 from bot.views import owner
 from reflection.engine import Engine
 from reflection.patches.sources.scoping import FIXED_SOURCES
@@ -16,27 +16,32 @@ from reflection.report.titles import cause_of, plain, title_of
 from reflection.wording import say
 
 REASONS = ("wrong", "wrong_skill", "too_wordy", "one_off")
-MAX_EXTRA_BUTTONS = 2  # beside the four that decide; WeCom allows six on a card
-MAX_COMMAND_BYTES = 64  # Telegram's limit for what a button sends
 
 
-def card_for(engine: Engine, subject: str, audience: Audience = Audience.OWNER) -> Post:
+def card_for(
+    engine: Engine, subject: str, audience: Audience = Audience.OWNER, limits: ButtonLimits = NO_LIMITS
+) -> Post:
+    """The card as a chat may see it, with the buttons that its channel can show."""
     if subject == owner.SUBJECT:
-        return owner.card(engine)
+        return owner.card(engine, limits)
     about = engine.store.issues.get(subject) if subject.startswith("issue") else engine.store.patches.get(subject)
     card = todo_card(engine, about) if isinstance(about, Issue) else patch_card(engine, about)
-    return card if may_see(audience, about) else Post(blocks=[card.blocks[0], text(say("card.private"))])
+    if not may_see(audience, about):
+        title = card.blocks[0]
+        return Post(blocks=[title, text(say("card.private"))])
+    return card.model_copy(update={"buttons": limits.applied_to(card.buttons)})
 
 
 def patch_card(engine: Engine, patch: Patch) -> Post:
-    """What will change, why, and when it takes effect."""
+    """What will change, why, and when it takes effect. The buttons that matter least come last."""
     view = engine.patch_views().view(patch)
     blocks = [TextBlock("title", view.title), text(view.scope), quote(view.lead), *_diffs(view)]
     blocks += [*blocks_of([*view.why, *view.cautions]), text(view.takes_effect)]
-    extra = [_button("connect", patch.number)] if view.needs_plugin else []
-    extra += _profile_buttons(engine, patch)
-    rows = [*_decisions(patch), extra[:MAX_EXTRA_BUTTONS]]
-    return Post(blocks=[each for each in blocks if each.text], footer=view.outcome, buttons=list(filter(None, rows)))
+    rows = _decisions(patch)
+    connect = [_button("connect", patch.number)] if view.needs_plugin else []
+    if last_row := [*connect, *_profile_buttons(engine, patch)]:
+        rows.append(last_row)
+    return Post(blocks=[each for each in blocks if each.text], footer=view.outcome, buttons=rows)
 
 
 def todo_card(engine: Engine, issue: Issue) -> Post:
@@ -61,7 +66,7 @@ def todo_card(engine: Engine, issue: Issue) -> Post:
 
 
 def _diffs(view: PatchView) -> Iterator[TextBlock]:
-    """A space follows each sign, which Markdown's own `-` would blur."""
+    """A space follows each sign, or it would run into the `-` of a Markdown list."""
     for diff in view.diffs:
         if len(view.diffs) > 1 or view.patch.kind == "settings":
             wording = "cure.in_file" if view.patch.kind == "settings" else "card.in_profiles"
@@ -89,16 +94,20 @@ def _profile_buttons(engine: Engine, patch: Patch) -> Iterator[Button]:
     """Widens a lesson that another profile could take, and narrows one that several would get."""
     if patch.status != "pending" or not patch.is_a_lesson or patch.source in FIXED_SOURCES:
         return
-    covered = {os.path.realpath(target.path) for target in patch.targets}  # profiles may link to one file
+    if _suits_another_profile(engine, patch):
+        yield Button(say("button.all_profiles"), f"/profiles {patch.number} all")
+    if len(patch.targets) > 1:
+        first = patch.first_target.profile
+        label = say("button.only", profile=plain(first))
+        yield Button(label, f"/profiles {patch.number} {first}", short_label=say("button.only_first"))
+
+
+def _suits_another_profile(engine: Engine, patch: Patch) -> bool:
     names = {target.profile for target in patch.targets}
     others = {os.path.realpath(each.home / patch.skill_name) for each in engine.profiles() if each.name not in names}
-    fits_anywhere = not patch.old_text_pattern and (patch.kind == "standing" or patch.type == "create")
-    if any(fits_anywhere or os.path.exists(path) for path in others - covered):  # noqa: PTH110 - Path's may raise
-        yield Button(say("button.all_profiles"), f"/profiles {patch.number} all")
-    first = patch.first_target.profile
-    narrow = f"/profiles {patch.number} {first}"
-    if len(patch.targets) > 1 and len(narrow.encode()) <= MAX_COMMAND_BYTES:
-        yield Button(say("button.only", profile=plain(first)), narrow, short_label=say("button.only_first"))
+    others -= {os.path.realpath(target.path) for target in patch.targets}  # profiles may link to one file
+    needs_no_file = not patch.old_text_pattern and (patch.kind == "standing" or patch.type == "create")
+    return any(needs_no_file or os.path.exists(path) for path in others)  # noqa: PTH110 - Path's may raise
 
 
 def _button(verb: str, number: int) -> Button:

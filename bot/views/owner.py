@@ -1,30 +1,31 @@
 """The card that asks which of the people who talk to the agent is the owner."""
 
 from bot.actions.owner import NOBODY, short_id, speakers
-from bot.posts import Button, Post, TextBlock, quote, text
+from bot.posts import NO_LIMITS, Button, ButtonLimits, Post, TextBlock, quote, text, text_post
 from reflection.engine import Engine
 from reflection.records.speaker import Speaker
 from reflection.report.titles import plain
 from reflection.wording import cut, say
 
 SUBJECT = "owner"  # of its card, where other cards have a patch or an issue
-MAX_BUTTONS = 5  # beside "None"; WeCom allows six
 MAX_LISTED = 30
 LABEL_CHARS = 16
 
 
-def card(engine: Engine) -> Post:
+def card(engine: Engine, limits: ButtonLimits = NO_LIMITS) -> Post:
     listed = speakers(engine)[:MAX_LISTED]
     if not listed:
-        return Post(blocks=[text(say("owner.nobody"))])
+        return text_post(say("owner.nobody"))
     lines = "\n".join(f"{number}. {_described(person)}" for number, person in enumerate(listed, 1))
     blocks = [TextBlock("title", say("owner.title")), text(say("owner.why")), quote(lines)]
-    if len(listed) > MAX_BUTTONS:
+    with_button = listed[: limits.count - 1]  # the last button is "None of them"
+    if len(with_button) < len(listed):
         blocks.append(text(say("owner.by_id")))
-    buttons = [_button(number, person) for number, person in enumerate(listed[:MAX_BUTTONS], 1)]
+    buttons = [_button(number, person) for number, person in enumerate(with_button, 1)]
     buttons.append(Button(say("owner.none"), f"/owner {NOBODY}"))
+    pairs = [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
     footer = "" if engine.owners().candidates() else _who_is_owner(listed)
-    return Post(blocks=blocks, footer=footer, buttons=[buttons[at : at + 2] for at in range(0, len(buttons), 2)])
+    return Post(blocks=blocks, footer=footer, buttons=limits.applied_to(pairs))
 
 
 def answer(engine: Engine) -> str:

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from bot.channels.wecom.settings import RobotSettings
 from bot.views.cards import card_for
 from reflection.files import standing
 from tests import scenes
@@ -162,5 +163,6 @@ def test_a_card_never_has_more_buttons_than_wecom_allows(world):
     for name in ("ops", "sales"):
         world.profile(name)
     world.run("teach", LESSON, "--profile=default", "--profile=ops")
-    labels = [button.label for button in card_for(world.engine, "patch-001").every_button]
+    card = card_for(world.engine, "patch-001", limits=RobotSettings.button_limits)
+    labels = [button.label for button in card.every_button]
     assert labels == ["✅ Approve", "❌ Reject", "Why", "Revise", "🔌 Connect", "For all"]

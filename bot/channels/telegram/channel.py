@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 from telegram import Bot, CallbackQuery, LinkPreviewOptions, MaybeInaccessibleMessage, Message, Update, error
+from telegram.constants import ChatType
 from telegram.request import HTTPXRequest
 
 from bot.channels.base import (
@@ -136,6 +137,7 @@ class Telegram(Channel[TelegramPart]):
             user=str(user.id),
             name=user.full_name,
             text=press.data or "",
+            is_private=card.chat.type == ChatType.PRIVATE if card else True,  # with no card, we answer the user alone
             pressed=True,
             has_toast=True,
             message=_handle_of(card) if card else None,
@@ -154,8 +156,8 @@ class Telegram(Channel[TelegramPart]):
         addressee = words.split()[0].partition("@")[2] if words.startswith(("/", "／")) else ""
         if addressee and addressee.lower() != self.bot.username.lower():
             return None
-        quoted = message.reply_to_message
-        is_ours = quoted and quoted.from_user and quoted.from_user.id == self.bot.id
+        is_private = message.chat.type == ChatType.PRIVATE
+        quoted = self._own_message_quoted_by(message)
         unmentioned, mentions = re.subn(rf"(?ai)(?<!\w)@{self.bot.username}\b", "", words)
         return Incoming(
             self.name,
@@ -163,10 +165,15 @@ class Telegram(Channel[TelegramPart]):
             user=str(sender.id),
             name=sender.full_name,
             text=unmentioned,
-            replying_to=quoted.text if quoted and quoted.text and is_ours else "",
-            addressed=bool(message.chat.id == sender.id or is_ours or mentions),
+            is_private=is_private,
+            replying_to=(quoted.text or "") if quoted else "",
+            addressed=bool(is_private or quoted or mentions),
             age=time.time() - message.date.timestamp(),
         )
+
+    def _own_message_quoted_by(self, message: Message) -> Message | None:
+        quoted = message.reply_to_message
+        return quoted if quoted and quoted.from_user and quoted.from_user.id == self.bot.id else None
 
     # A group that becomes a supergroup gets a new id. We go on calling it by the old, unless the settings have the new.
 

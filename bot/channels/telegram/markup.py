@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from bot.posts import Button, Post, TextBlock, pages, text
+from bot.channels.pages import PageLimit, pages
+from bot.posts import Button, Post, TextBlock, text
 
 MAX_UNITS = 4096
 FOOTER_UNITS = 500  # kept free, so that a card still fits after its decision
@@ -28,24 +29,27 @@ class TelegramPart(NamedTuple):
     file: Path | None = None
 
 
+def units(words: str) -> int:
+    """Telegram counts in UTF-16, where an emoji is two."""
+    return len(words.encode("utf-16-le")) // 2
+
+
+PAGE = PageLimit(MAX_UNITS, units, markup_per_block=16)
+
+
 def parts_of(post: Post) -> list[TelegramPart]:
     """Only a card's last message is edited later, so that one holds the title and as much of the end as fits."""
     if post.file:
         return [TelegramPart("", file=post.file)]
     if not post.buttons:
-        return [TelegramPart(_html(page)) for page in pages(post.blocks, MAX_UNITS, units)]
+        return [TelegramPart(_html(page)) for page in pages(post.blocks, PAGE)]
     title, *rest = post.blocks
     earlier: list[TextBlock] = []
     while sum(units(block.text) + 1 for block in (title, *rest)) > BODY_UNITS:
         earlier.append(rest.pop(0))
-    first_pages = pages([title, *earlier], MAX_UNITS, units) if earlier else []
+    first_pages = pages([title, *earlier], PAGE) if earlier else []
     last = TelegramPart(_html([title, *rest, text(cut(post.footer, FOOTER_UNITS))]), _keyboard(post.buttons))
     return [*(TelegramPart(_html(page)) for page in first_pages), last]
-
-
-def units(words: str) -> int:
-    """Telegram counts in UTF-16, where an emoji is two."""
-    return len(words.encode("utf-16-le")) // 2
 
 
 def cut(words: str, limit: int) -> str:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from pydantic import Field
 
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching
+from bot.posts import ButtonLimits
 from reflection.settings import Credential, Names, WebAddress, url_with
 
 ANONYMOUS_ADMIN = "1087968824"  # Telegram gives this one id to the anonymous admins of every group
@@ -16,6 +17,7 @@ ChatId = Annotated[str, matching(r"-?[1-9][0-9]*(:[0-9]+)?", "telegram_chat")]
 
 class TelegramSettings(ChannelSettings):
     name, platform, listens = "telegram", "telegram", True
+    button_limits = ButtonLimits(count=6, command_bytes=64)  # Telegram takes about 100, but more would crowd a phone
     init_position, chat_url_key = 2, "api_url"
     init_options = (
         InitOption("telegram_token", "token", is_secret=True),
@@ -35,6 +37,9 @@ class TelegramSettings(ChannelSettings):
     def members(self) -> dict[Role, list[str]]:
         chats = self.approvers if self.chats is None else self.chats
         return {"approver": self.approvers, "chat": chats, "summary_chat": self.summary_chats}
+
+    def private_chat_of(self, user: str) -> str:
+        return user
 
     def is_same_bot(self, hermes_value: str) -> bool:
         bot_id = self.token.partition(":")[0]  # it stays the same when the token is renewed

@@ -71,12 +71,13 @@ class App(CardChannel):
             return
         name = fields.get("FromUserName", "")
         user = name.lower()  # WeCom's ids ignore case
+        incoming = Incoming(self.name, chat=user, user=user, name=name, text="", is_private=True)  # it has no groups
         match fields:
             case {"MsgType": "text", "Content": words}:
-                await handle(Incoming(self.name, user, user, name, words))
+                await handle(incoming._replace(text=words))
             case {"Event": "template_card_event", "EventKey": command}:
                 message = _editable(fields.get("TaskId"), fields.get("ResponseCode"))
-                response = await handle(Incoming(self.name, user, user, name, command, pressed=True, message=message))
+                response = await handle(incoming._replace(text=command, pressed=True, message=message))
                 if not message:
                     await in_worker(response.send_card)
 

@@ -3,8 +3,9 @@
 import re
 import secrets
 
+from bot.channels.pages import PageLimit, pages
 from bot.channels.wecom.errors import Body
-from bot.posts import Button, Post, TextBlock, pages
+from bot.posts import Button, Post, TextBlock
 from reflection.wording import cut, say
 
 TEXT_BYTES, MARKDOWN_BYTES = 2048, 20480
@@ -35,7 +36,7 @@ def text_messages(blocks: list[TextBlock]) -> list[Body]:
     """A `text` message has no way to quote, so a bar marks the lines that are not our own words."""
     barred = [_barred(block) if block.kind == "quote" else block for block in blocks]
     inert = [TextBlock(kind, _defused(words, LIVE_IN_PROSE)) for kind, words in barred]
-    contents = ["\n".join(block.text for block in page) for page in pages(inert, TEXT_BYTES, _size)]
+    contents = ["\n".join(block.text for block in page) for page in _pages(inert, TEXT_BYTES)]
     return _messages("text", contents)
 
 
@@ -45,7 +46,7 @@ def markdown_messages(blocks: list[TextBlock]) -> list[Body]:
         for kind, words in blocks
     ]
     contents = [
-        "\n".join(MARKDOWN[kind].format(words) for kind, words in page) for page in pages(inert, MARKDOWN_BYTES, _size)
+        "\n".join(MARKDOWN[kind].format(words) for kind, words in page) for page in _pages(inert, MARKDOWN_BYTES)
     ]
     return _messages("markdown", contents)
 
@@ -76,6 +77,10 @@ def _label(button: Button) -> str:
     return button.label if len(button.label) <= BUTTON_CHARS else cut(button.short_label or button.label, BUTTON_CHARS)
 
 
+def _pages(blocks: list[TextBlock], max_bytes: int) -> list[list[TextBlock]]:
+    return pages(blocks, PageLimit(max_bytes, lambda words: len(words.encode()), markup_per_block=16))
+
+
 def _messages(msgtype: str, contents: list[str]) -> list[Body]:
     return [{"msgtype": msgtype, msgtype: {"content": content}} for content in contents if content.strip()]
 
@@ -86,7 +91,3 @@ def _barred(block: TextBlock) -> TextBlock:
 
 def _defused(words: str, live: re.Pattern[str]) -> str:
     return live.sub(lambda match: match[0] + BREAK, words)
-
-
-def _size(words: str) -> int:
-    return len(words.encode())

@@ -76,14 +76,15 @@ class Robot(CardChannel):
         chat = str(body.get("chatid")) if is_group else user
         if not user or not await in_worker(self._record, callback, chat, is_group=is_group):
             return
+        incoming = Incoming(self.name, chat, user, name=user, text="", is_private=body.get("chattype") == "single")
         match body:
             case {"event": {"template_card_event": {"event_key": str(command)} as press}}:
-                response = await handle(Incoming(self.name, chat, user, user, command, pressed=True))
+                response = await handle(incoming._replace(text=command, pressed=True))
                 if response.card and not await self._update(chat, callback, press.get("task_id"), response.card):
                     await in_worker(response.send_card)
             case {"msgtype": msgtype} if msgtype != "event":  # a picture has no words, but it too opens the chat
                 words = await in_worker(self.robot_name.removed_from, _words(body), is_group=is_group)
-                await handle(Incoming(self.name, chat, user, user, words, replying_to=_words(body.get("quote"))))
+                await handle(incoming._replace(text=words, replying_to=_words(body.get("quote"))))
 
     def _record(self, callback: Callback, chat: str, *, is_group: bool) -> bool:
         """Stores how to reach the chat. Returns False for a callback that was seen before."""

@@ -7,9 +7,11 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.address import Address, parse_address
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching, off_if_blank
+from bot.posts import ButtonLimits
 from reflection.settings import Credential, Names, Section, WebAddress, url_with
 
 DEFAULT_LISTEN = "127.0.0.1:8646"
+CARD_BUTTONS = ButtonLimits(count=6, command_bytes=1024)
 
 UserId = Annotated[str, matching(r"[^\s|@][^\s|]*", "wecom_user")]
 ChatId = Annotated[UserId, AfterValidator(lambda chat: chat.removeprefix("group:").removeprefix("user:"))]
@@ -17,6 +19,7 @@ ChatId = Annotated[UserId, AfterValidator(lambda chat: chat.removeprefix("group:
 
 class RobotSettings(ChannelSettings):
     name, platform, listens = "wecom_robot", "wecom", True
+    button_limits = CARD_BUTTONS
     init_position, chat_url_key = 1, "url"
     init_options = (InitOption("wecom_bot_id", "bot_id"), InitOption("wecom_secret", "secret", is_secret=True))
 
@@ -34,12 +37,16 @@ class RobotSettings(ChannelSettings):
         chats = self.approvers if self.chats is None else self.chats
         return {"approver": self.approvers, "chat": chats, "summary_chat": self.summary_chats}
 
+    def private_chat_of(self, user: str) -> str:
+        return user
+
     def is_same_bot(self, hermes_value: str) -> bool:
         return hermes_value in (self.bot_id, self.secret)
 
 
 class AppSettings(ChannelSettings):
     name, platform, listens = "wecom_app", "wecom", True
+    button_limits = CARD_BUTTONS
     init_position, chat_url_key = 4, "api_url"
     init_options = (
         InitOption("wecom_corp_id", "corp_id"),
@@ -65,6 +72,9 @@ class AppSettings(ChannelSettings):
 
     def members(self) -> dict[Role, list[str]]:
         return {"approver": self.approvers, "chat": self.approvers}
+
+    def private_chat_of(self, user: str) -> str:
+        return user
 
     @classmethod
     def init_defaults(cls, given: dict[str, str]) -> dict[str, str]:

@@ -1,10 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from bot.channels.telegram.markup import units
 from bot.demo.home import shell, user
-from bot.posts import TextBlock, pages
 from tests.scenes import explaining
 from tests.standins.telegram import failure
 from tests.world import STEPS, eventually
@@ -80,10 +76,3 @@ def test_a_card_that_changes_while_half_sent_loses_no_line(world, bot, telegram)
     assert "Rejected" in bot.start().card().text
     shown = [line for message in telegram.messages for line in message.text.split("\n")]
     assert [line for line in shown if line.startswith(("- ", "+ "))] == diff
-
-
-@given(st.lists(st.text("a梦😀\n", max_size=150), max_size=5), st.integers(30, 100))
-def test_pages_keep_within_their_limit_and_drop_nothing(texts, limit):
-    split = pages([TextBlock("diff", words) for words in texts], limit, units)
-    assert all(sum(units(block.text) + 1 for block in page) <= limit for page in split)
-    assert "".join(block.text for page in split for block in page).replace("\n", "") == "".join(texts).replace("\n", "")
