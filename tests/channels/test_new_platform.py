@@ -60,7 +60,7 @@ class Bot(RunningService):
     def settle(self):
         def has_work():
             waiting = "SELECT 1 FROM events UNION SELECT 1 FROM deliveries"
-            return self.service.jobs.running or self.world.store.value(waiting)
+            return bool(self.service.jobs.running or self.world.store.value(waiting))
 
         eventually(lambda: not self._on_the_loop(in_worker(has_work)))
 
