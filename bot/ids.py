@@ -13,19 +13,19 @@ SEPARATOR = r"(?:[\s,、;&+]|and\b|和)"
 LEADING_NUMBER = re.compile(r"\W*(?:(?:and|or|to|[和与及跟或到至])\W*)?(?:patch\W?)?[0-9]", re.IGNORECASE)
 
 
-def narrow(words: str) -> str:
+def half_width(words: str) -> str:
     """Turns full-width letters, digits and punctuation into ASCII."""
     return words.translate(FULL_WIDTH)
 
 
 def starts_with_number(words: str) -> bool:
     """True also of `#4`, `patch-004` and `to 4`."""
-    return bool(LEADING_NUMBER.match(narrow(words)))
+    return bool(LEADING_NUMBER.match(half_width(words)))
 
 
 def leading_ids(words: str, kind: IdKind) -> tuple[list[str], str]:
     """The ids that the words begin with, in full and without repeats, and the rest exactly as it was typed."""
-    number, text = re.compile(f"{SEPARATOR}*{NUMBER.format(kind=kind)}", re.IGNORECASE), narrow(words)
+    number, text = re.compile(f"{SEPARATOR}*{NUMBER.format(kind=kind)}", re.IGNORECASE), half_width(words)
     ids, end = [], 0
     while match := number.match(text, end):
         ids.append(id_of(int(match[1]), kind))
@@ -46,7 +46,7 @@ def parse_ids(words: str, kind: IdKind, *, with_text: bool = False) -> tuple[lis
         raise BadSettings(say(f"input.not_{kind}_id"))
     if text and not with_text:
         raise BadSettings(say("ids.nothing_else"))
-    has_colon = re.match(r"\s*:" if len(ids) == 1 else r"\s*:(?![0-9])", narrow(rest))  # not the colon of 10:30
+    has_colon = re.match(r"\s*:" if len(ids) == 1 else r"\s*:(?![0-9])", half_width(rest))  # not the colon of 10:30
     if text and not has_colon and (len(ids) > 1 or starts_with_number(text)):
         raise BadSettings(say("ids.ambiguous"))
     return ids, text

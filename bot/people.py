@@ -111,9 +111,8 @@ class People:
         members = self.members()
         if any(member.id == member_id and not member.paired_by for member in members):
             raise Refused(say("people.in_settings", id=member_id))
-        leaving = [
-            each for each in members if each.id == member_id or (each.role, each.paired_by) == ("chat", member_id)
-        ]
+        their_card_chats = [each for each in members if each.role == "chat" and each.paired_by == member_id]
+        leaving = [each for each in members if each.id == member_id or each in their_card_chats]
         if not leaving:
             raise Refused(say("people.unknown", id=member_id))
         with self.store.transaction():

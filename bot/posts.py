@@ -46,7 +46,7 @@ class Post(Record):
     blocks: list[TextBlock] = []
     footer: str = ""  # the part of a card that a decision changes
     buttons: list[list[Button]] = []
-    verdicts: list[str] = []  # a summary's lines that must outlive it if it is replaced
+    verdicts: list[str] = []  # the lines of a summary that are still sent if a newer summary replaces it
     file: Path | None = None
     payload: dict[str, Any] | None = None  # for a program, in place of all the above
 
@@ -73,5 +73,7 @@ def text_post(words: str, quoted: str = "") -> Post:
 
 
 def blocks_of(statements: Iterable[Statement]) -> list[TextBlock]:
-    pairs = ((text(words), quote(quoted)) for words, quoted in statements)
-    return [block for pair in pairs for block in pair if block.text]
+    blocks = []
+    for words, quoted in statements:
+        blocks += [text(words), quote(quoted)]
+    return [block for block in blocks if block.text]

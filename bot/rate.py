@@ -22,6 +22,7 @@ class RateLimit:
 
     def allows(self, key: Hashable, limit: int) -> bool:
         """Counts one more and returns True, unless the key has reached the limit."""
-        if is_allowed := self.count(key) < limit:
-            self.add(key)
-        return is_allowed
+        if self.count(key) >= limit:
+            return False
+        self.add(key)
+        return True

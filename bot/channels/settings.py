@@ -79,6 +79,9 @@ def off_if_blank(*keys: str) -> BeforeValidator:
     """Turns a section into None if these keys are all left empty."""
 
     def is_blank(given: Any) -> bool:
-        return isinstance(given, dict) and any(key in given for key in keys) and not any(map(given.get, keys))
+        if not isinstance(given, dict):
+            return False
+        values = [given[key] for key in keys if key in given]
+        return bool(values) and not any(values)
 
     return BeforeValidator(lambda given: None if is_blank(given) else given)

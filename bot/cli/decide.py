@@ -58,7 +58,8 @@ def approve(patches: PatchIds) -> None:
 
 
 def reject(words: Annotated[list[str], typer.Argument(metavar="ID... [REASON]", help=say("option.reject"))]) -> None:
-    is_quoted_reason = len(words) == 2 and " " in words[1] and not words[0].endswith(":")  # so it names no id
+    # In `reject 3 "4 steps are too many"`, the quotes say what a colon would: 4 is not an id.
+    is_quoted_reason = len(words) == 2 and " " in words[1] and not words[0].endswith(":")
     _decide("reject", [": ".join(words)] if is_quoted_reason else words)
 
 

@@ -42,9 +42,9 @@ def lessons(as_json: AsJson = False) -> None:
 
 
 def history(skill: Annotated[str, typer.Argument(help=say("option.skill"), show_default=False)] = "") -> None:
-    from bot.views import digests
+    from bot.views.history import history
 
-    terminal.print_post(digests.history(context.engine(), skill, limit=None))
+    terminal.print_post(history(context.engine(), skill, limit=None))
 
 
 def report(out: Annotated[Path | None, typer.Option(metavar="FILE", help=say("option.out"))] = None) -> None:

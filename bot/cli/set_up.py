@@ -118,7 +118,7 @@ def approvers(
     if as_json:
         terminal.print_json([member._asdict() for member in members])
     elif members:
-        rows = [[m.id, m.name, say(f"channel.{m.channel}"), say(f"people.{m.role}")] for m in members]
+        rows = [[each.id, each.name, say(f"channel.{each.channel}"), say(f"people.{each.role}")] for each in members]
         terminal.print_table(say("cli.approvers_headings"), rows)
     else:
         terminal.print_line(say("people.nobody"))

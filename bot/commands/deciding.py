@@ -9,7 +9,7 @@ from bot.commands.parsing import ids_and_text
 from bot.commands.replies import Replies, explain
 from bot.commands.request import Request
 from bot.delivery.router import Router
-from bot.ids import leading_ids, narrow
+from bot.ids import half_width, leading_ids
 from bot.jobs.for_chats import FAILURES, ChatJobs
 from bot.posts import text_post
 from reflection.engine import Engine
@@ -68,7 +68,7 @@ class Deciding:
         self.replies.tell(request, say("chat.cancelled"))
 
     def profiles(self, request: Request) -> None:
-        ids, words = leading_ids(narrow(request.command.argument), "patch")
+        ids, words = leading_ids(half_width(request.command.argument), "patch")
         if not ids and request.command.patch:
             ids = [request.command.patch]
         known = self.engine.profiles()

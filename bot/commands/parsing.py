@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from bot.actions.decisions import id_kind_of
-from bot.ids import leading_ids, narrow, parse_ids, starts_with_number
+from bot.ids import half_width, leading_ids, parse_ids, starts_with_number
 from reflection.errors import Refused
 from reflection.wording import Language, catalogue, say
 
@@ -30,7 +30,7 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
     the patch that it quotes or that the sender is `revising`.
     """
     words, quoted = words.strip(), _patch_shown_in(replying_to)
-    if typed := SLASH_COMMAND.match(narrow(words)):
+    if typed := SLASH_COMMAND.match(half_width(words)):
         return Command(typed[1].lower(), words[typed.end() :].strip(), quoted)
     if not (addressed and words):
         return Command()
@@ -55,11 +55,11 @@ def ids_and_text(command: Command) -> tuple[list[str], str]:
 
 def _in_plain_words(words: str, quoted: str, patch: str) -> Command | None:
     """A command without its slash, such as `approve 41`. If the words are not one, they may be a wish for `patch`."""
-    first = FIRST_WORD.match(narrow(words))
+    first = FIRST_WORD.match(half_width(words))
     if not first or not (verb := _plain_verbs().get(first[1].lower())):
         return None
     if verb == "teach":
-        mark = BEFORE_A_LESSON.match(narrow(words), first.end(1))  # without one, "remember" may be just talk
+        mark = BEFORE_A_LESSON.match(half_width(words), first.end(1))  # without one, "remember" may be just talk
         return Command(verb, words[mark.end() :]) if mark and not patch else None
     command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
     return command if _is_unmistakable(command, patch) else None
@@ -68,7 +68,7 @@ def _in_plain_words(words: str, quoted: str, patch: str) -> Command | None:
 def _is_unmistakable(command: Command, patch: str) -> bool:
     """True for a verb and ids alone, or with a reason that is set apart, is no question, and cannot be a wish."""
     ids, rest = leading_ids(command.argument, id_kind_of(command.verb))
-    rest = narrow(rest)
+    rest = half_width(rest)
     if not rest:
         return True
     if not ids or command.verb not in VERBS_WITH_TEXT:

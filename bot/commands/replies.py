@@ -54,7 +54,7 @@ class Replies:
         card = cards.card_for(self.engine, subject, request.audience, limits)
         with self.engine.store.transaction():
             if request.incoming.message:
-                self.outbox.remember(request.chat, request.incoming.message, subject)
+                self.outbox.record_message(request.chat, request.incoming.message, subject)
             self.router.route_events()
             self.outbox.refresh(subject, pressed_in=request.chat)
         request.response = request.response._replace(card=card, send_card=partial(self.card, request, subject))

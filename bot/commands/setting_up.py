@@ -11,7 +11,7 @@ from bot.commands.request import Request
 from bot.delivery import attention
 from bot.delivery.outbox import Chat, Outbox
 from bot.delivery.router import Router
-from bot.ids import leading_ids, narrow
+from bot.ids import half_width, leading_ids
 from bot.jobs.for_chats import ChatJobs
 from bot.people import People
 from bot.posts import Post, quote, text_post
@@ -42,7 +42,7 @@ class SettingUp:
         if self.wrong_codes.count(request.sender) >= WRONG_CODES_PER_HOUR:
             raise Refused(say("chat.too_many_codes"))
         self.router.route_events()  # or a dream that has just ended would be told twice
-        role = self.people.pair(request.incoming, narrow(request.command.argument))
+        role = self.people.pair(request.incoming, half_width(request.command.argument))
         if not role:
             self.wrong_codes.add(request.sender)
             raise Refused(say("chat.wrong_code"))
@@ -64,7 +64,7 @@ class SettingUp:
         if not request.command.argument:
             self.replies.card(request, owner.SUBJECT)
             return
-        choose(self.engine, narrow(request.command.argument))
+        choose(self.engine, half_width(request.command.argument))
         if not request.is_answered_by_its_card:
             self.replies.tell(request, owner.answer(self.engine))
         self.replies.refresh_pressed_card(request, owner.SUBJECT)

@@ -7,10 +7,11 @@ from bot.commands.replies import Replies
 from bot.commands.request import Request
 from bot.delivery import attention
 from bot.delivery.outbox import Outbox
-from bot.ids import narrow
+from bot.ids import half_width
 from bot.jobs.for_chats import ChatJobs
 from bot.settings import BotSettings
 from bot.views import digests
+from bot.views.history import history
 from bot.views.status import status
 from reflection.engine import Engine
 from reflection.wording import say
@@ -42,7 +43,7 @@ class Showing:
         self.replies.post(request, digests.lessons(self.engine, request.audience))
 
     def history(self, request: Request) -> None:
-        self.replies.post(request, digests.history(self.engine, narrow(request.command.argument)))
+        self.replies.post(request, history(self.engine, half_width(request.command.argument)))
 
     def status(self, request: Request) -> None:
         self.replies.post(request, status(self.engine))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.commands.replies import Replies
 from bot.commands.request import Request
-from bot.ids import leading_ids, narrow
+from bot.ids import half_width, leading_ids
 from bot.jobs.dreams import Dreams
 from bot.jobs.for_chats import ChatJobs
 from bot.posts import text_post
@@ -21,7 +21,7 @@ class StartingJobs:
     jobs: ChatJobs
 
     def dream(self, request: Request) -> None:
-        started = self.dreams.start_or_join(request.chat, _hours(narrow(request.command.argument)))
+        started = self.dreams.start_or_join(request.chat, _hours(half_width(request.command.argument)))
         self.replies.post(request, text_post(say("chat.dreaming" if started else "chat.joining")))
 
     def teach(self, request: Request) -> None:
@@ -49,7 +49,7 @@ def _hours(argument: str) -> int | None:
 
 def _what_to_forget(argument: str) -> str:
     """One issue or one session, as `dreambot forget` takes it."""
-    if session := re.fullmatch(r"(?:--|—)?session[ =]+(\S+)", narrow(argument)):  # a phone turns -- into a dash
+    if session := re.fullmatch(r"(?:--|—)?session[ =]+(\S+)", half_width(argument)):  # a phone turns -- into a dash
         return f"--session={session[1]}"
     issues, rest = leading_ids(argument, "issue")
     if len(issues) != 1 or rest.strip():

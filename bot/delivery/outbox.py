@@ -24,7 +24,8 @@ Kind = Literal[
     "offer",  # becomes the cards that the chat is due
 ]
 
-# In the order of sending. In quiet hours, only what was asked for, is half sent, or makes no sound.
+# In quiet hours, only what was asked for, is half sent, or makes no sound. The order: what is half sent, refreshes,
+# what was asked for, other posts, other cards, and last the answers to strangers.
 WAITING = f"""
     SELECT id, chat, kind, CASE WHEN kind IN ('card', 'refresh') THEN content ELSE '' END, asked, parts_sent, tries
     FROM deliveries WHERE channel = ? AND (NOT ? OR asked OR parts_sent OR kind = 'refresh')
@@ -128,7 +129,7 @@ class Outbox:
 
     # What each chat has had
 
-    def offered(self, chat: Chat, subject: str, *, asked: bool) -> None:
+    def record_offer(self, chat: Chat, subject: str, *, asked: bool) -> None:
         self.store.run("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *chat, subject, self.clock.day(), asked)
 
     def offer_afresh(self, subject: str) -> None:
@@ -144,10 +145,10 @@ class Outbox:
     def chats_offered(self, subject: str) -> list[Chat]:
         return self._chats("SELECT channel, chat FROM offers WHERE subject = ?", subject)
 
-    def remember(self, chat: Chat, message: str, subject: str) -> None:
+    def record_message(self, chat: Chat, message: str, subject: str) -> None:
         self.store.run("REPLACE INTO cards VALUES (?, ?, ?, ?)", *chat, message, subject)
 
-    def forget(self, chat: Chat, message: str) -> None:
+    def drop_message(self, chat: Chat, message: str) -> None:
         self.store.run("DELETE FROM cards WHERE (channel, chat, message) = (?, ?, ?)", *chat, message)
 
     def messages_showing(self, chat: Chat, subject: str) -> list[str]:

@@ -48,13 +48,15 @@ class Retries:
         if self.suspect and (trial := self._trial_for(self.suspect)):
             return trial
         self.suspect = None
-        waits = {each: self.set_aside.get(each.id, Backoff()) for each in queue}
-        due = [each for each, wait in waits.items() if wait.is_over()]
-        return min(due, key=lambda each: waits[each].seconds > 0, default=None)  # what failed when set aside goes last
+        due = [each for each in queue if self._wait_of(each).is_over()]
+        due.sort(key=lambda each: self._wait_of(each).seconds > 0)  # what has failed since it was set aside goes last
+        return due[0] if due else None
 
     def succeeded(self, delivery: Delivery) -> None:
-        if self.suspect:
-            self.set_aside = {each.id: Backoff() for each in self.queue if each.tries} | self.set_aside
+        if self.suspect:  # the trial arrived, so the fault is in the posts that have failed
+            for each in self.queue:
+                if each.tries:
+                    self.set_aside.setdefault(each.id, Backoff())
         self.set_aside.pop(delivery.id, None)
         self.backoff, self.suspect = Backoff(), None
 
@@ -70,8 +72,12 @@ class Retries:
         self.backoff = self.backoff.after(failure, LONGEST_WAIT)
 
     def end_wait(self) -> None:
+        """Unless the platform named the time."""
         if not self.backoff.is_imposed:
             self.backoff = Backoff()
+
+    def _wait_of(self, delivery: Delivery) -> Backoff:
+        return self.set_aside.get(delivery.id, Backoff())
 
     def _trial_for(self, suspect: int) -> Delivery | None:
         """The least tried of the others, since several in a row may be refused."""

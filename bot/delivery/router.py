@@ -16,6 +16,7 @@ from reflection.report.issue_views import report_for
 from reflection.store import Store
 
 WEBHOOK = "webhook"  # the one chat of a channel that takes events
+ASKERS = "dream askers"  # the name of a stored fact
 
 
 class Router:
@@ -34,24 +35,26 @@ class Router:
 
     def askers(self) -> list[Chat]:
         """The chats that sent /dream and await its summary. Stored, so that they get it after a restart too."""
-        return [Chat(*pair) for pair in self.store.fact("dream askers", [])]
+        return [Chat(*pair) for pair in self.store.fact(ASKERS, [])]
 
     def add_asker(self, chat: Chat) -> None:
         self.route_events()  # an earlier dream's summary is not the answer
-        self.store.set_fact("dream askers", list({*self.askers(), chat}))
+        self.store.set_fact(ASKERS, list({*self.askers(), chat}))
 
     def tell_other_channels(self, post: Post, silenced: str) -> None:
         """Posts to the card chats of every other channel or, if there are none, to their summary chats."""
-        approvers = [chat for chat in self._card_chats() if chat.channel != silenced]
-        for chat in approvers or [chat for chat in self._every_chat([]) if chat.channel != silenced]:
+        card_chats = [chat for chat in self._card_chats() if chat.channel != silenced]
+        summary_chats = [chat for chat in self._summary_chats() if chat.channel != silenced]
+        for chat in card_chats or summary_chats:
             self.outbox.post(chat, post)
 
     def tell_of_failure(self, words: str, cause: str, *, everyone: bool) -> None:
         """Tells the chats that await a summary that none comes. A summary-only chat is not told the cause."""
         askers = self._take_askers()
-        for chat in self._every_chat(askers) if everyone else askers:
-            told = text_post(words) if self.people.is_summary_only(*chat) else text_post(words, cause)
-            self.outbox.post(chat, told, asked=chat in askers)
+        chats = self._every_chat_and(askers) if everyone else askers
+        for chat in chats:
+            post = text_post(words) if self.people.is_summary_only(*chat) else text_post(words, cause)
+            self.outbox.post(chat, post, asked=chat in askers)
 
     def _route(self, event: Event) -> None:
         match event:
@@ -69,8 +72,9 @@ class Router:
                 if event.kind == "reopened":
                     self.outbox.offer_afresh(issue)
             case Event(kind="owner"):
-                for subject in (owner.SUBJECT, *(patch.id for patch in self.store.patches.that_are("pending"))):
-                    self.outbox.refresh(subject)
+                self.outbox.refresh(owner.SUBJECT)
+                for pending in self.store.patches.that_are("pending"):  # their cards say whose words they quote
+                    self.outbox.refresh(pending.id)
             case Event(kind="notice"):
                 for chat in self._card_chats():
                     self.outbox.post(chat, text_post(event.text, event.quoted))
@@ -80,13 +84,13 @@ class Router:
 
     def _dreamed(self, summary: Summary, shared: Summary, scorecard: str) -> None:
         askers = self._take_askers()
-        for chat in self._every_chat(askers):
-            asked, is_shared = chat in askers, self.people.is_summary_only(*chat)
-            hears_of_every_profile = not is_shared or self.settings.summary_profiles == ["all"]
-            self.outbox.summary(chat, shared if is_shared else summary, asked=asked)
+        for chat in self._every_chat_and(askers):
+            asked, is_summary_only = chat in askers, self.people.is_summary_only(*chat)
+            hears_of_every_profile = not is_summary_only or self.settings.summary_profiles == ["all"]
+            self.outbox.summary(chat, shared if is_summary_only else summary, asked=asked)
             if scorecard and hears_of_every_profile:
                 self.outbox.post(chat, text_post(scorecard), asked=asked)
-            if not is_shared:
+            if not is_summary_only:
                 self.outbox.offer(chat, asked=asked)
 
     def _decided(self, patch: Patch) -> None:
@@ -98,6 +102,7 @@ class Router:
                 self.outbox.card(chat, patch.replaced_by)
 
     def _tell_programs(self, event: Event, kind: str, content: Callable[[], dict[str, object]]) -> None:
+        """`content` is called only if a program listens, since a report is slow to build."""
         for name, channel in self.channels.items():
             if channel.takes_events:
                 payload = {"id": event.id, "event": kind, **content()}
@@ -110,12 +115,14 @@ class Router:
 
     def _take_askers(self) -> list[Chat]:
         askers = self.askers()
-        self.store.set_fact("dream askers", [])
+        self.store.set_fact(ASKERS, [])
         return askers
 
-    def _every_chat(self, askers: list[Chat]) -> list[Chat]:
-        shared = [Chat(channel, chat) for channel in self.channels for chat in self.people.summary_chats(channel)]
-        return list(dict.fromkeys([*self._card_chats(), *shared, *askers]))
+    def _every_chat_and(self, askers: list[Chat]) -> list[Chat]:
+        return list(dict.fromkeys([*self._card_chats(), *self._summary_chats(), *askers]))
+
+    def _summary_chats(self) -> list[Chat]:
+        return [Chat(channel, chat) for channel in self.channels for chat in self.people.summary_chats(channel)]
 
     def _card_chats(self) -> list[Chat]:
         return [Chat(channel, chat) for channel in self.channels for chat in self.people.card_chats(channel)]

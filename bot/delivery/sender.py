@@ -44,15 +44,18 @@ class Sender:
 
     async def round(self) -> bool:
         """Tries one message for each chat, so that a chat in trouble holds up no other. False if none was due."""
-        queues, limits = await in_worker(self.waiting)
+        queues, per_minute = await in_worker(self.waiting)
         self.retries = {chat: self.retries.get(chat) or Retries() for chat in queues}
         was_due = False
         for chat, queue in queues.items():
-            if self.sent.count(group_of(chat)) < limits[chat] and (delivery := self.retries[chat].choose(queue)):
+            if self.sent.count(group_of(chat)) >= per_minute[chat]:
+                continue
+            if delivery := self.retries[chat].choose(queue):
                 was_due = True
                 async with self.busy:
                     await self._attempt(delivery, self.retries[chat])
-                    await self.report("sending", next(iter(self.problems.values()), None))
+                    first_problem = next(iter(self.problems.values()), None)
+                    await self.report("sending", first_problem)
         return was_due
 
     def wake(self, chat: str | None = None) -> None:
@@ -105,7 +108,8 @@ class Sender:
             return False
         if delivery.kind == "refresh":
             return await self._refresh(delivery, post)
-        part, *later_parts = (await in_worker(self.channel.parts, post))[delivery.parts_sent :]
+        parts = await in_worker(self.channel.parts, post)
+        part, *later_parts = parts[delivery.parts_sent :]
         self.sent.add(group_of(delivery.chat.id))
         message = await self.channel.send(delivery.chat.id, part)
         if later_parts:
@@ -130,10 +134,10 @@ class Sender:
             can_change_again = await self.channel.edit(chat.id, message, card)
         except Undeliverable as refusal:  # deleted, or too old to change
             log.info("%s: a card for %s stays as it is: %s", chat.channel, delivery.subject, refusal)
-            await in_worker(self.outbox.forget, chat, message)
+            await in_worker(self.outbox.drop_message, chat, message)
             return False
         if not can_change_again:
-            await in_worker(self.outbox.forget, chat, message)
+            await in_worker(self.outbox.drop_message, chat, message)
         return True
 
     # These run in the worker thread.
@@ -150,7 +154,7 @@ class Sender:
         if not self._is_still_wanted(delivery):
             return None
         if delivery.kind == "offer":
-            with self.outbox.store.transaction():
+            with self.engine.store.transaction():
                 for subject in attention.cards_due(self.engine, self.outbox, delivery.chat, asked=delivery.asked):
                     self.outbox.card(delivery.chat, subject, asked=delivery.asked)
                 self.outbox.finish(delivery)
@@ -179,14 +183,14 @@ class Sender:
 
     def _record_sent(self, delivery: Delivery, post: Post, message: str | None = None) -> None:
         chat, subject = delivery.chat, delivery.subject
-        with self.outbox.store.transaction():
+        with self.engine.store.transaction():
             self.outbox.finish(delivery)
             if delivery.kind == "card":
-                self.outbox.offered(chat, subject, asked=delivery.asked)
+                self.outbox.record_offer(chat, subject, asked=delivery.asked)
                 if message:
-                    self.outbox.remember(chat, message, subject)
+                    self.outbox.record_message(chat, message, subject)
                 if self._card(delivery) != post:  # decided while it was on its way
                     self.outbox.refresh(subject)
-        # Its expiry starts once it can be decided on; also after a refresh, if it was reopened.
+        # A patch starts to expire once a card with buttons shows it. For a reopened one, that card is a refresh.
         if subject.startswith("patch") and post.buttons:
             self.engine.review.mark_shown(subject)

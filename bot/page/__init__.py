@@ -26,8 +26,8 @@ FINDINGS_SHOWN, FILES_SHOWN = 12, 20
 def render(engine: Engine) -> str:
     store, clock = engine.store, engine.clock
     issue_views, patch_views = engine.issue_views(), engine.patch_views()
-    issue_lists = issues.gather(issue_views, clock)
-    patch_lists = patches.gather(patch_views, engine.review.waiting())
+    issue_lists = issues.gather(store, clock, issue_views)
+    patch_lists = patches.gather(store, patch_views, engine.review.waiting())
     last_night = store.dreams.last(until=clock.now())
     days = store.episodes.totals_by_day()
     findings = store.findings.since(0)

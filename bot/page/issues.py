@@ -1,5 +1,6 @@
 """The issues in the lists that the page shows, and the trend of each."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,9 @@ from reflection.store import Store
 
 CARDS_SHOWN, LINES_SHOWN = 20, 40
 RECENT_DAYS = 14
+
+Group = Literal["faults", "wishes", "one_offs", "muted"]
+FOLDED: tuple[Group, ...] = ("wishes", "one_offs", "muted")  # a line each, where a fault has a card
 
 Divider = Literal["apply", "done", "first_dream"]  # the event between an issue's before and after
 
@@ -49,12 +53,13 @@ class IssueLists:
         return with_cards | {issue.id for each in self.folded.values() for issue in each.shown}
 
 
-def gather(views: IssueViews, clock: Clock) -> IssueLists:
-    store, todos = views.store, views.open_todos()
-    every, writes = store.issues.every(), store.writes.finished()
+def gather(store: Store, clock: Clock, views: IssueViews) -> IssueLists:
+    todos, writes = views.open_todos(), store.writes.finished()
     with_todo = {issue.id for issue in todos}
-    heard = [issue for issue in every if issue.is_notable and not issue.muted]
-    faults = [issue for issue in heard if issue.is_fault]
+    groups: dict[Group | None, list[Issue]] = defaultdict(list)
+    for issue in store.issues.every():
+        groups[_group_of(issue)].append(issue)
+    faults = groups["faults"]
     returned = [issue for issue in faults if issue.verdict.status == "regressed" and issue.id not in with_todo]
 
     def urgency(issue: Issue) -> tuple[bool, bool]:
@@ -75,12 +80,17 @@ def gather(views: IssueViews, clock: Clock) -> IssueLists:
         open=cards([issue for issue in faults if not is_over(issue)]),
         stopped=cards(_latest_first([issue for issue in faults if is_over(issue)])),
         fixed=sum(issue.verdict.status == "fixed" or views.is_corrected_memory(issue) for issue in faults),
-        folded={
-            "wishes": _lines([issue for issue in heard if not issue.is_fault]),
-            "one_offs": _lines([issue for issue in every if issue.is_fault and not (issue.is_notable or issue.muted)]),
-            "muted": _lines([issue for issue in every if issue.muted]),
-        },
+        folded={group: _lines(groups[group]) for group in FOLDED},
     )
+
+
+def _group_of(issue: Issue) -> Group | None:
+    """None for what the page leaves out: neither a fault nor notable."""
+    if issue.muted:
+        return "muted"
+    if issue.is_fault:
+        return "faults" if issue.is_notable else "one_offs"
+    return "wishes" if issue.is_notable else None
 
 
 def _lines(issues: list[Issue]) -> Shortlist[Issue]:
@@ -119,7 +129,8 @@ def _marks(patches: dict[str, Patch], writes: list[Write]) -> list[Mark]:
         patch, mark = patches[write.patch], Mark(write.at, write.action, write.patch)
         if patch.source == "removal":  # to apply a removal is to undo the lesson
             mark = Mark(write.at, "undo" if write.action == "apply" else "apply", patch.replaces[0])
-        if not marks or (marks[-1].action, marks[-1].patch) != (mark.action, mark.patch):
+        is_another_copy = marks and marks[-1].action == mark.action and marks[-1].patch == mark.patch
+        if not is_another_copy:
             marks.append(mark)
     overwritten = [Mark(patch.decided or 0, "gone", patch.id) for patch in patches.values() if patch.status == "gone"]
     return sorted(marks + overwritten)

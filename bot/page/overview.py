@@ -61,7 +61,8 @@ def rate(clock: Clock, days: Sequence[Day]) -> Rate:
     timeline = Timeline.covering((day for day, _, _ in days), clock.day())
     wholes = timeline.sums((day, whole) for day, whole, _ in days)
     parts = timeline.sums((day, part) for day, _, part in days)
-    return Rate(Series(timeline, wholes, parts), *(_rate_in(_week(clock, ago), days) for ago in (0, 1)))
+    this_week, week_before = _week(clock, ago=0), _week(clock, ago=1)
+    return Rate(Series(timeline, wholes, parts), _rate_in(this_week, days), _rate_in(week_before, days))
 
 
 def tokens(store: Store, clock: Clock) -> Tokens:

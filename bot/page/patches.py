@@ -7,6 +7,7 @@ from reflection.patches.transitions import allows
 from reflection.privacy.audience import Audience
 from reflection.records.patch import Patch
 from reflection.report.patch_views import PatchViews
+from reflection.store import Store
 
 PATCHES_SHOWN, LESSONS_SHOWN = 20, 60
 
@@ -22,10 +23,10 @@ class PatchLists(NamedTuple):
         return {patch.id for each in (self.waiting, self.lessons, self.other_changes) for patch in each.shown}
 
 
-def gather(views: PatchViews, waiting: list[Patch]) -> PatchLists:
+def gather(store: Store, views: PatchViews, waiting: list[Patch]) -> PatchLists:
     lessons = views.lessons(Audience.OTHERS)
     lesson_ids = {lesson.id for lesson in lessons}
-    decided = views.store.patches.that_are("applied", "undone", "gone", "stale")
+    decided = store.patches.that_are("applied", "undone", "gone", "stale")
     decided.sort(key=lambda patch: -(patch.decided or 0))
     return PatchLists(
         waiting=shortlist(waiting, PATCHES_SHOWN),

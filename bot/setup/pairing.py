@@ -1,4 +1,4 @@
-"""The terminal's half of pairing."""
+"""Prints the code with which a person pairs in chat."""
 
 from bot import terminal
 from bot.people import CODE_MINUTES, People

@@ -4,20 +4,22 @@ from datetime import datetime
 from typing import Any
 
 from bot import health, schedule
-from bot.posts import Post, text, text_post
+from bot.posts import Post, quote, text
 from bot.settings import BotSettings
 from reflection.agents.hermes.reach.plugin_files import state_of
 from reflection.engine import Engine
 from reflection.records.base import DAY
 from reflection.report.titles import plain
+from reflection.store.episodes import UnreadEpisode
 from reflection.wording import say
+
+WARNINGS_SHOWN = 5
 
 
 def facts_of(engine: Engine[BotSettings]) -> dict[str, Any]:
     store, now = engine.store, engine.clock.now()
     last = store.dreams.last(until=now)
-    model = engine.settings.model  # a borrowed one reads only what it has seen, which has an endpoint
-    unread = [] if model == "none" else [each for each in store.episodes.unread() if model or each.endpoint]
+    unread = _still_to_be_read(engine)
 
     def iso(at: float) -> str:
         return engine.clock.local(at).isoformat(timespec="seconds")
@@ -51,15 +53,33 @@ def status(engine: Engine[BotSettings]) -> Post:
         say("digest.next_dream", time=_to_the_minute(facts["next_dream"])),
         say("digest.queue", **facts),
     ]
-    counts = {"unsent": "posts_waiting", "unread": "conversations_unread", "tokens": "tokens_30_days"}
-    lines += [say(f"digest.{wording}", **facts) for wording, count in counts.items() if facts[count]]
+    if facts["posts_waiting"]:
+        lines.append(say("digest.unsent", **facts))
+    if facts["conversations_unread"]:
+        lines.append(say("digest.unread", **facts))
+    if facts["tokens_30_days"]:
+        lines.append(say("digest.tokens", **facts))
     blocks = [text("\n".join(lines)), *map(text, _plugin_lines(engine))]
     for name, problem in facts["channels"].items():
-        wording = "channel_problem" if problem else "channel_ok" if facts["running"] else "channel_idle"
-        blocks += text_post(say(f"digest.{wording}", channel=say(f"channel.{name}")), problem or "").blocks
-    if facts["warnings"]:
-        blocks += text_post(say("digest.warnings"), "\n".join(facts["warnings"][:5])).blocks
+        channel = say(f"channel.{name}")
+        if problem:
+            blocks += [text(say("digest.channel_problem", channel=channel)), quote(problem)]
+        else:
+            blocks.append(
+                text(say("digest.channel_ok" if facts["running"] else "digest.channel_idle", channel=channel))
+            )
+    if warnings := facts["warnings"][:WARNINGS_SHOWN]:
+        blocks += [text(say("digest.warnings")), quote("\n".join(warnings))]
     return Post(blocks=blocks)
+
+
+def _still_to_be_read(engine: Engine) -> list[UnreadEpisode]:
+    if engine.settings.model == "none":
+        return []
+    unread = engine.store.episodes.unread()
+    if engine.settings.model is None:  # a borrowed model reads only the conversations that were held with it
+        return [each for each in unread if each.endpoint]
+    return unread
 
 
 def _plugin_lines(engine: Engine) -> list[str]:

@@ -60,7 +60,7 @@ class Telegram(Channel[TelegramPart]):
         )
         base_url = settings.api_url.rstrip("/").removesuffix("/bot") + "/bot"
         self.bot = Bot(settings.token, base_url, request=connection, get_updates_request=connection)
-        self.named = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
+        self.groups_in_settings = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
         self.store, self.offset = store, 0
         self.moves: dict[str, int] = store.fact(MOVES_FACT, {})
         self.toasts: set[asyncio.Task[None]] = set()
@@ -179,15 +179,17 @@ class Telegram(Channel[TelegramPart]):
 
     def _chat_of(self, message: MaybeInaccessibleMessage) -> str:
         group = str(message.chat.id)
-        if group not in self.named:
-            group = {str(new): old for old, new in self.moves.items()}.get(group, group)
+        if group not in self.groups_in_settings:
+            old_ids = {str(new): old for old, new in self.moves.items()}
+            group = old_ids.get(group, group)
         if isinstance(message, Message) and message.is_topic_message:
             return f"{group}:{message.message_thread_id}"
         return group
 
     def _where(self, chat: str) -> tuple[int, int | None]:
         group, _, topic = chat.partition(":")
-        return self.moves.get(group, int(group)), None if topic in ("", GENERAL_TOPIC) else int(topic)
+        thread = None if topic in ("", GENERAL_TOPIC) else int(topic)
+        return self.moves.get(group, int(group)), thread
 
     async def _notice_move(self, message: Message) -> None:
         if message.migrate_to_chat_id:
@@ -212,7 +214,8 @@ class Telegram(Channel[TelegramPart]):
 
 
 def _meaning_of(failure: error.TelegramError, chat: str) -> TryLater | Undeliverable:
-    cause, is_foreign, _ = failure.message.partition(". Parsing the server response")  # an error page of a relay's
+    cause, could_not_parse, _ = failure.message.partition(". Parsing the server response")
+    is_from_a_relay = bool(could_not_parse)  # Telegram's own errors are JSON
     if isinstance(failure, error.RetryAfter):
         wait = failure.retry_after
         return TryLater(say("telegram.limited"), wait.total_seconds() if isinstance(wait, timedelta) else wait)
@@ -220,7 +223,7 @@ def _meaning_of(failure: error.TelegramError, chat: str) -> TryLater | Undeliver
         return TryLater(say("telegram.bad_token"))
     if isinstance(failure, error.Conflict):
         return TryLater(say("telegram.conflict"))
-    is_refusal = isinstance(failure, error.BadRequest | error.Forbidden) and not is_foreign
+    is_refusal = isinstance(failure, error.BadRequest | error.Forbidden) and not is_from_a_relay
     if is_refusal or "too large" in cause.lower():
         return Undeliverable(say("telegram.refused", chat=chat, cause=cause))
     kind = TryLater if isinstance(failure.__cause__, NOT_CONNECTED) else UnclearFailure

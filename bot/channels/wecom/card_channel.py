@@ -45,7 +45,8 @@ class CardChannel(Channel[Part]):
     def parts(self, post: Post) -> list[Part]:
         if post.file:
             return [post.file]
-        parts: list[Part] = [*self.messages([*post.blocks, text(post.footer)] if post.footer else post.blocks)]
+        blocks = [*post.blocks, text(post.footer)] if post.footer else post.blocks
+        parts: list[Part] = [*self.messages(blocks)]
         if post.buttons:
             parts.append({"msgtype": "template_card", "template_card": card(post)})
         return parts
