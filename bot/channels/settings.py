@@ -6,9 +6,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
 
-from bot.channels.base import Channel
+from bot.posts import NO_LIMITS, ButtonLimits
 from reflection.setting_types import Section
-from reflection.store.database import Database
 from reflection.wording import say
 
 Role = Literal["approver", "chat", "summary_chat"]
@@ -32,13 +31,10 @@ class ChannelSettings(Section):
     platform: ClassVar[str] = ""  # as an agent's log calls it, if a person has the same id there
     listens: ClassVar[bool] = False  # people can write to it, and so pair
     takes_events: ClassVar[bool] = False  # a program reads it, and gets each dream and decision as JSON
+    button_limits: ClassVar[ButtonLimits] = NO_LIMITS
     init_options: ClassVar[tuple[InitOption, ...]] = ()
     init_position: ClassVar[int] = 99  # in the menu of `init`
     chat_url_key: ClassVar[str] = ""  # the setting that --chat-url fills
-
-    @abstractmethod
-    def connect(self, notes: Database) -> Channel[Any]:
-        """Imports the platform's library and returns the channel. Does not touch the network."""
 
     @abstractmethod
     def secrets(self) -> list[str]:
@@ -50,6 +46,13 @@ class ChannelSettings(Section):
     def members(self) -> dict[Role, list[str]]:
         """The approvers and chats that the settings name."""
         return {}
+
+    def private_chat_of(self, user: str) -> str | None:
+        """The chat that only this user and the bot are in, if its id follows from the user's.
+
+        Any other chat counts as a group, until a message from it says `is_private`.
+        """
+        return None
 
     def is_same_bot(self, hermes_value: str) -> bool:
         """True if this value from Hermes's settings is a credential of our bot."""
@@ -76,6 +79,9 @@ def off_if_blank(*keys: str) -> BeforeValidator:
     """Turns a section into None if these keys are all left empty."""
 
     def is_blank(given: Any) -> bool:
-        return isinstance(given, dict) and any(key in given for key in keys) and not any(map(given.get, keys))
+        if not isinstance(given, dict):
+            return False
+        values = [given[key] for key in keys if key in given]
+        return bool(values) and not any(values)
 
     return BeforeValidator(lambda given: None if is_blank(given) else given)

@@ -7,7 +7,6 @@ import typer
 from bot import context, terminal
 from bot.actions import decisions
 from bot.cli.options import AsJson, IssueIds, PatchId, PatchIds
-from bot.commands.parsing import id_kind_of
 from bot.ids import parse_ids
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
@@ -59,7 +58,8 @@ def approve(patches: PatchIds) -> None:
 
 
 def reject(words: Annotated[list[str], typer.Argument(metavar="ID... [REASON]", help=say("option.reject"))]) -> None:
-    is_quoted_reason = len(words) == 2 and " " in words[1] and not words[0].endswith(":")  # so it names no id
+    # In `reject 3 "4 steps are too many"`, the quotes say what a colon would: 4 is not an id.
+    is_quoted_reason = len(words) == 2 and " " in words[1] and not words[0].endswith(":")
     _decide("reject", [": ".join(words)] if is_quoted_reason else words)
 
 
@@ -105,7 +105,7 @@ def forget(
 
 def check(subject: str) -> None:
     """For the service, which leaves slow work to a child: what Hermes says of a to-do or a settings patch."""
-    terminal.print_json(_findings(context.engine(), subject))
+    terminal.print_json(_ask_the_agent(context.engine(), subject))
 
 
 def print_patch(engine: Engine, patch: Patch, as_json: bool = False) -> None:
@@ -134,7 +134,7 @@ def _waiting(engine: Engine) -> list[Patch]:
 def _decide(verb: str, words: list[str]) -> None:
     """Checks every id before it touches one. Exits 1 if some copy could not be written, so that a script notices."""
     engine = context.engine()
-    names, reason = parse_ids(" ".join(words), id_kind_of(verb), with_text=verb == "reject")
+    names, reason = parse_ids(" ".join(words), decisions.id_kind_of(verb), with_text=verb == "reject")
     untried = decisions.checked(engine, verb, names, reason)
     try:
         while untried:
@@ -144,16 +144,16 @@ def _decide(verb: str, words: list[str]) -> None:
 
 
 def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
-    if verb == "done" and (wrong := _findings(engine, name)):
+    if verb == "done" and (wrong := _ask_the_agent(engine, name)):
         raise Refused(f"{say('settings_patch.still_wrong', id=name)}\n{wrong}")
     decided = decisions.decide(engine, verb, name, context.who(), reason)
-    said = f"{decided.line}\n{_findings(engine, name)}" if decided.needs_check else decided.line
+    said = f"{decided.line}\n{_ask_the_agent(engine, name)}" if decided.needs_check else decided.line
     if decided.has_problem:
         raise Refused(said)
     return said
 
 
-def _findings(engine: Engine, subject: str) -> str:
+def _ask_the_agent(engine: Engine, subject: str) -> str:
     """Asks Hermes: for an issue, what is still wrong; for a settings patch, what came of it."""
     if subject.startswith("issue"):
         return engine.set_ups().what_is_still_wrong(engine.store.issues.get(subject))

@@ -94,12 +94,15 @@ def pair(summary: Annotated[bool, typer.Option("--summary", help=say("option.sum
 
 
 def owner(person: Annotated[str, typer.Argument(metavar="ID", help=say("option.person"))] = "") -> None:
+    from bot.actions.owner import choose
     from bot.views import owner
 
+    engine = context.engine()
     if person:
-        terminal.print_line(owner.choose(context.engine(), person))
+        choose(engine, person)
+        terminal.print_line(owner.answer(engine))
     else:
-        terminal.print_post(owner.card(context.engine()))
+        terminal.print_post(owner.card(engine))
 
 
 def approvers(
@@ -115,7 +118,7 @@ def approvers(
     if as_json:
         terminal.print_json([member._asdict() for member in members])
     elif members:
-        rows = [[m.id, m.name, say(f"channel.{m.channel}"), say(f"people.{m.role}")] for m in members]
+        rows = [[each.id, each.name, say(f"channel.{each.channel}"), say(f"people.{each.role}")] for each in members]
         terminal.print_table(say("cli.approvers_headings"), rows)
     else:
         terminal.print_line(say("people.nobody"))

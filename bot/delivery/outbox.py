@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple
 
-from bot.posts import Post, note, text
+from bot.posts import Post, text, text_post
 from reflection.clock import Clock
 from reflection.records.base import DAY
 from reflection.records.report import Summary
@@ -24,7 +24,8 @@ Kind = Literal[
     "offer",  # becomes the cards that the chat is due
 ]
 
-# In the order of sending. In quiet hours, only what was asked for, is half sent, or makes no sound.
+# In quiet hours, only what was asked for, is half sent, or makes no sound. The order: what is half sent, refreshes,
+# what was asked for, other posts, other cards, and last the answers to strangers.
 WAITING = f"""
     SELECT id, chat, kind, CASE WHEN kind IN ('card', 'refresh') THEN content ELSE '' END, asked, parts_sent, tries
     FROM deliveries WHERE channel = ? AND (NOT ? OR asked OR parts_sent OR kind = 'refresh')
@@ -71,7 +72,7 @@ class Outbox:
         missed = [line for post in self.store.records(Post, sql, *chat) for line in post.verdicts]
         self._replace(chat, "summary", _stored(Post(blocks=[text(summary.text)], verdicts=summary.verdicts)), asked)
         if missed:
-            self.post(chat, note("\n".join(missed)), asked=asked)
+            self.post(chat, text_post("\n".join(missed)), asked=asked)
 
     def post_to_stranger(self, chat: Chat, post: Post) -> None:
         with self.store.transaction():
@@ -128,7 +129,7 @@ class Outbox:
 
     # What each chat has had
 
-    def offered(self, chat: Chat, subject: str, *, asked: bool) -> None:
+    def record_offer(self, chat: Chat, subject: str, *, asked: bool) -> None:
         self.store.run("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *chat, subject, self.clock.day(), asked)
 
     def offer_afresh(self, subject: str) -> None:
@@ -144,10 +145,10 @@ class Outbox:
     def chats_offered(self, subject: str) -> list[Chat]:
         return self._chats("SELECT channel, chat FROM offers WHERE subject = ?", subject)
 
-    def remember(self, chat: Chat, message: str, subject: str) -> None:
+    def record_message(self, chat: Chat, message: str, subject: str) -> None:
         self.store.run("REPLACE INTO cards VALUES (?, ?, ?, ?)", *chat, message, subject)
 
-    def forget(self, chat: Chat, message: str) -> None:
+    def drop_message(self, chat: Chat, message: str) -> None:
         self.store.run("DELETE FROM cards WHERE (channel, chat, message) = (?, ?, ?)", *chat, message)
 
     def messages_showing(self, chat: Chat, subject: str) -> list[str]:

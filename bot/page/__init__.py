@@ -26,9 +26,9 @@ FINDINGS_SHOWN, FILES_SHOWN = 12, 20
 def render(engine: Engine) -> str:
     store, clock = engine.store, engine.clock
     issue_views, patch_views = engine.issue_views(), engine.patch_views()
-    issue_lists = issues.gather(issue_views, clock)
+    issue_lists = issues.gather(store, clock, issue_views)
     lesson_views = engine.lesson_views()
-    patch_lists = patches.gather(engine.store, lesson_views.learnt(Audience.OTHERS), engine.review.waiting())
+    patch_lists = patches.gather(store, lesson_views.learnt(Audience.OTHERS), engine.review.waiting())
     last_night = store.dreams.last(until=clock.now())
     days = store.episodes.totals_by_day()
     findings = store.findings.since(0)

@@ -20,9 +20,12 @@ from bot.commands.handler import CommandHandler
 from bot.delivery.outbox import Chat, Outbox
 from bot.delivery.router import Router
 from bot.delivery.sender import Sender
-from bot.jobs.for_chats import Jobs
+from bot.jobs.children import Children
+from bot.jobs.dreams import Dreams
+from bot.jobs.for_chats import ChatJobs
+from bot.jobs.queue import JobQueue
 from bot.people import People
-from bot.posts import note
+from bot.posts import text_post
 from bot.service.logs import start_logging
 from bot.settings import BotSettings
 from bot.worker import in_worker
@@ -59,8 +62,10 @@ class Service:
         people = People(store, engine.clock, settings.channels)
         outbox = Outbox(store, engine.clock, on_queued=self._wake_sender)
         self.router = Router(store, outbox, people, settings)
-        self.jobs = Jobs(engine, self.router, config, loop)
-        self.commands = CommandHandler(engine, self.router, self.jobs)
+        self.jobs, children = JobQueue(loop), Children(config, engine.redact)
+        self.dreams = Dreams(engine, self.router, self.jobs, children)
+        chat_jobs = ChatJobs(engine, outbox, self.router, self.jobs, children)
+        self.commands = CommandHandler(engine, people, outbox, self.router, self.dreams, chat_jobs)
         self.senders = {each.name: Sender(engine, outbox, people, each) for each in connect_all(settings, store)}
 
     async def serve(self) -> None:
@@ -88,7 +93,7 @@ class Service:
         parts = [
             self._keep_watchdog_alive(),
             self.jobs.run(),
-            supervise(partial(repeat, self.jobs.dream_if_due, TICK_SECONDS)),
+            supervise(partial(repeat, self.dreams.start_if_due, TICK_SECONDS)),
             supervise(partial(repeat, self.router.route_events, EVENT_POLL_SECONDS)),
         ]
         for sender in self.senders.values():
@@ -127,7 +132,7 @@ class Service:
             sender.wake(incoming.chat)
             try:
                 return await in_worker(self.commands.handle, incoming)
-            except Exception:  # or the platform would deliver the same message for ever
+            except Exception:  # or the platform would repeat the same message for ever
                 log.exception("%s: a command failed", channel.name)
                 return PressResponse(say("chat.job_failed"))
 
@@ -135,7 +140,7 @@ class Service:
             await channel.listen(handle, connected)
         except Evicted as eviction:
             await sender.report("listening", str(eviction))
-            await in_worker(self.router.tell_other_channels, note(str(eviction)), silenced=channel.name)
+            await in_worker(self.router.tell_other_channels, text_post(str(eviction)), silenced=channel.name)
 
 
 async def repeat(action: Callable[[], object], seconds: float) -> None:

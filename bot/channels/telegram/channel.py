@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 from telegram import Bot, CallbackQuery, LinkPreviewOptions, MaybeInaccessibleMessage, Message, Update, error
+from telegram.constants import ChatType
 from telegram.request import HTTPXRequest
 
 from bot.channels.base import (
@@ -37,16 +38,20 @@ POLL_SECONDS = 25
 TOAST_UNITS = 200
 GLANCE_CHARS = 60  # a longer toast stays until it is dismissed
 GENERAL_TOPIC = "1"  # Telegram refuses its id on a send
-MOVES_NOTE = "telegram moves"  # the new id of each group that became a supergroup
+MOVES_FACT = "telegram moves"  # the new id of each group that became a supergroup
 MENU = ("dream", "pending", "lessons", "teach", "issues", "history", "report", "status", "help")
 UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # unless told, Telegram keeps an earlier program's list
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a link, and so carry out what is in it
 
 
+def connect(settings: TelegramSettings, store: Database) -> "Telegram":
+    return Telegram(settings, store)
+
+
 class Telegram(Channel[TelegramPart]):
     name = TelegramSettings.name
 
-    def __init__(self, settings: TelegramSettings, notes: Database) -> None:
+    def __init__(self, settings: TelegramSettings, store: Database) -> None:
         connection = HTTPXRequest(
             proxy=settings.proxy or None,
             connect_timeout=HTTP_SECONDS,
@@ -55,9 +60,9 @@ class Telegram(Channel[TelegramPart]):
         )
         base_url = settings.api_url.rstrip("/").removesuffix("/bot") + "/bot"
         self.bot = Bot(settings.token, base_url, request=connection, get_updates_request=connection)
-        self.named = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
-        self.notes, self.offset = notes, 0
-        self.moves: dict[str, int] = notes.fact(MOVES_NOTE, {})
+        self.groups_in_settings = {group_of(chat) for chat in [*(settings.chats or []), *settings.summary_chats]}
+        self.store, self.offset = store, 0
+        self.moves: dict[str, int] = store.fact(MOVES_FACT, {})
         self.toasts: set[asyncio.Task[None]] = set()
 
     def per_minute(self, chat: str) -> int:
@@ -132,6 +137,7 @@ class Telegram(Channel[TelegramPart]):
             user=str(user.id),
             name=user.full_name,
             text=press.data or "",
+            is_private=card.chat.type == ChatType.PRIVATE if card else True,  # with no card, we answer the user alone
             pressed=True,
             has_toast=True,
             message=_handle_of(card) if card else None,
@@ -150,8 +156,8 @@ class Telegram(Channel[TelegramPart]):
         addressee = words.split()[0].partition("@")[2] if words.startswith(("/", "／")) else ""
         if addressee and addressee.lower() != self.bot.username.lower():
             return None
-        quoted = message.reply_to_message
-        is_ours = quoted and quoted.from_user and quoted.from_user.id == self.bot.id
+        is_private = message.chat.type == ChatType.PRIVATE
+        quoted = self._own_message_quoted_by(message)
         unmentioned, mentions = re.subn(rf"(?ai)(?<!\w)@{self.bot.username}\b", "", words)
         return Incoming(
             self.name,
@@ -159,24 +165,31 @@ class Telegram(Channel[TelegramPart]):
             user=str(sender.id),
             name=sender.full_name,
             text=unmentioned,
-            replying_to=quoted.text if quoted and quoted.text and is_ours else "",
-            addressed=bool(message.chat.id == sender.id or is_ours or mentions),
+            is_private=is_private,
+            replying_to=(quoted.text or "") if quoted else "",
+            addressed=bool(is_private or quoted or mentions),
             age=time.time() - message.date.timestamp(),
         )
+
+    def _own_message_quoted_by(self, message: Message) -> Message | None:
+        quoted = message.reply_to_message
+        return quoted if quoted and quoted.from_user and quoted.from_user.id == self.bot.id else None
 
     # A group that becomes a supergroup gets a new id. We go on calling it by the old, unless the settings have the new.
 
     def _chat_of(self, message: MaybeInaccessibleMessage) -> str:
         group = str(message.chat.id)
-        if group not in self.named:
-            group = {str(new): old for old, new in self.moves.items()}.get(group, group)
+        if group not in self.groups_in_settings:
+            old_ids = {str(new): old for old, new in self.moves.items()}
+            group = old_ids.get(group, group)
         if isinstance(message, Message) and message.is_topic_message:
             return f"{group}:{message.message_thread_id}"
         return group
 
     def _where(self, chat: str) -> tuple[int, int | None]:
         group, _, topic = chat.partition(":")
-        return self.moves.get(group, int(group)), None if topic in ("", GENERAL_TOPIC) else int(topic)
+        thread = None if topic in ("", GENERAL_TOPIC) else int(topic)
+        return self.moves.get(group, int(group)), thread
 
     async def _notice_move(self, message: Message) -> None:
         if message.migrate_to_chat_id:
@@ -186,7 +199,7 @@ class Telegram(Channel[TelegramPart]):
 
     async def _moved(self, group: str, new_id: int) -> None:
         self.moves = self.moves | {group: new_id}
-        await in_worker(self.notes.set_fact, MOVES_NOTE, self.moves)
+        await in_worker(self.store.set_fact, MOVES_FACT, self.moves)
 
     @asynccontextmanager
     async def _errors_translated(self, chat: str = "") -> AsyncIterator[None]:
@@ -201,7 +214,8 @@ class Telegram(Channel[TelegramPart]):
 
 
 def _meaning_of(failure: error.TelegramError, chat: str) -> TryLater | Undeliverable:
-    cause, is_foreign, _ = failure.message.partition(". Parsing the server response")  # an error page of a relay's
+    cause, could_not_parse, _ = failure.message.partition(". Parsing the server response")
+    is_from_a_relay = bool(could_not_parse)  # Telegram's own errors are JSON
     if isinstance(failure, error.RetryAfter):
         wait = failure.retry_after
         return TryLater(say("telegram.limited"), wait.total_seconds() if isinstance(wait, timedelta) else wait)
@@ -209,7 +223,7 @@ def _meaning_of(failure: error.TelegramError, chat: str) -> TryLater | Undeliver
         return TryLater(say("telegram.bad_token"))
     if isinstance(failure, error.Conflict):
         return TryLater(say("telegram.conflict"))
-    is_refusal = isinstance(failure, error.BadRequest | error.Forbidden) and not is_foreign
+    is_refusal = isinstance(failure, error.BadRequest | error.Forbidden) and not is_from_a_relay
     if is_refusal or "too large" in cause.lower():
         return Undeliverable(say("telegram.refused", chat=chat, cause=cause))
     kind = TryLater if isinstance(failure.__cause__, NOT_CONNECTED) else UnclearFailure

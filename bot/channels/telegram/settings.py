@@ -1,14 +1,13 @@
 """The `telegram` section of the settings."""
 
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching
+from bot.posts import ButtonLimits
 from reflection.setting_types import Credential, Names, WebAddress, url_with
-from reflection.store.database import Database
 
 ANONYMOUS_ADMIN = "1087968824"  # Telegram gives this one id to the anonymous admins of every group
 
@@ -18,6 +17,7 @@ ChatId = Annotated[str, matching(r"-?[1-9][0-9]*(:[0-9]+)?", "telegram_chat")]
 
 class TelegramSettings(ChannelSettings):
     name, platform, listens = "telegram", "telegram", True
+    button_limits = ButtonLimits(count=6, command_bytes=64)  # Telegram takes about 100, but more would crowd a phone
     init_position, chat_url_key = 2, "api_url"
     init_options = (
         InitOption("telegram_token", "token", is_secret=True),
@@ -31,17 +31,15 @@ class TelegramSettings(ChannelSettings):
     proxy: Annotated[str, url_with("http", "https", "socks5", "socks5h")] | None = Field(default=None, repr=False)
     api_url: WebAddress = "https://api.telegram.org"
 
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.telegram.channel import Telegram
-
-        return Telegram(self, notes)
-
     def secrets(self) -> list[str]:
         return [self.token, self.token.partition(":")[2], urlsplit(self.proxy or "").password or ""]
 
     def members(self) -> dict[Role, list[str]]:
         chats = self.approvers if self.chats is None else self.chats
         return {"approver": self.approvers, "chat": chats, "summary_chat": self.summary_chats}
+
+    def private_chat_of(self, user: str) -> str:
+        return user
 
     def is_same_bot(self, hermes_value: str) -> bool:
         bot_id = self.token.partition(":")[0]  # it stays the same when the token is renewed

@@ -23,8 +23,8 @@ Part = Body | Path
 
 
 class CardChannel(Channel[Part]):
-    def __init__(self, notes: Database) -> None:
-        self.seen, self.limit = SeenCallbacks(notes, self.name), SendLimit(notes, self.name)
+    def __init__(self, store: Database) -> None:
+        self.seen, self.limit = SeenCallbacks(store, self.name), SendLimit(store, self.name)
         self.unclear_in_a_row = Counter[str]()
 
     @abstractmethod
@@ -45,7 +45,8 @@ class CardChannel(Channel[Part]):
     def parts(self, post: Post) -> list[Part]:
         if post.file:
             return [post.file]
-        parts: list[Part] = [*self.messages([*post.blocks, text(post.footer)] if post.footer else post.blocks)]
+        blocks = [*post.blocks, text(post.footer)] if post.footer else post.blocks
+        parts: list[Part] = [*self.messages(blocks)]
         if post.buttons:
             parts.append({"msgtype": "template_card", "template_card": card(post)})
         return parts

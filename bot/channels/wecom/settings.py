@@ -1,17 +1,17 @@
 """The `wecom` section, with one part for each of the three routes."""
 
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.address import Address, parse_address
-from bot.channels.base import Channel
 from bot.channels.settings import ChannelSettings, InitOption, Role, matching, off_if_blank
+from bot.posts import ButtonLimits
 from reflection.setting_types import Credential, Names, Section, WebAddress, url_with
-from reflection.store.database import Database
 
 DEFAULT_LISTEN = "127.0.0.1:8646"
+CARD_BUTTONS = ButtonLimits(count=6, command_bytes=1024)
 
 UserId = Annotated[str, matching(r"[^\s|@][^\s|]*", "wecom_user")]
 ChatId = Annotated[UserId, AfterValidator(lambda chat: chat.removeprefix("group:").removeprefix("user:"))]
@@ -19,6 +19,7 @@ ChatId = Annotated[UserId, AfterValidator(lambda chat: chat.removeprefix("group:
 
 class RobotSettings(ChannelSettings):
     name, platform, listens = "wecom_robot", "wecom", True
+    button_limits = CARD_BUTTONS
     init_position, chat_url_key = 1, "url"
     init_options = (InitOption("wecom_bot_id", "bot_id"), InitOption("wecom_secret", "secret", is_secret=True))
 
@@ -29,11 +30,6 @@ class RobotSettings(ChannelSettings):
     summary_chats: Names[ChatId] = Field(default=[])
     url: Annotated[str, url_with("ws", "wss")] = "wss://openws.work.weixin.qq.com"
 
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.wecom.robot import Robot
-
-        return Robot(self, notes)
-
     def secrets(self) -> list[str]:
         return [self.secret]
 
@@ -41,12 +37,16 @@ class RobotSettings(ChannelSettings):
         chats = self.approvers if self.chats is None else self.chats
         return {"approver": self.approvers, "chat": chats, "summary_chat": self.summary_chats}
 
+    def private_chat_of(self, user: str) -> str:
+        return user
+
     def is_same_bot(self, hermes_value: str) -> bool:
         return hermes_value in (self.bot_id, self.secret)
 
 
 class AppSettings(ChannelSettings):
     name, platform, listens = "wecom_app", "wecom", True
+    button_limits = CARD_BUTTONS
     init_position, chat_url_key = 4, "api_url"
     init_options = (
         InitOption("wecom_corp_id", "corp_id"),
@@ -67,16 +67,14 @@ class AppSettings(ChannelSettings):
     )
     api_url: WebAddress = "https://qyapi.weixin.qq.com"
 
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.wecom.app import App
-
-        return App(self, notes)
-
     def secrets(self) -> list[str]:
         return [self.secret, self.token, self.aes_key]
 
     def members(self) -> dict[Role, list[str]]:
         return {"approver": self.approvers, "chat": self.approvers}
+
+    def private_chat_of(self, user: str) -> str:
+        return user
 
     @classmethod
     def init_defaults(cls, given: dict[str, str]) -> dict[str, str]:
@@ -89,11 +87,6 @@ class WebhookSettings(ChannelSettings):
     init_options = (InitOption("wecom_webhook", "url", is_secret=True),)
 
     url: WebAddress = Field(repr=False)
-
-    def connect(self, notes: Database) -> Channel[Any]:
-        from bot.channels.wecom.webhook import Webhook
-
-        return Webhook(self.url)
 
     def secrets(self) -> list[str]:
         return [value for _, value in parse_qsl(urlsplit(self.url).query)]

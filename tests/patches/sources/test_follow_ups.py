@@ -6,8 +6,8 @@ import pytest
 
 from bot.actions.decisions import decide
 from bot.demo.home import agent, user
-from reflection.workshop import Workshop
 from bot.views import digests
+from reflection.workshop import Workshop
 from tests.scenes import approve, chat, draft, events, explaining, judging, noting, only_patch, standing, waiting
 from tests.standins.plugin_host import PluginHost
 
