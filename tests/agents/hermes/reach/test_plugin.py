@@ -18,8 +18,8 @@ from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import (
     PluginState,
     arrivals,
-    can_deliver,
     folder_of,
+    is_in_reach,
     publish,
     state_of,
 )
@@ -223,7 +223,7 @@ def test_skills_outside_the_home_are_left_out(profile, host, tmp_path):
     (profile.path / "linked").symlink_to(outside.path.parent)
     linked = replace(outside, id="b", path=profile.path / "linked/SKILL.md")
     publish(profile, [outside, linked])
-    assert host.turn() == "" and not can_deliver(profile, linked.path)
+    assert host.turn() == "" and not is_in_reach(profile, linked.path)
 
 
 def test_it_works_where_the_home_is_mounted_at_another_path(profile, tmp_path):
