@@ -10,7 +10,6 @@ from reflection.agents.hermes.homes import Profile
 from reflection.agents.hermes.log.sessions import conversations_in
 from reflection.clock import Clock
 from reflection.errors import Refused
-from reflection.json_text import parse_logged
 from reflection.owners import Owners
 from reflection.privacy.known import answered
 from reflection.privacy.omitting import without_omissions
@@ -132,8 +131,8 @@ class Scanner:
 def _passwords_answered(question: str, steps: list[Step]) -> Iterator[str]:
     for step in steps:
         if isinstance(step, Call):
-            if step.tool == "clarify" and isinstance(result := parse_logged(step.result.output), dict):
-                yield from answered(str(step.arguments.get("question")), str(result.get("user_response")))
+            if step.answer:
+                yield from answered(*step.answer)
         elif step.role == "agent":
             question = step.text
         else:

@@ -10,7 +10,7 @@ from reflection.detect.causes import Failure, fingerprint
 from reflection.detect.corrections import substance
 from reflection.detect.loops import loops_in
 from reflection.detect.places import Place, places_of
-from reflection.detect.recoveries import EDITOR, find_recovery, follows_advice, shares_a_target
+from reflection.detect.recoveries import find_recovery, follows_advice, shares_a_target
 from reflection.detect.substitutions import substitution
 from reflection.detect.successes import has_succeeded, may_be_another_page
 from reflection.detect.summaries import describe, outcome, summarize
@@ -19,7 +19,7 @@ from reflection.detect.turns import EXCERPT_CHARS, Turn, turns_of
 from reflection.detect.work import exactly, work_of, works_done_by
 from reflection.privacy.redact import Redactor
 from reflection.records.incident import Cause, Episode, Incident, IncidentKind, Recovery, Substitution
-from reflection.records.transcript import Call, Message, Step, Transcript
+from reflection.records.transcript import Call, Message, Role, Step, Transcript
 
 EARLIER_CALLS = 3
 REQUEST_CHARS = 500
@@ -75,7 +75,7 @@ class IncidentFinder:
         self.refused = [(call, Cause.DENIED) for call in transcript.denied_earlier]
         self.refused += [(call, failure.cause) for call, failure in failures if failure.cause.is_refusal]
         empty = sum(failure.cause is Cause.EMPTY_SEARCH for _, failure in failures)
-        searches = sum(calls.is_web_search(call.tool) for turn in self.turns for call in turn.calls) if empty else 0
+        searches = sum(call.role is Role.WEB_SEARCH for turn in self.turns for call in turn.calls) if empty else 0
         self.is_search_broken = empty >= 2 and empty > searches / 2
 
     def incidents(self) -> list[Incident]:
@@ -178,7 +178,7 @@ class IncidentFinder:
 
     @cached_property
     def _edits_files(self) -> bool:
-        return any(EDITOR.search(call.tool) for turn in self.turns for call in turn.calls)
+        return any(call.role is Role.EDIT for turn in self.turns for call in turn.calls)
 
     def _is_probe(self, call: Call, failure: Failure, *, is_cured: bool) -> bool:
         """Whether the call only asked a question, and its failure only means no."""

@@ -4,12 +4,14 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from reflection.detect import calls, error_lines
-from reflection.detect.shell import ShellCommand, commands_in, unquoted
+from reflection.detect import calls
+from reflection.portable import error_lines
+from reflection.portable.programs import FETCHERS, MANAGERS, URL_HOST, family, is_worker
+from reflection.portable.shell import ShellCommand, commands_in, unquoted
 from reflection.records.transcript import Call
 
 RUN_SCRIPTS = calls.INTERPRETERS | calls.BUILDERS | {"pytest", "jest", "vitest"}
-TAKE_TARGETS = calls.CHECKERS | calls.BUILDERS | calls.MANAGERS
+TAKE_TARGETS = calls.CHECKERS | calls.BUILDERS | MANAGERS
 TARGET = re.compile(r"(?!\d|.*://)[\w.~/@][\w.~/@:+-]*")
 
 
@@ -20,13 +22,13 @@ class Job(NamedTuple):
 
 def job_of(command: ShellCommand) -> Job | None:
     """None for a look-up, and for code that was written for this one call."""
-    program, words, task = calls.family(command.program), _words(command)[1:], calls.task_of(command)
-    if not calls.is_worker(program) or (program in calls.INTERPRETERS and not task):
+    program, words, task = family(command.program), _words(command)[1:], calls.task_of(command)
+    if not is_worker(program) or (program in calls.INTERPRETERS and not task):
         return None
     if program in calls.INTERPRETERS and words[0] == "-m":
         program, words = words[1], words[2:]
-    if program in calls.FETCHERS:
-        return Job("fetch", tuple(calls.URL_HOST.findall(" ".join(words))))
+    if program in FETCHERS:
+        return Job("fetch", tuple(URL_HOST.findall(" ".join(words))))
     return Job(
         program, tuple(word for previous, word in pairwise(["", *words]) if _is_subject(word, previous, program))
     )
@@ -55,16 +57,16 @@ def failed_script(call: Call, error: str) -> str:
     if not command or not job_of(command):
         return ""
     words = _words(command)[2:] if command.program == "ssh" else _words(command)
-    programs = (calls.family(word.rpartition("/")[2]) for word, then in pairwise(words) if then != "-m")
+    programs = (family(word.rpartition("/")[2]) for word, then in pairwise(words) if then != "-m")
     may_be_run = words[:1] if RUN_SCRIPTS.isdisjoint(programs) else words
     return next((word.rpartition("/")[2] for word in may_be_run if calls.SCRIPT.search(word)), "")
 
 
 def _suspects(call: Call, error: str, is_an_exception: bool) -> list[ShellCommand]:
-    workers = [each for each in calls.commands(call) if calls.is_worker(each.program)]
-    if culprit := error_lines.program_named_in(call, error):
+    workers = [each for each in calls.commands(call) if is_worker(each.program)]
+    if culprit := error_lines.program_named_in(error, call.command):
         return [each for each in workers if culprit in (each.program, *each.before)]
-    interpreters = [each for each in workers if calls.family(each.program) in calls.INTERPRETERS]
+    interpreters = [each for each in workers if family(each.program) in calls.INTERPRETERS]
     return interpreters if is_an_exception and interpreters else workers
 
 

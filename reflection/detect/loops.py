@@ -12,8 +12,7 @@ MIN_LIKENESS = 0.5
 NONCE = re.compile(
     r"\b[0-9a-f-]{12,64}\b|\d\d:\d\d:\d\d[\d.]*|\b\d++(?:\.\d++)? ?m?s\b|\"(?:duration\w*|query)\": ?[^,}]*"
 )
-SEEKING = re.compile(r"(?i)search|find|query|get|read|view|fetch|extract|navigate|list|grep|glob|click")
-WAITING = re.compile(r"sleep|wait|poll|watch|status|^process ")
+WAITING = re.compile(r"sleep|wait|poll|watch|status")
 
 
 def loops_in(turn: Turn) -> Iterator[list[Call]]:
@@ -30,7 +29,7 @@ def loops_in(turn: Turn) -> Iterator[list[Call]]:
                 yield alike
     others = [call for call in turn.calls if call not in turn.failures]
     for stretch in _runs(others, _may_repeat):  # the cheap tests first
-        if calls.runs_code(stretch[0].tool) or SEEKING.search(stretch[0].tool):
+        if stretch[0].traits.can_loop:
             yield from (run for run in _runs(stretch, _repeats) if all(map(_seeks_something, run)))
 
 
@@ -59,10 +58,11 @@ def _alike(one: Call, other: Call) -> bool:
 
 def _seeks_something(call: Call) -> bool:
     """Writing three files or polling a job gives the same answer each time, and should."""
-    asked = calls.text_of(call) if calls.runs_code(call.tool) else ""
-    if WAITING.search(f"{call.tool} {asked}".lower()) or call.result.unfinished:
+    if call.result.unfinished:
         return False
-    if not calls.runs_code(call.tool):
+    if not call.runs_code:
         return not call.result.output.startswith(("[image", "[screenshot"))
+    if WAITING.search(calls.text_of(call).lower()):
+        return False
     sends = not calls.flags(call).isdisjoint({"-X", "-d", "--data", "-o", "-O"})
     return calls.only_looks(call) or (calls.fetches(call) and not sends)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reflection.detect import calls
-from reflection.detect.shell import ShellCommand, unquoted
+from reflection.portable.shell import ShellCommand, unquoted
 from reflection.records.transcript import Call, Transcript
 
 IN_A_SUBSHELL = re.compile(r"\(\s*cd ")
@@ -24,9 +24,9 @@ def places_of(transcript: Transcript) -> Iterator[tuple[Call, Place]]:
     for call in transcript.steps:
         if not isinstance(call, Call):
             continue
-        if calls.command_line(call):
+        if call.command:
             commands = calls.commands(call)
-            folder = moved(folder, str(call.arguments.get("workdir") or ""))
+            folder = moved(folder, call.folder)
             set_up |= {" ".join(each.arguments) for each in commands if _sets_up(each)}
             yield call, Place(folder, set_up)
             folder = _folder_after(call, folder)
@@ -40,7 +40,7 @@ def moved(folder: str, to: str) -> str:
 
 
 def _folder_after(call: Call, folder: str) -> str:
-    if call.result.unfinished or "cd: " in call.result.output[:500] or IN_A_SUBSHELL.search(calls.command_line(call)):
+    if call.result.unfinished or "cd: " in call.result.output[:500] or IN_A_SUBSHELL.search(call.command):
         return folder
     for command in calls.commands(call):
         if command.program in ("cd", "pushd") and not command.before:
@@ -56,5 +56,4 @@ def _sets_up(command: ShellCommand) -> bool:
 
 def _names_a_file(call: Call) -> bool:
     """File tools and code look for a relative path in the terminal's folder."""
-    path = calls.file_of(call)
-    return calls.runs_code(call.tool) or bool(path and not path.startswith(("/", "~")))
+    return call.runs_code or bool(call.file and not call.file.startswith(("/", "~")))

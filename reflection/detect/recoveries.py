@@ -6,13 +6,14 @@ from typing import Any
 
 from reflection.detect import calls
 from reflection.detect.causes import Failure
+from reflection.detect.empty_answers import is_empty_answer
 from reflection.detect.jobs import does_again, failed_command, job_of
-from reflection.detect.pages import is_empty_answer
-from reflection.detect.shell import ShellCommand, unquoted
 from reflection.detect.substitutions import substitution
 from reflection.detect.turns import Turn
+from reflection.portable.programs import FETCHERS, VIEWERS, family, is_worker, wrappers_in
+from reflection.portable.shell import ShellCommand, unquoted
 from reflection.records.incident import Cause
-from reflection.records.transcript import Call
+from reflection.records.transcript import MAX_INPUT_CHARS, Call, Role
 
 REACH = 8  # calls after the failure
 ADVICE_REACH = 3  # calls after a correction
@@ -30,7 +31,6 @@ HIDES_AN_ERROR = re.compile(
 CHOICE_OF_TESTS = re.compile(r" (?:-run|--grep)[ =](\S+)")
 LIST_IN_CODE = re.compile(r"\[([^\[\]]{1,2000})\]")
 EVERYDAY_WORDS = {"file", "files", "get", "write", "code"}  # in a correction, these name no tool
-EDITOR = re.compile(r"(?i)write|edit|patch|replace")
 FILE_NAME = re.compile(r"(?<![\w-])[\w-]++\.[A-Za-z]\w{0,4}\b")
 WRITTEN_FILE = re.compile(r"(?:> ?|sed -i.* )(\S+)")
 FOLDERS = re.compile(r"(?<![\w.~/-])(?:[\w.~-]*+/)++(?=[\w-]++\.\w)")
@@ -64,7 +64,7 @@ def find_recovery(turn: Turn, index: int) -> list[Call]:
             return [*mends[-2:], later] if is_cured and not is_dodged else []
         if _mends(call, failure, later):
             mends.append(later)
-        elif EDITOR.search(later.tool) and failure.cause in (Cause.OTHER, Cause.EXCEPTION):
+        elif later.role is Role.EDIT and failure.cause in (Cause.OTHER, Cause.EXCEPTION):
             # A script or a build may read the edited file, so the edit may be the cure, and not the changed retry.
             failed = failed_command(call, failure.excerpt)
             has_edited = bool(failed and job_of(failed))
@@ -114,8 +114,8 @@ def _good_calls_after(turn: Turn, index: int) -> Iterator[Call]:
 def _means(call: Call) -> set[str]:
     """The words by which a person could name how the call works: its programs, flags, pages or tool."""
     pages = set(FILE_NAME.findall(" ".join(_addresses(call)))) if calls.fetches(call) else set()
-    if calls.is_shell(call.tool):
-        return {*filter(calls.is_worker, calls.programs(call)), *calls.flags(call), *pages}
+    if call.role is Role.COMMAND:
+        return {*filter(is_worker, calls.programs(call)), *calls.flags(call), *pages}
     return pages | (set(call.tool.lower().split("_")) - EVERYDAY_WORDS)
 
 
@@ -131,7 +131,7 @@ def _brings_no_page(call: Call, retry: Call) -> bool:
 def _same_goal(call: Call, failure: Failure, retry: Call) -> bool:
     if call.tool == retry.tool and calls.text_of(call) == calls.text_of(retry):
         return True
-    both_run_code = calls.runs_code(call.tool) and calls.runs_code(retry.tool)
+    both_run_code = call.runs_code and retry.runs_code
     if call.tool != retry.tool and not both_run_code:
         return failure.cause in TOOL_AT_FAULT and _passes_on_the_input(call, retry)
     if not calls.only_looks(call) and calls.only_looks(retry):
@@ -144,8 +144,7 @@ def _same_goal(call: Call, failure: Failure, retry: Call) -> bool:
 
 
 def _same_request(call: Call, failure: Failure, retry: Call) -> bool:
-    file, other_file = calls.file_of(call), calls.file_of(retry)
-    if file and other_file and _stems(file) != _stems(other_file):
+    if call.file and retry.file and _stems(call.file) != _stems(retry.file):
         return False
     return _are_alike(call, retry) or (failure.cause is Cause.BAD_ARGUMENTS and _goal(call) <= _goal(retry))
 
@@ -155,7 +154,7 @@ def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
         return False
     same_program = _workers(call) <= _workers(retry)  # a retry that leaves one out may leave out the one that failed
     if failure.cause is Cause.PACKAGE_MISSING:  # leaving the package out gets past the error, but not to the goal
-        names_it = failure.name.lower() in calls.command_line(retry).lower()
+        names_it = failure.name.lower() in retry.command.lower()
         return same_program and names_it and "install" in calls.words_of(retry)
     if failure.cause is Cause.MODULE_MISSING and calls.only_looks(call) and failure.name not in calls.text_of(retry):
         return False
@@ -165,21 +164,21 @@ def _same_run(call: Call, failure: Failure, retry: Call) -> bool:
 
 
 def _leaves_out_the_job(call: Call, failure: Failure, retry: Call) -> bool:
-    if failure.missing in {f"program:{name}" for name in (*calls.programs(call), *calls.wrappers(call))}:
+    if failure.missing in {f"program:{name}" for name in (*calls.programs(call), *wrappers_in(call.command))}:
         return False  # it never started, so another program may do its job
     failed = failed_command(call, failure.excerpt)
     if not failed:  # any of the steps may be the one that failed
         steps = list(filter(job_of, calls.commands(call)))
         return len(steps) > 1 and not all(_commands_up_to(step, retry) for step in steps)
-    if failure.cause in MAY_RENAME_THE_JOB or not job_of(failed) or failed.program in calls.FETCHERS:
+    if failure.cause in MAY_RENAME_THE_JOB or not job_of(failed) or failed.program in FETCHERS:
         return False
     same_tests = CHOICE_OF_TESTS.findall(calls.text_of(call)) == CHOICE_OF_TESTS.findall(calls.text_of(retry))
-    return not same_tests or (calls.is_shell(retry.tool) and not _commands_up_to(failed, retry))
+    return not same_tests or (retry.role is Role.COMMAND and not _commands_up_to(failed, retry))
 
 
 def _changes_a_flag(call: Call, retry: Call) -> bool:
     """A short command is no longer alike once a long flag is added."""
-    changed = {*calls.command_line(call).split()} ^ {*calls.command_line(retry).split()}
+    changed = {*call.command.split()} ^ {*retry.command.split()}
     return 0 < len(changed) <= 2 and all(word.startswith("-") for word in changed)
 
 
@@ -190,8 +189,8 @@ def _replaces_the_program(call: Call, failure: Failure, retry: Call) -> bool:
 
 @calls.cache_recent
 def _workers(call: Call) -> set[str]:
-    programs = [calls.main_program(call), *filter(calls.is_worker, calls.programs(call))]
-    return set(map(calls.family, programs))
+    programs = [calls.main_program(call), *filter(is_worker, calls.programs(call))]
+    return set(map(family, programs))
 
 
 def _are_alike(call: Call, retry: Call) -> bool:
@@ -207,9 +206,9 @@ def _goal(call: Call) -> frozenset[str]:
 
 def _passes_on_the_input(call: Call, retry: Call) -> bool:
     given = max((value for value in call.arguments.values() if isinstance(value, str)), key=len, default="")
-    if calls.runs_code(call.tool):
+    if call.runs_code:
         given = " ".join(_addresses(call))
-    wanted = calls.words_in(given[: calls.MAX_ARGUMENT_CHARS])
+    wanted = calls.words_in(given[:MAX_INPUT_CHARS])
     is_same_work = calls.fetches(retry) or not calls.fetches(call)
     is_look_up = calls.only_looks(retry) and not calls.only_looks(call)
     return bool(wanted) and is_same_work and not is_look_up and wanted <= calls.words_of(retry)
@@ -225,25 +224,25 @@ def _reruns(call: Call, retry: Call) -> bool:
 
 def _mends(failed: Call, failure: Failure, call: Call) -> bool:
     """Whether a call between the failure and the retry supplied what was missing, or edited a file that failed."""
-    if calls.runs_code(call.tool) and failure.cause in REMEDIES and REMEDIES[failure.cause].search(calls.text_of(call)):
+    if call.runs_code and failure.cause in REMEDIES and REMEDIES[failure.cause].search(calls.text_of(call)):
         return not calls.only_looks(call)
-    if not calls.runs_code(failed.tool) or calls.main_program(failed) == "sed":
+    if not failed.runs_code or calls.main_program(failed) == "sed":
         return False  # only a program that reads the file can be mended by editing it
-    if calls.is_shell(call.tool):
-        written = " ".join(WRITTEN_FILE.findall(calls.command_line(call).partition("\n")[0][:500]))
+    if call.role is Role.COMMAND:
+        written = " ".join(WRITTEN_FILE.findall(call.command.partition("\n")[0][:500]))
     else:
-        written = calls.file_of(call) if EDITOR.search(call.tool) else ""
+        written = call.file if call.role is Role.EDIT else ""
     return any(name in calls.text_of(failed) or name in failure.excerpt for name in FILE_NAME.findall(written))
 
 
 def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
     if call.tool != retry.tool:
         return True
-    if calls.runs_code(call.tool) and failure.cause is not Cause.TIMEOUT:  # only then do a run's options matter
+    if call.runs_code and failure.cause is not Cause.TIMEOUT:  # only then do a run's options matter
         failed = failed_command(call, failure.excerpt)
         if "<<" not in calls.text_of(retry) and (commands := _commands_up_to(failed, retry)):
             tried = [_essence(command) for command in calls.commands(call)]
-            return any(_essence(command) not in tried for command in commands if command.program not in calls.VIEWERS)
+            return any(_essence(command) not in tried for command in commands if command.program not in VIEWERS)
         return calls.text_of(call).split() != calls.text_of(retry).split()
     return call.arguments.keys() != retry.arguments.keys() or calls.text_of(call) != calls.text_of(retry)
 
@@ -261,16 +260,16 @@ def _essence(command: ShellCommand) -> list[str]:
 
 def _hides_the_error(call: Call, retry: Call) -> bool:
     before, after = calls.text_of(call), calls.text_of(retry)
-    return calls.runs_code(retry.tool) and len(HIDES_AN_ERROR.findall(after)) > len(HIDES_AN_ERROR.findall(before))
+    return retry.runs_code and len(HIDES_AN_ERROR.findall(after)) > len(HIDES_AN_ERROR.findall(before))
 
 
 def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:
     """Whether the retry got past the error by dropping one of the things that were asked for."""
-    if calls.runs_code(call.tool):
+    if call.runs_code:
         lists = (LIST_IN_CODE.findall(calls.text_of(one)) for one in (call, retry))
         if any(map(_has_fewer_items, *lists)):
             return True
-    if calls.is_shell(call.tool):
+    if call.role is Role.COMMAND:
         return _drops_an_operand(call, retry)
     dropped = (str(value) for name, value in call.arguments.items() if name not in retry.arguments)
     lost = [value for value in dropped if len(value) > 2 and value not in calls.text_of(retry)]

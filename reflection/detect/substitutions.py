@@ -6,9 +6,9 @@ from typing import Literal
 
 from reflection.detect import calls
 from reflection.detect.failures import error_of
-from reflection.detect.signatures import known_cause
+from reflection.portable.signatures import known_cause
 from reflection.records.incident import Cause, Substitution
-from reflection.records.transcript import Call
+from reflection.records.transcript import Call, Role
 
 NAME = re.compile(r"-{0,2}[A-Za-z][\w.+-]{0,39}")
 MIN_SAME_SPELLING = 0.85
@@ -19,14 +19,14 @@ NO_PART_OF_A_NAME = {"install", "add", "i", "sudo", "ssh", "man", "echo", "which
 def substitution(call: Call, retry: Call) -> Substitution | None:
     if call.tool != retry.tool:
         return _other_tool(call, retry)
-    return _other_word(call, retry) if calls.is_shell(call.tool) else _other_argument(call, retry)
+    return _other_word(call, retry) if call.role is Role.COMMAND else _other_argument(call, retry)
 
 
 def _other_tool(call: Call, retry: Call) -> Substitution | None:
-    changed_code = calls.runs_code(call.tool) and calls.text_of(call) != calls.text_of(retry)
+    changed_code = call.runs_code and calls.text_of(call) != calls.text_of(retry)
     if changed_code and not calls.fetches(call):
         return None
-    old, new = (calls.main_program(each) if calls.is_shell(each.tool) else each.tool for each in (call, retry))
+    old, new = (calls.main_program(each) if each.role is Role.COMMAND else each.tool for each in (call, retry))
     return _named("tool", old, new)
 
 
@@ -40,7 +40,7 @@ def _other_argument(call: Call, retry: Call) -> Substitution | None:
 
 
 def _other_word(call: Call, retry: Call) -> Substitution | None:
-    before, after = calls.command_line(call).split(), calls.command_line(retry).split()
+    before, after = call.command.split(), retry.command.split()
     if renamed := _renamed(call, before, after):
         return renamed
     removed, added = sorted({*before} - {*after}), sorted({*after} - {*before})

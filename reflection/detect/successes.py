@@ -7,11 +7,12 @@ import re
 from typing import Any
 
 from reflection.detect import calls
-from reflection.detect.pages import is_empty_answer, visible_text
-from reflection.detect.signatures import known_cause
-from reflection.json_text import NO_ERROR, declared_error, parse_logged
-from reflection.records.incident import Cause
-from reflection.records.transcript import Call
+from reflection.detect.empty_answers import is_empty_answer
+from reflection.json_text import parse_logged
+from reflection.portable.json_errors import NO_ERROR, declared_error
+from reflection.portable.pages import visible_text
+from reflection.portable.signatures import is_known
+from reflection.records.transcript import Call, Role
 
 HEAD_CHARS, TAIL_CHARS = 500, 1500  # where a program says how it went
 BRIEF_CHARS = 500  # a tool's longer text is content, of which only the first line can be a verdict
@@ -48,13 +49,13 @@ CHECKS_THE_STATUS = re.compile(r" (?:-[A-Za-z]*f|--fail)|http_code")
 
 def has_succeeded(call: Call) -> bool:
     result, output = call.result, call.result.output.strip()
-    if result.unfinished or result.exit_code or call.arguments.get("background") is True:
+    if result.unfinished or result.exit_code or call.in_background:
         return False
     if _may_have_brought_nothing(call, output):
         return False
     if output.startswith(("{", "[")) and (data := parse_logged(output)) is not None:
         return not _reports_trouble(data)
-    if calls.runs_code(call.tool):
+    if call.runs_code:
         is_whole = len(output) <= HEAD_CHARS + TAIL_CHARS
         return not _speaks_of_trouble(output if is_whole else f"{output[:HEAD_CHARS]}\n{output[-TAIL_CHARS:]}")
     return not _speaks_of_trouble(output if len(output) <= BRIEF_CHARS else output[:BRIEF_CHARS].partition("\n")[0])
@@ -67,7 +68,7 @@ def may_be_another_page(call: Call) -> bool:
     """
     asked = {host.removeprefix("www.") for host in calls.hosts(call)}
     output = call.result.output
-    if not asked or (calls.runs_code(call.tool) and not HTML.search(output[:HEAD_CHARS])):
+    if not asked or (call.runs_code and not HTML.search(output[:HEAD_CHARS])):
         return False
     landed = LANDED_ON.search(output[:HEAD_CHARS])
     is_elsewhere = landed is not None and landed[1].lower().removeprefix("www.") not in asked
@@ -75,10 +76,10 @@ def may_be_another_page(call: Call) -> bool:
 
 
 def _may_have_brought_nothing(call: Call, output: str) -> bool:
-    if not calls.is_shell(call.tool):
-        seeks = calls.fetches(call) or "search" in call.tool.lower()
+    if call.role is not Role.COMMAND:
+        seeks = calls.fetches(call) or call.traits.searches
         return bool(output or seeks) and is_empty_answer(output)
-    line = calls.command_line(call)
+    line = call.command
     if "curl" in calls.programs(call) and not CHECKS_THE_STATUS.search(line):  # it exits 0 on an error page
         return is_empty_answer(output) or bool(SAVES_THE_PAGE.search(line))
     return bool(output) and is_empty_answer(output)
@@ -89,7 +90,7 @@ def _speaks_of_trouble(text: str) -> bool:
     if TROUBLE.search(NONE_OF_IT.sub("", text.lower())) or STATUS_ALONE.search(text):
         return True
     lines = text.splitlines()
-    if lines and known_cause(lines[-1])[0] is not Cause.OTHER:
+    if lines and is_known(lines[-1]):
         return True
     objects = (line[line.find("{") : line.rfind("}") + 1] for line in [text, *lines] if "{" in line)
     return any(_reports_trouble(parse_logged(each.replace("'", '"').lower())) for each in objects)
@@ -119,4 +120,4 @@ def _is_bad_field(name: str, value: Any) -> bool:
 
 def _has_a_bad_word(text: str) -> bool:
     words = NONE_OF_IT.sub("", JOINT.sub(" ", text).lower())
-    return bool(TROUBLE.search(words)) or known_cause(text)[0] is not Cause.OTHER
+    return bool(TROUBLE.search(words)) or is_known(text)

@@ -23,7 +23,7 @@ def outcome(call: Call, redact: Redactor, limit: int = 200) -> tuple[str, bool]:
 
 def describe(call: Call, redact: Redactor, limit: int = 500) -> str:
     """The tool's name and its input."""
-    if calls.runs_code(call.tool) and call.arguments.keys() & {"command", "cmd", "code"}:
+    if call.command or call.code:
         options = [f" ({key}={value})" for key, value in call.arguments.items() if isinstance(value, int)]
         return redact.brief(f"{call.tool}{''.join(options)}: {calls.text_of(call)}", limit)
     arguments = redact.arguments(call.tool, call.arguments, limit // 2)

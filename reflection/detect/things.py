@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from reflection.detect import calls
 from reflection.detect.places import Place
-from reflection.detect.shell import ASSIGNMENT, KEYWORDS, ShellCommand
 from reflection.detect.work import exactly
-from reflection.records.transcript import Call
+from reflection.portable.programs import family
+from reflection.portable.shell import ASSIGNMENT, KEYWORDS, ShellCommand
+from reflection.records.transcript import Call, Role
 
 IMPORT = re.compile(r"""(?m)(?:^|[;"'] ?)(?:import ([\w., ]+)|from (\w+)[\w.]* import)|require\(['"]([\w@/-]+)""")
 KEEP_THE_PATH = {"timeout", "time", "nice", "nohup", "xargs", "env", *KEYWORDS}  # unlike `sudo` or `uv run`
@@ -32,21 +33,21 @@ def things_in(call: Call, place: Place) -> dict[str, str]:
 
 def shown_to_work(call: Call, place: Place) -> set[str]:
     """The works of the things that surely ran in a call that succeeded."""
-    line = QUOTED.sub("", calls.command_line(call).partition("<<")[0])
+    line = QUOTED.sub("", call.command.partition("<<")[0])
     after_and = line.partition("&&")[2].strip()
     may_have_stopped_early = ";" in after_and or "\n" in after_and  # and the last command's exit code would hide that
     is_doubtful = may_have_stopped_early or LEAVES_DOUBT.search(line)
-    if calls.runs_code(call.tool) and (is_doubtful or CATCHES.search(calls.text_of(call))):
+    if call.runs_code and (is_doubtful or CATCHES.search(calls.text_of(call))):
         return set(map(exactly, _tools(call)))
     return set(things_in(call, place).values())
 
 
 def _tools(call: Call) -> Iterator[str]:
     yield f"tool:{call.tool}"
-    if server := calls.mcp_server(call):
-        yield f"server:{server}"
-    if call.tool == "memory" and call.arguments.get("action") == "add":  # only a new entry shows that there is room
-        yield f"room:{calls.memory_target(call)}"
+    if call.traits.server:
+        yield f"server:{call.traits.server}"
+    if call.role is Role.REMEMBER:  # only a new entry shows that there is room
+        yield f"room:{call.subject}"
 
 
 def _way_to(command: ShellCommand) -> list[str]:
@@ -57,15 +58,15 @@ def _way_to(command: ShellCommand) -> list[str]:
 
 def _modules(call: Call) -> Iterator[tuple[list[str], str]]:
     """Each module that the call's own code imports outside any block, or runs with `-m`, after its interpreter."""
-    interpreters = [each for each in calls.commands(call) if calls.family(each.program) in calls.INTERPRETERS]
+    interpreters = [each for each in calls.commands(call) if family(each.program) in calls.INTERPRETERS]
     for each in interpreters:
         if each.arguments[:1] == ["-m"] and each.arguments[1:]:
             yield _way_to(each), each.arguments[1].partition(".")[0]
-    if calls.is_shell(call.tool):
+    if call.role is Role.COMMAND:
         runs_it = len(interpreters) == 1 and not calls.task_of(interpreters[0])
         interpreter = _way_to(interpreters[0]) if runs_it else []
     else:
-        interpreter = [call.tool] if calls.runs_code(call.tool) else []
+        interpreter = [call.tool] if call.runs_code else []
     for groups in IMPORT.findall(calls.text_of(call)) if interpreter else []:
         for name in "".join(groups).split(","):
             yield interpreter, re.split(r"[. ]", name.strip())[0]

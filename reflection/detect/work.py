@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from reflection.detect import calls
 from reflection.detect.places import Place, moved
-from reflection.detect.shell import TOKEN, unquoted
+from reflection.portable.shell import TOKEN, unquoted
 from reflection.records.transcript import Call
 from reflection.records.work import Work
 
@@ -23,7 +23,6 @@ MAX_BEGINNINGS = 3
 SHAPE_CHARS = 12
 WORD_CHARS = 3  # so few that countless words share each hash
 
-NOT_PART_OF_A_COMMAND = ("command", "cmd", "code", "workdir", "timeout", "description")
 FIRST_CD = re.compile(r"""\s*cd +('[^']*'|"[^"]*"|[^\s;&|]+) *(?:&&|;|\n)""")
 FIRST_COMMENTS = re.compile(r"\A(?:\s*#.*\n)+")
 HIDES_AN_EXIT_CODE = {"||", ";", "\n", "&", "("}
@@ -41,12 +40,12 @@ class Word(NamedTuple):
 
 
 def work_of(call: Call, place: Place) -> str:
-    return _work_of_line(call, calls.command_line(call), place)
+    return _work_of_line(call, call.command, place)
 
 
 def works_done_by(call: Call, place: Place) -> set[str]:
     """Of a call that succeeded. In `A && B`, the success of B is also that of A."""
-    line = calls.command_line(call).strip()
+    line = call.command.strip()
     tokens = list(TOKEN.finditer(line)) if "&&" in line and "<<" not in line else []
     is_one_chain = HIDES_AN_EXIT_CODE.isdisjoint(token[0] for token in tokens)
     beginnings = [line[: token.start()] for token in tokens if is_one_chain and token[0] == "&&"]
@@ -75,16 +74,11 @@ def exactly(*words: str) -> str:
 
 
 def _words_of_call(call: Call, line: str) -> Iterator[Word]:
-    code = call.arguments.get("code")
-    if line:
-        yield from _words_of_line(call, line)
-    elif calls.runs_code(call.tool) and isinstance(code, str):
-        yield from _words_of_code(code)
+    if line or call.code:
+        yield from _words_of_line(call, line) if line else _words_of_code(call.code)
+        yield from _words_of_value(call.options or {})
     else:
         yield from _words_of_value(call.arguments)
-        return
-    others = {name: value for name, value in call.arguments.items() if value and name not in NOT_PART_OF_A_COMMAND}
-    yield from _words_of_value(others)
 
 
 def _words_of_line(call: Call, line: str) -> Iterator[Word]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from reflection.privacy.redact import MASK
-from reflection.records.transcript import Call, Message, Omissions, SkillLoad, Step, mark
+from reflection.records.transcript import Answer, Call, Message, Omissions, SkillLoad, Step, mark
 
 
 def without_omissions(steps: Iterable[Step | SkillLoad], omissions: Omissions) -> Iterator[Step | SkillLoad]:
@@ -39,7 +39,10 @@ def replaced(value: Any, texts: list[str], mask: str = MASK) -> Any:
 
 def _masked(step: Step, secrets: list[str]) -> Step:
     if isinstance(step, Call):
-        step.arguments = replaced(step.arguments, secrets)
+        step.arguments, step.options = replaced([step.arguments, step.options], secrets)
+        step.command, step.code = replaced([step.command, step.code], secrets)
+        step.file, step.folder, step.subject = replaced([step.file, step.folder, step.subject], secrets)
+        step.answer = step.answer and Answer(*replaced(list(step.answer), secrets))
         step.result.output, step.result.error = replaced([step.result.output, step.result.error], secrets)
     else:
         step.text = replaced(step.text, secrets)

@@ -3,10 +3,13 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
 from reflection.records.incident import Cause
 from reflection.records.speaker import Speaker
+
+MAX_INPUT_CHARS = 20_000  # of a call, what is looked at; the start of a command says what it is
 
 
 class Route(NamedTuple):
@@ -39,14 +42,63 @@ class Result:
     unfinished: bool = False  # it never ran, was interrupted, or is still running
 
 
+class Role(Enum):
+    """What a call is."""
+
+    COMMAND = auto()  # runs a shell line, or tends to one that still runs
+    CODE = auto()  # runs a piece of Python
+    EDIT = auto()  # may change a file
+    LOOK_UP = auto()  # reads or lists, and changes nothing
+    WEB_SEARCH = auto()
+    REMEMBER = auto()  # adds an entry to the agent's memory
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """What a tool is like, whatever its role. A browser's snapshot, for one, is a look-up that also fetches."""
+
+    fetches: bool = False  # its answer comes from the web
+    searches: bool = False  # the web, files or anything else
+    can_loop: bool = False  # to get the same answer again is no progress, unlike for a tool that writes or waits
+    is_routine: bool = False  # its success is no news, as with a plain edit or a to-do list
+    is_the_terminal: bool = False  # the agent's own shell, whose commands need no further label
+    server: str = ""  # the MCP server that offers it
+    browser_opener: str = ""  # if it drives the agent's browser: the tool that opens a page there
+
+
+class Answer(NamedTuple):
+    question: str
+    reply: str
+
+
 @dataclass(slots=True, eq=False)
 class Call:
+    """The agent's reader says what it is. Other code may compare and quote `tool` and `arguments`, and no more."""
+
     row: int
     at: float
     id: str
     tool: str
     arguments: dict[str, Any]
     result: Result
+    role: Role = Role.OTHER
+    traits: Traits = Traits()
+    file: str = ""  # the one that it reads or edits
+    command: str = ""
+    code: str = ""
+    options: dict[str, Any] | None = None  # the other arguments that change what its command or code does
+    folder: str = ""  # where its command is to run, if the call says
+    in_background: bool = False
+    subject: str = ""  # the skill that it loads, or which of the agent's memories it changes
+    answer: Answer | None = None  # if it asked the person something
+
+    @property
+    def runs_code(self) -> bool:
+        return self.role in _RUNS_CODE
+
+
+_RUNS_CODE = (Role.COMMAND, Role.CODE)
 
 
 @dataclass(slots=True)
@@ -58,6 +110,16 @@ class SkillLoad:
 
 
 Step = Message | Call
+
+
+def flat_text(value: Any, depth: int = 0) -> str:
+    """All the values in a call's arguments, as one text."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return " ".join([flat_text(item, depth + 1) for item in items]) if depth < 8 else ""
+    return str(value)
 
 
 class Conversation(NamedTuple):

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from reflection.agents.hermes.homes import Profile
-from reflection.detect.calls import only_looks, runs_code
+from reflection.detect.calls import only_looks
 from reflection.detect.pasting import parts_of
 from reflection.detect.summaries import summarize
 from reflection.privacy.redact import UNPRINTABLE, Redactor
@@ -26,7 +26,6 @@ ANSWER_START, ANSWER_END = 150, 400
 TASK_CHARS = 400
 CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 120, 50, 150
 QUIET_CALLS_NAMED = 3
-EDITS_A_FILE = re.compile(r"(?i)^(?:patch|(?:write|edit)(?:_file)?|todo)$")
 JSON_MARKS = re.compile(r'[{}"]')
 LONG_PATH = re.compile(r"(?:path: )?(?<![\w:/])(?:/[\w.@-]+){2,}?(?=(?:/[\w.@-]+){2}(?![\w./@-]))")
 
@@ -144,7 +143,8 @@ def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
     """A run of look-ups and file edits that worked takes one line."""
 
     def is_uneventful(pair: tuple[Call, CallSummary]) -> bool:
-        return not pair[1].failed and (only_looks(pair[0]) or bool(EDITS_A_FILE.search(pair[0].tool)))
+        call, summary = pair
+        return not summary.failed and (only_looks(call) or call.traits.is_routine)
 
     for is_quiet, group in groupby([(call, summarize(call, redact, 3 * CALL_CHARS)) for call in calls], is_uneventful):
         run = list(group)
@@ -161,8 +161,10 @@ def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
 
 def _in_brief(call: Call, summary: CallSummary) -> str:
     """A command stays exact. Other calls lose their JSON marks, and the start of a long path."""
-    if runs_code(call.tool):
-        return summary.call.replace("terminal: ", "$ ", 1)
+    if call.traits.is_the_terminal:
+        return summary.call.replace(f"{summary.tool}: ", "$ ", 1)
+    if call.runs_code:
+        return summary.call
     return LONG_PATH.sub("…", JSON_MARKS.sub("", summary.call))
 
 

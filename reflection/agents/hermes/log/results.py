@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from reflection.json_text import declared_error, first_text, parse_logged
+from reflection.json_text import parse_logged
+from reflection.portable.json_errors import declared_error, first_text
 from reflection.records.incident import Cause
 from reflection.records.transcript import Result
 

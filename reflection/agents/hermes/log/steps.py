@@ -6,6 +6,7 @@ from typing import Any
 
 from reflection.agents.hermes.log.results import interjection, read_result
 from reflection.agents.hermes.log.senders import Seat
+from reflection.agents.hermes.log.tools import read_call
 from reflection.agents.hermes.log.user_rows import read_user_row
 from reflection.json_text import parse_logged
 from reflection.records.base import DAY
@@ -42,7 +43,7 @@ def read_steps(rows: Iterable[Row], seat: Seat | None) -> Iterator[Step | SkillL
         if role == b"tool":
             tool, given = _take(asked, call_id) or (tool_name or "unknown", None)
             call_id, arguments = (call_id or str(row))[:MAX_NAME_CHARS], _arguments(given, limit)
-            call = Call(row, at, call_id, tool[:MAX_NAME_CHARS], arguments, read_result(text))
+            call = read_call(row, at, call_id, tool[:MAX_NAME_CHARS], arguments, read_result(text))
             if tool == "skill_view" and (skill := _viewed_skill(call)):
                 call.result.output = skill.name  # its text is kept once, as the skill's
                 yield skill

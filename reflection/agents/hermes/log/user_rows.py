@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from reflection.agents.hermes.log.results import INTERJECTION
 from reflection.agents.hermes.log.senders import Seat
+from reflection.agents.hermes.log.tools import read_call
 from reflection.records.incident import Cause
 from reflection.records.speaker import Speaker
 from reflection.records.transcript import Call, Message, Result, SkillLoad, Step
@@ -68,7 +69,7 @@ def read_user_row(row: int, at: float, text: str, seat: Seat | None) -> Iterator
         if missing := SKILLS_NOT_FOUND.match(words):
             for name in missing[2].split(", "):
                 result = Result(error=missing[1], cause=Cause.CRON_SKILL_MISSING)
-                yield Call(row, at, f"skill:{name}", "skill_view", {"name": name}, result)
+                yield read_call(row, at, f"skill:{name}", "skill_view", {"name": name}, result)
         skills, words = _split_skills(words)
         yield from (SkillLoad(row, name, body, at) for name, body in skills)
         _, later_sender, words = _split_notes(words, seat)
@@ -139,7 +140,8 @@ def _background_calls(row: int, at: float, text: str) -> Iterator[Call]:
     if ended := PROCESS_ENDED.match(text):
         name, code, command, output = ended.groups()
         was_stopped = int(code) in (-15, -2, 130, 143)
-        yield Call(row, at, name, "terminal", {"command": command}, Result(output, int(code), unfinished=was_stopped))
+        result = Result(output, int(code), unfinished=was_stopped)
+        yield read_call(row, at, name, "terminal", {"command": command}, result)
     elif delegation := DELEGATION.match(text):
         head, *parts = TASK.split(text)
         only_goal = re.search(r"(?m)^Original goal: (.*)", head)
@@ -151,4 +153,4 @@ def _background_calls(row: int, at: float, text: str) -> Iterator[Call]:
             if status not in ("completed", "success") and (error := TASK_ERROR.match(result.output)):
                 result.error = error[1].removesuffix(")" if result.output.startswith("(") else "") or status
             arguments = {"goal": goal or (only_goal[1] if only_goal else "")}
-            yield Call(row, at, f"{delegation[1]}:{number}", "delegate_task", arguments, result)
+            yield read_call(row, at, f"{delegation[1]}:{number}", "delegate_task", arguments, result)

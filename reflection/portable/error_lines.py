@@ -6,15 +6,14 @@ The patterns for lines begin with the line break, which lets the search skip fro
 import re
 from itertools import islice
 
-from reflection.detect import calls
-from reflection.detect.shell import SHELLS, WRAPPERS
-from reflection.detect.signatures import known_cause
-from reflection.records.incident import Cause
-from reflection.records.transcript import Call
+from .programs import family, only_shows, programs_in, wrappers_in
+from .shell import SHELLS, WRAPPERS, commands_in
+from .signatures import is_known
 
 MAX_LINE_CHARS = 2000
 MAX_LINES = 200  # suspicious lines looked at in one result
 LAST_LINES = 40  # where a failed run says what happened
+MAX_BRIEF_CHARS = 500
 
 TRACEBACK = "Traceback (most recent call last):"
 EXCEPTION = (
@@ -49,6 +48,21 @@ HARMLESS = re.compile(
     r"|by signal 13|^debconf:|unable to resolve host|^\W*(?:errors?|failed|错误|失败)[:：] *(?:0|none|null|无)\b"
     r"|^\w*error: +-?\d*\.\d+(?:e-?\d+)?\b(?![.:])"  # a measured error
 )
+# How a tool that answers in plain text begins an error.
+TOOL_ERROR = re.compile(
+    rf"\s{{0,9}}(?:(?:\[?(?:Error|ERROR)\]?|error|错误|失败)(?:[:：]|(?<=\]) )|{EXCEPTION}|(?:API|Tool) [Ee]rror"
+    r"|Error (?:while|\w+ing) |(?:Failed|Unable) to |Could not |Cannot |MCP (?:error|call failed)|E[A-Z]{4,11}: "
+    r"|Permission denied|Request failed|HTTP (?:[Ee]rror )?[45]\d\d\b|Traceback \(most)"
+)
+BRIEF_TOOL_ERROR = re.compile(
+    r"(?:Invalid|Unknown|Missing required|Unauthorized|Forbidden|Access denied|Rate limit)\b"
+    r"|[A-Za-z][^\n:]{0,80}? (?:not found|does not exist|is not (?:installed|configured|connected)|timed out"
+    r"|exceeds (?:the )?maximum|is unable to|failed(?::| to | with ))"
+    r"|[\u4e00-\u9fff]{1,12}(?:失败|不存在|超时|已过期|已失效)(?:[:：，,。]|$)"
+)
+
+# A line of the result, empty if it failed without a word, and the cause if the line does not state it.
+ErrorLine = tuple[str, str | None]
 
 
 def exception_in(output: str) -> str | None:
@@ -68,32 +82,31 @@ def verdict_in(output: str) -> str | None:
     return None
 
 
-def complaint_in(output: str, call: Call) -> str | None:
+def complaint_in(output: str, command: str, *, is_shell: bool) -> str | None:
     """The first line in which the shell, or one of the command's programs, reports trouble."""
     complaints: list[tuple[str, str, str]] = COMPLAINT.findall(f"\n{output}")
     if not complaints:
         return None
-    command = calls.command_line(call)
     suspects = (
         (line, speaker)
         for line, path, subcommand in complaints
         if not subcommand or f"{path}{subcommand}" in command
-        if (speaker := path.rpartition("/")[2]) in SHELLS or speaker == "fatal" or calls.family(speaker) in command
+        if (speaker := path.rpartition("/")[2]) in SHELLS or speaker == "fatal" or family(speaker) in command
     )
     for line, speaker in islice(suspects, MAX_LINES):
-        if _is_troubled(line) and _is_own_complaint(line[:MAX_LINE_CHARS], speaker, call):
+        if _is_troubled(line) and _is_own_complaint(line[:MAX_LINE_CHARS], speaker, command, is_shell):
             return line
     return None
 
 
-def diagnosis(output: str, call: Call) -> str:
+def diagnosis(output: str, command: str, *, is_shell: bool) -> str:
     """The most telling line of a run that is known to have failed. Empty if it printed nothing."""
     if raised := exception_in(output) or _first_harmful(RAISED, f"\n{output}"):
         return raised
     lines = output.rstrip().splitlines()[-LAST_LINES:]
     troubled = list(filter(_is_troubled, dict.fromkeys(lines)))
-    known = next((line for line in troubled if known_cause(line)[0] is not Cause.OTHER), None)
-    if telling := known or complaint_in(output, call) or verdict_in(output):
+    known = next((line for line in troubled if is_known(line)), None)
+    if telling := known or complaint_in(output, command, is_shell=is_shell) or verdict_in(output):
         return telling
     return statement(output[output.find(troubled[0]) :]) if troubled else next(reversed(lines), "")
 
@@ -110,15 +123,18 @@ def statement(text: str) -> str:
     return f"{first} {follows}".strip()
 
 
-def program_named_in(call: Call, line: str) -> str | None:
-    """Which of the call's programs the line names as its source or its subject, as in `curl: (6) …`."""
+def program_named_in(line: str, command: str) -> str | None:
+    """Which of the command's programs the line names as its source or its subject, as in `curl: (6) …`."""
     line = line.replace("fatal: ", "git: ", 1) if line.startswith("fatal: ") else line
     names = (part.rpartition("/")[2].partition(" ")[0] for part in line.split(": ", 3)[:-1])
-    return next((name for name in names if name in calls.programs(call)), None)
+    return next((name for name in names if name in programs_in(command)), None)
 
 
-def has_trouble(output: str) -> bool:
-    return any(map(_is_troubled, output.splitlines()))
+def reads_as_an_error(text: str, *, is_a_look_up: bool) -> bool:
+    """For a tool's answer in plain text. A file may begin with the word "Error"; a refusal to read one is short."""
+    if TOOL_ERROR.match(text):
+        return text.count("\n") <= 3 or not is_a_look_up
+    return len(text) < MAX_BRIEF_CHARS and text.count("\n") <= 2 and bool(BRIEF_TOOL_ERROR.match(text))
 
 
 def _is_troubled(line: str) -> bool:
@@ -126,18 +142,19 @@ def _is_troubled(line: str) -> bool:
     return bool(TROUBLE.search(lowered)) and not HARMLESS.search(lowered)
 
 
-def _is_own_complaint(line: str, speaker: str, call: Call) -> bool:
+def _is_own_complaint(line: str, speaker: str, command: str, is_shell: bool) -> bool:
     if speaker in ("find", "du", "grep") and "Permission denied" in line:
         return False  # it went on to the folders that it may read
+    runs_something = not (is_shell and only_shows(command))
     if speaker in SHELLS:  # a log that the command shows may quote a shell too
         named = [part.rpartition("/")[2] for part in line.split(": ")[1:]]
-        words = {word.rpartition("/")[2] for each in calls.commands(call) for word in (each.path, *each.arguments)}
-        names_the_command = not (words | calls.wrappers(call)).isdisjoint(named)
-        return names_the_command or "syntax error" in line or not calls.only_shows(call)
+        words = {word.rpartition("/")[2] for each in commands_in(command) for word in (each.path, *each.arguments)}
+        names_the_command = not (words | wrappers_in(command)).isdisjoint(named)
+        return names_the_command or "syntax error" in line or runs_something
     if speaker == "fatal":
-        return "git" in calls.programs(call)
-    is_script = speaker.endswith(".sh") and ": line " in line and not calls.only_shows(call)
-    return is_script or speaker in WRAPPERS or calls.family(speaker) in map(calls.family, calls.programs(call))
+        return "git" in programs_in(command)
+    is_script = speaker.endswith(".sh") and ": line " in line and runs_something
+    return is_script or speaker in WRAPPERS or family(speaker) in map(family, programs_in(command))
 
 
 def _first_harmful(pattern: re.Pattern[str], lines: str) -> str | None:
