@@ -1,6 +1,7 @@
 """Whether a person's message corrects the agent, in English or Chinese.
 
 "No" alone is usually an answer to a question, so a correction must say what the agent did wrong.
+These patterns serve `model: none` alone. A model finds the corrections that they miss, so do not add to them.
 """
 
 import re

@@ -19,6 +19,11 @@ class Job(NamedTuple):
     program: str
     subjects: tuple[str, ...]  # the script, subcommands, targets or hosts
 
+    @property
+    def name(self) -> str:
+        """What an error would call it."""
+        return _without_folder(self.subjects[-1] if self.subjects else self.program)
+
 
 def job_of(command: ShellCommand) -> Job | None:
     """None for a look-up, and for code that was written for this one call."""
@@ -47,7 +52,7 @@ def failed_command(call: Call, error: str) -> ShellCommand | None:
     by_job = {job_of(each): each for each in _suspects(call, error, bool(raised))}
     if len(by_job) > 1:  # the one that the error speaks of
         evidence = set(re.split(r"[^\w.-]+", call.result.output[-3000:] if raised else error))
-        by_job = {job: each for job, each in by_job.items() if job and _names(job.subjects[-1:] or job[:1]) & evidence}
+        by_job = {job: each for job, each in by_job.items() if job and job.name in evidence}
     return by_job.popitem()[1] if len(by_job) == 1 else None
 
 
@@ -88,5 +93,9 @@ def _is_subject(word: str, previous: str, program: str) -> bool:
 
 
 def _names(words: tuple[str, ...]) -> set[str]:
-    """Without their folders, since the cure may be to give the right one."""
-    return {word.rstrip("/").rpartition("/")[2] for word in words}
+    """Without their folders, since the recovery may be to give the right one."""
+    return set(map(_without_folder, words))
+
+
+def _without_folder(word: str) -> str:
+    return word.rstrip("/").rpartition("/")[2]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from reflection.detect import calls
-from reflection.detect.turns import Turn
+from reflection.detect.causes import Failure
 from reflection.records.transcript import Call
 
 MIN_REPEATS = 3
@@ -15,20 +15,26 @@ NONCE = re.compile(
 WAITING = re.compile(r"sleep|wait|poll|watch|status")
 
 
-def loops_in(turn: Turn) -> Iterator[list[Call]]:
-    """Runs of failures with one cause, and runs of other calls that got nowhere."""
-    if len(turn.calls) < MIN_REPEATS:
-        return
+def loops_in(made: list[Call], failures: dict[Call, Failure]) -> list[list[Call]]:
+    """Among one turn's calls: runs of failures with one cause, and runs of other calls that got nowhere."""
+    if len(made) < MIN_REPEATS:
+        return []
+    return [*_failing_loops(failures), *_fruitless_loops([call for call in made if call not in failures])]
+
+
+def _failing_loops(failures: dict[Call, Failure]) -> Iterator[list[Call]]:
     by_cause: dict[str, list[Call]] = {}
-    for call, failure in turn.failures.items():
+    for call, failure in failures.items():
         by_cause.setdefault(failure.fingerprint, []).append(call)
     for failed in by_cause.values():
         if len(failed) >= MIN_REPEATS:
             alike = [call for call in failed if _alike(failed[0], call)]
             if len(alike) >= MIN_REPEATS:
                 yield alike
-    others = [call for call in turn.calls if call not in turn.failures]
-    for stretch in _runs(others, _may_repeat):  # the cheap tests first
+
+
+def _fruitless_loops(made: list[Call]) -> Iterator[list[Call]]:
+    for stretch in _runs(made, _may_repeat):  # the cheap tests first
         if stretch[0].traits.can_loop:
             yield from (run for run in _runs(stretch, _repeats) if all(map(_seeks_something, run)))
 

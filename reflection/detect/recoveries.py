@@ -59,13 +59,13 @@ def find_recovery(turn: Turn, index: int) -> list[Call]:
     has_edited = False
     for later in _good_calls_after(turn, index):
         if _same_goal(call, failure, later):
-            is_cured = mends or (_is_changed(call, failure, later) and not has_edited)
+            has_recovered = mends or (_is_changed(call, failure, later) and not has_edited)
             is_dodged = _hides_the_error(call, later) or _leaves_out(call, failure, later)
-            return [*mends[-2:], later] if is_cured and not is_dodged else []
+            return [*mends[-2:], later] if has_recovered and not is_dodged else []
         if _mends(call, failure, later):
             mends.append(later)
         elif later.role is Role.EDIT and failure.cause in (Cause.OTHER, Cause.EXCEPTION):
-            # A script or a build may read the edited file, so the edit may be the cure, and not the changed retry.
+            # A script or a build may read the edited file, so the edit may be what worked, and not the changed retry.
             failed = failed_command(call, failure.excerpt)
             has_edited = bool(failed and job_of(failed))
     return []
@@ -99,14 +99,14 @@ def _operands(call: Call) -> list[str]:
 
 
 def _good_calls_after(turn: Turn, index: int) -> Iterator[Call]:
-    """Those that could still be a cure for the failed call at `index`."""
+    """Those that could still be a recovery for the failed call at `index`."""
     call = turn.calls[index]
     for later in turn.calls[index + 1 : index + 1 + REACH]:
         if other := turn.failures.get(later):
             if other.cause.is_refusal and other.cause is not Cause.FAKE_IP:
                 return  # what follows a refusal may be a way round it
             if later.tool == call.tool and _same_goal(call, turn.failures[call], later):
-                return  # whatever works next is the cure of that failure, not of this one
+                return  # whatever works next recovers from that failure, not from this one
         elif later not in turn.looped and _ran_to_its_end(later) and not _brings_no_page(call, later):
             yield later
 
@@ -138,9 +138,14 @@ def _same_goal(call: Call, failure: Failure, retry: Call) -> bool:
         return False
     if failure.cause in (Cause.HTTP, Cause.ANTIBOT, Cause.RATE_LIMITED) and (addresses := _addresses(call)):
         return addresses == _addresses(retry)  # another page is another goal
-    if failure.cause is Cause.PATH_MISSING and not _stems(failure.excerpt) & _goal(call) <= _goal(retry):
+    if failure.cause is Cause.PATH_MISSING and not _names_the_missing_file(call, failure, retry):
         return False  # and so is another file
     return _same_run(call, failure, retry) if both_run_code else _same_request(call, failure, retry)
+
+
+def _names_the_missing_file(call: Call, failure: Failure, retry: Call) -> bool:
+    name_as_asked_for = _stems(failure.excerpt) & _goal(call)
+    return name_as_asked_for <= _goal(retry)
 
 
 def _same_request(call: Call, failure: Failure, retry: Call) -> bool:
@@ -248,7 +253,7 @@ def _is_changed(call: Call, failure: Failure, retry: Call) -> bool:
 
 
 def _commands_up_to(failed: ShellCommand | None, retry: Call) -> list[ShellCommand]:
-    """The retry's commands up to the last that does the same job. What follows it, such as `tail`, cures nothing."""
+    """The retry's commands up to the last that does the same job. What follows it, such as `tail`, mends nothing."""
     commands = calls.commands(retry)
     again = [number for number, each in enumerate(commands, 1) if failed and does_again(each, failed)]
     return commands[: max(again, default=0)]
@@ -266,8 +271,8 @@ def _hides_the_error(call: Call, retry: Call) -> bool:
 def _leaves_out(call: Call, failure: Failure, retry: Call) -> bool:
     """Whether the retry got past the error by dropping one of the things that were asked for."""
     if call.runs_code:
-        lists = (LIST_IN_CODE.findall(calls.text_of(one)) for one in (call, retry))
-        if any(map(_has_fewer_items, *lists)):
+        lists_before, lists_after = (LIST_IN_CODE.findall(calls.text_of(one)) for one in (call, retry))
+        if any(map(_has_fewer_items, lists_before, lists_after)):
             return True
     if call.role is Role.COMMAND:
         return _drops_an_operand(call, retry)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from reflection.detect import calls
+from reflection.detect.causes import Failure
 from reflection.detect.places import Place
-from reflection.detect.work import exactly
+from reflection.detect.work import exactly, work_of
 from reflection.portable.programs import family
 from reflection.portable.shell import ASSIGNMENT, KEYWORDS, ShellCommand
+from reflection.records.incident import Cause
 from reflection.records.transcript import Call, Role
 
 IMPORT = re.compile(r"""(?m)(?:^|[;"'] ?)(?:import ([\w., ]+)|from (\w+)[\w.]* import)|require\(['"]([\w@/-]+)""")
@@ -40,6 +42,21 @@ def shown_to_work(call: Call, place: Place) -> set[str]:
     if call.runs_code and (is_doubtful or CATCHES.search(calls.text_of(call))):
         return set(map(exactly, _tools(call)))
     return set(things_in(call, place).values())
+
+
+def work_to_prove(call: Call, failure: Failure, place: Place) -> str:
+    """What must be seen to succeed: the thing that was missing, or else the call."""
+    if failure.cause in (Cause.DENIED, Cause.BLOCKED):
+        return ""  # a refusal is no fault that could be mended
+    if failure.missing.startswith(("program:", "module:")):  # if a script used it, only the script can show it
+        return things_in(call, place).get(failure.missing) or work_of(call, place)
+    return exactly(failure.missing) if failure.missing else work_of(call, place)
+
+
+def work_of_the_way_round(retry: Call, stand_in: str, place: Place) -> str:
+    """That of the tool or program that stood in for a missing one, or else that of the retry."""
+    things = things_in(retry, place) if stand_in else {}
+    return things.get(f"program:{stand_in}") or things.get(f"tool:{stand_in}") or work_of(retry, place)
 
 
 def _tools(call: Call) -> Iterator[str]:

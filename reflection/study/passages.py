@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 from reflection.agents.hermes.homes import Profile
 from reflection.detect.calls import only_looks
+from reflection.detect.incidents import summarize
 from reflection.detect.pasting import parts_of
-from reflection.detect.summaries import summarize
 from reflection.privacy.redact import UNPRINTABLE, Redactor
 from reflection.records.base import HOUR
 from reflection.records.incident import CallSummary, EpisodeKey

@@ -4,8 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
 
-from reflection.detect.incidents import IncidentFinder
-from reflection.detect.summaries import describe, summarize
+from reflection.detect.incidents import IncidentFinder, describe, summarize
 from reflection.llm.client import Model, Prompt
 from reflection.llm.replies import ReplyShape
 from reflection.privacy.redact import UNPRINTABLE, Redactor
