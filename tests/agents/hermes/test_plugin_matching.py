@@ -1,8 +1,12 @@
 import json
+from itertools import product
 
 import pytest
 
+from bot.demo.home import call, shell
 from reflection.agents.hermes.plugin.matching import FinishedCall
+from reflection.lessons.publishing import NAMED_BY_THE_ERROR
+from tests.detect.reading import TRACEBACK, incidents, script
 from tests.standins.plugin_host import terminal_result
 
 NO_FILE = "cp: cannot stat '/srv/a.conf': No such file or directory"
@@ -32,13 +36,10 @@ def fires(error, command, output, code, program=""):
         ("cat: notes: No such file or directory", "cat todo", "cat: todo: No such file or directory", 1),
         ("cat: a.txt: No such file or directory", "cat todo | wc", "cat: todo: No such file or directory\n0", 0),
         ("auth failed for [redacted] at 10.0.0.1:22", "deploy", "auth failed for key-71 at db.test:2222", 1),
-        ("fatal: the remote end hung up unexpe…", "git push", "fatal: the remote end hung up unexpectedly", 128),
         ("Invalid settings: port is taken", "serve", "Invalid settings:\n  port is taken", 1),
-        ("错误：找不到客户华东", "crm 西南", "错误：找不到客户西南", 1),
         ("Command timed out", "sleep 9", "partial output", 124),
         ("Just a moment", "curl a.test", "<html><title>Just a moment...</title><p>Wait</p></html>", 0),
-        ("<script>var _0x1f2e=['a", "curl a.test", "<html><script>var _0x99ab=['b'];</script></html>", 0),
-        ("E1101", "lint", "found E1101 twice", 1),
+        ("<script>var _0x1f2e=['a", "curl a.test", "<script>var _0x99ab=_0x1(_0x2);location=_0x99ab</script>", 0),
         ("Exit code 7", "curl -s a.test", "", 7),
         ("", "curl -s a.test", "", 7),
     ],
@@ -78,11 +79,11 @@ def test_other_errors_and_successes_are_not(error, command, output, code):
     ("command", "holds"),
     [("/usr/bin/python3.12 a", True), ("cd x&&python -V", True), ("ipython a", False), ("run python.txt", False)],
 )
-def test_the_call_must_hold_the_program(command, holds):
+def test_a_silent_failure_must_be_the_same_programs(command, holds):
     assert fires("", command, "", 1, program="python") == holds
 
 
-def test_an_exit_code_that_hermes_calls_harmless_is_no_failure():
+def test_an_exit_code_that_only_answers_no_is_no_failure():
     result = terminal_result("", 1, exit_code_meaning="No matches found (not an error)")
     assert not FinishedCall({"command": "grep a b"}, result).failed_like("grep", [])
 
@@ -90,5 +91,96 @@ def test_an_exit_code_that_hermes_calls_harmless_is_no_failure():
 def test_another_tools_error_counts_and_its_content_does_not():
     errors = ["File not found: /tmp/a.md"]
     assert FinishedCall({}, json.dumps({"content": "", "error": "File not found: b.txt"})).failed_like("", errors)
-    for result in (json.dumps({"content": errors[0], "error": None}), errors[0], "{torn", "[]", ""):
+    for result in (json.dumps({"content": errors[0], "error": None}), "A page of notes.", "{torn", "[]", ""):
         assert not FinishedCall({}, result).failed_like("", errors)
+
+
+def raised(line, command="python3 job.py"):
+    return shell(command, TRACEBACK + line, 1)
+
+
+UNSTARTED = '  File "subprocess.py", line 9, in _execute_child\n    raise child_exception_type()\n'
+# Each row is one issue to `detect/`, in several wordings.
+ISSUES = [
+    [
+        shell("ffmpeg -i a.mov a.mp4", "bash: line 1: ffmpeg: command not found", 127),
+        shell("./convert.sh", "./convert.sh: line 4: ffmpeg: command not found", 127),
+        shell("ls *.mov | xargs ffmpeg -i", "xargs: ffmpeg: No such file or directory", 127),
+        shell("node clip.js", "Error: spawn ffmpeg ENOENT", 1),
+        raised(UNSTARTED + "FileNotFoundError: [Errno 2] No such file or directory: 'ffmpeg'"),
+    ],
+    [shell("jq . a.json", "sh: 1: jq: not found", 127), shell("cat a | jq . | head", "zsh: command not found: jq")],
+    [raised(NO_LXML), raised("ImportError: No module named lxml.etree"), script("import lxml", "", NO_LXML)],
+    [
+        shell("pip install tensorflw", "ERROR: No matching distribution found for tensorflw", 1),
+        shell(
+            "uv pip install TensorFlw", "ERROR: Could not find a version that satisfies the requirement TensorFlw", 1
+        ),
+    ],
+    [
+        shell("pip install rich", "error: externally-managed-environment", 1),
+        shell("python3 -m pip install rich | tail -1", "hint: See PEP 668 for the detailed specification."),
+    ],
+    [
+        shell("cp a /etc/a", "cp: cannot create regular file '/etc/a': Permission denied", 1),
+        shell("cp -p b /mnt", "cp: failed to preserve ownership for '/mnt/b': Operation not permitted", 1),
+    ],
+    [shell("mv a /etc/a", "mv: cannot move 'a' to '/etc/a': Permission denied", 1)],
+    [shell("cp a b", NO_FILE, 1), shell("cp c d", "cp: 无法获取 'c' 的文件状态: 没有那个文件或目录", 1)],
+    [shell("python3 a.py; cat b.txt", "cat: b.txt: No such file or directory", 1)],
+    [shell("python3 a.py", "python3: can't open file 'a.py': [Errno 2] No such file or directory", 2)],
+    [
+        shell("tar xf big.tar", "tar: big: Cannot write: No space left on device", 2),
+        shell("npm ci", "npm ERR! code ENOSPC", 1),
+        raised("OSError: [Errno 122] Disk quota exceeded"),
+    ],
+    [
+        shell("curl https://db.test/a", "curl: (7) Failed to connect to db.test port 443: Connection refused", 7),
+        shell("curl https://db.test/b", "curl: (6) Could not resolve host: db.test", 6),
+        shell("wget https://db.test/c", "Connecting to https://db.test... failed: No route to host.", 4),
+    ],
+    [shell("curl https://other.test", "curl: (6) Could not resolve host: other.test", 6)],
+    [
+        shell("gh pr list", "error: your token has expired", 1),
+        shell("gh api user", "error: you are not logged in to any host", 4),
+    ],
+    [shell("aws s3 ls", "error: your token has expired", 1)],
+    [
+        shell("curl -f https://a.test/x", FORBIDDEN, 22),
+        shell("curl -s https://b.test/y", "<html><title>403 Forbidden</title></html>"),
+        raised("urllib.error.HTTPError: HTTP Error 403: Forbidden"),
+    ],
+    [
+        shell("curl -s https://a.test", "<html><title>Just a moment...</title></html>"),
+        shell("wget -qO- https://b.test", "<html><p>请完成验证</p></html>"),
+        shell("curl -s https://c.test", "<html><script>var _0x1=_0x2(_0x3);document.cookie=_0x1</script></html>"),
+    ],
+    [raised("KeyError: 'price'"), raised("KeyError: 'total'", "./report.py"), script("run()", "", "KeyError: 7")],
+    [raised("ValueError: 'price'")],
+    [
+        shell("git push", "fatal: the remote end hung up unexpectedly", 128),
+        shell("make release", "fatal: the remote end hung up unexpectedly", 2),
+    ],
+    [
+        shell("deploy a", "error: the vault turned down password=Sunflower for this stage", 1),
+        shell("deploy b", "error: the vault turned down password=Marigolds for this stage", 1),
+    ],
+    [
+        call("crm", {"id": 1}, {"error": "The service is not configured"}),
+        call("crm", {"id": 2}, {"success": False, "message": "API key is missing"}),
+    ],
+]
+
+
+def test_a_lesson_is_said_for_just_the_failures_that_are_filed_with_its_own(world):
+    calls = [(row, each) for row, alike in enumerate(ISSUES) for each in alike]
+    by_id = {each.tool_call_id: each for each in incidents(world, *(each for _, each in calls))}
+    seen = []
+    for row, (request, result) in calls:
+        arguments = json.loads(request["tool_calls"][0]["function"]["arguments"])
+        seen.append((row, by_id[result["tool_call_id"]], FinishedCall(arguments, result["content"])))
+    for (row, stored, _), (other_row, filed, finished) in product(seen, seen):
+        program = "" if stored.cause in NAMED_BY_THE_ERROR or stored.name == stored.tool else stored.name
+        pair = stored.excerpt, filed.excerpt
+        assert (stored.fingerprint == filed.fingerprint) == (row == other_row), pair
+        assert finished.failed_like(program, [stored.excerpt]) == (row == other_row), pair

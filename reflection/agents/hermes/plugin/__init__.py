@@ -20,6 +20,7 @@ NAME = "dreambot"
 LESSONS_FILE, LOADED_FILE, ERROR_FILE, RECORD_FILE = "lessons.json", "loaded", "error.txt", "delivered-{}.jsonl"
 ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
 CODEX_MODE = "codex_app_server"
+RUN_CODE = ("terminal", "execute_code")  # a program fails alike in both, so they share their lessons
 BUDGET_CHARS = 6000
 MAX_BLOCK_CHARS, MAX_WITHDRAWN = 9900, 30  # Hermes cuts a block of over 10,000; the rest waits for the next turn
 MAX_RECORD_DAYS, MAX_RECORD_BYTES = 45, 2_000_000
@@ -32,7 +33,7 @@ QUIETLY = "They are already saved. Do not mention them, answer them, or copy the
 WITHDRAWN = "Withdrawn {}: the lesson with this number no longer applies. Stop following it."
 HEADING = re.compile(r"(?:\n|\\n)(Lesson|Withdrawn) ([0-9a-f]{8})\b")  # in a tool's JSON, line breaks are escaped
 
-Entry = dict[str, Any]  # one lesson, as `deliveries.publish` writes it
+Entry = dict[str, Any]  # one lesson, as `plugin_files.publish` writes it
 
 
 def register(ctx: Any) -> None:
@@ -93,7 +94,8 @@ def _before_turn(folder: Path, session_id: str, conversation_history: list[Any],
 
 
 def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id: str = "", **_: Any) -> str | None:
-    entries = [entry for entry in _entries(folder) if entry["trigger"] and entry["trigger"]["tool"] == tool_name]
+    tools = RUN_CODE if tool_name in RUN_CODE else (tool_name,)
+    entries = [entry for entry in _entries(folder) if entry["trigger"] and entry["trigger"]["tool"] in tools]
     if not (entries and session_id and isinstance(result, str)):  # a script's own calls come with no session
         return None
     call = FinishedCall(args, result)

@@ -1,127 +1,126 @@
-"""Whether a call failed as earlier ones did, though with other paths, numbers and names."""
+"""Whether a call failed as earlier ones did. It reads Hermes's result, and leaves the judging to `portable`."""
 
 import json
 import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-MAX_LINE_CHARS, MAX_LINES, MAX_END_CHARS = 300, 8, 8000  # these bound the time that a call can take
+from .portable import error_lines, json_errors, pages, programs, runs, sameness
 
-# Errors that are told apart by one name or number, in groups named after their kind.
-SUBJECT = re.compile(
-    r"(?:command not found: |sh: \d+: (?=\S+: not found)|(?<![\w.+-])(?=[\w.+-]+(?:: |：)(?:command not found(?!:)"
-    r"|未找到命令)))(?P<command>[\w.+-]+)"
-    r"|(?:no module named|cannot find (?:module|package)) '?(?P<module>[@\w][\w/-]*)"
-    r"|(?:distribution found for|satisfies the requirement|unable to locate package) (?P<package>[\w.-]+)"
-    r"|(?:\b(?:http(?:/[\d.]+)?|status|code|error)[:= ]{1,3}|\b(?=\d{3}:? (?:client|server|forbid|not found|unauth|too"
-    r"|bad |service|internal|gateway)))(?P<status>[45]\d\d)\b"
-    r"|^exit code (?P<exit>-?\d+)$|\b(?P<obfuscated>_0x)[0-9a-f]{2}"
-)
-VARYING = re.compile(
-    r"""(?<!\w)(?:'[^']*'(?! object)|"[^"]*"|`[^`']*[`'])|‘[^’]*’|“[^”]*”|「[^」]*」|\[redacted\]|\bline \d+|\w*…"""
-    r"|(?:(?<=undefined: )|(?<=not found: )|(?<=such column: )|(?<=such table: ))\S+"
-    r"|(?<![\w.~@/\\-])(?:[\w.~@-]*(?:[/\\_\d]|\w\.\w)[\w.~@/\\%?=&+-]*|(?:ba|z|da)?sh:)",  # paths, files, ids, shells
-    re.ASCII,
-)
-END_OF_SENTENCE = re.compile(r"(?<=\w\w)[.?] |。|did you mean")
-WORD = re.compile(r"[a-z]+|[^\W\d_]")  # Chinese counts by the character
-# A command that only shows text, whose errors are then somebody else's.
-SHOWS = re.compile(
-    r"\s*(?:sudo )?(?:(?:cat|head|tail|less|[ez]?grep|rg|sed|awk|jq|sort|uniq|cut|wc|ls|cd|echo|printf|journalctl|dmesg"
-    r"|git (?:log|diff|show|grep)|\w+ (?:compose )?logs|systemctl status)\b|$)"
-)
+MASK = "[REDACTED]"
+MAX_ASKED_CHARS, EXCERPT_CHARS = 20_000, 300  # as much as dreambot looks at, and stores
 
-# The kind and name of what a line is about, if that alone identifies the error, and the line's fixed words.
-Signature = tuple[tuple[str, str] | None, tuple[str, ...]]
+
+class Kind(NamedTuple):
+    """Failures of one kind are filed as one issue, unless the service that failed tells them apart."""
+
+    cause: str
+    distinctions: list[str]
+    depends_on_the_service: bool
 
 
 class FinishedCall:
     def __init__(self, args: Any, result: str) -> None:
-        values = args.values() if isinstance(args, dict) else ()
-        self.asked = "\n".join(value for value in values if isinstance(value, str))[:MAX_END_CHARS].lower()
-        self.command = str(args.get("command", ""))[:MAX_END_CHARS] if values else ""
+        args = args if isinstance(args, dict) else {}
+        self.result = result
         self.fields: dict[str, Any] = {}
         with suppress(ValueError):
             self.fields = json.loads(result) if result.startswith("{") else {}
-        get = self.fields.get
-        self.exit_code = 0 if get("exit_code_meaning") else get("exit_code")  # grep's 1 is an answer
-        self.failed = bool(self.exit_code or get("error") or get("success") is False or result.startswith("Error"))
-        self.output = str(get("output") or "")
-        if self.failed and not self.fields:
-            self.output = result[:MAX_LINE_CHARS]
-        self._signatures: dict[str, set[Signature]] = {}  # of the lines that hold a word; triggers share words
+        self.asked = " ".join(map(str, args.values()))[:MAX_ASKED_CHARS]
+        self.run = _run_in(args, self.fields)
+        error = runs.error_of_run(self.run) if self.run else self._error_of_a_tool()
+        self.has_failed = error is not None
+        line, self.given_cause = error or ("", None)
+        self.line = line.strip()[:EXCERPT_CHARS]
+        self._kinds: dict[str, Kind] = {}
 
     def failed_like(self, program: str, errors: list[str]) -> bool:
-        if program and not self._holds(program.lower()):
+        """`errors` are the redacted lines of an issue. `program` is its name, or empty if any program will do."""
+        if not self.has_failed:
             return False
-        if not errors:
-            return bool(self.exit_code) and not self.output.strip()
-        return any(map(self._shows_error, errors))
+        if not errors:  # its calls failed without a word
+            return not self.line and programs.family(program) in ("", self._program)
+        return any(self._is_like(stored, program) for stored in errors)
 
-    def _holds(self, word: str) -> bool:
-        """`python` is also held by `/usr/bin/python3.12`, but not by `ipython` or `python.txt`."""
-        pattern = rf"(?<![\w-]){re.escape(word)}(?:\d[\d.]*)?(?![\w-]|\.[a-z]{{1,4}}(?![\w(.]))"
-        return word in self.asked and bool(re.search(pattern, self.asked, re.ASCII))
+    def _error_of_a_tool(self) -> error_lines.ErrorLine | None:
+        if self.fields:
+            error = json_errors.declared_error(self.fields)
+        else:
+            error = self.result if error_lines.reads_as_an_error(self.result, is_a_look_up=False) else ""
+        return (error_lines.declared(error), None) if error else None
 
-    def _shows_error(self, error: str) -> bool:
-        subject = _signature(error.lower())[0]
-        wanted = _signature(END_OF_SENTENCE.split(error.lower())[0])[1]
-        if not subject and not wanted:  # a bare code, such as E1101
-            return bool(error.strip()) and error.lower().strip() in self._text
-        anchors = [subject[1]] if subject else {wanted[0], *sorted(wanted, key=len)[-2:]}
-        for word in set(anchors) - self._signatures.keys():
-            self._signatures[word] = set(map(_signature, self._lines_with(word)))
-        return any(
-            found_subject == subject and (subject or self._is_same_wording(wanted, found))
-            for found_subject, found in set().union(*(self._signatures[word] for word in anchors))
-        )
+    def _is_like(self, stored: str, program: str) -> bool:
+        if self.run and stored == f"Exit code {self.run.exit_code}":  # as the first release stored a silent failure
+            return not self.line
+        if not self.line and not self.given_cause:
+            return False
+        kind = self._kind(_masked_like(stored, self.line))
+        if kind not in _kinds_of_stored(stored, program or self._program, is_code=bool(self.run)):
+            return False
+        return not kind.depends_on_the_service or self._is_at_the_service_of(stored, program)
 
-    def _is_same_wording(self, wanted: tuple[str, ...], found: tuple[str, ...]) -> bool:
-        """A word that the call itself holds is a name, and may stand where the earlier error had another."""
-        missing = sum(word not in found for word in wanted)
-        others = [word for word in found if word not in wanted]
-        extra = [word for word in others if word not in self._asked_words]
-        if missing:
-            return self.failed and not extra and missing <= min(len(others) or 1, len(wanted) // 3, len(wanted) - 3)
-        return not extra or (len(wanted) >= 3 and len(extra) <= (len(wanted) * 2 if self.failed else 2))
+    def _kind(self, line: str) -> Kind:
+        if line not in self._kinds:
+            output = self.run.output + self.run.error if self.run else ""
+            cause, name = sameness.cause_of(
+                line, self.given_cause, asked=self.asked, output=output, is_code=bool(self.run)
+            )
+            self._kinds[line] = _kind_of(cause, name, line, self._program)
+        return self._kinds[line]
 
-    def _lines_with(self, word: str) -> list[str]:
-        """The last few of them, since a program ends with its verdict."""
-        text, end, lines = self._text, len(self._text), list[str]()
-        while len(lines) < MAX_LINES and (at := text.rfind(word, 0, end)) >= 0:
-            end = max(text.rfind("\n", 0, at) + 1, at - MAX_LINE_CHARS // 2)
-            first, _, rest = text[end : end + MAX_LINE_CHARS].partition("\n")
-            lines.append(first + " " + rest.partition("\n")[0] if first.endswith(":") else first)
-        return lines
+    def _is_at_the_service_of(self, stored: str, program: str) -> bool:
+        """That is the host in the stored line, or else what the issue is named after: a host, a script or a program."""
+        service = sameness.host_named_in(stored) or program.lower()
+        if programs.family(service) in ("", self._program):
+            return True
+        return service in re.findall(r"[\w.-]+", f"{self.asked} {self.line}".lower())
 
     @cached_property
-    def _asked_words(self) -> set[str]:
-        return set(WORD.findall(self.asked))
+    def _program(self) -> str:
+        """The family of the one that failed. Empty for a tool that runs none."""
+        if not self.run:
+            return ""
+        if not self.run.is_shell:
+            return "python"
+        command = self.run.command
+        return programs.family(error_lines.program_named_in(self.line, command) or programs.main_program_in(command))
 
-    @cached_property
-    def _text(self) -> str:
-        """The part of the result in which an error can stand, in lower case."""
-        text = self.output
-        if len(text) > 2 * MAX_END_CHARS:
-            text = f"{text[:MAX_END_CHARS]}\n{text[-MAX_END_CHARS:]}"
-        commands = re.split(r"&&|[|;\n]", re.sub(r"'[^']*'|\"[^\"]*\"", "", self.command))
-        if self.command and not self.failed and all(map(SHOWS.match, commands)):
-            speakers = tuple(f"{word}: " for word in re.findall(r"[a-z]+", " ".join(commands)))
-            text = "\n".join(line for line in text.split("\n") if line.startswith(speakers))
-        if "</" in text:
-            text = re.sub(r"<[^<>]*>", "\n", text)
-        if self.exit_code and not text.strip():
-            text = f"exit code {self.exit_code}"
-        if self.failed:
-            text += f"\n{self.fields.get('error') or self.fields.get('message') or ''}"[:MAX_END_CHARS]
-        if self.exit_code == 124:
-            text += "\ncommand timed out"
-        return text.lower()
+
+def _run_in(args: dict[str, Any], fields: dict[str, Any]) -> runs.Run | None:
+    """None unless the call ran a command or code."""
+    output, exit_code = fields.get("output"), fields.get("exit_code")
+    if not isinstance(output, str) and not isinstance(exit_code, int):
+        return None
+    command, code = (str(args.get(name) or "")[:MAX_ASKED_CHARS] for name in ("command", "code"))
+    return runs.Run(
+        is_shell=not code,
+        command=command,
+        text=command or code,
+        output=str(output or ""),
+        exit_code=exit_code if isinstance(exit_code, int) else None,
+        error=json_errors.declared_error(fields),
+    )
 
 
 @lru_cache(maxsize=1024)
-def _signature(line: str) -> Signature:
-    match = SUBJECT.search(line := line[:MAX_LINE_CHARS])
-    subject = (match.lastgroup, match[match.lastgroup]) if match and match.lastgroup else None
-    return subject, tuple(WORD.findall(VARYING.sub(" ", line)))
+def _kinds_of_stored(line: str, program: str, *, is_code: bool) -> list[Kind]:
+    """The rest of its result is gone, so a line may be of one more kind than it states."""
+    causes = [sameness.cause_of(line, None, asked="", output="", is_code=is_code)]
+    if cause_of_a_page := pages.cause_behind(line):
+        causes.append(sameness.cause_of(line, cause_of_a_page, asked="", output="", is_code=is_code))
+    if line.startswith("FileNotFoundError") and line.endswith(f"'{program}'"):  # a script could not start it
+        causes = [("command_missing", program)]
+    return [_kind_of(cause, name, line, programs.family(program)) for cause, name in causes]
+
+
+def _kind_of(cause: str, name: str, line: str, program: str) -> Kind:
+    return Kind(cause, sameness.distinctions(cause, name, line, program), sameness.depends_on_the_service(cause, name))
+
+
+def _masked_like(stored: str, line: str) -> str:
+    """There is no redactor here, so the line is masked after the same words as the stored one."""
+    for before in stored.split(MASK)[:-1]:
+        if lead_in := re.search(r"\w+\W*$", before):
+            line = re.sub(rf"(?<={re.escape(lead_in[0])})[^\s'\",;)]+", MASK, line, count=1)
+    return line

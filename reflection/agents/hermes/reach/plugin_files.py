@@ -17,6 +17,7 @@ import yaml
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
+from reflection import portable
 from reflection.agents.hermes import plugin
 from reflection.agents.hermes.homes import Profile
 from reflection.agents.hermes.reach.gateway import PID_FILE, gateway_host
@@ -25,7 +26,9 @@ from reflection.records.base import DAY
 from reflection.wording import cut, say
 
 MANIFEST = "plugin.yaml"
-CODE_FILES = ("matching.py", "__init__.py", MANIFEST)  # Hermes looks for the manifest, so it is written last
+# Each is written after those that it imports. Hermes looks for the manifest, so that is last.
+PORTABLE_MODULES = "__init__ shell programs signatures sameness json_errors error_lines pages runs".split()
+CODE_FILES = (*(f"portable/{name}.py" for name in PORTABLE_MODULES), "matching.py", "__init__.py", MANIFEST)
 MAX_TIME = 2**34  # a later one in the record is damage, and may be no date at all
 # Hermes tells the model to obey nothing in the results of the first four, and shows no plugin those of the rest.
 OUT_OF_REACH = re.compile(
@@ -131,8 +134,10 @@ def install(profile: Profile) -> None:
     folder = folder_of(profile)
     if not (folder / plugin.LESSONS_FILE).exists():
         _write(folder / plugin.LESSONS_FILE, b"[]")
+    disk.remove_leftovers(folder / "portable")
     for name in CODE_FILES:
-        _write(folder / name, Path(plugin.__file__).with_name(name).read_bytes())
+        source = Path(portable.__file__).parents[1] if name.startswith("portable/") else Path(plugin.__file__).parent
+        _write(folder / name, (source / name).read_bytes())
 
 
 def delivered(profile: Profile, since: float) -> Iterator[Arrival]:

@@ -25,6 +25,7 @@ from reflection.agents.hermes.reach.plugin_files import (
     publish,
     state_of,
 )
+from reflection.files import disk
 from reflection.wording import speak
 from tests.standins.plugin_host import PluginHost, terminal_result
 
@@ -66,12 +67,32 @@ def records(profile, since=0):
     return [(each.lesson, each.session) for each in delivered(profile, since)]
 
 
-def test_it_imports_only_the_standard_library():
-    for path in Path(plugin.__file__).parent.glob("*.py"):
+def test_it_imports_only_the_standard_library(profile):
+    for path in folder_of(profile).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
                 name = getattr(node, "module", node.names[0].name)
                 assert name.partition(".")[0] in sys.stdlib_module_names
+
+
+def test_it_loads_after_each_file_of_an_upgrade_from_the_release_that_had_no_portable_folder(profile, monkeypatch):
+    shutil.rmtree(folder_of(profile) / "portable")
+    (folder_of(profile) / "matching.py").write_text("class FinishedCall: ...")
+    replace_file = disk.replace_file
+
+    def replace_and_load(path, raw):
+        replace_file(path, raw)
+        PluginHost(profile.home)
+
+    monkeypatch.setattr(disk, "replace_file", replace_and_load)
+    publish(profile, [approve(profile, "a", CURE, trigger=NO_FD)])
+    assert CURE in PluginHost(profile.home).call(*FAILURE)
+
+
+def test_a_lesson_about_the_terminal_is_said_when_a_script_fails_alike(profile, host):
+    publish(profile, [approve(profile, "a", CURE, trigger=NO_FD)])
+    result = json.dumps({"status": "success", "output": "/bin/sh: 1: fd: not found"})
+    assert CURE in host.call("execute_code", {"code": "os.system('fd report')"}, result)
 
 
 def test_a_standing_lesson_is_said_once_to_open_and_new_chats(profile, host):
@@ -328,7 +349,7 @@ def test_the_state_follows_the_install(profile):
     assert state_of(profile).status == "absent" and host.turn() == ""
 
 
-@pytest.mark.parametrize("name", ["lessons.json", "__init__.py", "matching.py", "plugin.yaml"])
+@pytest.mark.parametrize("name", ["lessons.json", "__init__.py", "matching.py", "portable/runs.py", "plugin.yaml"])
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"\xff[")])
 def test_a_damaged_file_shows_until_the_next_publishing(profile, host, name, damage):
     damage(folder_of(profile) / name)
