@@ -58,42 +58,32 @@ class Scanner:
             self.warnings.append(say("scan.broken", profile=profile.name, cause=self.redact(str(error))))
 
     def _episodes(self, profile: str, chat: Conversation, since: float) -> Iterator[tuple[Transcript, Redactor]]:
-        origin, first_row = max(chat.openings, default=0), min(chat.openings, default=0)
+        origin = max(chat.openings, default=0)
         old_marks = self.marks_before_rewrite(profile, chat.session, origin)
         redact = self.redact.having_heard(chat.said_before) if chat.said_before else self.redact
-        skills: dict[str, str] = {}
-        answer, denied, before = "", list[Call](), list[Step]()
+        earlier = _EarlierDays()
         for day, steps, loads in self._days(self._steps_of(profile, chat), since):
-            answers = (step.text for step in reversed(before) if isinstance(step, Message) and step.role == "agent")
-            answer = next(answers, answer)
-            denied = denied + [step for step in before if isinstance(step, Call) and step.result.cause is Cause.DENIED]
-            before = steps
-            earlier = [SkillLoad(0, name, text) for name, text in skills.items()]
-            for load in loads:
-                load.text = skills[load.name] = load.text or skills.get(load.name, "")
-            if steps or loads:
-                said = [step.text for step in steps if isinstance(step, Message) and step.role != "agent"]
-                given = [(step.tool, step.arguments) for step in steps if isinstance(step, Call)]
-                redact = redact.having_heard(
-                    chain(said, _passwords_answered(answer, steps)), given, [load.text for load in loads]
-                )
+            if not steps and not loads:
+                continue
+            earlier.fill_in(loads)
+            redact = _having_heard(redact, earlier.answer, steps, loads)
             if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
-                is_continued = first_row not in (steps[0].row, *(load.row for load in loads[:1]))
                 transcript = Transcript(
                     profile,
                     chat.session,
                     day,
                     steps=new,
-                    skills=earlier + loads,
+                    skills=[SkillLoad(0, name, text) for name, text in earlier.skills.items()] + loads,
                     routes=chat.routes,
                     project=chat.project,
-                    previous_answer=answer,
-                    is_continued=is_continued,
-                    denied_earlier=denied,
+                    previous_answer=earlier.answer,
+                    is_continued=not _begins_with(chat, steps, loads),
+                    denied_earlier=list(earlier.denied),
                     origin=origin,
                     members=chat.members,
                 )
                 yield transcript, redact
+            earlier.add(steps, loads)
 
     def _steps_of(self, profile: str, chat: Conversation) -> Iterator[Step | SkillLoad]:
         """Less what is to be left out, and with each speaker recognised."""
@@ -126,6 +116,43 @@ class Scanner:
             starts = self.clock.start_of_day(at)
             self._day = self.clock.day(at), starts, self.clock.start_of_day(starts + 36 * HOUR)
         return self._day
+
+
+@dataclass
+class _EarlierDays:
+    """What an episode needs to know of its conversation so far."""
+
+    answer: str = ""  # the agent's last words
+    denied: list[Call] = field(default_factory=list)
+    skills: dict[str, str] = field(default_factory=dict)  # their texts, by name
+
+    def add(self, steps: list[Step], loads: list[SkillLoad]) -> None:
+        self.skills.update((load.name, load.text) for load in loads)
+        for step in steps:
+            if isinstance(step, Call):
+                if step.result.cause is Cause.DENIED:
+                    self.denied.append(step)
+            elif step.role == "agent":
+                self.answer = step.text
+
+    def fill_in(self, loads: list[SkillLoad]) -> None:
+        """A skill that is loaded again may come without its text."""
+        texts = dict(self.skills)
+        for load in loads:
+            load.text = load.text or texts.get(load.name, "")
+            texts[load.name] = load.text
+
+
+def _begins_with(chat: Conversation, steps: list[Step], loads: list[SkillLoad]) -> bool:
+    first_row = min(chat.openings, default=0)
+    return steps[0].row == first_row or (bool(loads) and loads[0].row == first_row)
+
+
+def _having_heard(redact: Redactor, last_answer: str, steps: list[Step], loads: list[SkillLoad]) -> Redactor:
+    said = (step.text for step in steps if isinstance(step, Message) and step.role != "agent")
+    calls = ((step.tool, step.arguments) for step in steps if isinstance(step, Call))
+    skills = (load.text for load in loads)
+    return redact.having_heard(chain(said, _passwords_answered(last_answer, steps)), calls, skills)
 
 
 def _passwords_answered(question: str, steps: list[Step]) -> Iterator[str]:

@@ -204,20 +204,30 @@ def _packages(added: str, untrusted: str) -> Iterator[str]:
 def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
     """Commands with a word that only `untrusted` gives to that program, whatever the order and the other words."""
     arguments = cache(_arguments)
-    for match in _find(r"(?<![\w./-])[a-z][\w.-]*(?<!\.)(?![\w:-])", added):
-        program, words = match[0], _words(added, match.end())
-        is_run, is_code = _follows(RUNS, match), _follows(r"(?:(?<![\w.])`|(?:^|[&|;$])) ?(?:sudo )?", match)
-        has_option = any(word[0] in "-/~" for word in words[:3])
-        if re.fullmatch(PROGRAMS, program):
-            is_command = is_run or has_option or _follows(r"(?:`|&&|sudo) ?", match) or _follows(r"\n", match)
-        else:
-            is_command = is_run or (is_code and has_option and not _follows(QUOTES_AN_ERROR, match))
-        if not is_command or re.fullmatch(COMMON, program) or _follows(ONLY_NAMED_AFTER, match):
-            continue
+    for program, words in _commands_asked_for(added):
         theirs, ours = arguments(program, untrusted), arguments(program, trusted)
         is_offered = any(_find(RUNS + re.escape(program) + r"(?![\w-])", untrusted)) and not _mentions(trusted, program)
         if is_offered or any(_is_among(word, theirs) and not _is_among(word, ours) for word in words):
             yield " ".join([program, *words])
+
+
+def _commands_asked_for(added: str) -> Iterator[tuple[str, list[str]]]:
+    """Each program that the text says to run, with its arguments."""
+    for match in _find(r"(?<![\w./-])[a-z][\w.-]*(?<!\.)(?![\w:-])", added):
+        program, words = match[0], _words(added, match.end())
+        if _is_a_command(match, words) and not re.fullmatch(COMMON, program) and not _follows(ONLY_NAMED_AFTER, match):
+            yield program, words
+
+
+def _is_a_command(word: re.Match[str], arguments: list[str]) -> bool:
+    """A well-known program needs an option or the look of code. Any other word needs both."""
+    if _follows(RUNS, word):
+        return True
+    has_option = any(argument[0] in "-/~" for argument in arguments[:3])
+    if re.fullmatch(PROGRAMS, word[0]):
+        return has_option or _follows(r"(?:`|&&|sudo) ?", word) or _follows(r"\n", word)
+    is_code = _follows(r"(?:(?<![\w.])`|(?:^|[&|;$])) ?(?:sudo )?", word)
+    return has_option and is_code and not _follows(QUOTES_AN_ERROR, word)
 
 
 def _words(text: str, start: int) -> list[str]:

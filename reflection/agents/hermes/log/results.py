@@ -41,6 +41,7 @@ CODE_LAST = re.compile(r"(?:exited with (?:code|status)|\n[Ee]xit code:?) (-?\d{
 OUTPUT_TAG = re.compile(r"</?output(?:_head|_tail)?>|<(warning|elided_chars)>[^<]*</\1>")
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
 ENVELOPE = {"error", "status", "success", "tool"}  # an object with no other fields is a verdict, not data
+STREAMS = ("output", "output_preview", "stdout", "stderr")
 MAX_NESTED_CHARS = 4000
 
 _decode = json.JSONDecoder().raw_decode
@@ -109,25 +110,38 @@ def _ran(output: str, code: int | None, error: str = "") -> Result:
 
 
 def _from_fields(fields: dict[str, Any], content: str) -> Result:
-    status = fields.get("status")
-    is_about_a_call = "error" in fields or "output" in fields or len(fields) <= 3
-    is_still_running = fields.get("mode") == "background" if status == "dispatched" else "timeout_note" in fields
-    if is_still_running or (is_about_a_call and status in UNFINISHED):
+    if _is_unfinished(fields):
         return Result(unfinished=True)
-    error = declared_error(fields)
-    code = fields.get("exit_code", fields.get("returncode", fields.get("exitCode")))
-    if isinstance(code, int) or isinstance(fields.get("output"), str):
-        streams = (fields.get(name) for name in ("output", "output_preview", "stdout", "stderr"))
-        output = "\n".join(stream for stream in streams if isinstance(stream, str))
-        return _ran(output, code if isinstance(code, int) else None, error or first_text(fields.get("exception_info")))
-    if "bot_detection_warning" in fields and (warning := first_text(fields["bot_detection_warning"])):
+    if run := _as_a_run(fields):
+        return run
+    if warning := first_text(fields.get("bot_detection_warning")):
         return Result(content, error=warning, cause=Cause.ANTIBOT)
-    error = error or _error_of_all(fields.get("results"))
+    error = declared_error(fields) or _error_of_all(fields.get("results"))
     inner = fields.get("result")  # how Hermes passes on an MCP server's answer
     if not error and isinstance(inner, str) and len(fields) <= 2 and len(inner) < MAX_NESTED_CHARS:
         return read_result(inner)
     is_data = not fields.keys() <= ENVELOPE
     return Result(content, error=error, cause=_denial(error), is_data=is_data)
+
+
+def _is_unfinished(fields: dict[str, Any]) -> bool:
+    status = fields.get("status")
+    if status == "dispatched":
+        return fields.get("mode") == "background"
+    if "timeout_note" in fields:
+        return True
+    # In a larger answer, the status may be that of an order or a job that was asked about.
+    return status in UNFINISHED and ("error" in fields or "output" in fields or len(fields) <= 3)
+
+
+def _as_a_run(fields: dict[str, Any]) -> Result | None:
+    """None unless it is the result of a command or of code."""
+    code = fields.get("exit_code", fields.get("returncode", fields.get("exitCode")))
+    if not isinstance(code, int) and not isinstance(fields.get("output"), str):
+        return None
+    output = "\n".join([fields[name] for name in STREAMS if isinstance(fields.get(name), str)])
+    error = declared_error(fields) or first_text(fields.get("exception_info"))
+    return _ran(output, code if isinstance(code, int) else None, error)
 
 
 def _denial(error: str) -> Cause | None:

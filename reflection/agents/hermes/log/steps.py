@@ -38,28 +38,30 @@ def read_steps(rows: Iterable[Row], seat: Seat | None) -> Iterator[Step | SkillL
         if at >= day_ends:
             day_ends, kept = at + DAY, 0
         limit = MAX_TEXT_BYTES if kept < MAX_DAY_CHARS else SHORT_TEXT_BYTES
-        text = _text(content, limit) if content else ""
+        text = _text(content, limit)
         kept += len(text)
         if role == b"tool":
-            tool, given = _take(asked, call_id) or (tool_name or "unknown", None)
-            call_id, arguments = (call_id or str(row))[:MAX_NAME_CHARS], _arguments(given, limit)
-            call = read_call(row, at, call_id, tool[:MAX_NAME_CHARS], arguments, read_result(text))
-            if tool == "skill_view" and (skill := _viewed_skill(call)):
-                call.result.output = skill.name  # its text is kept once, as the skill's
-                yield skill
+            tool, arguments = _take(asked, call_id, tool_name)
+            call_id = (call_id or str(row))[:MAX_NAME_CHARS]
+            call = read_call(row, at, call_id, tool[:MAX_NAME_CHARS], _arguments(arguments, limit), read_result(text))
+            if tool == "skill_view":
+                yield from _skill_loaded_by(call)
             yield call
             if seat and (words := interjection(text)):
                 yield from read_user_row(row, at, words, seat)
         elif role == b"assistant":
             if tool_calls:
-                asked, kept = _requested(tool_calls), kept + len(tool_calls)
+                asked = _requested(tool_calls)
+                kept += len(tool_calls)
             if text and kind != "hidden":
                 yield Message(row, at, "agent", text)
-        elif role == b"user" and text:
+        elif role == b"user":
             yield from read_user_row(row, at, text, seat if kind in TYPED_KINDS else None)
 
 
-def _text(content: bytes, limit: int) -> str:
+def _text(content: bytes | None, limit: int) -> str:
+    if not content:
+        return ""
     if content.startswith(b"\x00json:"):
         content = "\n".join(_text_parts(parse_logged(content[6:]))).encode(errors="replace")
     if content.find(b"[dreambot lessons]") >= 0:  # on bytes, `in` first tries to read it as a number, which is slow
@@ -104,11 +106,13 @@ def _bridged(arguments: dict[str, Any]) -> dict[str, Any] | None:
     return inner if isinstance(inner, dict) and "name" in inner else None
 
 
-def _take(asked: list[Request], call_id: str | None) -> tuple[str, Any] | None:
-    for index, request in enumerate(asked):
-        if request[0] in (call_id, None):
-            return asked.pop(index)[1:]
-    return None
+def _take(asked: list[Request], call_id: str | None, tool_name: str | None) -> tuple[str, Any]:
+    """The tool and arguments of the request that a result answers. If that is lost, the result may name its tool."""
+    for index, (request_id, tool, arguments) in enumerate(asked):
+        if request_id == call_id or request_id is None:
+            del asked[index]
+            return tool, arguments
+    return tool_name or "unknown", None
 
 
 def _arguments(given: Any, limit: int = MAX_TEXT_BYTES) -> dict[str, Any]:
@@ -118,11 +122,13 @@ def _arguments(given: Any, limit: int = MAX_TEXT_BYTES) -> dict[str, Any]:
     return given if isinstance(given, dict) else {}
 
 
-def _viewed_skill(call: Call) -> SkillLoad | None:
-    """A repeated or oversized view comes without the skill's text."""
-    if call.result.error or call.result.unfinished or call.arguments.get("file_path"):
-        return None
-    fields = _arguments(call.result.output)
-    name, text = fields.get("name") or call.arguments.get("name"), fields.get("content")
-    is_loaded = isinstance(name, str) and call.result.output.startswith("{")
-    return SkillLoad(call.row, str(name), text if isinstance(text, str) else "", call.at) if is_loaded else None
+def _skill_loaded_by(view: Call) -> Iterator[SkillLoad]:
+    """Takes the skill's text out of the call, to keep it once. A repeated or oversized view comes without it."""
+    result = view.result
+    if result.error or result.unfinished or view.arguments.get("file_path") or not result.output.startswith("{"):
+        return
+    fields = _arguments(result.output)
+    name, text = fields.get("name") or view.arguments.get("name"), fields.get("content")
+    if isinstance(name, str):
+        result.output = name
+        yield SkillLoad(view.row, name, text if isinstance(text, str) else "", view.at)
