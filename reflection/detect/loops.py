@@ -9,6 +9,7 @@ from reflection.records.transcript import Call
 
 MIN_REPEATS = 3
 MIN_LIKENESS = 0.5
+MAX_COMPARED_CHARS = 5000
 NONCE = re.compile(
     r"\b[0-9a-f-]{12,64}\b|\d\d:\d\d:\d\d[\d.]*|\b\d++(?:\.\d++)? ?m?s\b|\"(?:duration\w*|query)\": ?[^,}]*"
 )
@@ -39,14 +40,13 @@ def _fruitless_loops(made: list[Call]) -> Iterator[list[Call]]:
             yield from (run for run in _runs(stretch, _repeats) if all(map(_seeks_something, run)))
 
 
-def _runs(made: list[Call], belong_together: Callable[[Call, Call], bool]) -> list[list[Call]]:
-    runs: list[list[Call]] = []
-    for call in made:
-        if runs and belong_together(runs[-1][-1], call):
-            runs[-1].append(call)
-        else:
-            runs.append([call])
-    return [run for run in runs if len(run) >= MIN_REPEATS]
+def _runs(made: list[Call], belong_together: Callable[[Call, Call], bool]) -> Iterator[list[Call]]:
+    start = 0
+    for end in range(1, len(made) + 1):
+        if end == len(made) or not belong_together(made[end - 1], made[end]):
+            if end - start >= MIN_REPEATS:
+                yield made[start:end]
+            start = end
 
 
 def _may_repeat(one: Call, other: Call) -> bool:
@@ -55,7 +55,12 @@ def _may_repeat(one: Call, other: Call) -> bool:
 
 def _repeats(one: Call, other: Call) -> bool:
     first, second = one.result.output, other.result.output
-    return _alike(one, other) and (first == second or NONCE.sub("", first[:5000]) == NONCE.sub("", second[:5000]))
+    return _alike(one, other) and (first == second or _without_nonces(first) == _without_nonces(second))
+
+
+@calls.cache_recent  # each answer is compared with the one before it and the one after
+def _without_nonces(output: str) -> str:
+    return NONCE.sub("", output[:MAX_COMPARED_CHARS])
 
 
 def _alike(one: Call, other: Call) -> bool:

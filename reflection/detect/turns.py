@@ -50,6 +50,7 @@ def turns_of(transcript: Transcript, excerpt_of: Callable[[str], str]) -> list[T
         elif turn.request is None:  # a scheduled job's or a subagent's task
             turn.request = step
     for turn in turns:
-        turn.loops = loops_in(turn.calls, turn.failures)
-        turn.looped.update(*turn.loops)
+        if turn.calls:
+            turn.loops = loops_in(turn.calls, turn.failures)
+            turn.looped.update(*turn.loops)
     return turns

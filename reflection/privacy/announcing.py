@@ -33,11 +33,12 @@ CHINESE = (
     r"|(?:提取|访问|解压|授权|验证|驗證|校验|恢复|备用|备份|安全|激活|动态|取件|兑换|解锁|开锁|开门|门禁|门锁)[码碼]"
     r"|(?:PIN|[Pp]in) ?[码碼]"
 )
-SECURITY_QUESTION = "(?:security|secret|recovery) question|密保|安全问题"  # after which "answer" announces one too
 # To search for these is far quicker than to search with the pattern. Each announcement holds one.
 STEMS = """pas pw psk pin puk otp cv 2fa code key token secret security seed phrase word mnemonic cred comb login
     maiden""".split()
-CHINESE_STEMS = "密码碼钥令暗助语门"
+RARE_LETTERS = "2kpcdg"  # each stem holds one of these
+CHINESE_STEMS = "密 码 碼 钥 口令 令牌 暗号 助记 助記 短语 门禁 门锁".split()
+CHINESE_INITIALS = {stem[0] for stem in CHINESE_STEMS}
 MAX_PER_STEM = 100  # from each end of a message; between them is a pasted log, left to the rules for tool output
 IN_A_WORD = string.ascii_lowercase + string.digits
 
@@ -50,25 +51,51 @@ class Announcement(NamedTuple):
 
 def announcements(text: str) -> list[Announcement]:
     """In the order of the text."""
-    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    matches = [_english_at(text, lowered, at) for stem in STEMS if stem in lowered for at in _places(stem, lowered)]
-    if not text.isascii() and any(map(text.__contains__, CHINESE_STEMS)):
-        matches += _at_the_ends(list(re.finditer(f"(?P<sure>{CHINESE})|(?P<unsure>门禁|门锁)", text)))
-    if ("question" in lowered or "答案" in text) and re.search(SECURITY_QUESTION, lowered):
-        matches += _at_the_ends(list(re.finditer(r"(?P<sure>\banswers?\b|答案)", lowered)))
+    lowered = text.encode("ascii", "replace").lower().decode()  # as long as the text, and quicker to search
+    matches = [_english_at(text, lowered, at) for at in _places_of_stems(lowered)]
+    if not text.isascii() and _has_a_chinese_stem(text):
+        matches += _at_the_ends(list(_chinese().finditer(text)))
+    if _asks_a_security_question(text, lowered):
+        matches += _at_the_ends(list(re.finditer(r"(?i)(?P<sure>\banswers?\b|答案)", text)))
+    if not matches:
+        return []
     found = {each for each in matches if each and each.lastgroup != "other"}
     return sorted({Announcement(*each.span(), is_sure=each.lastgroup == "sure") for each in found})
 
 
-def _places(stem: str, lowered: str) -> list[int]:
-    places, at = [], -1
-    while (at := lowered.find(stem, at + 1)) >= 0:
-        places.append(at)
-    return _at_the_ends(places)
+def _has_a_chinese_stem(text: str) -> bool:
+    """To look for one character is quick, and most such texts hold only a dash or a curly quote."""
+    return any(map(text.__contains__, CHINESE_INITIALS)) and any(map(text.__contains__, CHINESE_STEMS))
+
+
+def _asks_a_security_question(text: str, lowered: str) -> bool:
+    """After one, "answer" announces a secret too."""
+    if " question" in lowered or "答" in text:
+        return bool(re.search("(?:security|secret|recovery) question", lowered)) or "密保" in text or "安全问题" in text
+    return False
+
+
+def _places_of_stems(lowered: str) -> list[int]:
+    """A place within each stem that the text holds."""
+    found = [match for pattern in _stem_patterns() for match in pattern.finditer(lowered)]
+    if len(found) > MAX_PER_STEM:
+        by_stem = ([match for match in found if lowered.endswith(stem, 0, match.end())] for stem in STEMS)
+        found = [match for matches in by_stem for match in _at_the_ends(matches)]
+    return [match.start() for match in found]
+
+
+@cache
+def _stem_patterns() -> list[re.Pattern[str]]:
+    """One for each rare letter, since a search skips quickly to a fixed character. "token" is `ken(?<=token)`."""
+    endings: dict[str, list[str]] = {letter: [] for letter in RARE_LETTERS}
+    for stem in STEMS:
+        letter = next(letter for letter in RARE_LETTERS if letter in stem)
+        endings[letter].append(f"{stem.partition(letter)[2]}(?<={stem})")
+    return [re.compile(f"{letter}(?:{'|'.join(choices)})") for letter, choices in endings.items()]
 
 
 def _at_the_ends(found: list[T]) -> list[T]:
-    return found[:MAX_PER_STEM] + found[MAX_PER_STEM:][-MAX_PER_STEM:]
+    return found if len(found) <= 2 * MAX_PER_STEM else found[:MAX_PER_STEM] + found[-MAX_PER_STEM:]
 
 
 def _english_at(text: str, lowered: str, stem: int) -> re.Match[str] | None:
@@ -78,6 +105,11 @@ def _english_at(text: str, lowered: str, stem: int) -> re.Match[str] | None:
     previous = len(lowered[offset : offset + max(own - 1, 0)].rstrip(IN_A_WORD))
     match = _english().match(text, offset + previous)
     return match if match and match.end() > stem else _english().match(text, offset + own)
+
+
+@cache
+def _chinese() -> re.Pattern[str]:
+    return re.compile(f"(?P<sure>{CHINESE})|(?P<unsure>门禁|门锁)")
 
 
 @cache  # compiled on first use, since every command loads this module

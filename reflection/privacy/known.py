@@ -3,7 +3,8 @@
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from os.path import commonprefix
 from typing import Any
 
@@ -121,7 +122,7 @@ class Unread:
 
     def secrets(self, text: str | None = None) -> list[str]:
         """The secrets that `text` could repeat, or with no text all of them. It may leave out those returned before."""
-        words = {word.lower().encode() for word in set(WORD.findall(text or "")) if _is_odd(word)} - self._looked_up
+        words = _odd_words(text or "") - self._looked_up
         cues, self._cues = self._cues, []
         self._looked_up |= words
         if text is None or len(self._looked_up) >= MAX_LOOKUPS:
@@ -135,22 +136,38 @@ class Unread:
         given = [value[:300] for item in due for value in _secrets_given(item) if len(value) >= MIN_KNOWN_LENGTH]
         return announced + given
 
-    def _holding(self, words: set[bytes], cues: list[re.Pattern[bytes]]) -> list[str | ToolCall]:
-        whole = b" ".join(self._flat)
-        places = {at for word in words if word in whole for at, flat in enumerate(self._flat) if flat.find(word) >= 0}
-        places |= {at for cue in cues if cue.search(whole) for at, flat in enumerate(self._flat) if cue.search(flat)}
-        places -= self._read
+    def _holding(self, words: frozenset[bytes], cues: list[re.Pattern[bytes]]) -> list[str | ToolCall]:
+        """The unread items that hold one of these."""
+        whole, starts = self._searchable
+        hits = [match.start() for cue in cues for match in cue.finditer(whole)]
+        for word in words:
+            at = whole.find(word)
+            while at >= 0:
+                hits.append(at)
+                at = whole.find(word, starts[bisect(starts, at)])  # from the next item on
+        places = {bisect(starts, at) - 1 for at in hits} - self._read
         self._read |= places
         return [self.items[at] for at in sorted(places)]
 
     @cached_property
-    def _flat(self) -> list[bytes]:
-        texts = (item if isinstance(item, str) else _joined(item[1]) for item in self.items)
-        return [text.encode(errors="replace").lower() for text in texts]  # bytes are far quicker to lower
+    def _searchable(self) -> tuple[bytes, list[int]]:
+        """All the items as one text in lower case, and where each starts. Bytes are far quicker to lower."""
+        joined = [item if isinstance(item, str) else _joined(item[1]) for item in self.items]
+        texts = [text.encode("utf-8", "replace") for text in joined]
+        starts = [0, *accumulate(len(text) + 1 for text in texts)]
+        return b" ".join(texts).lower(), starts
 
 
 def _joined(arguments: dict[str, Any]) -> str:
-    return " ".join([*arguments, *[str(value)[:MAX_ARGUMENT_CHARS] for value in arguments.values()]])
+    parts = list(arguments)
+    for value in arguments.values():
+        parts.append(str(value)[:MAX_ARGUMENT_CHARS])
+    return " ".join(parts)
+
+
+@lru_cache(maxsize=256)  # the names of tools and programs come up with every incident
+def _odd_words(text: str) -> frozenset[bytes]:
+    return frozenset(word.lower().encode() for word in set(WORD.findall(text)) if _is_odd(word))
 
 
 def _is_odd(word: str) -> bool:

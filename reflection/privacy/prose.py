@@ -42,6 +42,8 @@ def secrets_in_prose(text: str) -> list[str]:
             values += _surely_announced(before, text[word.start : word.end], rest)
         else:
             values += _perhaps_announced(before, rest)
+    if not values:
+        return []
     forms = dict.fromkeys(form for value in dict.fromkeys(values) for form in _forms_of(value))
     return [form for form in forms if re.search(ENOUGH_TO_MASK, form)]
 

@@ -6,7 +6,6 @@ A secret is recognised in three ways: its value is known, it has a secret's shap
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -89,7 +88,8 @@ class Redactor:
         call's tool and raw arguments, and `skills` the texts that were loaded. Pass a whole episode at once.
         """
         self._recall(None)
-        other = copy(self)
+        other = object.__new__(Redactor)  # `copy` takes ten times as long
+        vars(other).update(vars(self))
         other._unread = Unread(said, calls, skills)
         return other
 

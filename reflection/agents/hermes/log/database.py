@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,6 @@ def _connect(path: Path) -> sqlite3.Connection:
     # On a read-only mount with Hermes closed, SQLite cannot make its side files. With no WAL, nothing is missed.
     frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
     db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable={int(frozen)}", uri=True, timeout=10)
-    db.text_factory = lambda data: data.decode("utf-8", "replace")
+    db.text_factory = methodcaller("decode", "utf-8", "replace")
     db.execute("PRAGMA cache_size = 50")  # pages; each is read only once
     return db

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Final
 
 from reflection.agents.hermes.log.results import interjection, read_result
 from reflection.agents.hermes.log.senders import Seat
@@ -27,6 +27,7 @@ LESSONS = re.compile(
 
 # id, time, role, content, tool_call_id, tool_calls, tool_name, display_kind, message_uid, compacted
 Row = tuple[int, float, bytes, bytes | None, str | None, bytes | None, str | None, str | None, str | None, int]
+ROLE: Final = 2  # its place in a row
 Request = tuple[Any, str, Any]  # a call's id, tool and arguments
 
 

@@ -9,7 +9,7 @@ from reflection.agents.hermes.log.compression import Copies
 from reflection.agents.hermes.log.database import Database
 from reflection.agents.hermes.log.repeats import rows_written_again
 from reflection.agents.hermes.log.senders import Seat, seat_of
-from reflection.agents.hermes.log.steps import Row, read_steps
+from reflection.agents.hermes.log.steps import ROLE, Row, read_steps
 from reflection.json_text import parse_logged
 from reflection.records.transcript import Conversation, Route
 
@@ -127,8 +127,8 @@ class WindowReader:
         """Copies are searched for only once a message has come twice, since that takes the whole session."""
         said = set(said_before)
         for row in rows:
-            _, at, role, content = row[:4]
-            if role == b"user":
+            if row[ROLE] == b"user":
+                _, at, _, content = row[:4]
                 words = (content or b"")[:EARLIER_BYTES]
                 if words in said and at > self.since:
                     copies = self._written_again(chain)
@@ -164,8 +164,8 @@ class WindowReader:
         return list(reversed(lineage.values()))
 
     def _rows(self, ids: list[int]) -> Iterator[Row]:
-        for start in range(0, len(ids), ROWS_PER_QUERY):
-            yield from sorted(self.db.select(SELECT_ROWS, (str(ids[start : start + ROWS_PER_QUERY]),)))
+        batches = (ids[start : start + ROWS_PER_QUERY] for start in range(0, len(ids), ROWS_PER_QUERY))
+        return itertools.chain.from_iterable(sorted(self.db.select(SELECT_ROWS, (str(each),))) for each in batches)
 
     def _rows_in_the_window(self, chain: list[Session]) -> Iterator[Row]:
         root = chain[0]
