@@ -84,7 +84,7 @@ def verdict_in(output: str) -> str | None:
 
 def complaint_in(output: str, command: str, *, is_shell: bool) -> str | None:
     """The first line in which the shell, or one of the command's programs, reports trouble."""
-    complaints: list[tuple[str, str, str]] = COMPLAINT.findall(f"\n{output}")
+    complaints: list[tuple[str, str, str]] = COMPLAINT.findall(f"\n{output}") if ":" in output else []
     if not complaints:
         return None
     suspects = (

@@ -13,7 +13,6 @@ from .shell import commands_in
 
 TIMED_OUT, BROKEN_PIPE, XARGS_FAILED = 124, 141, 123
 SILENT_CURL = {6: "unreachable", 7: "unreachable", 28: "timeout"}  # what `-s` keeps it from saying
-LONG_OUTPUT_CHARS = 4000  # from here on, it is quicker to parse the command than to search its output
 
 ANSWER_WITH_1 = set("grep egrep fgrep rg ag ack diff cmp test [ [[ which command type find pgrep pkill lsof".split())
 ANSWERING_SUBCOMMANDS = {"git diff", "git grep", "npm outdated", "systemctl status", "systemctl is-active"}
@@ -69,8 +68,6 @@ def _hidden_failure(run: Run) -> ErrorLine | None:
         return error_lines.exception_in(output) or complaint, None
     if not run.is_shell and f"{TRACEBACK}\\n" in output:  # a script printed a tool's result
         output = output.replace(TRACEBACK, f"\n{TRACEBACK}").replace("\\n", "\n")
-    if len(output) > LONG_OUTPUT_CHARS and _displays(run):
-        return None  # as below, without the search
     if (error_lines.exception_in(output) or error_lines.verdict_in(output)) and not _displays(run):
         return error_lines.diagnosis(
             output, run.command, is_shell=run.is_shell

@@ -37,8 +37,7 @@ CHINESE = (
 STEMS = """pas pw psk pin puk otp cv 2fa code key token secret security seed phrase word mnemonic cred comb login
     maiden""".split()
 RARE_LETTERS = "2kpcdg"  # each stem holds one of these
-CHINESE_STEMS = "密 码 碼 钥 口令 令牌 暗号 助记 助記 短语 门禁 门锁".split()
-CHINESE_INITIALS = {stem[0] for stem in CHINESE_STEMS}
+CHINESE_STEMS = "密码碼钥令暗助语门"
 MAX_PER_STEM = 100  # from each end of a message; between them is a pasted log, left to the rules for tool output
 IN_A_WORD = string.ascii_lowercase + string.digits
 
@@ -53,7 +52,7 @@ def announcements(text: str) -> list[Announcement]:
     """In the order of the text."""
     lowered = text.encode("ascii", "replace").lower().decode()  # as long as the text, and quicker to search
     matches = [_english_at(text, lowered, at) for at in _places_of_stems(lowered)]
-    if not text.isascii() and _has_a_chinese_stem(text):
+    if not text.isascii() and any(map(text.__contains__, CHINESE_STEMS)):
         matches += _at_the_ends(list(_chinese().finditer(text)))
     if _asks_a_security_question(text, lowered):
         matches += _at_the_ends(list(re.finditer(r"(?i)(?P<sure>\banswers?\b|答案)", text)))
@@ -61,11 +60,6 @@ def announcements(text: str) -> list[Announcement]:
         return []
     found = {each for each in matches if each and each.lastgroup != "other"}
     return sorted({Announcement(*each.span(), is_sure=each.lastgroup == "sure") for each in found})
-
-
-def _has_a_chinese_stem(text: str) -> bool:
-    """To look for one character is quick, and most such texts hold only a dash or a curly quote."""
-    return any(map(text.__contains__, CHINESE_INITIALS)) and any(map(text.__contains__, CHINESE_STEMS))
 
 
 def _asks_a_security_question(text: str, lowered: str) -> bool:
@@ -109,7 +103,9 @@ def _english_at(text: str, lowered: str, stem: int) -> re.Match[str] | None:
 
 @cache
 def _chinese() -> re.Pattern[str]:
-    return re.compile(f"(?P<sure>{CHINESE})|(?P<unsure>门禁|门锁)")
+    pattern = f"(?P<sure>{CHINESE})|(?P<unsure>门禁|门锁)"
+    letters = "".join(sorted(set(filter(str.isalpha, CHINESE))))
+    return re.compile(f"(?=[{letters}])(?:{pattern})")  # to test one character first is six times as quick
 
 
 @cache  # compiled on first use, since every command loads this module

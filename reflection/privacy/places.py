@@ -4,7 +4,6 @@ import re
 import string
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import compress
 from typing import NamedTuple
 
 from reflection.privacy.shapes import (
@@ -252,12 +251,11 @@ RULES: dict[str, list[Rule]] = {
     ],
 }
 CUES = [(cue, rules) for cues, rules in RULES.items() for cue in cues.split("|")]
-CUE_WORDS = [cue for cue, _ in CUES]
 
 
 def secrets_by_place(text: str) -> Iterator[Span]:
     lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    for cue, rules in compress(CUES, map(lowered.__contains__, CUE_WORDS)):
+    for cue, rules in [each for each in CUES if each[0] in lowered]:
         position = 0
         while (position := lowered.find(cue, position)) >= 0:
             position += len(cue)

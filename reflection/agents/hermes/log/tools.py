@@ -38,10 +38,10 @@ def read_call(row: int, at: float, call_id: str, tool: str, arguments: dict[str,
     if isinstance(path, str):
         call.file = path[-MAX_PATH_CHARS:]
     call.in_background = arguments.get("background") is True
-    if call.runs_code:
+    if tool in OWN_TOOLS:
+        OWN_TOOLS[tool](call)
+    elif call.runs_code:
         _read_run(call)
-    elif read_more := OWN_TOOLS.get(tool):
-        read_more(call)
     if traits.server and _server_is_down(traits.server, result.error):
         result.cause = Cause.MCP_DOWN
     return call
