@@ -22,7 +22,10 @@ def error_of(call: Call) -> ErrorLine | None:
         error: ErrorLine | None = error_lines.statement(result.error), result.cause
     else:
         error = _judge_run(call) if call.runs_code else _judge_answer(call)
-    return error and (error[0].strip()[:MAX_LINE_CHARS], error[1])
+    if not error:
+        return None
+    line, cause = error
+    return line.strip()[:MAX_LINE_CHARS], cause
 
 
 def _judge_run(call: Call) -> ErrorLine | None:

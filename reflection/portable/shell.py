@@ -1,7 +1,7 @@
 """Splits a shell line into its commands, and finds the program behind `sudo`, `timeout`, `uv run` and the like."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 SHELLS = {"bash", "sh", "zsh", "dash"}
@@ -75,7 +75,8 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         index += 1
         if program in FIRST_WORDS and (wrapper := _wrapper(program, words[index : index + 1])):
             before.append(program)
-            index, value_options = index + (" " in wrapper or wrapper in TAKE_AN_OPERAND), WRAPPERS[wrapper].split()
+            value_options = WRAPPERS[wrapper].split()
+            index += _words_after(wrapper)
         elif word in KEYWORDS or ("=" in word and ASSIGNMENT.match(word)):
             before.append(word)
         elif NO_PROGRAM.match(word):
@@ -87,6 +88,11 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
             command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before, then)
             return (_script_of(command) if program in SHELLS or program == "su" else []) or [command]
     return []
+
+
+def _words_after(wrapper: str) -> int:
+    """Those that belong to the wrapper, as in `uv run` and `chroot /mnt`."""
+    return 1 if " " in wrapper or wrapper in TAKE_AN_OPERAND else 0
 
 
 def _last_option(word: str) -> str:
@@ -102,8 +108,7 @@ def _script_of(shell: ShellCommand) -> list[ShellCommand]:
     """The commands that `bash -c` or `su -c` is given."""
     pairs = zip(shell.arguments, shell.arguments[1:], strict=False)
     script = next((unquoted(word) for option, word in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
-    inner = commands_in(script)
-    return [
-        ShellCommand(each.program, each.path, each.arguments, [*shell.before, shell.program, *each.before], then)
-        for each, then in zip(inner, [*(each.then for each in inner[:-1]), shell.then], strict=False)
-    ]
+    commands = [replace(each, before=[*shell.before, shell.program, *each.before]) for each in commands_in(script)]
+    if commands:
+        commands[-1].then = shell.then
+    return commands

@@ -74,7 +74,10 @@ def known_cause(line: str) -> tuple[str, str]:
     lowered = line[:MAX_LINE_CHARS].replace("İ", "I").lower()  # the one letter whose lower case is longer
     for cause, pattern in KNOWN_ERRORS.items():
         if match := pattern.search(lowered):
-            return cause, line[slice(*match.span(match.lastindex))] if match.lastindex else ""
+            if not match.lastindex:
+                return cause, ""
+            start, end = match.span(match.lastindex)
+            return cause, line[start:end]  # in its own case
     return "other", ""
 
 

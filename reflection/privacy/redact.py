@@ -42,6 +42,7 @@ class Redactor:
         start = text[: 2 * (limit + MARGIN)].lstrip()
         start = start if start.replace("\n", "").isprintable() else UNPRINTABLE.sub("", start)
         was_cut = len(text) > 2 * (limit + MARGIN)
+        # The last MARGIN characters before a cut are never shown, since a secret there may have lost its end.
         end = max(min(limit, len(start) - MARGIN), 0) if was_cut else limit
         clean = self._masked(start[: end + MARGIN], end).strip()
         is_whole = not was_cut and not start[end:].strip() and len(clean) <= limit
