@@ -42,7 +42,6 @@ class ShellCommand:
     path: str  # the program as it was written
     arguments: list[str]
     before: list[str]  # the wrappers, keywords and assignments in front of it
-    then: str  # the operator after it
 
 
 @lru_cache(maxsize=32)
@@ -55,10 +54,8 @@ def commands_in(line: str) -> list[ShellCommand]:
             if token[0] != "#":
                 words.append(token)
         elif words:
-            commands += _unwrapped(words, token)
+            commands += _unwrapped(words)
             words = []
-        elif commands and token not in "()\n":
-            commands[-1].then = token
     return commands
 
 
@@ -66,7 +63,7 @@ def unquoted(word: str) -> str:
     return word[1:-1] if word[0] in "'\"" and word[0] == word[-1] else word
 
 
-def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
+def _unwrapped(words: list[str]) -> list[ShellCommand]:
     before: list[str] = []
     index, value_options = 0, [""]
     while index < len(words):
@@ -85,7 +82,7 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         elif word in NO_COMMAND:
             break
         else:
-            command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before, then)
+            command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before)
             return (_script_of(command) if program in SHELLS or program == "su" else []) or [command]
     return []
 
@@ -108,7 +105,4 @@ def _script_of(shell: ShellCommand) -> list[ShellCommand]:
     """The commands that `bash -c` or `su -c` is given."""
     pairs = zip(shell.arguments, shell.arguments[1:], strict=False)
     script = next((unquoted(word) for option, word in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
-    commands = [replace(each, before=[*shell.before, shell.program, *each.before]) for each in commands_in(script)]
-    if commands:
-        commands[-1].then = shell.then
-    return commands
+    return [replace(each, before=[*shell.before, shell.program, *each.before]) for each in commands_in(script)]
