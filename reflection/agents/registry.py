@@ -12,8 +12,8 @@ class Agents(Section):
 
     @property
     def agents(self) -> list[Agent]:
-        """Less any whose section is None."""
-        return [agent for name in Agents.model_fields if (agent := getattr(self, name))]
+        """An agent that is not to be read has None for its section."""
+        return [section for _, section in self if isinstance(section, Agent)]
 
 
 def is_a_built_in_tool(name: str) -> bool:

@@ -4,44 +4,49 @@ import re
 from collections.abc import Callable, Iterator
 
 from reflection.detect import calls
-from reflection.detect.turns import Turn
+from reflection.detect.causes import Failure
 from reflection.records.transcript import Call
 
 MIN_REPEATS = 3
 MIN_LIKENESS = 0.5
+MAX_COMPARED_CHARS = 5000
 NONCE = re.compile(
     r"\b[0-9a-f-]{12,64}\b|\d\d:\d\d:\d\d[\d.]*|\b\d++(?:\.\d++)? ?m?s\b|\"(?:duration\w*|query)\": ?[^,}]*"
 )
-SEEKING = re.compile(r"(?i)search|find|query|get|read|view|fetch|extract|navigate|list|grep|glob|click")
-WAITING = re.compile(r"sleep|wait|poll|watch|status|^process ")
+WAITING = re.compile(r"sleep|wait|poll|watch|status")
 
 
-def loops_in(turn: Turn) -> Iterator[list[Call]]:
-    """Runs of failures with one cause, and runs of other calls that got nowhere."""
-    if len(turn.calls) < MIN_REPEATS:
-        return
+def loops_in(made: list[Call], failures: dict[Call, Failure]) -> list[list[Call]]:
+    """Among one turn's calls: runs of failures with one cause, and runs of other calls that got nowhere."""
+    if len(made) < MIN_REPEATS:
+        return []
+    return [*_failing_loops(failures), *_fruitless_loops([call for call in made if call not in failures])]
+
+
+def _failing_loops(failures: dict[Call, Failure]) -> Iterator[list[Call]]:
     by_cause: dict[str, list[Call]] = {}
-    for call, failure in turn.failures.items():
+    for call, failure in failures.items():
         by_cause.setdefault(failure.fingerprint, []).append(call)
     for failed in by_cause.values():
         if len(failed) >= MIN_REPEATS:
             alike = [call for call in failed if _alike(failed[0], call)]
             if len(alike) >= MIN_REPEATS:
                 yield alike
-    others = [call for call in turn.calls if call not in turn.failures]
-    for stretch in _runs(others, _may_repeat):  # the cheap tests first
-        if calls.runs_code(stretch[0].tool) or SEEKING.search(stretch[0].tool):
+
+
+def _fruitless_loops(made: list[Call]) -> Iterator[list[Call]]:
+    for stretch in _runs(made, _may_repeat):  # the cheap tests first
+        if stretch[0].traits.can_loop:
             yield from (run for run in _runs(stretch, _repeats) if all(map(_seeks_something, run)))
 
 
-def _runs(made: list[Call], belong_together: Callable[[Call, Call], bool]) -> list[list[Call]]:
-    runs: list[list[Call]] = []
-    for call in made:
-        if runs and belong_together(runs[-1][-1], call):
-            runs[-1].append(call)
-        else:
-            runs.append([call])
-    return [run for run in runs if len(run) >= MIN_REPEATS]
+def _runs(made: list[Call], belong_together: Callable[[Call, Call], bool]) -> Iterator[list[Call]]:
+    start = 0
+    for end in range(1, len(made) + 1):
+        if end == len(made) or not belong_together(made[end - 1], made[end]):
+            if end - start >= MIN_REPEATS:
+                yield made[start:end]
+            start = end
 
 
 def _may_repeat(one: Call, other: Call) -> bool:
@@ -50,7 +55,12 @@ def _may_repeat(one: Call, other: Call) -> bool:
 
 def _repeats(one: Call, other: Call) -> bool:
     first, second = one.result.output, other.result.output
-    return _alike(one, other) and (first == second or NONCE.sub("", first[:5000]) == NONCE.sub("", second[:5000]))
+    return _alike(one, other) and (first == second or _without_nonces(first) == _without_nonces(second))
+
+
+@calls.cache_recent  # each answer is compared with the one before it and the one after
+def _without_nonces(output: str) -> str:
+    return NONCE.sub("", output[:MAX_COMPARED_CHARS])
 
 
 def _alike(one: Call, other: Call) -> bool:
@@ -59,10 +69,11 @@ def _alike(one: Call, other: Call) -> bool:
 
 def _seeks_something(call: Call) -> bool:
     """Writing three files or polling a job gives the same answer each time, and should."""
-    asked = calls.text_of(call) if calls.runs_code(call.tool) else ""
-    if WAITING.search(f"{call.tool} {asked}".lower()) or call.result.unfinished:
+    if call.result.unfinished:
         return False
-    if not calls.runs_code(call.tool):
+    if not call.runs_code:
         return not call.result.output.startswith(("[image", "[screenshot"))
+    if WAITING.search(calls.text_of(call).lower()):
+        return False
     sends = not calls.flags(call).isdisjoint({"-X", "-d", "--data", "-o", "-O"})
     return calls.only_looks(call) or (calls.fetches(call) and not sends)

@@ -6,7 +6,6 @@ A secret is recognised in three ways: its value is known, it has a secret's shap
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -43,6 +42,7 @@ class Redactor:
         start = text[: 2 * (limit + MARGIN)].lstrip()
         start = start if start.replace("\n", "").isprintable() else UNPRINTABLE.sub("", start)
         was_cut = len(text) > 2 * (limit + MARGIN)
+        # The last MARGIN characters before a cut are never shown, since a secret there may have lost its end.
         end = max(min(limit, len(start) - MARGIN), 0) if was_cut else limit
         clean = self._masked(start[: end + MARGIN], end).strip()
         is_whole = not was_cut and not start[end:].strip() and len(clean) <= limit
@@ -89,7 +89,8 @@ class Redactor:
         call's tool and raw arguments, and `skills` the texts that were loaded. Pass a whole episode at once.
         """
         self._recall(None)
-        other = copy(self)
+        other = object.__new__(Redactor)  # `copy` takes ten times as long
+        vars(other).update(vars(self))
         other._unread = Unread(said, calls, skills)
         return other
 

@@ -1,7 +1,7 @@
 """Splits a shell line into its commands, and finds the program behind `sudo`, `timeout`, `uv run` and the like."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 SHELLS = {"bash", "sh", "zsh", "dash"}
@@ -42,7 +42,6 @@ class ShellCommand:
     path: str  # the program as it was written
     arguments: list[str]
     before: list[str]  # the wrappers, keywords and assignments in front of it
-    then: str  # the operator after it
 
 
 @lru_cache(maxsize=32)
@@ -55,10 +54,8 @@ def commands_in(line: str) -> list[ShellCommand]:
             if token[0] != "#":
                 words.append(token)
         elif words:
-            commands += _unwrapped(words, token)
+            commands += _unwrapped(words)
             words = []
-        elif commands and token not in "()\n":
-            commands[-1].then = token
     return commands
 
 
@@ -66,7 +63,7 @@ def unquoted(word: str) -> str:
     return word[1:-1] if word[0] in "'\"" and word[0] == word[-1] else word
 
 
-def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
+def _unwrapped(words: list[str]) -> list[ShellCommand]:
     before: list[str] = []
     index, value_options = 0, [""]
     while index < len(words):
@@ -75,7 +72,8 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         index += 1
         if program in FIRST_WORDS and (wrapper := _wrapper(program, words[index : index + 1])):
             before.append(program)
-            index, value_options = index + (" " in wrapper or wrapper in TAKE_AN_OPERAND), WRAPPERS[wrapper].split()
+            value_options = WRAPPERS[wrapper].split()
+            index += _words_after(wrapper)
         elif word in KEYWORDS or ("=" in word and ASSIGNMENT.match(word)):
             before.append(word)
         elif NO_PROGRAM.match(word):
@@ -84,9 +82,14 @@ def _unwrapped(words: list[str], then: str) -> list[ShellCommand]:
         elif word in NO_COMMAND:
             break
         else:
-            command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before, then)
+            command = ShellCommand(program.strip("'\""), unquoted(word), words[index:], before)
             return (_script_of(command) if program in SHELLS or program == "su" else []) or [command]
     return []
+
+
+def _words_after(wrapper: str) -> int:
+    """Those that belong to the wrapper, as in `uv run` and `chroot /mnt`."""
+    return 1 if " " in wrapper or wrapper in TAKE_AN_OPERAND else 0
 
 
 def _last_option(word: str) -> str:
@@ -102,8 +105,4 @@ def _script_of(shell: ShellCommand) -> list[ShellCommand]:
     """The commands that `bash -c` or `su -c` is given."""
     pairs = zip(shell.arguments, shell.arguments[1:], strict=False)
     script = next((unquoted(word) for option, word in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
-    inner = commands_in(script)
-    return [
-        ShellCommand(each.program, each.path, each.arguments, [*shell.before, shell.program, *each.before], then)
-        for each, then in zip(inner, [*(each.then for each in inner[:-1]), shell.then], strict=False)
-    ]
+    return [replace(each, before=[*shell.before, shell.program, *each.before]) for each in commands_in(script)]
