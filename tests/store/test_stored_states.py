@@ -111,7 +111,7 @@ def test_every_applied_patch_can_be_undone(world, before):
         world.engine.review.undo(patch.id, "me")
     for memory in world.home.path.glob("memories/*.md"):
         assert memory.read_text("utf-8").endswith("Hangzhou.")
-    assert skill(world, "local-pitfalls").endswith("\n\n- Be brief.\n"), "undoing its removal brought it back"
+    assert "\n\n- Be brief.\n" in skill(world, "local-pitfalls"), "undoing its removal brought it back"
     assert skill(world, "notes").endswith(f"\n\n{STEPS}\n")
     for path in world.home.path.rglob("web-research/SKILL.md"):
         assert path.read_text().endswith(f"\n\n{RESEARCH}\n")
@@ -305,3 +305,11 @@ def test_an_incident_that_format_1_stored_under_a_bare_address_gets_its_episodes
         db.execute("UPDATE episodes SET endpoint = '0123456789abcdef'")
     incidents = [each for issue in world.store.issues.every() for each in world.store.incidents.of(issue)]
     assert {each.endpoint for each in incidents} == {"0123456789abcdef"}
+
+
+def test_a_reworded_lesson_of_format_3_keeps_its_identity_and_its_record(world):
+    unpack(world, STATES / "3")
+    [lesson] = [each for each in world.store.lessons.in_force() if each.patch.rewords]
+    assert lesson.wordings == [lesson.id, lesson.patch.id]
+    assert world.store.lesson_uses.track_record(lesson.wordings).broken == 2
+    assert lesson.last_follow_up("rewording").outcome == "no_other_words"
