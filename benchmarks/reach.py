@@ -121,7 +121,7 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     worker = Chat(url)
     read = worker.turn(call("terminal", command="ls missing"), call("terminal", command="fd9 report"))
     yield "A cure comes with its failure alone", [CURE in each for each in read] == [False, False, True]
-    recorded = {(each.lesson, each.session) for each in arrivals(profile, 0)}
+    recorded = {(each.patch, each.session) for each in arrivals(profile, 0)}
     yield "Deliveries are recorded", {("cure", worker.agent.session_id), ("wish", old.agent.session_id)} <= recorded
     yield "Not stored as the person's words", all(WISH not in m["content"] for m in old.history() if m["content"])
 

@@ -48,7 +48,7 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         publisher = Publisher(engine.store, engine.clock, engine.settings, engine.issue_views(), engine.owners())
         report = publisher.publish(window, workshop.models, len(engine.review.waiting()), left_in_queues)
         prune(engine.store, engine.clock, engine.settings.reports)
-        engine.store.wipe()
+        engine.store.wipe_erased_text()
         return report
 
 

@@ -27,7 +27,7 @@ class Scanner:
     redact: Redactor
     owners: Owners
     omissions: dict[tuple[str, str], Omissions] = field(default_factory=dict)  # by profile and session
-    # Given a profile, a session and its `Transcript.origin`: each `mark` stored before the agent rewrote that session.
+    # Given a profile, a session and its generation: each `mark` stored before the agent rewrote that session.
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
     sessions: int = 0
     messages: int = 0
@@ -54,8 +54,8 @@ class Scanner:
             self.warnings.append(say("scan.broken", profile=profile.name, cause=self.redact(str(error))))
 
     def _episodes(self, profile: str, chat: Conversation, since: float) -> Iterator[tuple[Transcript, Redactor]]:
-        origin = max(chat.openings, default=0)
-        old_marks = self.marks_before_rewrite(profile, chat.session, origin)
+        generation = max(chat.openings, default=0)
+        old_marks = self.marks_before_rewrite(profile, chat.session, generation)
         redact = self.redact.having_heard(chat.said_before) if chat.said_before else self.redact
         earlier = _EarlierDays()
         for day, steps, loads in self._days(self._steps_of(profile, chat), since):
@@ -75,7 +75,7 @@ class Scanner:
                     previous_answer=earlier.answer,
                     is_continued=not _begins_with(chat, steps, loads),
                     denied_earlier=list(earlier.denied),
-                    origin=origin,
+                    generation=generation,
                     members=chat.members,
                 )
                 yield transcript, redact
@@ -166,7 +166,9 @@ def _uncounted(steps: list[Step], day: str, chat: Conversation, old_marks: Marks
     """`/retry` can rewrite a whole session with today's time. What was counted on another day is not counted again."""
     if not old_marks:
         return steps
-    if steps[-1].row < max(chat.openings, default=0) and {*map(mark, steps)} < old_marks.get(day, set()):
+    is_before_the_rewrite = steps[-1].row < max(chat.openings, default=0)
+    marks, stored = set(map(mark, steps)), old_marks.get(day, set())
+    if is_before_the_rewrite and marks.issubset(stored) and marks != stored:
         return []  # the rewrite moved a part of this day away, so what is stored of it is the fuller record
     elsewhere = {known for other, marks in old_marks.items() if other != day for known in marks}
 

@@ -1,4 +1,4 @@
-"""Builds the parts that ask a model. They share one budget, so each dream, `teach` or `revise` has a workshop."""
+"""Builds the parts that ask a model. Make a new workshop for each run, so that each run has its own budget."""
 
 from reflection.engine import Engine
 from reflection.issues.reading import Reader

@@ -42,7 +42,7 @@ class PluginState(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile(ABC):
-    name: str  # no two are alike, even among different agents
+    name: str  # it must differ from those of all other agents, so name it after its agent
     home: Path
 
     # Its log. None of these writes to it, and each may raise one of `UNREADABLE`.
@@ -56,7 +56,7 @@ class Profile(ABC):
 
     @abstractmethod
     def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
-        """Which of these sessions were deleted, given a row that each had. A log that was moved has lost none."""
+        """Which of these sessions were deleted, given a row that each had. None, if the log was replaced."""
 
     def people(self) -> list[Speaker]:
         """Everyone whom the log names, the latest first."""
@@ -93,7 +93,7 @@ class Profile(ABC):
         return []
 
     def memory(self) -> list[tuple[Path, str]]:
-        """Each entry, after its file."""
+        """Each as (file, entry)."""
         return []
 
     def check_memory_entry(self, entry: str) -> None:
@@ -152,7 +152,7 @@ class Profile(ABC):
 
     @abstractmethod
     def occasion_of(self, lesson: LessonCopy, replaces: list[str]) -> Occasion:
-        """Also of a lesson that is not approved yet, and would take the place of those with these ids."""
+        """When a working plugin says the lesson, or would say it once it took the place of these patches."""
 
     @abstractmethod
     def arrivals(self, since: float) -> Iterator[Arrival]:

@@ -12,7 +12,7 @@ class Agents(Section):
 
     @property
     def agents(self) -> list[Agent]:
-        """An agent that is not to be read has None for its section."""
+        """Those that are read. An optional agent's field is None until the settings name it."""
         return [section for _, section in self if isinstance(section, Agent)]
 
 

@@ -24,7 +24,7 @@ class SettingsChange(NamedTuple):
     """Settings that would mend an issue."""
 
     issue: Issue
-    files: list[tuple[str, Path]]  # each after its profile's name
+    files: list[tuple[str, Path]]  # each as (profile's name, path)
     text: str  # `key=value` lines
     summary: str
     reason: str

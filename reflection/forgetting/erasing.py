@@ -56,7 +56,7 @@ class Erasure:
             erase_from_database(store, erased)
             erase_from_files(reports, store.path.parent, erased)
             store.plan_wiping()
-        store.wipe()
+        store.wipe_erased_text()
         return lessons
 
     def _erase_from_issue(self, name: str, rows: list[IncidentRow]) -> list[Patch]:

@@ -28,7 +28,7 @@ class Examined(NamedTuple):
     incidents: list[Incident]
     endpoint: str
     last_row: int
-    origin: int
+    generation: int
     marks: list[int]
     lessons: list[str]  # the patches that reached the agent: in a skill as it was loaded, or through the plugin
 
@@ -53,11 +53,11 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
 
     Reading the same events again changes no count, so a dream that is killed here loses nothing.
     """
-    closed = _read_in_another_zone(store, scanner.clock)
+    not_again = _read_in_another_zone(store, scanner.clock)
     lessons = store.lessons.in_force()
     for profile in profiles:
         # An episode is a whole day, so it is read whole, however the window cuts it.
-        start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, closed.get(profile.name, 0))
+        start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, not_again.get(profile.name, 0))
         examined = _examine_all(scanner, models, profile, start, lessons)
         while batch := list(islice(examined, EPISODES_PER_TRANSACTION)):
             with store.transaction():
@@ -85,7 +85,7 @@ def _examine_all(
             incidents,
             endpoint=models.endpoint_that_saw(profile.name, transcript.routes),
             last_row=transcript.steps[-1].row,
-            origin=transcript.origin,
+            generation=transcript.generation,
             marks=[mark(step) for step in transcript.steps],
             lessons=in_skills + by_plugin,
         )
@@ -95,14 +95,14 @@ def _arrivals(profile: Profile, clock: Clock, since: float) -> dict[tuple[str, s
     """What the plugin has said, by session and day."""
     found: dict[tuple[str, str], set[str]] = {}
     for arrival in profile.arrivals(since):
-        found.setdefault((arrival.session, clock.day(arrival.at)), set()).add(arrival.lesson)
+        found.setdefault((arrival.session, clock.day(arrival.at)), set()).add(arrival.patch)
     return found
 
 
 def _save(store: Store, examined: Examined, window: Window) -> None:
     episode = examined.episode
     endpoint = store.episodes.save(episode, examined.endpoint, examined.last_row)
-    store.episodes.save_marks(episode.key, examined.origin, examined.marks)
+    store.episodes.save_marks(episode.key, examined.generation, examined.marks)
     for incident in examined.incidents:
         incident.endpoint = endpoint
         file_incident(store, incident, window.until)
@@ -114,7 +114,8 @@ def _save(store: Store, examined: Examined, window: Window) -> None:
 
 def _read_in_another_zone(store: Store, clock: Clock) -> dict[str, float]:
     """How far each profile was read before the time zone changed. Reading that again would count it on other days."""
-    zone, until = store.fact("zone", (str(clock.zone), {}))
-    closed: dict[str, float] = until if zone == str(clock.zone) else store.fact("read_until", {})
-    store.set_fact("zone", (str(clock.zone), closed))
-    return closed
+    last_zone, before_last_change = store.fact("zone", (str(clock.zone), {}))
+    has_just_changed = last_zone != str(clock.zone)
+    read_until: dict[str, float] = store.fact("read_until", {}) if has_just_changed else before_last_change
+    store.set_fact("zone", (str(clock.zone), read_until))
+    return read_until

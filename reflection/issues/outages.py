@@ -42,16 +42,20 @@ def is_still_out(store: Store, issue: Issue, profile: Profile, now: float) -> bo
 
 def _update(store: Store, issue: Issue, now: float, *, goes_on: bool) -> None:
     was_over = bool(issue.cleared_at or issue.done_at)
-    if goes_on == was_over:
+    if goes_on and was_over:
         with store.issues.editing(issue.id) as current:
-            current.cleared_at, current.done_at = None if goes_on else now, None
-            store.events.add(Event(kind="reopened" if goes_on else "change", issue=issue.id), now)
+            current.cleared_at = current.done_at = None
+            store.events.add(Event(kind="reopened", issue=issue.id), now)
+    elif not goes_on and not was_over:
+        with store.issues.editing(issue.id) as current:
+            current.cleared_at = now
+            store.events.add(Event(kind="change", issue=issue.id), now)
 
 
 def _incident(profile: str, outage: Outage, redact: Redactor, clock: Clock, now: float) -> Incident:
     cause = _fingerprint(profile, outage)
     return Incident(
-        key=fingerprint(cause, outage.occasion).partition(":")[2],
+        key=fingerprint(cause, outage.latest).partition(":")[2],
         fingerprint=cause,
         profile=profile,
         session=redact.name(outage.subject),

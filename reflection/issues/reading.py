@@ -89,8 +89,8 @@ class Reader:
         filling: dict[str, Batch] = {}
         has_requests = True
         for unread in self.store.episodes.unread():
-            model = unread.profile in self.knowledge and self.models.reader_of(unread.profile, unread.endpoint)
-            if not model or model.has_given_up:
+            model = self.models.reader_of(unread.profile, unread.endpoint)
+            if not model or model.has_given_up or unread.profile not in self.knowledge:
                 continue
             if has_requests and not unread.requests:  # every person's words go before any scheduled job
                 yield from filling.values()
@@ -146,7 +146,8 @@ class Reader:
         """A complaint joins the issue of the lesson that it is about, and that of code's find in the same message."""
         store = self.store
         by_code = [each for each in store.incidents.in_episode(note.episode) if not each.note]
-        note.denied = not note.said and any(_is_next_to(note, each) for each in by_code if not each.may_teach)
+        refused_calls = [each for each in by_code if not each.may_teach]
+        note.denied = not note.said and any(_is_next_to(note, each) for each in refused_calls)
         twin = next((store.issues.with_fingerprint(each.fingerprint) for each in by_code if _is_twin(note, each)), None)
         if not lesson:
             file_incident(store, note, self._tonight, under=twin)

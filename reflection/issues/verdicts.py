@@ -87,7 +87,7 @@ class Judge:
 
     def _count(self, issue: Issue, verdict: Verdict, watched: Watched) -> tuple[Tallies, Tallies]:
         """The counts of the settled days, and those of all days."""
-        is_still_good = "" < verdict.counted_until <= self._oldest_day_read
+        is_still_good = bool(verdict.counted_until) and verdict.counted_until <= self._oldest_day_read
         settled = _only_of(watched, self.store.tallies.of(issue)) if is_still_good else {}
         since = verdict.counted_until if settled else first_day_counted(self.store, self.clock, issue)
         first_day_to_be_read_again = self.clock.day(self.window.until - self.window_hours * HOUR)
@@ -105,7 +105,8 @@ class Judge:
         before, after, _ = _totals([tally for tally in tallies.values() if tally.chances > tally.chances_before])
         verdict.is_worse = verdict.has_work and after.failures > 0 and is_rarer(before, than=after)
         working = {profile for (profile, _), tally in tallies.items() if tally.seen_working}
-        works_everywhere = working >= self.window.since.keys() & set(issue.profiles)
+        still_read = {profile for profile in issue.profiles if profile in self.window.since}
+        works_everywhere = working.issuperset(still_read)
         verdict.seen_working = sum(tally.seen_working for tally in tallies.values()) if works_everywhere else 0
         is_fixed = self._is_fixed(issue, verdict, tallies)
         verdict.status = (
@@ -114,7 +115,7 @@ class Judge:
 
     def _is_fixed(self, issue: Issue, verdict: Verdict, tallies: Tallies) -> bool:
         """By the counts, and then only if the model does not object."""
-        if issue.cause.is_missing_thing:  # once it has stopped, to see the thing work at all is to see it there
+        if issue.cause.is_missing_thing:  # one success shows that it is installed
             is_proven = verdict.seen_working > 0 and has_stopped(tallies)
         else:
             is_proven = has_stopped(without_workarounds(tallies))

@@ -24,7 +24,7 @@ class Vetoes:
     logs: Logs
 
     def second_look(self, issue: Issue, successes: int) -> SecondLook | None:
-        """For an issue whose work has succeeded so often since it last failed. None if no model may look."""
+        """`successes` counts those since the issue last failed. Returns None if no model may look."""
         last = issue.verdict.second_look
         if not last or last.last_failure != issue.counts.last_seen:
             last = SecondLook(outcome="waiting", last_failure=issue.counts.last_seen)

@@ -27,7 +27,11 @@ def _ways_round(issue: Issue, failed: dict[EpisodeKey, str], incidents: list[Inc
     patterns = patterns_of(list(cures.values()))
     pairs = Counter((patterns[work], failed[episode]) for episode, work in cures.items() if episode in failed)
     enough = 1 if issue.cause.is_missing_thing else EPISODES_FOR_A_CHANGED_CALL
-    return dict(pair for pair, episodes in reversed(pairs.most_common()) if episodes >= enough)
+    watched: Watched = {}
+    for (way_round, cured), episodes in pairs.most_common():
+        if episodes >= enough:
+            watched.setdefault(way_round, cured)
+    return watched
 
 
 def changes_the_past(

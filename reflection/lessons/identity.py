@@ -6,14 +6,19 @@ from reflection.store import Store
 
 
 def record_wording(store: Store, patch: Patch) -> None:
-    """Call this when a patch that teaches has been applied or undone. The caller saves the patch.
-
-    Of several lessons that are merged, the first goes on with the history of all. An undo gives each its own back.
-    """
+    """Call this when a patch that teaches has been applied or undone. The caller saves the patch."""
     reworded = [lesson for name in patch.rewords if (lesson := store.lessons.worded_by(store.patches.get(name)))]
-    lesson = store.lessons.worded_by(patch) or next(iter(reworded), Lesson(id=patch.id, patch=patch))
-    merged = [name for other in reworded if other.id != lesson.id for name in other.wordings]
-    own = [name for name in lesson.wordings if name not in (*merged, patch.id)]
-    lesson.wordings = [*own, *merged, patch.id] if patch.status == "applied" else [*own, patch.id]
+    lesson = store.lessons.worded_by(patch) or _continued_or_new(patch, reworded)
+    # Of several lessons that are merged, the first goes on, and holds the others' history until the merge is undone.
+    of_the_others = [name for other in reworded if other.id != lesson.id for name in other.wordings]
+    lesson.wordings = [name for name in lesson.wordings if name not in of_the_others]
+    if patch.status == "applied":
+        lesson.wordings += of_the_others
+    if patch.id not in lesson.wordings:
+        lesson.wordings.append(patch.id)
     store.lessons.save(lesson)
     patch.lesson = lesson.id
+
+
+def _continued_or_new(patch: Patch, reworded: list[Lesson]) -> Lesson:
+    return reworded[0] if reworded else Lesson(id=patch.id, patch=patch)

@@ -11,6 +11,7 @@ from reflection.wording import say
 
 ENOUGH_GAIN = 0.75  # a lesson that cuts failures, or wasted calls, by a quarter stays
 BROKEN_TO_REWORD = 2
+KEPT_FOR_EACH_BREACH = 3  # a lesson that is kept more often than this is good enough
 NO_EFFECT = LessonEffect(Tally(), 0, 0)
 
 
@@ -39,7 +40,8 @@ class Progress:
         """The agent had it, and went wrong even so."""
         is_meant_to_prevent = not self.lesson.patch.acts_after_the_error
         fails_with_it = is_meant_to_prevent and self.effect.with_lesson.failures >= ENOUGH_EPISODES
-        return fails_with_it or self.record.broken_though_reached >= max(BROKEN_TO_REWORD, self.record.kept / 3)
+        too_many = max(BROKEN_TO_REWORD, self.record.kept / KEPT_FOR_EACH_BREACH)
+        return fails_with_it or self.record.broken_though_reached >= too_many
 
     @property
     def does_not_arrive(self) -> bool:

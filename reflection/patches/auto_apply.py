@@ -17,7 +17,7 @@ MAX_CHARS = 500
 
 
 def qualifies(patch: Patch) -> bool:
-    """Whether the patch may be applied unasked. Code sets every field that is looked at here."""
+    """Whether the patch may be applied unasked."""
     return patch.origin.is_by_a_dream and patch.status == "pending" and _is_proven(patch) and _is_harmless(patch)
 
 

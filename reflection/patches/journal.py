@@ -31,7 +31,7 @@ class Journal:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The one lock under which patches and files change. Whoever takes it first settles what a crash left open."""
+        """The one lock under which patches and files change. Taking it finishes what a crash left open."""
         with FileLock(self.store.path.with_name("skills.lock"), is_singleton=True).acquire(poll_interval=0.005):
             for patch_id in {write.patch for write in self.store.writes.unfinished()}:
                 self.close_writes(self.store.patches.get(patch_id))
@@ -72,6 +72,7 @@ class Journal:
         """Stores a changed patch together with the event that tells of it, and tells its issue."""
         with self.store.transaction():
             stored = self.store.patches.get(patch.id)
+            patch.is_private |= stored.is_private  # a dream may have found that out since the patch was read
             if patch.model_dump_json() == stored.model_dump_json():
                 return
             self.store.patches.save(patch)

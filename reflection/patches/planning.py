@@ -109,14 +109,18 @@ def _write_to_go_back_before(writes: list[Write], patch: Patch, today: bytes | N
     """The write whose backup is exactly today's file without the patch. None if someone else has edited it since.
 
     That backup is right even where the text alone cannot tell which patch a blank line belongs to.
+    We walk back through the writes, in which an apply and its undo cancel out, until only this patch is reversed.
     """
     expected = digest(today)
-    differing = {patch.id}  # the patches by which the file, at this point in its past, differs from the wanted one
+    reversed_patches: set[str] = set()
     for write in reversed(writes):
         if write.after != expected:
             break
         expected = write.before
-        differing ^= {write.patch}
-        if not differing:
+        if write.patch in reversed_patches:
+            reversed_patches.remove(write.patch)
+        else:
+            reversed_patches.add(write.patch)
+        if reversed_patches == {patch.id}:
             return write
     return None

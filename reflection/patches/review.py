@@ -137,7 +137,8 @@ class Review:
             if self._was_decided_in_the_agent(patch) or patch.status in ("rejected", "undone", "gone"):
                 patch.queue_record = None
             for target in patch.targets:
-                target.pinned = target.pinned and digest(self._planner.read(target))
+                if target.pinned:
+                    target.pinned = digest(self._planner.read(target))
             move(patch, "reopen", at=None)
             patch.rejected_for = ""
             if patch.shown is not None:  # its card comes back to life, and no new one is sent
@@ -172,7 +173,8 @@ class Review:
             patch = self._load(name)
             if patch.status != "pending":
                 return
-            patch.shown = patch.shown and min(patch.shown, self._clock.now())  # the clock may have run ahead
+            if patch.shown is not None:
+                patch.shown = min(patch.shown, self._clock.now())  # the clock may have run ahead
             if self._was_decided_in_the_agent(patch):
                 self._close(patch, "supersede")
             elif patch.shown is not None and patch.shown < oldest:
@@ -226,7 +228,8 @@ class Review:
         for target in targets:
             now = self._clock.now()
             write = Write(patch=patch.id, action=action, profile=target.profile, path=target.path, by=by, at=now)
-            target.problem = say("write.raced")  # stands unless the journal finds our text in the file
+            # Every write counts as failed until the journal has found its text in the file, and cleared this.
+            target.problem = say("write.raced")
             try:
                 with self._planner.kind_of(target).lock(Path(target.path)):
                     self._writer.write(write, target, *plan(target))

@@ -91,7 +91,7 @@ class Outage(NamedTuple):
     subject: str  # the job's id, or the chat's platform
     name: str
     detail: str
-    occasion: str  # changes with each further run or message that fails
+    latest: str  # changes with each further run or message that fails
 
 
 class Episode(Record):

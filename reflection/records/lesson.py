@@ -101,6 +101,6 @@ class LessonCopy:
 class Arrival(NamedTuple):
     """The plugin had a lesson before the agent's model."""
 
-    lesson: str  # a `LessonCopy.id`
+    patch: str  # a `LessonCopy.id`
     session: str
     at: float

@@ -111,11 +111,11 @@ class Patch(Edit):
     acts_after_the_error: bool = False  # it says how to recover, so it saves calls and not failures
     replaces: list[str] = []  # the applied patches whose text it takes out
     replaced_by: str | None = None
-    rewords: list[str] = []  # the applied patches whose lessons go on in its words
-    lesson: str | None = None  # the lesson that it words, from when it is first applied
+    rewords: list[str] = []  # those of them whose lessons it continues. A changed mind continues none
+    lesson: str | None = None  # the id of the lesson that it words, from when it is first applied
     bypasses: list[str] = []  # protections that its text switches off
     owners_sentences: list[str] = []  # those of its text that the owner typed
-    cautions: list[str] = []  # the kinds of harm for which the guard would have refused anyone else's
+    cautions: list[str] = []  # harms that the guard allows only because the owner typed the text
     is_private: bool = False  # see privacy/audience.py
     changes_listing: bool = False  # the agent's list of skills changes, which it reads only when it starts
     queue_record: str | None = None  # its file in the agent's own queue, relative to the profile's home

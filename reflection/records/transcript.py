@@ -176,5 +176,5 @@ class Transcript:
     previous_answer: str = ""  # the agent's last words before this episode
     is_continued: bool = False  # the session began on an earlier day
     denied_earlier: list[Call] = field(default_factory=list)  # the calls that the user refused on earlier days
-    origin: int = 0  # changes when the agent writes the session's rows anew
+    generation: int = 0  # changes when the agent writes the session's rows anew
     members: list[str] = field(default_factory=list)  # `session`, and those that continue it after compression

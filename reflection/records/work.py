@@ -9,9 +9,11 @@ UNKNOWN = "?"  # in place of a work that is no longer known; its successes are c
 
 
 class Work(NamedTuple):
-    shape: str  # all that may never vary
-    values: list[str]  # works of one shape have as many, in the same order
-    pieces: list[str]  # the names and numbers within their words
+    """Of `cp report-7.pdf /mnt/nas/`, say."""
+
+    shape: str  # `cp` with two operands, the second in `/mnt/nas/`, in this folder: none of that may vary
+    values: list[str]  # each word that may vary, such as `report-7.pdf`, in order
+    pieces: list[str]  # the names and numbers within those: `report`, `7` and `pdf`
 
     @classmethod
     def read(cls, text: str) -> "Work":

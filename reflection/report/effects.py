@@ -7,7 +7,7 @@ from reflection.lessons.publishing import copy_for_the_plugin, is_for_the_plugin
 from reflection.records.patch import SKILL_KINDS, Patch, Target
 from reflection.store import Store
 
-Copies = list[tuple[Profile, Target]]
+Places = list[tuple[Profile, Target]]
 
 
 def effect_of(patch: Patch, store: Store, profiles: list[Profile]) -> str:
@@ -29,7 +29,7 @@ def effect_of(patch: Patch, store: Store, profiles: list[Profile]) -> str:
     return "with_failure" if "with_failure" in occasions else "next_turn"
 
 
-def _concerns_the_plugin(patch: Patch, store: Store, copies: Copies) -> bool:
+def _concerns_the_plugin(patch: Patch, store: Store, copies: Places) -> bool:
     """The plugin also withdraws what is taken out."""
     is_in_reach = bool(copies) and all(profile.can_publish_from(Path(target.path)) for profile, target in copies)
     return is_in_reach and any(map(is_for_the_plugin, [patch, *map(store.patches.get, patch.replaces)]))
@@ -48,7 +48,7 @@ def _with_no_working_plugin(patch: Patch, states: set[str]) -> str:
     return "plugin_failing" if "failing" in states else "unconnected"
 
 
-def _occasions(patch: Patch, store: Store, copies: Copies) -> set[str]:
+def _occasions(patch: Patch, store: Store, copies: Places) -> set[str]:
     if not patch.teaches:
         return set()
     trigger = trigger_of(store, patch)

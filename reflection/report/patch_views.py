@@ -106,14 +106,14 @@ class PatchViews:
 
     def _decision(self, patch: Patch) -> str:
         done, total = len(patch.targets_that_are(patch.status)), len(patch.targets)
-        wording: str = patch.status
+        sentence: str = patch.status
         if patch.status == "superseded" and not patch.replaced_by:
-            wording = "in_hermes"
+            sentence = "in_hermes"
         elif patch.status == "applied" and done != total:
-            wording = "partly_applied"
+            sentence = "partly_applied"
         by = plain(patch.decided_by) if patch.decided_by else say("card.automatically")
         time = self.clock.short(patch.decided)
-        return say(f"outcome.{wording}", done=done, total=total, time=time, by=by, id=patch.replaced_by)
+        return say(f"outcome.{sentence}", done=done, total=total, time=time, by=by, id=patch.replaced_by)
 
     def _lead(self, patch: Patch) -> str:
         """The card's first words. They quote the lesson where the diff may bury it under a file's front matter."""
@@ -149,7 +149,7 @@ class PatchViews:
 
 
 def _reason_says_more(patch: Patch) -> bool:
-    """The grounds quote it already. An agent's own only counts lines, and the owner's may be the lesson itself."""
+    """False if the grounds quote it, if it is the agent's count of changed lines, or if it is the lesson itself."""
     is_the_lesson = patch.source == "teach" and patch.reason in patch.new_text
     return not (patch.grounds or patch.source == "hermes" or is_the_lesson)
 
@@ -175,19 +175,19 @@ def _scope(patch: Patch) -> str:
 
 def _grounds(grounds: Grounds, reason: str) -> Statement:
     """Quotes the failed call and its cure, or else words from the conversation, with the reason that explains them."""
-    example, wording = grounds.example, str(grounds.kind)
+    example, sentence = grounds.example, str(grounds.kind)
     if grounds.kind == "said":
-        wording = "said" if example.kind in ("wish", "memory") else "stepped_in"
+        sentence = "said" if example.kind in ("wish", "memory") else "stepped_in"
         if grounds.episodes == 1:
-            wording += "_once"
+            sentence += "_once"
         if not example.is_from_owner:
-            wording = "by_another"
+            sentence = "by_another"
         words = example.said
     else:
         words = example.excerpt if example.note else ""
     quote = f"{reason}\n“{cut(words, QUOTE_CHARS)}”".strip() if words else failure_and_cure(example)
     name = plain(name_of_speaker(example.speaker.label)) if example.speaker else ""
-    return Statement(say(f"grounds.{wording}", n=grounds.episodes, name=name), quote)
+    return Statement(say(f"grounds.{sentence}", n=grounds.episodes, name=name), quote)
 
 
 def _diffs(patch: Patch) -> list[ShownDiff]:

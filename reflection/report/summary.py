@@ -116,7 +116,7 @@ class News:
         return self._last_mention(issue.id).status != "done", LEVELS.index(issue.severity)
 
     def _trouble(self, issue: Issue) -> SummaryLine:
-        wordings = {
+        sentences = {
             "outage": issue.cause.is_outage,
             "came_back": self._last_mention(issue.id).status == "done",
             "todo": self.has_open_todo(issue),
@@ -125,10 +125,10 @@ class News:
             "corrected": issue.counts.corrected_episodes and issue.counts.failures,
             "trouble": True,
         }
-        wording = next(name for name, fits in wordings.items() if fits)
+        sentence = next(name for name, fits in sentences.items() if fits)
         title = plain(self.title_of(issue))
-        text = say(f"summary.{wording}", title=title, n=issue.counts.times, mark=MARKS[issue.severity])
-        section = NEEDS_YOU if wording in ("outage", "came_back", "todo") else LEARNT
+        text = say(f"summary.{sentence}", title=title, n=issue.counts.times, mark=MARKS[issue.severity])
+        section = NEEDS_YOU if sentence in ("outage", "came_back", "todo") else LEARNT
         return SummaryLine(section, text, issue.id, issue.verdict.status)
 
     def _verdict(self, issue: Issue) -> SummaryLine:

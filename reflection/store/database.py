@@ -92,10 +92,10 @@ class Database:
             self.run(statement)
 
     def plan_wiping(self) -> None:
-        """Call this in a transaction that erases text. `wipe` then happens even if this process is killed."""
+        """Call this in a transaction that erases text. It is then wiped even if this process is killed."""
         self.set_fact("needs wiping", True)
 
-    def wipe(self) -> None:
+    def wipe_erased_text(self) -> None:
         """Erased text stays in the file's free pages and in its write-ahead log until both are written anew."""
         if self.fact("needs wiping"):
             self.run("VACUUM")

@@ -78,13 +78,13 @@ class EpisodeTable(Table):
             GROUP BY day ORDER BY day"""
         return [DayTotals(*row) for row in self.db.run(sql)]
 
-    def marks_before_rewrite(self, profile: str, session: str, origin: int) -> dict[str, set[int]]:
-        """Day by day, what was read of a session before its rows were rewritten and its origin became `origin`."""
+    def marks_before_rewrite(self, profile: str, session: str, generation: int) -> dict[str, set[int]]:
+        """Day by day, what was read of the session in its other generations. That column is called `origin`."""
         sql = "SELECT day, marks FROM marks WHERE profile = ? AND session = ? AND origin != ?"
-        return {day: set(json.loads(marks)) for day, marks in self.db.run(sql, profile, session, origin)}
+        return {day: set(json.loads(marks)) for day, marks in self.db.run(sql, profile, session, generation)}
 
-    def save_marks(self, key: EpisodeKey, origin: int, marks: list[int]) -> None:
-        self.db.run("REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", *key, origin, json.dumps(marks))
+    def save_marks(self, key: EpisodeKey, generation: int, marks: list[int]) -> None:
+        self.db.run("REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", *key, generation, json.dumps(marks))
 
     def unread(self) -> list[UnreadEpisode]:
         """Those with a person's words first, then the latest day first."""

@@ -63,7 +63,7 @@ def _patch(profile: Profile, queued: QueuedWrite) -> Patch:
 
 def _skill(profile: Profile, queued: QueuedWrite) -> Path:
     if queued.action == "create" and skills.SKILL_NAME.fullmatch(queued.skill):
-        return profile.skills.locate(str(Path("skills", queued.category, queued.skill, "SKILL.md")))
+        return profile.skills.locate(str(profile.skills.path_for_new(str(Path(queued.category, queued.skill)))))
     if queued.action in ("patch", "edit") and (found := profile.skills.find(queued.skill)):
         return profile.skills.locate(str(found))
     raise Refused(say("edit.no_file"))

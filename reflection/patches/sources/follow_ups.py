@@ -76,12 +76,12 @@ class FollowUps:
         except NoAnswer:
             return  # the model is asked again tomorrow
         except (Declined, Refused):
-            self._give_up_rewording(lesson, old)
+            self._allow_no_other_words(lesson, old)
             return
         new.source, new.issue, new.rewords = "follow_up", old.issue, [old.id]
         new.reason = say("follow_up.broken", id=old.id)
         self._offer("rewording", lesson, new)
-        self._give_up_rewording(lesson, new)
+        self._allow_no_other_words(lesson, new)
 
     def _assignment(self, model: Model, lesson: Lesson, issue: Issue | None, profiles: list[Profile]) -> Assignment:
         """It quotes only what this model may read."""
@@ -102,6 +102,7 @@ class FollowUps:
             return
         new = aiming.standing_lesson(aiming.profiles_in(lesson.copies, self.profiles), old.gist)
         new.source, new.issue, new.owners_sentences = "follow_up", old.issue, old.owners_sentences
+        new.acts_after_the_error = old.acts_after_the_error
         new.reason = say("follow_up.unloaded", id=old.id)
         self._offer("moving", lesson, new)
 
@@ -124,7 +125,7 @@ class FollowUps:
         self.store.events.add(notice, self.clock.now())
         self.store.lessons.add_follow_up(lesson, FollowUp(step=step, wording=patch.id, outcome="notice"))
 
-    def _give_up_rewording(self, lesson: Lesson, wording: Patch) -> None:
+    def _allow_no_other_words(self, lesson: Lesson, wording: Patch) -> None:
         follow_up = FollowUp(step="rewording", wording=wording.id, outcome="no_other_words")
         self.store.lessons.add_follow_up(lesson, follow_up)
 

@@ -115,9 +115,12 @@ def _rewritten(lines: list[str], places: list[int], changes: list[Merge]) -> str
     result: list[str | None] = list(lines)
     unused = dict(enumerate(places, 1))
     for change in changes:
-        wording = " ".join(change.new_text.split()).removeprefix("- ")
-        for order, place in enumerate(unused.pop(number) for number in change.lines if number in unused):
-            result[place] = f"- {wording}" if wording and not order else None
+        words = " ".join(change.new_text.split()).removeprefix("- ")
+        changed = [unused.pop(number) for number in change.lines if number in unused]
+        for place in changed:
+            result[place] = None
+        if changed and words:
+            result[changed[0]] = f"- {words}"
     return "\n".join(line for line in result if line is not None)
 
 

@@ -62,7 +62,8 @@ def _may_have_another_patch(store: Store, issue: Issue) -> bool:
     patches = [each for each in patches if each.kind != "settings" or each.status in ("pending", "applied")]
     has_happened_since = all(issue.counts.last_seen > (each.decided or 0) for each in patches if each.status != "stale")
     answered = [patch for patch in patches if patch.status not in LAPSED]
-    return has_happened_since and (not answered or answered == [_rejected_but_still_asked_for(store, issue)])
+    has_earned_a_second_try = len(answered) == 1 and _rejected_but_still_asked_for(store, issue) is not None
+    return has_happened_since and (not answered or has_earned_a_second_try)
 
 
 def _is_worth_asking_about(issue: Issue, incidents: list[Incident]) -> bool:

@@ -72,10 +72,10 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
 def _worded(swap: Substitution, example: Incident) -> tuple[str, str]:
     """The rule, and its summary for the card."""
     words = {"name": _what_fails(swap, example), "old": swap.old, "new": swap.new}
-    wording = swap.kind if swap.old else f"{swap.kind}_added"
+    sentence = swap.kind if swap.old else f"{swap.kind}_added"
     if example.cause == "tool_missing":
-        wording = "missing_tool"
-    rule = say(f"rule.{wording}", error=_literal(example.excerpt) or say("rule.an_error"), **words)
+        sentence = "missing_tool"
+    rule = say(f"rule.{sentence}", error=_literal(example.excerpt) or say("rule.an_error"), **words)
     return rule, say("rule.summary" if swap.old else "rule.summary_added", **words)
 
 

@@ -141,12 +141,15 @@ def test_a_lesson_that_never_arrives_asks_for_the_plugin_once(world, lesson):
 
 def test_a_lesson_in_a_skill_that_is_never_loaded_is_offered_once_as_a_standing_one(world, model):
     patch = approve(
-        world, world.propose(world.home.skill("style", "1. Be brief."), "", f"\n{LESSON}\n", source="teach")
+        world,
+        world.propose(
+            world.home.skill("style", "1. Be brief."), "", f"\n{LESSON}\n", source="teach", acts_after_the_error=True
+        ),
     )
     model.script["read"] = judging(patch.id, broken="| 甲 | 乙 |")
     day(world, [BROKEN])
     [moved] = waiting(world)
-    assert (moved.kind, moved.gist) == ("standing", f"- {LESSON}")
+    assert (moved.kind, moved.gist, moved.acts_after_the_error) == ("standing", f"- {LESSON}", True)
     world.engine.review.reject(moved.id, "me")
     day(world, [BROKEN])
     assert not waiting(world)

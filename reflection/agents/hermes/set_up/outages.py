@@ -26,7 +26,7 @@ def outages_of(home: HermesHome, now: float) -> list[Outage]:
 
 def _outage_of(home: HermesHome, job: Job, now: float) -> Outage | None:
     def outage(cause: Cause, detail: str | None) -> Outage:
-        return Outage(cause, job.id, job.name or job.id, detail or "", occasion=job.last_run_at or "")
+        return Outage(cause, job.id, job.name or job.id, detail or "", latest=job.last_run_at or "")
 
     has_just_ended = job.state == "completed" and now - (time_of(job.last_run_at) or 0) < ONE_OFF_MATTERS
     if not (job.is_running or has_just_ended):
@@ -63,4 +63,4 @@ def _unanswered_chats(home: HermesHome, now: float) -> Iterator[Outage]:
         raise Refused(say("scan.broken", profile=home.name, cause=error)) from None
     latest = {source: at for source, messages, at in waiting if messages >= UNANSWERED_MESSAGES}
     for source, at in latest.items():
-        yield Outage(Cause.UNANSWERED, source, source, "", occasion=str(at))
+        yield Outage(Cause.UNANSWERED, source, source, "", latest=str(at))

@@ -63,7 +63,7 @@ def approve(profile, id, *lines, at=0, skill="habits", **how):
 
 
 def records(profile, since=0):
-    return [(each.lesson, each.session) for each in arrivals(profile, since)]
+    return [(each.patch, each.session) for each in arrivals(profile, since)]
 
 
 def test_it_imports_only_the_standard_library(profile):
