@@ -20,7 +20,7 @@ from reflection.files.skills import Skills
 from reflection.files.standing import StandingLessons
 from reflection.records.endpoint import Endpoint, Response
 from reflection.records.incident import Outage
-from reflection.records.lesson import Arrival, LessonCopy
+from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
 from reflection.records.speaker import Speaker
 from reflection.records.transcript import Conversation
@@ -29,7 +29,7 @@ from reflection.wording import say
 
 UNREADABLE = (OSError, sqlite3.Error, Refused)  # their text is not redacted
 
-Occasion = Literal["next_turn", "with_failure", "no_room"]  # when a working plugin says a lesson, or why it does not
+Occasion = Literal["next_turn", "with_subject", "with_failure"]  # when a working plugin says a lesson
 
 
 class PluginState(NamedTuple):
@@ -84,6 +84,10 @@ class Profile(ABC):
 
     def owner_of(self, skill: Path) -> SkillOwner:
         return "user"
+
+    def is_disabled(self, skill: Path) -> bool:
+        """Whether its owner has switched that skill off."""
+        return False
 
     def principles(self) -> str:
         """What its owner has written for it to go by in every conversation."""
@@ -143,8 +147,12 @@ class Profile(ABC):
         """Whether any part of it is there, working or not. Unlike `plugin_state`, this is quick."""
 
     @abstractmethod
-    def publish(self, lessons: list[LessonCopy]) -> None:
-        """Gives it these in place of all that it had. Raises OSError."""
+    def publish(self, book: RuleBook) -> None:
+        """Gives it this in place of all that it had. Raises OSError."""
+
+    def published(self) -> list[LessonCopy]:
+        """What it was last given, from which a lost database is made good."""
+        return []
 
     @abstractmethod
     def can_publish_from(self, path: Path) -> bool:

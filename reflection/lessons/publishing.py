@@ -4,8 +4,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from reflection.agents.base import Profile
+from reflection.files import standing
 from reflection.records.incident import Cause
-from reflection.records.lesson import LessonCopy, Trigger
+from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 from reflection.records.patch import Patch, Target
 from reflection.store import Store
 from reflection.wording import say
@@ -26,7 +27,7 @@ def publish_lessons(store: Store, profiles: list[Profile]) -> list[str]:
     warnings = []
     for profile in connected:
         try:
-            profile.publish(copies[profile.name])
+            profile.publish(RuleBook(copies[profile.name], standing.path_in(profile.skills), [], 0))
         except OSError as error:
             warnings.append(say("connect.unpublished", profile=profile.name, cause=error.strerror))
     return warnings

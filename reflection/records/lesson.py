@@ -8,6 +8,7 @@ from pydantic import Field
 
 from reflection.records.base import Record
 from reflection.records.patch import Patch, Target
+from reflection.records.scope import EVERYWHERE, Scope
 
 Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
 NextStep = Literal["removal", "rewording", "moving", "advice", "warning"]
@@ -95,7 +96,20 @@ class LessonCopy:
     lines: list[str]
     approved_at: float
     trigger: Trigger | None = None
-    standing: bool = False
+    standing: bool = False  # it stands in a list of lessons, and not in another skill
+    scope: Scope = EVERYWHERE
+    cues: tuple[str, ...] = ()  # words that show its subject to have come up, beyond its own
+    is_general: bool | None = None  # it bears on every conversation. None if nobody has judged that
+
+
+@dataclass(frozen=True)
+class RuleBook:
+    """All that one profile's plugin is given."""
+
+    lessons: list[LessonCopy]
+    common_list: Path | None  # the list for everyone, which need not exist yet. None if that skill is disabled
+    owners: list[str]  # the ids of the people for whom `lists.OWNER` stands
+    utc_offset: int  # in seconds, of the zone in which a lesson's last day ends
 
 
 class Arrival(NamedTuple):

@@ -21,7 +21,7 @@ from reflection.files.base import FileKind
 from reflection.files.skills import Skills
 from reflection.records.endpoint import Endpoint, Response
 from reflection.records.incident import Outage
-from reflection.records.lesson import Arrival, LessonCopy
+from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
 from reflection.records.speaker import Speaker
 from reflection.records.transcript import Conversation
@@ -120,8 +120,8 @@ class HermesProfile(Profile):
     def has_plugin(self) -> bool:
         return plugin_files.is_installed(self._home) or plugin_files.is_enabled(self._home)
 
-    def publish(self, lessons: list[LessonCopy]) -> None:
-        plugin_files.publish(self._home, lessons)
+    def publish(self, book: RuleBook) -> None:
+        plugin_files.publish(self._home, book.lessons)
 
     def can_publish_from(self, path: Path) -> bool:
         return plugin_files.is_in_reach(self._home, path)

@@ -88,7 +88,7 @@ def occasion_of(home: HermesHome, lesson: LessonCopy, replaces: list[str]) -> Oc
         return "next_turn"
     if _trigger_of(lesson):
         return "with_failure"
-    return "next_turn" if _has_room(home, lesson.id, lesson.lines, replaces) else "no_room"
+    return "next_turn" if _has_room(home, lesson.id, lesson.lines, replaces) else "with_subject"
 
 
 def _trigger_of(lesson: LessonCopy) -> Trigger | None:
