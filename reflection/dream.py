@@ -11,13 +11,11 @@ from reflection.issues.joining import join_issues
 from reflection.issues.outages import file_outages
 from reflection.issues.speakers import recognise_again
 from reflection.issues.verdicts import Judge
-from reflection.lessons.publishing import publish_lessons
 from reflection.llm.models import Models
 from reflection.patches import auto_apply
 from reflection.patches.sources import agents_queue
 from reflection.patches.sources.nightly import tokens_for_a_lesson
 from reflection.patches.sources.set_up import offer_settings
-from reflection.patches.vanishing import Lookout
 from reflection.records.report import Report
 from reflection.records.window import Window
 from reflection.report.publishing import Publisher
@@ -79,13 +77,11 @@ def read_conversations(engine: Engine, workshop: Workshop, window: Window) -> No
 
 
 def look_after_old_patches(engine: Engine, workshop: Workshop, window: Window) -> None:
-    """Finds out which lessons are still in their files, and whether each issue has stopped. The plugins are told."""
+    """Finds out what stands in the lessons' files, and whether each issue has stopped."""
     engine.review.tidy()
-    Lookout(engine.store, engine.clock, engine.planner, engine.journal).notice_vanished(window.last_dream)
+    window.warnings += engine.follow_files()
     judge_issues(engine, workshop, window)
     auto_apply.take_back_harm(engine.store, engine.clock, engine.review)
-    with engine.journal.locked():
-        window.warnings += publish_lessons(engine.store, engine.profiles())
 
 
 def judge_issues(engine: Engine, workshop: Workshop, window: Window) -> None:
@@ -103,8 +99,10 @@ def look_into_the_set_up(engine: Engine) -> None:
 
 def make_new_patches(engine: Engine, workshop: Workshop, window: Window) -> int:
     """Returns how many records in the agents' own queues could not become cards."""
+    workshop.upkeep.offer_changes()
     workshop.follow_ups.offer_next_steps()
-    workshop.merger.offer_merge()
+    with engine.journal.locked():
+        engine.rule_books.publish(engine.profiles())  # a lesson that was missed is now said always
     new_patches = workshop.lesson_writer.offer_lessons(window.warnings)
     if engine.settings.patches.auto_apply:
         auto_apply.apply_the_safest(engine.store, engine.clock, engine.review, new_patches)

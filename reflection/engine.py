@@ -24,11 +24,14 @@ from reflection.wording import say
 
 if TYPE_CHECKING:  # these are imported when they are built, since many commands use none of them
     from reflection.issues.set_up import SetUps
+    from reflection.lessons.publishing import RuleBooks
     from reflection.patches.journal import Journal
     from reflection.patches.planning import Planner
     from reflection.patches.review import Review
     from reflection.patches.sources.importing import Importer
     from reflection.patches.sources.restoring import Restorer
+    from reflection.patches.sources.scoping import Scoper
+    from reflection.records.scope import ScopeChoice
     from reflection.report.issue_views import IssueViews
     from reflection.report.lesson_views import LessonViews
     from reflection.report.patch_views import PatchViews
@@ -81,7 +84,13 @@ class Engine(Generic[S_co]):
     def journal(self) -> "Journal":
         from reflection.patches.journal import Journal
 
-        return Journal(self.store, self.clock, self.writer, self.profiles)
+        return Journal(self.store, self.clock, self.writer, self.profiles, self.rule_books)
+
+    @cached_property
+    def rule_books(self) -> "RuleBooks":
+        from reflection.lessons.publishing import RuleBooks
+
+        return RuleBooks(self.store, self.clock, self.owners)
 
     @cached_property
     def review(self) -> "Review":
@@ -123,6 +132,27 @@ class Engine(Generic[S_co]):
             scanner.marks_before_rewrite = self.store.episodes.marks_before_rewrite
         return scanner
 
+    def follow_files(self) -> list[str]:
+        """Takes in what was changed by hand in the lessons' files. Call it before lessons are listed or changed."""
+        from reflection.patches.following import FileFollower
+
+        parts = self.store, self.clock, self.redact, self.planner, self.journal, self.rule_books
+        return FileFollower(*parts, self.profiles).follow_files()
+
+    def scoper(self) -> "Scoper":
+        from reflection.patches.sources.changing import LessonChanger
+        from reflection.patches.sources.scoping import Scoper
+
+        profiles = self.profiles()
+        return Scoper(self.store, self.review, profiles, LessonChanger(self.store, self.planner, profiles))
+
+    def scope_choice(self, project: str, person: str, until: str) -> "ScopeChoice":
+        from reflection.lessons.choices import read_choice
+
+        owners = self.owners()
+        people = [each for profile in owners.profiles for each in owners.people_of(profile.name)] if person else []
+        return read_choice(project, person, until, self.clock.day(), people)
+
     def importer(self) -> "Importer":
         from reflection.patches.sources.importing import Importer
 
@@ -146,9 +176,9 @@ class Engine(Generic[S_co]):
     def lesson_views(self) -> "LessonViews":
         from reflection.report.lesson_views import LessonViews
 
-        return LessonViews(self.store)
+        return LessonViews(self.store, self.profiles(), self.owners())
 
     def patch_views(self) -> "PatchViews":
         from reflection.report.patch_views import PatchViews
 
-        return PatchViews(self.store, self.clock, self.profiles())
+        return PatchViews(self.store, self.clock, self.profiles(), self.owners())

@@ -33,6 +33,11 @@ class Owners:
         """Everyone who has ever chatted with the profile, and whom its log identifies."""
         return [self.recognise(profile, person) for person in self._identified(profile)]
 
+    def ids_in(self, profile: str) -> list[str]:
+        """All by which the owner may be known in that profile's chats."""
+        recognised = [person.id for person in self.people_of(profile) if person.is_owner]
+        return sorted({*self.named, *self.approvers, *recognised})
+
     def is_shared(self, profile: str) -> bool:
         """Whether anyone but the owner talks to the profile."""
         return any(not person.is_owner for person in self.people_of(profile))

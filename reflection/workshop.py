@@ -4,12 +4,14 @@ from reflection.engine import Engine
 from reflection.issues.reading import Reader
 from reflection.issues.vetoes import Vetoes
 from reflection.llm.models import Models, TransportFor
+from reflection.patches.sources.changing import LessonChanger
 from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.follow_ups import FollowUps
-from reflection.patches.sources.merging import Merger
 from reflection.patches.sources.nightly import LessonWriter
+from reflection.patches.sources.relating import Relater
 from reflection.patches.sources.revising import Reviser
 from reflection.patches.sources.teaching import Teacher
+from reflection.patches.sources.upkeep import Upkeep
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Logs
 
@@ -21,13 +23,16 @@ class Workshop:
         models = Models(engine.settings, profiles, redact, transport_for)
         logs = Logs(engine.scanner(), profiles)
         knowledge = {profile.name: Knowledge(profile, redact, engine.settings.principles) for profile in profiles}
-        drafter = Drafter(store, clock, redact, review, profiles, models, logs, knowledge)
+        owners = engine.owners()
+        drafter = Drafter(store, clock, redact, review, profiles, models, logs, knowledge, owners)
+        changer = LessonChanger(store, engine.planner, profiles)
+        relater = Relater(store, review, profiles, changer)
 
         self.models = models
         self.reader = Reader(store, logs, models, knowledge)
         self.vetoes = Vetoes(store, clock, models, logs)
-        self.lesson_writer = LessonWriter(store, clock, redact, review, profiles, models, drafter)
-        self.follow_ups = FollowUps(store, clock, engine.planner, review, profiles, models, drafter)
-        self.merger = Merger(store, clock, redact, review, profiles, models)
-        self.teacher = Teacher(redact, review, profiles, models, drafter)
-        self.reviser = Reviser(store, redact, review, profiles, models, drafter)
+        self.lesson_writer = LessonWriter(store, clock, redact, review, profiles, models, drafter, relater)
+        self.follow_ups = FollowUps(store, clock, changer, review, profiles, models, drafter)
+        self.upkeep = Upkeep(store, clock, review, profiles, owners, changer)
+        self.teacher = Teacher(redact, review, profiles, models, drafter, owners, relater)
+        self.reviser = Reviser(store, redact, review, profiles, models, drafter, engine.scoper(), changer)

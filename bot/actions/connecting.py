@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from reflection.engine import Engine
 from reflection.errors import Refused
-from reflection.lessons.publishing import publish_lessons
 from reflection.wording import say
 
 
@@ -26,7 +25,7 @@ def connect_profiles(engine: Engine) -> Outcome:
                 connected.append(profile)
             except Refused as refusal:
                 outcome.refused.append(say("plugin.in_profile", profile=profile.name, words=refusal))
-        outcome.refused += publish_lessons(engine.store, connected)
+        outcome.refused += engine.follow_files()
     states = {profile.name: profile.plugin_state() for profile in connected}
     outcome.done += [say("plugin.in_profile", profile=name, words=state.describe()) for name, state in states.items()]
     if any(state.status == "needs_restart" for state in states.values()):

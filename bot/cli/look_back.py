@@ -33,6 +33,7 @@ def lessons(as_json: AsJson = False) -> None:
     from bot.views import digests
 
     engine = context.engine()
+    engine.follow_files()
     if as_json:
         views = engine.lesson_views()
         terminal.print_json([views.published(lesson) for lesson in views.learnt()])

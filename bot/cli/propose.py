@@ -10,26 +10,54 @@ from bot import context, terminal
 from bot.cli.decide import print_patch
 from bot.cli.options import AsJson, PatchId
 from reflection.engine import Engine
-from reflection.errors import Refused
+from reflection.errors import BadSettings, Refused
 from reflection.records.patch import Patch
 from reflection.wording import say
 
 ProfileNames = Annotated[list[str] | None, typer.Option("--profile", metavar="NAME", help=say("option.profile"))]
 
 
+Project = Annotated[str, typer.Option(metavar="DIR", help=say("option.project"), show_default=False)]
+Person = Annotated[str, typer.Option(metavar="ID", help=say("option.person"), show_default=False)]
+Until = Annotated[str, typer.Option(metavar="DATE", help=say("option.until"), show_default=False)]
+
+
 def teach(
     words: Annotated[list[str], typer.Argument(help=say("option.lesson"))],
     profiles: ProfileNames = None,
     skill: Annotated[str, typer.Option(metavar="NAME", help=say("option.teach_skill"), show_default=False)] = "",
+    project: Project = "",
+    person: Person = "",
+    until: Until = "",
     as_json: AsJson = False,
 ) -> None:
     from reflection.workshop import Workshop
 
     engine = context.engine()
+    choice = engine.scope_choice(project, person, until)
+    engine.follow_files()
     chosen = engine.profiles_named(profiles or (["all"] if skill else []))
     with terminal.progress(say("progress.drafting")):
-        patch = Workshop(engine).teacher.teach(_typed(words), chosen, skill, exactly=bool(profiles))
+        patch = Workshop(engine).teacher.teach(_typed(words), chosen, skill, choice, exactly=bool(profiles))
     _print_proposal(engine, patch, as_json)
+
+
+def scope(
+    patch: PatchId,
+    profiles: ProfileNames = None,
+    project: Project = "",
+    person: Person = "",
+    until: Until = "",
+    as_json: AsJson = False,
+) -> None:
+
+    if not (profiles or project or person or until):
+        raise BadSettings(say("scope.what"))
+    engine = context.engine()
+    chosen, choice = engine.profiles_named(profiles) if profiles else [], engine.scope_choice(project, person, until)
+    engine.follow_files()
+    changed = engine.scoper().change(patch, chosen, choice)
+    _print_proposal(engine, changed, as_json)
 
 
 def revise(
@@ -38,6 +66,7 @@ def revise(
     from reflection.workshop import Workshop
 
     engine = context.engine()
+    engine.follow_files()
     with terminal.progress(say("progress.drafting")):
         revised = Workshop(engine).reviser.revise(patch, _typed(wish))
     _print_proposal(engine, revised, as_json)

@@ -8,15 +8,18 @@ from bot.commands import wishes
 from bot.commands.parsing import ids_and_text
 from bot.commands.replies import Replies, explain
 from bot.commands.request import Request
+from bot.commands.scopes import with_short_forms
 from bot.delivery.router import Router
 from bot.ids import half_width, leading_ids
 from bot.jobs.for_chats import FAILURES, ChatJobs
 from bot.posts import text_post
+from reflection.agents.base import Profile
 from reflection.engine import Engine
-from reflection.errors import Refused
+from reflection.errors import BadSettings, Refused
 from reflection.ids import number_in
-from reflection.patches.sources.scoping import change_profiles, profiles_chosen_by
+from reflection.patches.sources.scoping import profiles_chosen_by
 from reflection.privacy.audience import may_see
+from reflection.records.scope import NO_CHOICE, ScopeChoice
 from reflection.report.titles import plain
 from reflection.wording import say
 
@@ -74,13 +77,32 @@ class Deciding:
         known = self.engine.profiles()
         if len(ids) != 1 or not (chosen := profiles_chosen_by(words, known)):
             raise Refused(say("chat.which_profiles", known=[plain(profile.name) for profile in known]))
-        self._refuse_private(request, ids)
+        self._change_scope(request, ids[0], chosen, NO_CHOICE)
+
+    def scope(self, request: Request) -> None:
+        first, _, rest = request.command.argument.partition(" ")
+        ids, after_id = leading_ids(half_width(first), "patch")
+        if after_id or not ids:  # it replies to a card, and names no id
+            ids, rest = [request.command.patch], request.command.argument
+        typed = with_short_forms(rest)
+        if len(ids) != 1 or not ids[0] or not typed.options:
+            raise Refused(say("chat.which_scope"))
         try:
-            changed = change_profiles(self.engine.review, ids[0], chosen)
+            profiles = self.engine.profiles_named(typed.profiles) if typed.profiles else []
+            choice = self.engine.scope_choice(typed.project, typed.person, typed.until)
+        except BadSettings as mistake:
+            raise Refused(str(mistake)) from None
+        self.engine.follow_files()
+        self._change_scope(request, ids[0], profiles, choice)
+
+    def _change_scope(self, request: Request, patch: str, profiles: list[Profile], choice: ScopeChoice) -> None:
+        self._refuse_private(request, [patch])
+        try:
+            changed = self.engine.scoper().change(patch, profiles, choice)
             self.replies.card(request, changed.id)
             self.router.route_events()  # now, or its event would send the new card a second time
         finally:
-            self.replies.refresh_pressed_card(request, ids[0])
+            self.replies.refresh_pressed_card(request, patch)
 
     def _decide_one(self, request: Request, name: str, reason: str) -> decisions.Decided:
         """Asking the agent takes seconds, so a job does it and then answers in the chat."""

@@ -60,6 +60,7 @@ class CommandHandler:
             "revise": deciding.revise,
             "cancel": deciding.cancel,
             "profiles": deciding.profiles,
+            "scope": deciding.scope,
             "help": showing.help,
             "start": showing.help,
             "pending": showing.pending,

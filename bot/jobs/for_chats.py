@@ -40,11 +40,13 @@ class ChatJobs:
 
         self._start_child(chat, patch, ["revise", "--json", patch, "-"], stdin=wish, then=send_card)
 
-    def teach(self, chat: Chat, lesson: str) -> None:
+    def teach(self, chat: Chat, lesson: str, options: list[str]) -> None:
         def send_card(output: bytes) -> None:
             self.outbox.card(chat, json.loads(output)["id"], asked=True)
 
-        self._start_child(chat, f"teach {lesson}", ["teach", "--json", "-"], stdin=lesson, then=send_card)
+        self._start_child(
+            chat, f"teach {lesson} {options}", ["teach", "--json", *options, "-"], stdin=lesson, then=send_card
+        )
 
     def forget(self, chat: Chat, subject: str) -> None:
         def tell(output: bytes) -> None:

@@ -40,6 +40,8 @@ def patch_card(engine: Engine, patch: Patch) -> Post:
     connect = [_button("connect", patch.number)] if view.needs_plugin else []
     if last_row := [*connect, *_profile_buttons(engine, patch)]:
         rows.append(last_row)
+    if button := _person_button(engine, patch):
+        rows.append([button])
     return Post(blocks=[each for each in blocks if each.text], footer=view.outcome, buttons=rows)
 
 
@@ -69,6 +71,7 @@ def _diffs(view: PatchView) -> Iterator[TextBlock]:
     for diff in view.diffs:
         if len(view.diffs) > 1 or view.patch.kind == "settings":
             wording = "settings_patch.in_file" if view.patch.kind == "settings" else "card.in_profiles"
+            wording = "settings_patch.in_file" if len({each.file for each in view.diffs}) > 1 else wording
             yield text(say(wording, file=diff.file, profiles=[*map(plain, diff.profiles)]))
         yield TextBlock("diff", "\n".join(sign if sign == "⋯" else f"{sign} {line}" for sign, line in diff.lines))
 
@@ -93,12 +96,25 @@ def _profile_buttons(engine: Engine, patch: Patch) -> Iterator[Button]:
     """Widens a lesson that another profile could take, and narrows one that several would get."""
     if patch.status != "pending" or not patch.teaches or patch.origin.has_fixed_files:
         return
+    if any(target.edit for target in patch.targets):  # its files are the very thing that it changes
+        return
     if _suits_another_profile(engine, patch):
         yield Button(say("button.all_profiles"), f"/profiles {patch.number} all")
     if len(patch.targets) > 1:
         first = patch.first_target.profile
         label = say("button.only", profile=plain(first))
         yield Button(label, f"/profiles {patch.number} {first}", short_label=say("button.only_first"))
+
+
+def _person_button(engine: Engine, patch: Patch) -> Button | None:
+    """Widens a person's lesson to everyone, and narrows one that others would hear."""
+    if patch.status != "pending" or patch.kind != "standing" or not patch.places or patch.origin.has_fixed_files:
+        return None
+    if patch.scope.person:
+        return Button(say("button.everyone"), f"/scope {patch.number} everyone")
+    owners = engine.owners()
+    is_shared = any(owners.is_shared(place.profile) for place in patch.places)
+    return Button(say("button.only_me"), f"/scope {patch.number} me") if is_shared else None
 
 
 def _suits_another_profile(engine: Engine, patch: Patch) -> bool:

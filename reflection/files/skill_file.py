@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from reflection.errors import Refused
 from reflection.files import front_matter
@@ -19,6 +20,7 @@ MAX_CHARS = 100_000
 @dataclass(frozen=True)
 class SkillFile(FileKind):
     skills: Skills
+    max_chars: ClassVar[int] = MAX_CHARS
 
     def locate(self, path: Path) -> Path:
         in_this_home = Path("skills", path.as_posix().rpartition("/skills/")[2]) if "skills" in path.parts else path
@@ -31,7 +33,7 @@ class SkillFile(FileKind):
 
     def check(self, path: Path, change: Change) -> None:
         before, after = change.before.text, change.after.text
-        new_faults = _faults(after) - (set() if change.raw is None else _faults(before))
+        new_faults = _faults(after, self.max_chars) - (set() if change.raw is None else _faults(before, self.max_chars))
         if new_faults and change.result() is not None:
             raise Refused(say("guard.too_long" if new_faults == {"length"} else "guard.front_matter"))
         old_name, new_name = (front_matter.fields(text).get("name") for text in (before, after))
@@ -42,7 +44,7 @@ class SkillFile(FileKind):
             raise NoLongerFits(say("edit.exists"))
 
 
-def _faults(text: str) -> set[str]:
+def _faults(text: str, max_chars: int) -> set[str]:
     """Which of the rules for a skill the text breaks."""
     head, body = front_matter.split(text)
     fields = front_matter.valid_fields(text)
@@ -53,6 +55,6 @@ def _faults(text: str) -> set[str]:
         "name": name and isinstance(name, str),
         "description": description and isinstance(description, str) and len(description) <= MAX_DESCRIPTION_CHARS,
         "body": body.strip(),
-        "length": len(text) <= MAX_CHARS,
+        "length": len(text) <= max_chars,
     }
     return {rule for rule, holds in rules.items() if not holds}

@@ -39,7 +39,7 @@ class Writer:
             disk.sync(self._backup_path(write).parent)
         if after is not None:
             like = None if before is None else real.stat()
-            disk.create(_temporary(write), after, like, private=write.may_hold_keys)
+            disk.create(_temporary(write), after, like, private=write.may_hold_keys or write.is_personal)
         if read_file(real) != before:  # an agent takes no lock on a skill
             raise Refused(say("write.raced"))
         if after is None:

@@ -1,6 +1,6 @@
 """Files incidents under issues, keeping each issue's totals as it goes, and merges issues that are one."""
 
-from reflection.records.incident import Cause, Incident
+from reflection.records.incident import Cause, EpisodeKey, Incident
 from reflection.records.issue import Counts, Issue, Quote, Verdict
 from reflection.records.patch import Patch
 from reflection.records.report import Event
@@ -85,8 +85,16 @@ def make_private(store: Store, issue: Issue) -> None:
 
 
 def count_as_breach(store: Store, complaint: Incident, wording: Patch) -> None:
-    if complaint.said and complaint.at > (wording.decided or 0):  # a backlog may be older than the lesson
+    if complaint.said and held_in(store, wording, complaint.episode, complaint.at):
         store.lesson_uses.mark_conduct(wording.id, complaint.episode, "broken", complaint.said)
+
+
+def held_in(store: Store, wording: Patch, episode: EpisodeKey, at: float) -> bool:
+    """Whether the lesson held at that moment. Only the plugin knows if one for a person or a project did."""
+    scope = wording.scope
+    if at <= (wording.decided or 0) or scope.has_ended_by(episode[2]):  # a backlog may be older than the lesson
+        return False
+    return not (scope.person or scope.project) or store.lesson_uses.has_reached(wording.id, episode)
 
 
 def _notice_breaches(store: Store, issue: Issue, incidents: list[Incident]) -> None:

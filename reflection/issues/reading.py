@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from reflection.issues import decisions
-from reflection.issues.filing import count_as_breach, file_incident, merge
+from reflection.issues.filing import count_as_breach, file_incident, held_in, merge
 from reflection.issues.secrets import hide_secret
 from reflection.llm.client import Filtered, Model, NoAnswer, OverBudget, TooLong
 from reflection.llm.models import Models
 from reflection.records.incident import EpisodeKey, Incident
+from reflection.similar import Index
 from reflection.store import Store
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Logs, Passage
@@ -21,7 +22,7 @@ from reflection.wording import say
 BUDGET_SHARE = 0.65  # the rest is for joining, and for further drafts
 REQUESTS_AT_A_TIME = 3
 BATCH_BYTES = 36_000
-SKILL_LESSONS_SHOWN = 15
+SKILL_LESSONS_SHOWN, LESSONS_SHOWN = 15, 60
 MANY_LOST = 3
 SAME_START = 40  # characters; code and the reader cut one text at different lengths
 
@@ -57,7 +58,7 @@ class Reader:
         batches = self._batches()
         with self.models.budget.share(BUDGET_SHARE), ThreadPoolExecutor(REQUESTS_AT_A_TIME) as pool:
             while not self._is_spent and (wave := self._next_wave(batches)):
-                asked = [(b.model, b.passages, self.knowledge[b.profile], self._lessons(b.profile)) for b in wave]
+                asked = [(b.model, b.passages, self.knowledge[b.profile], self._lessons(b)) for b in wave]
                 for batch, reply in zip(wave, [pool.submit(read, *each) for each in asked], strict=True):
                     self._take_reply(batch, reply)
         for model, (lost, total) in self._notes.items():
@@ -114,12 +115,18 @@ class Reader:
             self.store.episodes.mark_all_read(episode)
         return unread
 
-    def _lessons(self, profile: str) -> dict[str, str]:
-        """Every standing lesson, and the latest of those in other skills."""
-        lessons = [lesson for lesson in self.store.lessons.in_force() if lesson.lines_in(profile)]
+    def _lessons(self, batch: Batch) -> dict[str, str]:
+        """The standing lessons, and the latest of those in other skills. Of very many, those nearest to the batch."""
+        lessons = [lesson for lesson in self.store.lessons.in_force() if lesson.lines_in(batch.profile)]
         in_skills = [lesson.patch.id for lesson in lessons if not lesson.is_standing][-SKILL_LESSONS_SHOWN:]
         shown = [lesson for lesson in lessons if lesson.is_standing or lesson.patch.id in in_skills]
-        return {lesson.patch.id: "\n".join(lesson.lines_in(profile)) for lesson in shown}
+        texts = {lesson.patch.id: "\n".join(lesson.lines_in(batch.profile)) for lesson in shown}
+        if len(texts) <= LESSONS_SHOWN:
+            return texts
+        general = [lesson.patch.id for lesson in shown if lesson.patch.is_general][-LESSONS_SHOWN // 3 :]
+        said = " ".join(entry.text for passage in batch.passages for entry in passage.entries)
+        chosen = {*general, *Index(texts).nearest(said, LESSONS_SHOWN - len(general))}
+        return {name: text for name, text in texts.items() if name in chosen}
 
     def _save(self, batch: Batch, noticed: Noticed) -> None:
         store = self.store
@@ -134,7 +141,7 @@ class Reader:
             for finding in noticed.alignments:
                 store.findings.save(f"{finding.principle} {finding.kept} {finding.evidence[0].session}", finding)
             for mark in noticed.lessons:
-                if mark.at > (store.patches.get(mark.patch).decided or 0):  # a backlog may be older than the lesson
+                if held_in(store, store.patches.get(mark.patch), mark.episode, mark.at):
                     store.lesson_uses.mark_conduct(mark.patch, mark.episode, mark.conduct, mark.quote)
             for passage in batch.passages:
                 store.episodes.mark_read(passage.episode, [passage.checksum], passage.requests)

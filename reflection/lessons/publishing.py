@@ -1,12 +1,16 @@
 """Which lessons each profile's plugin is given, and the failure that calls for each."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reflection.agents.base import Profile
+from reflection.clock import Clock
 from reflection.files import standing
+from reflection.owners import Owners
 from reflection.records.incident import Cause
-from reflection.records.lesson import LessonCopy, RuleBook, Trigger
+from reflection.records.lesson import Lesson, LessonCopy, RuleBook, Trigger
 from reflection.records.patch import Patch, Target
 from reflection.store import Store
 from reflection.wording import say
@@ -15,22 +19,49 @@ from reflection.wording import say
 NAMED_BY_THE_ERROR = (Cause.MODULE_MISSING, Cause.PACKAGE_MISSING, Cause.HTTP, Cause.EXCEPTION)
 
 
-def publish_lessons(store: Store, profiles: list[Profile]) -> list[str]:
-    """Gives each installed plugin the lessons in force. Returns a warning for each that could not be written."""
-    connected = [profile for profile in profiles if profile.has_plugin()]
-    copies: dict[str, list[LessonCopy]] = defaultdict(list)  # by profile
-    for lesson in store.lessons.in_force() if connected else []:
-        if is_for_the_plugin(lesson.patch):
-            trigger = trigger_of(store, lesson.patch)
-            for target in lesson.copies:
-                copies[target.profile].append(copy_for_the_plugin(lesson.patch, target, trigger))
-    warnings = []
-    for profile in connected:
-        try:
-            profile.publish(RuleBook(copies[profile.name], standing.path_in(profile.skills), [], 0))
-        except OSError as error:
-            warnings.append(say("connect.unpublished", profile=profile.name, cause=error.strerror))
-    return warnings
+@dataclass(frozen=True)
+class RuleBooks:
+    store: Store
+    clock: Clock
+    owners: Callable[[], Owners]
+
+    def publish(self, profiles: list[Profile]) -> list[str]:
+        """Gives each installed plugin the lessons in force. Returns a warning for each that could not be written."""
+        connected = [profile for profile in profiles if profile.has_plugin()]
+        copies = self._copies_by_profile() if connected else {}
+        warnings = []
+        for profile in connected:
+            try:
+                profile.publish(self._book(profile, copies.get(profile.name, [])))
+            except OSError as error:
+                warnings.append(say("connect.unpublished", profile=profile.name, cause=error.strerror))
+        return warnings
+
+    def _copies_by_profile(self) -> dict[str, list[LessonCopy]]:
+        copies: dict[str, list[LessonCopy]] = defaultdict(list)
+        for lesson in self.store.lessons.in_force():
+            if is_for_the_plugin(lesson.patch):
+                trigger = trigger_of(self.store, lesson.patch)
+                for target in lesson.copies:
+                    copy = copy_for_the_plugin(lesson.patch, target, trigger)
+                    copies[target.profile].append(replace(copy, is_general=True) if _was_missed(lesson) else copy)
+        return copies
+
+    def _book(self, profile: Profile, copies: list[LessonCopy]) -> RuleBook:
+        common, *personal = standing.lists_in(profile.skills)
+        disabled = {path for path in {common, *(each.path for each in copies)} if profile.is_disabled(path)}
+        offset = self.clock.local(self.clock.now()).utcoffset()
+        return RuleBook(
+            lessons=[each for each in copies if each.path not in disabled],
+            common_list=None if common in disabled else common,
+            owners=self.owners().ids_in(profile.name) if personal else [],
+            utc_offset=int(offset.total_seconds()) if offset else 0,
+        )
+
+
+def _was_missed(lesson: Lesson) -> bool:
+    """It was broken where its cues had not called it up, so from now on it is said in every conversation."""
+    return lesson.is_standing and lesson.last_follow_up("moving") is not None
 
 
 def is_for_the_plugin(patch: Patch) -> bool:
@@ -47,6 +78,9 @@ def copy_for_the_plugin(patch: Patch, target: Target, trigger: Trigger | None) -
         approved_at=patch.decided or 0,
         trigger=trigger,
         standing=patch.kind == "standing",
+        scope=patch.scope,
+        cues=tuple(patch.cues),
+        is_general=patch.is_general,
     )
 
 

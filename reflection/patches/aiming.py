@@ -9,13 +9,15 @@ from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.files import front_matter, skills, standing
 from reflection.files.disk import text_of
+from reflection.portable import lists
 from reflection.records.patch import Patch, Target, TargetKind
+from reflection.records.scope import EVERYWHERE, Scope
 from reflection.wording import say
 
 Copies = list[tuple[Profile, Path]]  # the same file, as each profile has it
 SAME_IN_ANY_PROFILE = (
     *("reason", "suggested_change", "confidence", "source", "issue", "grounds", "check"),
-    *("acts_after_the_error", "replaces", "rewords", "owners_sentences"),
+    *("acts_after_the_error", "cues", "is_general", "related", "replaces", "rewords", "owners_sentences"),
 )
 
 
@@ -24,10 +26,10 @@ def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **
     if not copies:
         raise Refused(say("edit.no_file"))
     first_profile, first_path = copies[0]
-    if first_path.parent.name == standing.NAME:
+    if standing.is_a_list(first_path):
         kind = "standing"
-        is_a_whole_file = fields.get("type") == "create" and not new.startswith(standing.preamble())
-        fields.setdefault("preamble", "" if is_a_whole_file else standing.preamble())
+        is_a_whole_file = fields.get("type") == "create" and not new.startswith(standing.preamble(first_path))
+        fields.setdefault("preamble", "" if is_a_whole_file else standing.preamble(first_path))
     real: dict[str, tuple[Profile, Path]] = {}
     for copy in copies:
         real.setdefault(os.path.realpath(copy[1]), copy)
@@ -39,16 +41,19 @@ def patch_for(copies: Copies, old: str, new: str, kind: TargetKind = "skill", **
     return Patch(skill_name=name, old_text_pattern=old, new_text=new, targets=targets, **fields)
 
 
-def standing_lesson(profiles: list[Profile], lesson: str, old: str = "", **fields: Any) -> Patch:
+def standing_lesson(
+    profiles: list[Profile], lesson: str, old: str = "", scope: Scope = EVERYWHERE, **fields: Any
+) -> Patch:
     """One more bullet in each profile's list, or one in place of `old`. The first lesson creates the list."""
-    copies = [(profile, standing.path_in(profile.skills)) for profile in profiles]
+    copies = [(profile, standing.path_in(profile.skills, scope.person)) for profile in profiles]
     if old:
-        return patch_for(copies, old, _bullet(lesson) if old.startswith("- ") and lesson else lesson, **fields)
+        return patch_for(copies, old, _bullet(lesson, scope) if old.startswith("- ") and lesson else lesson, **fields)
     if not lesson.strip("- \n"):
         raise Refused(say("guard.no_change"))
-    if any(path.exists() for _, path in copies):
-        return patch_for(copies, "", _bullet(lesson) + "\n", **fields)
-    return patch_for(copies, "", standing.preamble() + _bullet(lesson) + "\n", type="create", **fields)
+    line = _bullet(lesson, scope) + "\n"
+    if any(path.exists() for _, path in copies) or not copies:
+        return patch_for(copies, "", line, **fields)
+    return patch_for(copies, "", standing.preamble(copies[0][1]) + line, type="create", **fields)
 
 
 def new_skill(profiles: list[Profile], name: str, description: str, body: str, **fields: Any) -> Patch:
@@ -93,11 +98,17 @@ def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
     if patch.kind == "memory":
         return memory_entry(profiles, old, new, **fields)
     if patch.kind == "standing" and patch.preamble:
-        return standing_lesson(profiles, new, old, **fields)
+        return standing_lesson(profiles, new, old, Scope(person=patch.targets[0].person), **fields)
     if patch.type == "create":
         copies = [(profile, profile.skills.path_for_new(folder)) for profile in profiles]
         return patch_for(copies, old, new, type="create", **fields)
     return patch_for(copies_of_skill(folder, profiles, profiles), old, new, **fields)
+
+
+def described_as(old: Patch, new: Patch) -> Patch:
+    """`new`, with all that `old` says of its reasons. What it replaces stays its own."""
+    fields = {name: getattr(old, name) for name in SAME_IN_ANY_PROFILE if name not in ("replaces", "rewords")}
+    return new.model_copy(update=fields | {"issue": old.issue or new.issue, "is_private": old.is_private})
 
 
 def lessons_replaced_by(patch: Patch, applied: list[Patch]) -> list[str]:
@@ -106,11 +117,11 @@ def lessons_replaced_by(patch: Patch, applied: list[Patch]) -> list[str]:
     removed, added = {line.strip() for line in target.removed}, "\n".join(target.added)
 
     def is_taken_out(lesson: Patch) -> bool:
-        lines = [line for each in lesson.targets if each.path == target.path for line in lesson.own_lines(each)]
+        lines = [line for each in lesson.places if each.path == target.path for line in lesson.own_lines(each)]
         return bool(lines) and all(line in removed and line not in added for line in lines)
 
     return [lesson.id for lesson in applied if is_taken_out(lesson)]
 
 
-def _bullet(lesson: str) -> str:
-    return "- " + lesson.strip().removeprefix("- ")
+def _bullet(lesson: str, scope: Scope) -> str:
+    return lists.line_for(lesson.strip().removeprefix("- "), scope.project, scope.until)

@@ -13,7 +13,7 @@ from reflection.clock import Clock
 from reflection.files.writer import Writer
 from reflection.issues import decisions
 from reflection.lessons.identity import record_wording
-from reflection.lessons.publishing import publish_lessons
+from reflection.lessons.publishing import RuleBooks
 from reflection.patches.transitions import move
 from reflection.records.patch import Patch, Write
 from reflection.records.report import Event
@@ -28,6 +28,7 @@ class Journal:
     clock: Clock
     writer: Writer
     profiles: Callable[[], list[Profile]]
+    rule_books: RuleBooks
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -65,7 +66,7 @@ class Journal:
                 self._repin_siblings(patch, done)
             self.save(patch)
         if done:
-            publish_lessons(self.store, self.profiles())
+            self.rule_books.publish(self.profiles())
         return bool(done)
 
     def save(self, patch: Patch) -> None:
@@ -91,7 +92,7 @@ class Journal:
         return {root for profile in self.profiles() for root in profile.skills.roots}
 
     def _tell_issue(self, patch: Patch, was: str) -> None:
-        if not (patch.issue and patch.decided) or patch.is_removal:
+        if not (patch.issue and patch.decided) or patch.is_removal or patch.source == "scope":
             return
         if patch.status == "applied" and was != "superseded":
             decisions.patch_applied(self.store, patch.issue, patch.decided)
@@ -100,12 +101,12 @@ class Journal:
 
     def _update_replaced(self, patch: Patch, writes: list[Write]) -> None:
         """Applying a patch takes out the patches that it replaces, and undoing it brings them back."""
+        paths = {write.path for write in writes} | {each.path for each in patch.kept}
         for earlier in map(self.store.patches.get, patch.replaces):
-            for write in writes:
-                for target in earlier.targets:
-                    if target.profile == write.profile and target.status in ("applied", "undone"):
-                        target.status = "undone" if write.action == "apply" else "applied"
-            if earlier.targets_that_are("applied"):
+            for place in earlier.places:
+                if place.path in paths and place.status in ("applied", "undone"):
+                    place.status = "undone" if writes[0].action == "apply" else "applied"
+            if any(place.status == "applied" for place in earlier.places):
                 move(earlier, "bring_back", writes[0].at, writes[0].by)
                 earlier.replaced_by = None
             elif patch.is_removal:

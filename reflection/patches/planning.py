@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reflection.agents.base import Profile
 from reflection.errors import Refused
-from reflection.files import front_matter
+from reflection.files import front_matter, standing
 from reflection.files.base import FileKind
 from reflection.files.changes import Change
 from reflection.files.disk import read_file
@@ -32,7 +32,7 @@ class Planner:
 
     def follow_moves(self, patch: Patch) -> None:
         """If one of the patch's files has moved, updates every stored path to it. The caller holds the lock."""
-        for target in patch.targets:
+        for target in (*patch.targets, *patch.kept):
             with suppress(Refused, OSError):
                 if (path := str(self._locate(target))) != target.path:
                     self._move(patch, target.model_copy(), path)
@@ -40,7 +40,7 @@ class Planner:
     def guarded_change(self, patch: Patch, target: Target) -> Change:
         """What the patch would do to this file today. Raises NoLongerFits, or Refused if the guard objects."""
         change = self.fitting_change(patch, target)
-        guard.check_text(patch, change, self.redact)
+        guard.check_text(patch.for_target(target), change, self.redact)
         return change
 
     def fitting_change(self, patch: Patch, target: Target) -> Change:
@@ -49,7 +49,7 @@ class Planner:
         raw = read_file(path)
         if target.pinned and target.pinned != digest(raw):
             raise NoLongerFits(say("edit.changed"))
-        change = kind.change(patch, path, raw)
+        change = kind.change(patch.for_target(target), path, raw)
         guard.check_size(patch, change)
         kind.check(path, change)
         return change
@@ -63,19 +63,21 @@ class Planner:
             head_before, head_after = (
                 front_matter.split(document.text)[0] for document in (change.before, change.after)
             )
-            patch.changes_listing = change.raw is None or head_before != head_after
+            patch.changes_listing = not target.person and (change.raw is None or head_before != head_after)
 
     def without(self, patch: Patch, target: Target, today: bytes | None) -> bytes | None:
         """The file's bytes with the patch taken out of `today`, or None if that deletes it."""
         writes = self.store.writes.to(target.path)
         if earlier := _write_to_go_back_before(writes, patch, today):
             return self.writer.backup_of(earlier)
-        own = next(write for write in reversed(writes) if (write.patch, write.action) == (patch.id, "apply"))
+        own = next((write for write in reversed(writes) if (write.patch, write.action) == (patch.id, "apply")), None)
+        if not own:
+            return _without_its_lines(patch, target, today)
         later = map(self.store.patches.get, {write.patch for write in writes if write.id > own.id})
         copies = [copy for other in later for copy in other.targets_that_are("applied") if copy.path == target.path]
         removed_by_later_patches = {line for copy in copies for line in copy.removed}
         kind, path = self.kind_of(target), Path(target.path)
-        change = kind.change(patch, path, self.writer.backup_of(own))
+        change = kind.change(patch.for_target(target), path, self.writer.backup_of(own))
         undone = kind.undo(patch, path, change, today, removed_by_later_patches)
         kind.check_length(path, today, undone)
         return undone
@@ -93,7 +95,7 @@ class Planner:
         with self.store.transaction():
             self.store.writes.follow_move(old.profile, old.path, path)
             for each in [patch, *(other for other in self.store.patches.every() if other.id != patch.id)]:
-                for target in each.targets:
+                for target in (*each.targets, *each.kept):
                     if (target.profile, target.path) == (old.profile, old.path):
                         target.path = path
                         if target is each.targets[0]:
@@ -103,6 +105,17 @@ class Planner:
     def _locate(self, target: Target) -> Path:
         """Checked every time, since roots and links can change while a patch waits."""
         return self.kind_of(target).locate(Path(target.path))
+
+
+def _without_its_lines(patch: Patch, target: Target, today: bytes | None) -> bytes | None:
+    """For lines that were found in the file, so that there is no backup to go by."""
+    if target.kind == "standing":
+        return standing.with_lines_replaced(
+            today, patch.own_lines(target), [], standing.preamble(Path(target.path))
+        ).result()
+    if patch.source == "hand" and not patch.rewords:  # the lines may hold a step that was there before the lesson
+        raise Refused(say("edit.unknown_before", path=target.path))
+    return standing.with_lines_replaced(today, patch.own_lines(target), target.removed).result()
 
 
 def _write_to_go_back_before(writes: list[Write], patch: Patch, today: bytes | None) -> Write | None:

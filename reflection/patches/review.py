@@ -84,7 +84,7 @@ class Review:
         with self._journal.locked(), self._store.transaction():
             old = self.expect_revisable(patch_id)
             new.queue_record, old.queue_record = old.queue_record, None
-            new.is_private = old.is_private
+            new.is_private |= old.is_private
             old.replaced_by = self.propose(new).id
             self._close(old, "revise")
         return new
@@ -103,6 +103,8 @@ class Review:
             patch = self._load(patch_id)
             if patch.status == "pending" and self._was_decided_in_the_agent(patch):
                 self._close(patch, "supersede")
+            elif patch.status == "pending" and self._has_lost_its_lesson(patch):
+                self._close(patch, "go_stale")
             expect(patch, "approve")
             return self._write(patch, patch.targets_that_are("pending"), "apply", by, apply_to)
 
@@ -179,6 +181,8 @@ class Review:
                 self._close(patch, "supersede")
             elif patch.shown is not None and patch.shown < oldest:
                 self._close(patch, "expire")
+            elif self._has_lost_its_lesson(patch):
+                self._close(patch, "go_stale")
             else:
                 self._mark_stale_copies(patch)
 
@@ -211,6 +215,10 @@ class Review:
                 except NoLongerFits as error:
                     target.status, target.problem = "stale", str(error)
         self._journal.close_writes(patch)
+
+    def _has_lost_its_lesson(self, patch: Patch) -> bool:
+        """A change of scope may only add lines, and would then still fit after its lesson was taken out."""
+        return bool(patch.kept) and any(self._store.patches.get(name).status != "applied" for name in patch.replaces)
 
     def _was_decided_in_the_agent(self, patch: Patch) -> bool:
         record = self._journal.queue_record_of(patch)

@@ -11,7 +11,7 @@ from reflection.records.patch import Patch, Target
 from reflection.records.scope import EVERYWHERE, Scope
 
 Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
-NextStep = Literal["removal", "rewording", "moving", "advice", "warning"]
+NextStep = Literal["removal", "rewording", "moving", "advice", "warning", "widening", "narrowing", "retiring"]
 
 
 class FollowUp(Record):
@@ -39,18 +39,22 @@ class Lesson(Record):
 
     @property
     def is_standing(self) -> bool:
-        """Whether it is for every conversation, and not a part of one skill."""
+        """Whether it stands in a list of lessons, and is no part of another skill."""
         return self.patch.kind == "standing"
 
     @property
     def copies(self) -> list[Target]:
         """The files in which it stands."""
-        return self.patch.targets_that_are("applied")
+        return [each for each in self.patch.places if each.status == "applied"]
 
     @property
     def has_words(self) -> bool:
         """False if its patch only took lines out."""
-        return any(map(self.patch.own_lines, self.copies))
+        return bool(self.copies)
+
+    @property
+    def profiles(self) -> list[str]:
+        return list(dict.fromkeys(copy.profile for copy in self.copies))
 
     def lines_in(self, profile: str) -> list[str]:
         """Empty if it does not stand in that profile."""

@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-PatchSource = Literal["dream", "teach", "import", "hermes", "revision", "removal", "restore", "merge", "follow_up"]
+PatchSource = Literal[
+    "dream", "teach", "import", "hermes", "revision", "removal", "restore", "merge", "follow_up", "scope", "hand"
+]
 
 
 class Origin(NamedTuple):
@@ -21,7 +23,9 @@ ORIGINS: dict[PatchSource, Origin] = {
     "hermes": Origin(reads_alone=False, has_fixed_files=True),  # from the agent's own queue
     "revision": Origin(may_quote_logs=True),
     "follow_up": Origin(may_quote_logs=True),
-    "merge": Origin(has_fixed_files=True, may_rewrite=True),
+    "scope": Origin(may_quote_logs=True, may_rewrite=True),
+    "hand": Origin(),  # found in a file, and never written by us
+    "merge": Origin(has_fixed_files=True, may_rewrite=True),  # stored ones remain, and no more are made
     "removal": Origin(teaches=False, has_fixed_files=True, may_rewrite=True),
     "restore": Origin(teaches=False, has_fixed_files=True, may_rewrite=True),
 }

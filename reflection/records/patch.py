@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from reflection.portable import lists
 from reflection.records.base import Level, Record
 from reflection.records.incident import Incident
 from reflection.records.origins import ORIGINS, Origin, PatchSource
+from reflection.records.scope import EVERYWHERE, Scope
 
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
 TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a `FileKind`
@@ -39,6 +41,15 @@ class DiffHunk(Record):
         return [(sign, line) for sign, lines in signed.items() for line in lines]
 
 
+class OwnEdit(Record):
+    """What a patch does to one file, where it does different things to different files."""
+
+    old_text_pattern: str = ""
+    new_text: str = ""
+    preamble: str = ""
+    type: Literal["update", "create"] = "update"
+
+
 class Target(Record):
     """One real file that a patch changes."""
 
@@ -50,6 +61,12 @@ class Target(Record):
     hunks: list[DiffHunk] = []
     problem: str = ""  # why the last write to it failed
     pinned: str | None = None  # a hash that the file must still have
+    edit: OwnEdit | None = None
+
+    @property
+    def person(self) -> str:
+        """Whose list of lessons it is. Empty for any other file."""
+        return lists.person_of(Path(self.path).name) if _is_personal(self.path) else ""
 
     @property
     def file_name(self) -> str:
@@ -86,6 +103,13 @@ class Check(Record):
     new_repeats: int = 0
 
 
+class Related(Record):
+    """A lesson in force that the owner should see beside a new one."""
+
+    patch: str
+    how: Literal["conflicts", "close"]
+
+
 class Edit(Record):
     """The published dream-mode format, less its id."""
 
@@ -103,12 +127,16 @@ class Patch(Edit):
     status: PatchStatus = "pending"
     source: PatchSource = "dream"
     targets: list[Target] = []
+    kept: list[Target] = []  # the files in which the lesson that it continues stays as it is
     ops: list[dict[str, Any]] = []  # RFC 6902, for the first target
     preamble: str = ""  # what a list of lessons starts as, if this patch has to create it
     issue: str | None = None
     grounds: Grounds | None = None
     check: Check | None = None
     acts_after_the_error: bool = False  # it says how to recover, so it saves calls and not failures
+    cues: list[str] = []  # words that show a standing lesson's subject to have come up
+    is_general: bool | None = None  # whether it bears on every conversation, if the model has said
+    related: list[Related] = []
     replaces: list[str] = []  # the applied patches whose text it takes out
     replaced_by: str | None = None
     rewords: list[str] = []  # those of them whose lessons it continues. A changed mind continues none
@@ -174,8 +202,33 @@ class Patch(Edit):
 
     def own_lines(self, target: Target) -> list[str]:
         """The lines that it adds to that file, without blank ones and the preamble."""
-        preamble = self.preamble.split("\n")
+        preamble = (target.edit or self).preamble.split("\n")
         return [line.strip() for line in target.added if line.strip() and line not in preamble]
+
+    @property
+    def places(self) -> list[Target]:
+        """The files that hold its words, or would, or did. One from which it only takes lines is not among them."""
+        return [each for each in (*self.targets, *self.kept) if self.own_lines(each)]
+
+    @property
+    def words(self) -> str:
+        """Its lines as a person would say them: a standing lesson's without the dash and the comment."""
+        lines = next(map(self.own_lines, self.places), [])
+        if self.kind != "standing":
+            return "\n".join(lines).removeprefix("- ")
+        return "\n".join(each.words for each in lists.bullets_in("\n".join(lines))) or "\n".join(lines)
+
+    @property
+    def scope(self) -> Scope:
+        """As its file says it, since the file is the truth."""
+        if self.kind != "standing" or not (places := self.places):
+            return EVERYWHERE
+        bullet = lists.bullet_of(self.own_lines(places[0]))
+        return Scope(project=bullet.project, person=places[0].person, until=bullet.until)
+
+    def for_target(self, target: Target) -> "Patch":
+        """The patch as that file meets it."""
+        return self.model_copy(update=dict(target.edit)) if target.edit else self
 
     def target_at(self, path: str) -> Target:
         return next(target for target in self.targets if target.path == path)
@@ -226,7 +279,15 @@ class Write(Record):
     def may_hold_keys(self) -> bool:
         return self.kind == "settings"
 
+    @property
+    def is_personal(self) -> bool:
+        return _is_personal(self.path)
+
+
+def _is_personal(path: str) -> bool:
+    return Path(path).parent.name == lists.PERSONAL_FOLDER and Path(path).name != "SKILL.md"
+
 
 def _file_name(kind: TargetKind, path: str) -> str:
     """What people call the file. A skill goes by its folder's name."""
-    return Path(path).parent.name if kind in SKILL_KINDS else Path(path).name
+    return Path(path).parent.name if kind in SKILL_KINDS and not _is_personal(path) else Path(path).name

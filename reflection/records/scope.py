@@ -1,5 +1,7 @@
 """Where a lesson holds, within its profiles. Each part that is empty sets no limit."""
 
+from typing import NamedTuple
+
 from pydantic import ConfigDict
 
 from reflection.records.base import Record
@@ -21,3 +23,17 @@ class Scope(Record):
 
 
 EVERYWHERE = Scope()
+
+
+class ScopeChoice(NamedTuple):
+    """What the owner asks for. None leaves a part as it is, and "" lifts its limit."""
+
+    project: str | None = None
+    person: str | None = None
+    until: str | None = None
+
+    def applied_to(self, scope: Scope) -> Scope:
+        return scope.model_copy(update={name: value for name, value in self._asdict().items() if value is not None})
+
+
+NO_CHOICE = ScopeChoice()

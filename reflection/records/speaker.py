@@ -2,9 +2,10 @@
 
 from pydantic import ConfigDict
 
+from reflection.portable.lists import OWNER as OWNER
 from reflection.records.base import Record
 
-OWNER, UNKNOWN = "owner", "unknown"
+UNKNOWN = "unknown"
 TERMINAL = "terminal"  # the id of whoever uses the agent on its own machine
 
 
@@ -16,6 +17,11 @@ class Speaker(Record):
     id: str = ""  # such as `telegram:1001`; empty if the log does not prove who it was
     name: str = ""  # anyone can choose theirs, so it proves nothing
     is_owner: bool = False
+
+    @property
+    def person(self) -> str:
+        """As a scope names them. Empty if the log does not prove who it was."""
+        return OWNER if self.is_owner else self.id
 
     @property
     def label(self) -> str:

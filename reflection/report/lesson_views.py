@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from reflection.agents.base import Profile
+from reflection.owners import Owners
+from reflection.patches import aiming
+from reflection.portable import lists
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.lesson import Lesson
 from reflection.report import patch_views
+from reflection.report.scopes import limits_of
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import say
@@ -20,6 +25,8 @@ class LessonView(NamedTuple):
 @dataclass(frozen=True)
 class LessonViews:
     store: Store
+    profiles: list[Profile]
+    owners: Owners
 
     def learnt(self, audience: Audience = Audience.OWNER) -> list[Lesson]:
         """The latest first."""
@@ -33,9 +40,11 @@ class LessonViews:
         return patch_views.published(lesson.patch) | counts
 
     def view(self, lesson: Lesson) -> LessonView:
-        patch, profiles = lesson.patch, [plain(copy.profile) for copy in lesson.copies]
+        patch = lesson.patch
+        name, profiles = plain(patch_views.name_of(patch)), [*map(plain, lesson.profiles)]
+        place = say("lesson.place", id=patch.id, name=name, profiles=profiles)
         return LessonView(
-            place=say("lesson.place", id=patch.id, name=plain(patch_views.name_of(patch)), profiles=profiles),
+            place=" · ".join([place, *limits_of(patch, self.owners), *self._why_unsaid(lesson)]),
             text=patch_views.words_of(patch),
             track_record=self.track_record(lesson),
         )
@@ -45,3 +54,10 @@ class LessonViews:
         record = self.store.lesson_uses.track_record(lesson.wordings)
         reached = say("lesson.reached" if record.reached else "lesson.not_reached", n=record.reached)
         return reached + (say("lesson.kept", kept=record.kept, judged=record.judged) if record.judged else "")
+
+    def _why_unsaid(self, lesson: Lesson) -> list[str]:
+        copies = aiming.copies_in(lesson.copies, self.profiles)
+        if disabled := [plain(profile.name) for profile, path in copies if profile.is_disabled(path)]:
+            return [say("lesson.disabled", profiles=disabled)]
+        is_clear = not lesson.is_standing or lists.bullet_of(lesson.patch.own_lines(lesson.copies[0])).is_clear
+        return [] if is_clear else [say("lesson.unclear")]

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from reflection.agents.base import Profile
 from reflection.clock import Clock
+from reflection.owners import Owners
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.patch import SKILL_KINDS, Grounds, Patch, Target
 from reflection.report.effects import effect_of
 from reflection.report.quotes import Statement, failure_and_cure, name_of_speaker
+from reflection.report.scopes import limits_of, profiles_of, published_scope
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import cut, say
@@ -47,6 +49,7 @@ def published(patch: Patch) -> dict[str, Any]:
     return patch.model_dump(mode="json", include=PUBLISHED) | {
         "kind": "skill" if patch.kind in SKILL_KINDS else patch.kind,
         "requires_approval": True,
+        "scope": published_scope(patch),
         "reverts": patch.replaces[0] if patch.is_removal else None,
         "diff": patch.diff,
         "rehearsal": patch.check and patch.check.model_dump(),
@@ -63,8 +66,7 @@ def name_of(patch: Patch) -> str:
 def words_of(patch: Patch) -> str:
     """What it adds, in brief. The first lines of a new skill, or of settings, say less than its summary."""
     needs_summary = patch.kind == "settings" or (patch.type == "create" and not patch.preamble)
-    words = patch.suggested_change if needs_summary else "\n".join(patch.own_lines(patch.first_target))
-    return cut(words.removeprefix("- "), QUOTE_CHARS)
+    return cut(patch.suggested_change if needs_summary else patch.words, QUOTE_CHARS)
 
 
 @dataclass(frozen=True)
@@ -72,25 +74,26 @@ class PatchViews:
     store: Store
     clock: Clock
     profiles: list[Profile]
+    owners: Owners
 
     def view(self, patch: Patch) -> PatchView:
         effect = effect_of(patch, self.store, self.profiles) if patch.status in ("pending", "applied") else ""
         return PatchView(
             patch,
             title=say("card.title", id=patch.id, name=plain(name_of(patch))),
-            scope=_scope(patch),
+            scope=_scope(patch, self.owners),
             lead=self._lead(patch),
             diffs=_diffs(patch),
             why=list(self._why(patch)),
-            cautions=list(_cautions(patch)),
+            cautions=[*self._related(patch), *_cautions(patch)],
             takes_effect=say(f"effect.{effect}") if effect else "",
-            needs_plugin=effect in ("unconnected", "plugin_failing"),
+            needs_plugin=effect in ("unconnected", "plugin_failing", "personal_unconnected"),
             outcome=self.outcome(patch),
         )
 
     def headline(self, patch: Patch) -> str:
         """One line for a list that anyone may read, so never a private word."""
-        words = patch.suggested_change or " ".join(patch.own_lines(patch.first_target)).removeprefix("- ")
+        words = patch.suggested_change or " ".join(patch.words.split("\n"))
         return cut(words, HEADLINE_CHARS) if words and may_see(Audience.OTHERS, patch) else name_of(patch)
 
     def outcome(self, patch: Patch) -> str:
@@ -120,6 +123,8 @@ class PatchViews:
         if patch.is_removal:
             lesson = words_of(self.store.patches.get(patch.replaces[0]))
             return patch.suggested_change + (f"\n{lesson}" if len(patch.first_target.removed) > 1 else "")
+        if patch.source == "scope":
+            return words_of(patch)
         is_first_lesson = patch.preamble and patch.first_target.creates_its_file
         if is_first_lesson:
             return words_of(patch)
@@ -139,6 +144,13 @@ class PatchViews:
             yield Statement(say("card.unchecked"))
         elif patch.check and patch.check.outcome != "passed" and patch.check.why:
             yield Statement(say("card.doubt"), patch.check.why)
+
+    def _related(self, patch: Patch) -> Iterator[Statement]:
+        for related in patch.related if patch.status == "pending" else []:
+            other = self.store.patches.get(related.patch)
+            if other.status == "applied":
+                quote = words_of(other) if patch.is_private or not other.is_private else ""
+                yield Statement(say(f"related.{related.how}", id=other.id, number=other.number), quote)
 
     def _rejected_wording(self, patch: Patch) -> Patch | None:
         """The earlier one, if this patch is a second offer."""
@@ -162,12 +174,16 @@ def _problems(patch: Patch) -> list[str]:
     return [say("outcome.problem", profiles=names, problem=problem) for problem, names in profiles_with.items()]
 
 
-def _scope(patch: Patch) -> str:
+def _is_unnamed(patch: Patch) -> bool:
+    """Whether neither its title nor its diff names its file."""
+    return patch.kind in ("standing", "memory") and not any(target.edit or target.person for target in patch.targets)
+
+
+def _scope(patch: Patch, owners: Owners) -> str:
     """A confidence is shown only where it was judged from evidence."""
-    parts = (
-        [patch.targets[0].file_name] if patch.kind in ("standing", "memory") else []
-    )  # no title or diff names that file
-    parts.append(say("card.profiles", profiles=list(dict.fromkeys(plain(each.profile) for each in patch.targets))))
+    parts = [patch.targets[0].file_name] if _is_unnamed(patch) else []
+    parts.append(say("card.profiles", profiles=[*map(plain, profiles_of(patch))]))
+    parts += limits_of(patch, owners)
     if patch.grounds or (patch.source in ("dream", "import") and patch.kind != "settings"):
         parts.append(say("card.confidence", level=say(f"level.{patch.confidence}")))
     return " · ".join(parts)

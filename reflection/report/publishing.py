@@ -36,7 +36,7 @@ class Publisher:
 
     def publish(self, window: Window, models: Models, waiting: int, left_in_queues: int) -> Report:
         store, today = self.store, self.clock.start_of_day(window.until)
-        drafted = [each for each in store.patches.created_since(today) if each.source != "import"]
+        drafted = [each for each in store.patches.created_since(today) if each.source not in ("import", "hand")]
         metrics = window.metrics(window.since)
         metrics.patches_drafted = sum(window.until <= patch.created <= self.clock.now() for patch in drafted)
         metrics.patches_waiting = waiting

@@ -148,7 +148,7 @@ class News:
             holds = record.kept >= max(KEPT_TO_TELL, 4 * record.broken) and not record.withdrawn
             status = "kept" if holds else "broken" if record.broken > record.kept / 3 else ""
             if status and status != self._last_mention(patch.id).status:
-                title = plain(patch.suggested_change or patch.gist.removeprefix("- "))
+                title = plain(patch.suggested_change or patch.words)
                 text = say(f"summary.{status}", title=title, judged=record.judged, **record._asdict())
                 issue = lesson.issue if lesson.issue and not holds else ""
                 yield SummaryLine(HELD, text, patch.id, status, is_verdict=True, issue=issue)

@@ -62,6 +62,12 @@ class EpisodeTable(Table):
         sql = "SELECT session, max(last_row) FROM episodes WHERE profile = ? AND NOT is_erased GROUP BY session"
         return dict(self.db.run(sql, profile))
 
+    def count_read(self, profiles: list[str], since_day: str) -> int:
+        """Those in which a person spoke, and that a model has read."""
+        sql = """SELECT count(*) FROM episodes WHERE day >= ? AND requests AND read_row = last_row AND NOT is_erased
+            AND profile IN (SELECT value FROM json_each(?))"""
+        return int(self.db.value(sql, since_day, json.dumps(profiles)))
+
     def profiles_with(self, session: str) -> list[str]:
         return self.db.column("SELECT DISTINCT profile FROM episodes WHERE session = ?", session)
 

@@ -31,6 +31,10 @@ class LessonUseTable(Table):
             WHERE conduct IS NULL OR conduct = 'kept' OR ?5 = 'withdrawn'"""
         self.db.run(sql, patch, *episode, conduct, quote)
 
+    def has_reached(self, patch: str, episode: EpisodeKey) -> bool:
+        sql = "SELECT reached FROM lesson_uses WHERE (patch, profile, session, day) = (?, ?, ?, ?)"
+        return bool(self.db.value(sql, patch, *episode))
+
     def track_record(self, wordings: list[str]) -> TrackRecord:
         """Of these patches together. A conversation that had several of them counts once."""
         sql = """SELECT total(reached), total(kept AND NOT broken), total(broken), total(broken AND reached),

@@ -25,6 +25,14 @@ class LessonTable(Table):
         record = self.db.value("SELECT record FROM lessons WHERE id = ?", patch.lesson)
         return Lesson(**json.loads(record), patch=patch) if record else None
 
+    def now_of(self, patch: Patch) -> Lesson | None:
+        """The lesson in force that this patch words, or did before a later one. None if that has been taken out."""
+        if patch.status == "applied":
+            lesson = self.worded_by(patch)
+            return lesson if lesson and lesson.has_words else None
+        later = self._select(f"{JOINED} AND lessons.id = ?", patch.lesson or "") if patch.status == "superseded" else []
+        return next(iter(later), None)
+
     def save(self, lesson: Lesson) -> None:
         self.db.run("REPLACE INTO lessons VALUES (?, ?)", lesson.id, lesson.model_dump_json())
 

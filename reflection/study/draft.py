@@ -10,6 +10,7 @@ from reflection.llm.replies import ANY_CASE, ReplyShape
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import Explanation
 from reflection.records.patch import Patch
+from reflection.records.scope import NO_CHOICE, ScopeChoice
 from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Entry, Passage
 from reflection.study.prompting import prompt
@@ -29,7 +30,13 @@ class Draft(ReplyShape):
     description: str = ""
     old_text: str = ""
     new_text: str = ""
-    profiles: list[str] = []  # if the owner's wish names them
+    profiles: list[str] = []  # if the owner's words name them
+    project: str = ""
+    until: str = ""
+    for_everyone: bool = False
+    general: bool | None = None
+    cues: list[str] = []
+    conflicts: list[str] = []  # the words of standing lessons
     cure_was_seen: bool = False
     after_the_error: bool = False
     reason: str = ""
@@ -58,6 +65,12 @@ class Assignment:
     breaches: list[str] = field(default_factory=list)  # quotes that show this
     wish: str = ""  # the owner's, typed to dreambot
     all_profiles: list[str] = field(default_factory=list)
+    is_in_force: bool = False  # the earlier one is applied
+    today: str = ""
+    projects: list[str] = field(default_factory=list)  # the folders in which the examples were held
+    person: str = ""  # the one whose words it rests on, where several people talk to the agent
+    is_private: bool = False
+    choice: ScopeChoice = NO_CHOICE  # the owner's, which outranks the model's
 
     def examples_named(self, labels: list[str]) -> dict[int, Incident]:
         """By number, in the order named. One that does not exist is left out."""

@@ -8,9 +8,11 @@ from reflection.agents.base import Profile
 from reflection.files import front_matter, skills, standing
 from reflection.files.disk import text_of
 from reflection.privacy.redact import Redactor
+from reflection.similar import Index
 
 PRINCIPLE_CHARS = 2500
 MAX_SKILLS = 200
+LESSON_CHARS = 6000
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Knowledge:
     redact: Redactor
     owners_principles: list[str]
     neighbours: tuple[Profile, ...] = ()  # their skills are shown too, where this profile has none of that name
+    person: str = ""  # their own lessons are shown too
+    subject: str = ""  # of a long list of lessons, those nearest to this are shown
 
     @cached_property
     def principles(self) -> str:
@@ -33,7 +37,9 @@ class Knowledge:
 
     @cached_property
     def standing_lessons(self) -> str:
-        return self.redact(standing.text_in(self.profile.skills))
+        texts = [standing.text_in(self.profile.skills, person) for person in dict.fromkeys(("", self.person))]
+        whole = "\n\n".join(filter(None, texts))
+        return self.redact(whole if len(whole) <= LESSON_CHARS else _nearest_lines(whole, self.subject))
 
     @cached_property
     def skills(self) -> dict[str, str]:
@@ -56,3 +62,14 @@ class Knowledge:
     def text_of_skill(self, name: str) -> str:
         path = self.holder_of(name).skills.find(name)
         return self.redact(text_of(path)) if path else ""
+
+
+def _nearest_lines(text: str, subject: str) -> str:
+    """In the file's order. Room that is left goes to the latest, since a conflict need share no word."""
+    lines = dict(enumerate(text.split("\n")))
+    chosen, room = set[int](), LESSON_CHARS
+    for number in dict.fromkeys([*Index(lines).nearest(subject, len(lines)), *reversed(lines)]):
+        if len(lines[number]) < room:
+            chosen.add(number)
+            room -= len(lines[number]) + 1
+    return "\n".join(lines[number] for number in sorted(chosen))

@@ -30,6 +30,8 @@ button:
   all_profiles: For all
   only: "Only {profile}"
   only_first: First only
+  everyone: "For everyone"
+  only_me: "Only me"
 reason:
   wrong: Wrong
   wrong_skill: Wrong file
@@ -87,6 +89,7 @@ menu:
   lessons: What the agent has learnt
   teach: Teach the agent a lesson
 chat:
+  which_scope: "Name one lesson, and where it is to hold: /scope 41 me, /scope 41 everyone, /scope 41 all, /scope 41 2030-01-31, /scope 41 --project shop"
   help: |-
     Decide
     /pending – patches that wait for you
@@ -94,6 +97,7 @@ chat:
     /reject 41 too long
     /revise 41 shorter – /cancel drops it
     /profiles 41 all – whom it is for
+    /scope 41 me – or everyone, a profile, a last day
     /undo 41, /reopen 41
 
     Teach

@@ -139,6 +139,7 @@ help:
   group_propose: Propose
   forget: "Erase what was quoted from an issue or a conversation."
   owner: "List the people who talk to the agent, or say which is you."
+  scope: "Change where a waiting or applied lesson holds."
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
@@ -171,7 +172,9 @@ option:
   yes: Ask nothing.
   session: "A conversation's id, as shown beside a quote."
   issue: "7, #7 or issue-007"
-  person: "Such as telegram:1001, or none."
+  project: "Only in this project's folder, or `any`."
+  person: "Only for this person: an id such as telegram:1001, `owner`, or `everyone`."
+  until: "Its last day, as YYYY-MM-DD, or `never`."
 demo:
   first_night: "The first night: dreambot reads an invented week of three profiles"
   later_night: "A week later: did it hold?"

@@ -30,6 +30,8 @@ button:
   all_profiles: 所有 Profile
   only: "只给 {profile}"
   only_first: 只给第一个
+  everyone: "对所有人"
+  only_me: "只给我"
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能
@@ -87,6 +89,7 @@ menu:
   lessons: Agent 学到的经验
   teach: 教 Agent 一条经验
 chat:
+  which_scope: "请写出一条经验的编号和它的适用范围：/scope 41 我、/scope 41 所有人、/scope 41 all、/scope 41 2030-01-31、/scope 41 --project shop"
   help: |-
     审批
     /pending 待批的补丁
@@ -94,6 +97,7 @@ chat:
     /reject 41 太长 拒绝，原因可不写
     /revise 41 再短一点 修改，/cancel 取消
     /profiles 41 all 选择用于哪些 Profile
+    /scope 41 我 限定范围，也可写“所有人”、Profile 或日期
     /undo 41 撤销，/reopen 41 重新审批
 
     教 Agent

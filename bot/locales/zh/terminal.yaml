@@ -139,6 +139,7 @@ help:
   group_propose: 提出补丁
   forget: "清除某个问题或某次对话的引文及由此得出的内容。"
   owner: "列出和 Agent 对话的人，或指明哪个是你。"
+  scope: "调整一条待批或已生效经验的适用范围。"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
@@ -171,7 +172,9 @@ option:
   yes: "不询问，全部使用默认值。"
   session: "对话的 ID，显示在引文旁边。"
   issue: "7、#7 或 issue-007"
-  person: "例如 telegram:1001，或 none。"
+  project: "只用于这个项目目录；any 表示不限。"
+  person: "只用于这个人：形如 telegram:1001 的 ID、owner 或 everyone。"
+  until: "最后一天，格式 YYYY-MM-DD；never 表示不限。"
 demo:
   first_night: 第一晚：dreambot 读了三个 Profile 一周的虚构对话
   later_night: 一周之后：见效了吗？

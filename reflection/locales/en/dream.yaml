@@ -163,7 +163,6 @@ revise:
   declined: "The model made no edit. {reason}"
   unchanged: "{id} would stay exactly as it is, so nothing was done. Try saying it another way."
   fixed_profiles: "{id} is tied to its files, so it cannot be given other profiles."
-  same_profiles: "Nothing was done: {id} is already for {profiles}, and fits no other profile that you named."
 summary:
   header: "🌙 Dream of {date:%-d %b} · {profiles} profiles · {sessions:session|sessions}"
   header_single: "🌙 Dream of {date:%-d %b} · {sessions:session|sessions}"

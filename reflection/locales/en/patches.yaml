@@ -8,6 +8,7 @@ edit:
   changed: The file has changed since this was shown.
   later_patch: A later patch changed the lines beside its own. Undo that one first.
   entry_gone: That entry is no longer in the agent's memory.
+  unknown_before: "It is not known what the skill said before this lesson. Take it out by hand: {path}"
 write:
   raced: Something else changed the file at the same moment. Try again.
   failed: "Reading or writing failed: {cause}. Mend that and try again."
@@ -31,7 +32,6 @@ guard:
   protection: It tells the agent to switch off a protection, such as a certificate check or the sandbox.
   write_off: "It says flatly that something does not work, which outlives the fault. Write \"If X answers E, use Y\"."
   unsourced: "It brings in {text}, which did not come from you. Tool output, pasted text and other people cannot vouch for it. If you want it, /teach it."
-  standing_full: "The standing lessons are full ({limit:,} characters). Remove one first; /lessons lists them."
   one_entry: It must be one entry of the memory, with no § line in it.
   missing_tool: "It tells the agent to use {tools}, which this profile lacks."
   profile_gone: "The profile {name} is gone, or is no longer listed in hermes.profiles."
@@ -46,6 +46,8 @@ removal:
   useless: "The agent had this lesson and it did not help: {before.failures} of {before.chances} conversations failed before it, {after.failures} of {after.chances} with it."
   summary: "Take out {id}."
   withdrawn: You told the agent that you no longer want this.
+  ended: "Its last day was {day}, and it is no longer said."
+  unused: "Its occasion has not been seen to arise in {days} days."
 restore:
   no_backup: "There is no backup {number}. `dreambot history` lists them."
   reason: "Puts the skill back as it was in backup {number}, of {date}."
@@ -63,9 +65,13 @@ notice:
   gone: "👻 The text of {id} is no longer in its skill ({profiles}). Hermes or someone else rewrote or archived it."
   taken_back: "↩️ {id} was applied automatically and made things worse, so it has been taken back. Before it, {before.failures} of {before.chances} conversations failed; with it, {after.failures} of {after.chances}."
   harmful: "⚠️ {id} was applied automatically and made things worse, but could not be taken back. Before it, {before.failures} of {before.chances} conversations failed; with it, {after.failures} of {after.chances}. {cause}"
+  found: "✍️ Found {n:lesson|lessons} that I did not write, in the agent's files. They are in force too; /lessons lists them."
+  secret_in_list: "A lesson in a list of {profile} seems to hold a secret, so it is not listed. Take the secret out of the file."
+  heard_by_others: "👥 Other people talk to {profiles}, and hear {n:lesson|lessons} of yours: {ids}. To keep one to your own chats: /scope {number} me"
 standing:
   description: Read before any task. This machine's traps, and the user's wishes.
   heading: Local pitfalls and preferences
+  personal_heading: "Lessons for one person. dreambot says them only in that person's chats."
 teach:
   length: "Give the lesson in words, at most {limit:,} characters, such as `/teach back up nginx's files before changing them`."
   no_skill: "There is no skill named {skill} in: {profiles}."
@@ -73,10 +79,11 @@ follow_up:
   broken: "The agent had {id} before it and still did not follow it."
   unloaded: "The mistake goes on in conversations that never load the skill with {id}."
   undelivered: "📭 The mistake behind {id} goes on, and the lesson is not reaching the agent. Send /connect and restart Hermes once; /status shows whether the plugin is live."
-  oldest: The standing lessons are nearly full. These are the oldest of those that came up least.
-  merges: "Takes out {removed:standing lesson|standing lessons}, and puts {added} in their place."
-  retires: "Takes out {removed:standing lesson|standing lessons}. The agent will no longer be told them."
   ignored: "🙉 The agent has {id} before it and still does not follow it, and I have no better words. If the chat has been open for long, send Hermes `/new`. Or `/teach` it in your own words, or give Hermes a stronger model."
+  always: "📌 {id} was broken in a conversation in which it had not been said. From now on it counts as a general lesson, and those are said first."
+  elsewhere: "{id} is needed in {profiles} too."
+  another_person: "Somebody else has asked for the same as {id}."
+  private: "It is about your private life, and other people's chats hear it."
 settings_patch:
   in_file: "{file} of {profiles}:"
   not_revisable: "{id} changes Hermes's settings, so it cannot be revised. Reject it, and its to-do gives the steps to take by hand."

@@ -12,6 +12,7 @@ card:
   unchecked: "⚠️ Not checked: the second reading gave no usable answer."
   caution: "⚠️ These are your own words, so they are allowed. Please be sure: {what}"
   settings: Hermes's settings
+  by_hand: "by hand"
 grounds:
   said: "Why: you said so in {n} conversations."
   said_once: "Why: you said so."
@@ -31,8 +32,10 @@ effect:
   memory: "⏱ In new conversations. An open chat keeps the old memory until `/new`."
   plugin_failing: "⏱ The plugin is failing, so only if the agent chooses to load local-pitfalls. Connect (`/connect`) installs it again, and `/status` shows the error."
   settings: "⏱ Once each profile's Hermes has been restarted. After you approve, Hermes is asked whether it has the tool."
-  no_room: "⏱ When the agent next loads this skill. The plugin has no room to say it sooner; `/lessons` shows what could go."
   unheard: "⏱ Hermes does not pass on what the plugin says, so only if the agent chooses to load local-pitfalls. `/status` shows why."
+  with_subject: "⏱ From the agent's next turn, whenever its subject comes up."
+  disabled: "⏱ Only once this skill is no longer disabled."
+  personal_unconnected: "⏱ Only through the plugin, which is not working. Connect (`/connect`) installs it, and `/status` shows its state."
 source:
   import: Imported from a file.
   hermes: Hermes proposed this itself. Your answer also takes it out of Hermes's own queue.
@@ -42,6 +45,8 @@ source:
   teach: You taught this.
   merge: Makes room in the standing lessons.
   follow_up: Follows up an earlier lesson.
+  scope: "Changes where a lesson holds."
+  hand: "Found in the file: you or the agent wrote it there."
 outcome:
   pending: is waiting for a decision again.
   applied: "✅ Applied, {time} · {by}"
@@ -62,6 +67,8 @@ lesson:
   not_reached: not yet seen to reach the agent (counted each night)
   kept: "; kept in {kept} of {judged}, as judged by the model"
   place: "{id} · {name} · {profiles}"
+  disabled: "not said in {profiles}, where its skill is disabled"
+  unclear: "not said, since the comment after it cannot be understood"
 figures:
   failures: "{times:failed call|failed calls} in {episodes:conversation|conversations} ({profiles})"
   conversations: "Seen in {episodes:conversation|conversations} ({profiles})"
@@ -105,3 +112,22 @@ caution:
   approval: "it may be read as skipping an approval."
   protection: "it may switch off a protection."
   write_off: "it writes something off, and will stay after that is mended."
+related:
+  conflicts: "⚠️ It conflicts with {id}, which stays in force. `/revise {number}` or `/undo {number}` changes that one:"
+  close: "It is close to {id}, which stays in force:"
+scope:
+  you: "only in your chats"
+  person: "only in chats with {name}"
+  everyone: "for everyone who talks to it"
+  project: "in the project {name}"
+  until: "until {day}"
+  same: "{id} already has that scope."
+  holds_already: "{id} already says that."
+  in_a_skill: "A skill is read by whoever loads it, so only a standing lesson can be limited to a person, a project or a date. Teach it as one, and undo the other."
+  must_stand: "It rests on one person's words, so it must be a standing lesson. Anyone's chat can load a skill."
+  several: "{id} holds several lessons. Edit their lines in the file."
+  what: "Say what is to change: --profile, --project, --person or --until."
+  bad_project: "Give a project's folder or name: at most {limit} characters, with no <, > or --."
+  bad_person: "Give the person as owner, everyone, or an id such as telegram:1001. `dreambot owner` lists the people."
+  bad_date: "Give the last day as YYYY-MM-DD, or never."
+  past: "{day} is in the past."

@@ -163,7 +163,6 @@ revise:
   declined: "模型没有做出修改。{reason}"
   unchanged: "{id} 改完和原来一样，所以没有改动。换个说法再试试。"
   fixed_profiles: "{id} 只针对特定的文件，不能更换 Profile。"
-  same_profiles: "未作改动：{id} 已经用于 {profiles}，你指定的 Profile 里没有其他适用的。"
 summary:
   header: "🌙 {date:%-m月%-d日}复盘 · {profiles} 个 Profile · {sessions} 个会话"
   header_single: "🌙 {date:%-m月%-d日}复盘 · {sessions} 个会话"

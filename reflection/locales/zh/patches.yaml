@@ -8,6 +8,7 @@ edit:
   changed: 卡片发出之后，文件又被改过。
   later_patch: 后来的补丁改动了相邻的行，请先撤销那个补丁。
   entry_gone: Agent 的记忆里已经没有这一条了。
+  unknown_before: "不知道这条经验写入之前技能的原文，请手动删除：{path}"
 write:
   raced: 刚好有别的程序同时在改这个文件，请再试一次。
   failed: "读写失败：{cause}。解决后可以重试。"
@@ -31,7 +32,6 @@ guard:
   protection: 补丁让 Agent 关闭安全防护，例如证书校验或沙箱。
   write_off: 补丁断言某样东西不能用，故障修好后这句话还会留着。请写成“如果 X 报 E，就改用 Y”。
   unsourced: "它引入了 {text}，而这不是你给的。工具输出、粘贴的文字和别人的话都不能为它担保。如果确实需要，请用 /teach。"
-  standing_full: "常驻经验已写满（{limit:,} 个字符），请先用 /lessons 查看并删掉一条。"
   one_entry: 一次只能改一条记忆，内容里不能有单独成行的 §。
   missing_tool: "补丁让 Agent 使用 {tools}，但这个 Profile 没有该工具。"
   profile_gone: "Profile {name} 已不存在，或已不在 hermes.profiles 中。"
@@ -46,6 +46,8 @@ removal:
   useless: "Agent 看到了这条经验却没起作用：之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。"
   summary: "删掉 {id} 写入的内容。"
   withdrawn: 你告诉过 Agent 不再需要这一条。
+  ended: "它在 {day} 到期，已经不再告诉 Agent。"
+  unused: "{days} 天来没见它派上过用场。"
 restore:
   no_backup: "没有 {number} 号备份。用 `dreambot history` 可以查看备份列表。"
   reason: "把技能恢复成 {date} 的 {number} 号备份。"
@@ -63,9 +65,13 @@ notice:
   gone: "👻 {id} 写入的内容已不在技能里（{profiles}），可能被 Hermes 或其他人改写、归档了。"
   taken_back: "↩️ {id} 自动应用后情况反而变差，已自动撤销。之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。"
   harmful: "⚠️ {id} 自动应用后情况反而变差，但没能撤销。之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。{cause}"
+  found: "✍️ 在 Agent 的文件里发现 {n} 条不是我写的经验，它们同样有效。/lessons 可以查看。"
+  secret_in_list: "{profile} 的经验列表里有一条似乎含有密钥，所以没有列出。请把密钥从文件里删掉。"
+  heard_by_others: "👥 还有别人在和 {profiles} 对话，你的 {n} 条经验对他们也生效：{ids}。想让某一条只用于你自己：/scope {number} 我"
 standing:
   description: 做任何任务前先读：本机已知的坑，以及用户的偏好。
   heading: 避坑与偏好
+  personal_heading: "个人专属经验：dreambot 只在这个人的对话里告诉 Agent。"
 teach:
   length: "请写出要教的内容，最多 {limit:,} 字，如 `/teach 改 nginx 前先备份`。"
   no_skill: "这些 Profile 里没有名为 {skill} 的技能：{profiles}。"
@@ -73,10 +79,11 @@ follow_up:
   broken: "Agent 看到了 {id}，却还是没照做。"
   unloaded: "出错的对话都没加载 {id} 所在的技能。"
   undelivered: "📭 {id} 针对的错误还在发生，而这条经验没有送到 Agent 面前。请发送 /connect，再重启一次 Hermes；/status 可查看插件是否生效。"
-  oldest: 常驻经验快写满了。这几条用得最少，也最旧。
-  merges: "删去 {removed} 条常驻经验，换成 {added} 条。"
-  retires: "删去 {removed} 条常驻经验，之后不再提醒 Agent。"
   ignored: "🙉 {id} 已经送到 Agent 面前，它还是没照做，我也没有更好的写法了。如果对话已经很长，可以给 Hermes 发 `/new`；也可以用 `/teach` 按你的说法再教一次，或给 Hermes 换个更强的模型。"
+  always: "📌 有一次对话里没向 Agent 提到 {id}，结果它没做到。从现在起这条按通用经验对待，会优先告诉它。"
+  elsewhere: "{profiles} 也需要 {id}。"
+  another_person: "还有人提出了和 {id} 一样的要求。"
+  private: "它涉及你的私事，而别人的对话里也能看到。"
 settings_patch:
   in_file: "{profiles} 的 {file}："
   not_revisable: "{id} 改的是 Hermes 的配置，不能修改。拒绝它之后，待办会给出手动操作的步骤。"

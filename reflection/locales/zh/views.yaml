@@ -12,6 +12,7 @@ card:
   unchecked: "⚠️ 未经复核：复核没有给出可用的回答。"
   caution: "⚠️ 这是你自己的话，所以放行。请确认：{what}"
   settings: Hermes 的配置
+  by_hand: "手动修改"
 grounds:
   said: "原因：你在 {n} 次对话里说过。"
   said_once: 原因：你说过。
@@ -31,8 +32,10 @@ effect:
   memory: "⏱ 在新对话里生效；已打开的对话要 `/new` 之后才会用新的记忆。"
   plugin_failing: "⏱ 插件运行出错，目前要等 Agent 自己加载 local-pitfalls 才生效。“接入”（`/connect`）会重装插件，`/status` 可查看报错。"
   settings: "⏱ 各 Profile 的 Hermes 重启后生效。批准后会向 Hermes 确认这个工具是否已可用。"
-  no_room: "⏱ Agent 下次加载这个技能时生效。插件能带的经验已满，没法提前提醒；可用 `/lessons` 看看哪些能删。"
   unheard: "⏱ 插件的内容目前传不到 Agent，要等它自己加载 local-pitfalls 才生效。`/status` 可查看原因。"
+  with_subject: "⏱ 从 Agent 下一轮回复起，谈到相关话题时生效。"
+  disabled: "⏱ 这个技能已停用，重新启用后才生效。"
+  personal_unconnected: "⏱ 只能通过插件生效，而插件目前没有工作。点“连接”（`/connect`）安装，`/status` 可查看状态。"
 source:
   import: 从文件导入。
   hermes: 这是 Hermes 自己提出的修改。在这里批准或拒绝后，它的审批队列里也会移除这一条。
@@ -42,6 +45,8 @@ source:
   teach: 这是你教的。
   merge: 给常驻经验腾出空间。
   follow_up: 跟进之前的一条经验。
+  scope: "调整一条经验的适用范围。"
+  hand: "在文件里发现的：是你或 Agent 写进去的。"
 outcome:
   pending: 已恢复为待批。
   applied: "✅ 已应用，{time} · {by}"
@@ -62,6 +67,8 @@ lesson:
   not_reached: 还没看到送达记录（每晚统计）
   kept: "；据模型判断，{judged} 次里做到了 {kept} 次"
   place: "{id} · {name} · {profiles}"
+  disabled: "{profiles} 已停用该技能，不会告诉 Agent"
+  unclear: "行尾的注释看不懂，所以不会告诉 Agent"
 figures:
   failures: "{episodes} 次对话里共出错 {times} 次（{profiles}）"
   conversations: "在 {episodes} 次对话里出现过（{profiles}）"
@@ -105,3 +112,22 @@ caution:
   approval: "它可能被理解为跳过审批。"
   protection: "它可能关掉某项防护。"
   write_off: "它断言某样东西不能用，修好以后这句话还会留着。"
+related:
+  conflicts: "⚠️ 与 {id} 冲突，那一条仍然有效。可用 `/revise {number}` 或 `/undo {number}` 修改它："
+  close: "与 {id} 相近，那一条仍然有效："
+scope:
+  you: "只用于你的对话"
+  person: "只用于 {name} 的对话"
+  everyone: "对所有人生效"
+  project: "限项目 {name}"
+  until: "到 {day} 为止"
+  same: "{id} 的适用范围已经是这样了。"
+  holds_already: "{id} 已经是这个意思了。"
+  in_a_skill: "技能谁加载谁就能看到，所以只有常驻经验才能限定到某个人、某个项目或某个日期。请把它作为常驻经验重新教一次，再撤销原来那条。"
+  must_stand: "它只来自一个人的话，所以必须写成常驻经验。技能在任何人的对话里都能加载。"
+  several: "{id} 包含好几条经验，请直接在文件里修改。"
+  what: "请指明要改什么：--profile、--project、--person 或 --until。"
+  bad_project: "请给出项目的目录或名称：最多 {limit} 个字符，不能含 <、> 或 --。"
+  bad_person: "请写 owner、everyone，或形如 telegram:1001 的 ID。`dreambot owner` 会列出所有人。"
+  bad_date: "请把最后一天写成 YYYY-MM-DD，或写 never。"
+  past: "{day} 已经过去了。"

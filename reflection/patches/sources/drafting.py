@@ -9,11 +9,14 @@ from reflection.errors import Refused
 from reflection.files import markdown, standing
 from reflection.llm.client import Model
 from reflection.llm.models import Models
+from reflection.owners import Owners
 from reflection.patches import aiming
 from reflection.patches.guard import sentences_from
 from reflection.patches.provenance import unsourced
 from reflection.patches.review import Review
+from reflection.patches.sources.placing import proposed_scope, standing_patch
 from reflection.patches.trust import sources_of, typed_by_the_owner
+from reflection.portable import lists
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY
 from reflection.records.incident import EpisodeKey, Incident
@@ -46,13 +49,16 @@ class Drafter:
     models: Models
     logs: Logs
     knowledge: dict[str, Knowledge]  # by profile
+    owners: Owners
 
     def assignment(self, model: Model, profile: str, incidents: list[Incident]) -> Assignment:
         """What to show the model, which may read that profile and those incidents."""
         knowledge, examples = self.knowledge[profile], best_examples(incidents, EXAMPLES)
         rejected = [patch for patch in self._readable(model, "rejected") if patch.diff]
+        person = self._person_behind(incidents)
+        subject = " ".join(f"{each.said} {each.note} {each.excerpt}" for each in examples)
         return Assignment(
-            knowledge,
+            replace(knowledge, person=person, subject=subject),
             examples,
             episodes=len({incident.episode for incident in incidents}),
             seen_in=list(dict.fromkeys(each.episode for each in [*examples, *incidents]))[:CONVERSATIONS_SEARCHED],
@@ -61,7 +67,15 @@ class Drafter:
             waiting=[_in_brief(patch) for patch in self._readable(model, "pending")],
             rejections=[(_in_brief(patch), patch.rejected_for) for patch in rejected[-REJECTIONS:]],
             all_profiles=list(self.knowledge),
+            today=self.clock.day(),
+            projects=self._projects_of(examples),
+            person=person,
         )
+
+    def focus(self, assignment: Assignment, person: str, subject: str) -> None:
+        """For a lesson whose person and subject do not follow from its examples."""
+        assignment.person = person
+        assignment.knowledge = replace(assignment.knowledge, person=person, subject=subject)
 
     def show_other_skills(self, model: Model, assignment: Assignment, others: list[Profile]) -> None:
         """Adds the skills that only these profiles have, as far as the model may read them."""
@@ -103,20 +117,31 @@ class Drafter:
         if not patch.targets_that_are("pending"):
             raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
 
+    def _person_behind(self, incidents: list[Incident]) -> str:
+        """Empty unless it rests on one known person's words alone, in a profile that several people talk to."""
+        people = {each.speaker.person for each in incidents if each.said and each.speaker}
+        is_shared = any(self.owners.is_shared(each.profile) for each in incidents)
+        has_other_grounds = any(each.recovery and not each.said for each in incidents)
+        return people.pop() if len(people) == 1 and is_shared and not has_other_grounds else ""
+
+    def _projects_of(self, examples: list[Incident]) -> list[str]:
+        found = filter(None, map(self.logs.transcript, dict.fromkeys(each.episode for each in examples)))
+        return list(dict.fromkeys(redact.name(each.project) for each, redact in found if each.project))
+
     def _readable(self, model: Model, status: PatchStatus) -> list[Patch]:
         """The patches that this model may be shown."""
         patches = [patch for patch in self.store.patches.that_are(status) if patch.kind != "settings"]
         return [patch for patch in patches if all(self.models.of(each.profile) is model for each in patch.targets)]
 
     def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
-        if assignment.wish:
+        if assignment.all_profiles and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             profiles = [each for each in self.profiles if each.name in reply.profiles] or profiles
         transcripts = [found[0] for episode in assignment.seen_in if (found := self.logs.transcript(episode))]
         patch = self._aimed(_naming_its_guest(reply, assignment), assignment, profiles)
         typed_before = assignment.earlier.owners_sentences if assignment.earlier else []
         typed = [*typed_by_the_owner(assignment, transcripts), *typed_before]
         patch.owners_sentences = sentences_from(patch.addition, typed)
-        added = "\n".join(self.review.vet(patch).own_lines(patch.first_target))
+        added = lists.COMMENT.sub("", "\n".join(self.review.vet(patch).own_lines(patch.first_target)))
         if stranger := unsourced(added, sources_of(assignment, transcripts)):
             raise Refused(say("guard.unsourced", text=self.redact.brief(stranger, 80)))
         self.leave_out_profiles_without_its_tools(patch, assignment.examples, assignment.wish)
@@ -133,7 +158,14 @@ class Drafter:
             "acts_after_the_error": reply.after_the_error,
         }
         if reply.action == "standing" or (reply.action == "skill" and reply.skill == standing.NAME):
-            return aiming.standing_lesson(profiles, new, old, **fields)
+            here = assignment.knowledge.profile.name
+            lessons = [each for each in self.store.lessons.in_force() if each.is_standing and each.lines_in(here)]
+            visible = [each for each in lessons if each.patch.scope.person in ("", assignment.person)]
+            patch = standing_patch(reply, assignment, profiles, visible)
+            patch.cues = [cue for cue in patch.cues if not self.redact.finds_secret(cue)]
+            return patch.model_copy(update=fields)
+        if reply.action in ("skill", "new_skill") and proposed_scope(reply, assignment).person:
+            raise Refused(say("scope.must_stand"))
         if reply.action == "skill":
             holder = assignment.knowledge.holder_of(reply.skill)
             if holder in assignment.knowledge.neighbours and holder not in profiles:

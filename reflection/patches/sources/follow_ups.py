@@ -10,16 +10,16 @@ from reflection.lessons.progress import Progress, progress_of
 from reflection.llm.client import Model, NoAnswer
 from reflection.llm.models import Models
 from reflection.patches import aiming
-from reflection.patches.planning import Planner
 from reflection.patches.review import Review
+from reflection.patches.sources.changing import LessonChanger
 from reflection.patches.sources.drafting import Declined, Drafter
-from reflection.patches.sources.removing import removal_of
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
 from reflection.records.issue import Issue
 from reflection.records.lesson import FollowUp, Lesson, NextStep
 from reflection.records.patch import Patch
 from reflection.records.report import Event
+from reflection.records.scope import ScopeChoice
 from reflection.store import Store
 from reflection.study.draft import Assignment
 from reflection.wording import cut, say
@@ -32,7 +32,7 @@ READ_WITHIN = 30 * DAY  # a conversation can wait many nights to be read
 class FollowUps:
     store: Store
     clock: Clock
-    planner: Planner
+    changer: LessonChanger
     review: Review
     profiles: list[Profile]
     models: Models
@@ -45,7 +45,7 @@ class FollowUps:
         waiting = store.patches.that_are("pending")
         for lesson in store.lessons.in_force():
             issue = store.issues.get(lesson.issue) if lesson.issue else None
-            if (issue and issue.muted) or any(_is_about(patch, lesson) for patch in waiting):
+            if not lesson.has_words or (issue and issue.muted) or any(_is_about(patch, lesson) for patch in waiting):
                 continue
             with suppress(Refused, OSError):  # its lines were edited since, so they are the owner's now
                 self._follow_up(progress_of(store, lesson, issue, was_judged_lately=lesson.patch.id in judged))
@@ -55,7 +55,7 @@ class FollowUps:
         lesson = progress.lesson
         if reason := progress.reason_to_remove:
             if self._is_untried("removal", lesson):
-                self._offer("removal", lesson, removal_of(self.store, self.planner, self.profiles, lesson, reason))
+                self._offer("removal", lesson, self.changer.removal(lesson, reason))
         elif progress.is_ignored:
             if self._is_untried("rewording", lesson):
                 self._reword(lesson, progress.issue)
@@ -90,6 +90,8 @@ class FollowUps:
         examples = [each for each in readable if each.may_teach]
         assignment = self.drafter.assignment(model, lesson.patch.first_target.profile, examples)
         assignment.earlier, assignment.was_ignored = lesson.patch, True
+        assignment.choice = ScopeChoice(person=lesson.patch.scope.person)
+        self.drafter.focus(assignment, lesson.patch.scope.person, lesson.patch.words)
         if all(self.models.of(profile.name) is model for profile in profiles):
             assignment.breaches = self.store.lesson_uses.quotes(lesson.patch, "broken")
         return assignment
@@ -97,6 +99,9 @@ class FollowUps:
     def _bring_closer(self, lesson: Lesson) -> None:
         """A lesson of one line in a skill that is not loaded is offered as a standing one too."""
         old = lesson.patch
+        if lesson.is_standing and self._has_a_live_plugin(lesson):  # its cues have missed
+            self._tell("moving", lesson, say("follow_up.always", id=old.id))
+            return
         if lesson.is_standing or old.type != "update" or "\n" in old.gist:
             self._tell("moving", lesson, say("follow_up.undelivered", id=old.id))
             return
@@ -105,6 +110,10 @@ class FollowUps:
         new.acts_after_the_error = old.acts_after_the_error
         new.reason = say("follow_up.unloaded", id=old.id)
         self._offer("moving", lesson, new)
+
+    def _has_a_live_plugin(self, lesson: Lesson) -> bool:
+        profiles = aiming.profiles_in(lesson.copies, self.profiles)
+        return all(profile.plugin_state().status == "live" for profile in profiles)
 
     def _is_untried(self, step: NextStep, lesson: Lesson) -> bool:
         """A card that went stale before it was answered does not count."""

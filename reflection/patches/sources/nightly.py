@@ -17,7 +17,7 @@ from reflection.patches.review import Review
 from reflection.patches.sources import rules
 from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.patches.sources.grounds import confidence_of, grounds_of, has_grounds
-from reflection.patches.sources.merging import is_making_room
+from reflection.patches.sources.relating import Relater
 from reflection.patches.transitions import move
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, LEVELS
@@ -97,6 +97,7 @@ class LessonWriter:
     profiles: list[Profile]
     models: Models
     drafter: Drafter
+    relater: Relater
     _went_well: dict[str, list[Passage]] = field(default_factory=dict)
 
     def offer_lessons(self, warnings: list[str]) -> list[Patch]:
@@ -112,8 +113,7 @@ class LessonWriter:
                 except Declined as reason:
                     self._give_up(issue, "declined", str(reason))
                 except Refused as refusal:
-                    if not is_making_room(store):  # or else it may fit tomorrow
-                        self._give_up(issue, "refused", str(refusal))
+                    self._give_up(issue, "refused", str(refusal))
                     warnings.append(say("draft.refused", id=issue.id, reason=refusal))
         return offered
 
@@ -151,6 +151,7 @@ class LessonWriter:
         """A draft that the check wants reworded is written once more."""
         assignment = self.drafter.assignment(model, incidents[0].profile, incidents)
         assignment.explanation = explanation_for(self.models, model, issue)
+        assignment.is_private = issue.is_private
         assignment.is_second_offer = bool(_rejected_but_still_asked_for(self.store, issue))
         try:
             patch = self._attempt(model, issue, incidents, assignment)
@@ -213,6 +214,8 @@ class LessonWriter:
         if patch.check and patch.check.outcome in ("failed", "harmful"):
             move(patch, "drop", self.clock.now())
             self._give_up(issue, "refuted", patch.check.why)
+        else:
+            patch = self.relater.related(patch)
         removals = [each.id for each in review.waiting() if _does_the_work_of(patch, each)]
         if removals and patch.status == "pending":  # both would change the same line, so only one could be approved
             review.propose_instead(removals[0], patch)

@@ -6,12 +6,14 @@ from pathlib import Path
 from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
+from reflection.files import standing
 from reflection.files.backups import Backup, Backups
 from reflection.files.disk import read_file
 from reflection.files.editing import Document, edit_between
 from reflection.files.writer import Writer
 from reflection.patches import aiming
 from reflection.patches.review import Review
+from reflection.portable import lists
 from reflection.records.patch import Patch, TargetKind
 from reflection.store import Store
 from reflection.wording import say
@@ -50,8 +52,12 @@ class Restorer:
 def _putting_back(content: bytes | None, backup: Backup, profiles: list[Profile], was_at: Path | None) -> Patch:
     profile = _owner(backup, profiles)
     is_memory = any(path.name == backup.name for path in profile.memory_files())
-    kind: TargetKind = "memory" if is_memory else "skill"
-    usual = Path(backup.name) if is_memory else profile.skills.path_for_new(backup.name)
+    kind: TargetKind = "skill"
+    usual = profile.skills.path_for_new(backup.name)
+    if is_memory:
+        kind, usual = "memory", Path(backup.name)
+    elif backup.name.endswith(".md"):
+        kind, usual = "standing", standing.path_in(profile.skills, lists.person_of(backup.name))
     path = profile.file_kinds()[kind].locate(was_at or usual)
     earlier, today = Document(content or b""), read_file(path)
     if today is None:

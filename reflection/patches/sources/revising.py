@@ -9,10 +9,13 @@ from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
 from reflection.patches import aiming
 from reflection.patches.review import Review
+from reflection.patches.sources.changing import LessonChanger
 from reflection.patches.sources.drafting import Declined, Drafter
-from reflection.patches.sources.scoping import change_profiles, does_the_same, profiles_chosen_by
+from reflection.patches.sources.scoping import Scoper, does_the_same, profiles_chosen_by
 from reflection.privacy.redact import Redactor
+from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch
+from reflection.records.scope import NO_CHOICE, Scope, ScopeChoice
 from reflection.store import Store
 from reflection.wording import say
 
@@ -27,20 +30,35 @@ class Reviser:
     profiles: list[Profile]
     models: Models
     drafter: Drafter
+    scoper: Scoper
+    changer: LessonChanger
 
     def revise(self, patch_id: str, wish: str) -> Patch:
-        """Returns the patch that takes its place. Refuses if nothing would differ."""
-        old = self.review.expect_revisable(patch_id)
+        """Returns a waiting patch: in place of this one, or to reword its lesson. Refuses if nothing would differ."""
+        lesson = self.store.lessons.now_of(self.store.patches.get(patch_id))
+        old = lesson.patch if lesson else self.review.expect_revisable(patch_id)
         if not wish.strip() or len(wish) > MAX_WISH_CHARS:
             raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
         if profiles := profiles_chosen_by(wish, self.profiles):
-            return change_profiles(self.review, patch_id, profiles)
+            return self.scoper.change(patch_id, profiles, NO_CHOICE)
         new = self._redrafted(old, self.redact.typed(wish))
+        new.source, new.issue, new.grounds, new.confidence = "revision", old.issue, old.grounds, old.confidence
+        if lesson:
+            return self.review.propose(self._as_a_rewording(lesson, new))
         if does_the_same(old, new):
             raise Refused(say("revise.unchanged", id=old.id))
-        new.source, new.issue, new.grounds, new.confidence = "revision", old.issue, old.grounds, old.confidence
         new.rewords = old.rewords
         return self.review.propose_instead(old.id, new)
+
+    def _as_a_rewording(self, lesson: Lesson, new: Patch) -> Patch:
+        """It takes the place of the old words in every copy, even if the model only added a line."""
+        if lesson.is_standing and new.kind == "standing" and new.words:
+            profiles = aiming.profiles_in(new.targets, self.profiles)
+            old, proposed = lesson.patch.scope, new.scope
+            scope = Scope(project=proposed.project or old.project, person=old.person, until=proposed.until or old.until)
+            return aiming.described_as(new, self.changer.changed(lesson, profiles, scope, new.words))
+        new.rewords = [lesson.patch.id]
+        return new
 
     def _redrafted(self, old: Patch, wish: str) -> Patch:
         models, target = self.models, old.first_target
@@ -49,11 +67,13 @@ class Reviser:
         if not (model := model or models.of(target.profile)):
             raise Refused(say("revise.no_model"))
         assignment = self.drafter.assignment(model, target.profile, [each for each in readable if each.may_teach])
-        assignment.earlier, assignment.wish = old, wish
+        assignment.earlier, assignment.wish, assignment.is_in_force = old, wish, old.status == "applied"
+        assignment.is_private, assignment.choice = old.is_private, ScopeChoice(person=old.scope.person)
+        self.drafter.focus(assignment, old.scope.person, old.words)
         assignment.waiting = [lesson for lesson in assignment.waiting if lesson != old.gist]
         if target.kind == "skill" and old.type == "update":
             assignment.skills[target.file_name] = assignment.knowledge.text_of_skill(target.file_name)
-        profiles = aiming.profiles_in(old.targets, self.profiles)
+        profiles = aiming.profiles_in(old.places or old.targets, self.profiles)
         try:
             return self.drafter.write(model, assignment, profiles)[0]
         except Declined as reason:

@@ -1,12 +1,16 @@
-"""Gives a patch other profiles. It asks no model, so the service can do it at a tap."""
+"""Changes where a waiting or applied lesson holds. It asks no model, so the service can do it at a tap."""
 
 import re
+from dataclasses import dataclass
 
 from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.patches import aiming
 from reflection.patches.review import Review
+from reflection.patches.sources.changing import LessonChanger
 from reflection.records.patch import Patch
+from reflection.records.scope import Scope, ScopeChoice
+from reflection.store import Store
 from reflection.wording import say
 
 EVERY_PROFILE = re.compile(r"(?i)\b(?:all|every|everywhere|everyone)\b|所有|全部|每个", re.ASCII)
@@ -17,16 +21,48 @@ SCOPE_WORDS = re.compile(
 )
 
 
-def change_profiles(review: Review, patch_id: str, profiles: list[Profile]) -> Patch:
-    """Returns the patch that takes its place, for those of the profiles that the edit fits."""
-    old = review.expect_revisable(patch_id)
-    if old.origin.has_fixed_files:
-        raise Refused(say("revise.fixed_profiles", id=old.id))
-    new = review.vet(aiming.for_profiles(old, profiles))
-    new.targets = new.targets_that_are("pending")
-    if does_the_same(old, new):
-        raise Refused(say("revise.same_profiles", id=old.id, profiles=[target.profile for target in new.targets]))
-    return review.propose_instead(old.id, new)
+@dataclass(frozen=True)
+class Scoper:
+    store: Store
+    review: Review
+    profiles: list[Profile]
+    changer: LessonChanger
+
+    def change(self, patch_id: str, profiles: list[Profile], choice: ScopeChoice) -> Patch:
+        """Returns a new waiting patch. With no `profiles`, they stay as they are."""
+        if lesson := self.store.lessons.now_of(self.store.patches.get(patch_id)):
+            profiles = profiles or aiming.profiles_in(lesson.copies, self.profiles)
+            new = self._fitting(self.changer.changed(lesson, profiles, choice.applied_to(lesson.patch.scope)))
+            same = next((other for other in self.review.waiting() if does_the_same(other, new)), None)
+            return same or self.review.propose(new)
+        old = self.review.expect_revisable(patch_id)
+        if old.origin.has_fixed_files:
+            raise Refused(say("revise.fixed_profiles", id=old.id))
+        profiles = profiles or aiming.profiles_in(old.places or old.targets, self.profiles)
+        new = self._fitting(self._rebuilt(old, profiles, choice.applied_to(old.scope)))
+        if does_the_same(old, new):
+            raise Refused(say("scope.same", id=old.id))
+        return self.review.propose_instead(old.id, new)
+
+    def _rebuilt(self, old: Patch, profiles: list[Profile], scope: Scope) -> Patch:
+        """Of a patch that has not been applied."""
+        if scope == old.scope and not any(target.edit for target in old.targets):
+            return aiming.for_profiles(old, profiles)
+        replaced = [self.store.lessons.now_of(self.store.patches.get(name)) for name in old.replaces]
+        if len(replaced) == 1 and replaced[0]:
+            words = old.words if old.words != replaced[0].patch.words else ""
+            new = self.changer.changed(replaced[0], profiles, scope, words)
+        elif old.kind == "standing" and not old.old_text_pattern:
+            new = aiming.standing_lesson(profiles, old.words, scope=scope)
+        else:
+            raise Refused(say("scope.in_a_skill"))
+        return aiming.described_as(old, new)
+
+    def _fitting(self, patch: Patch) -> Patch:
+        """Less the files that it does not fit."""
+        patch.targets = self.review.vet(patch).targets_that_are("pending")
+        patch.is_private |= any(target.person for target in patch.targets)
+        return patch
 
 
 def does_the_same(one: Patch, other: Patch) -> bool:

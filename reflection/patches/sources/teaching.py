@@ -2,20 +2,34 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.files import standing
 from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
+from reflection.owners import Owners
 from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.relating import Relater
+from reflection.portable import lists
 from reflection.privacy.redact import Redactor
 from reflection.records.patch import Patch
+from reflection.records.scope import NO_CHOICE, Scope, ScopeChoice
 from reflection.wording import say
 
 MAX_CHARS = 1000
+
+
+class Request(NamedTuple):
+    words: str
+    profiles: list[Profile]
+    skill: str
+    choice: ScopeChoice
+    scope: Scope  # the choice, with the defaults filled in
+    exactly: bool
 
 
 @dataclass(frozen=True)
@@ -25,32 +39,47 @@ class Teacher:
     profiles: list[Profile]
     models: Models
     drafter: Drafter
+    owners: Owners
+    relater: Relater
 
-    def teach(self, words: str, chosen: list[Profile], skill: str = "", *, exactly: bool = False) -> Patch:
+    def teach(
+        self,
+        words: str,
+        chosen: list[Profile],
+        skill: str = "",
+        choice: ScopeChoice = NO_CHOICE,
+        *,
+        exactly: bool = False,
+    ) -> Patch:
         """The model chooses where the lesson goes. Without a model, or if it fails, the words go in as they are.
 
         A skill's identical copies in other profiles are covered too, unless the profiles were chosen `exactly`.
         """
-        words = " ".join(words.split())
-        plain = self._as_typed(words, chosen, skill)
-        eligible = chosen if exactly else self.profiles
-        patch = self._placed_by_the_model(words, plain, chosen, eligible, skill) or plain
+        is_shared = not skill and any(self.owners.is_shared(profile.name) for profile in chosen)
+        scope = choice.applied_to(Scope(person=lists.OWNER if is_shared else ""))
+        request = Request(" ".join(words.split()), chosen, skill, choice, scope, exactly)
+        plain = self._as_typed(request)
+        patch = self._placed_by_the_model(request, plain) or plain
         if patch.kind == "skill" and patch.type == "update" and not exactly:
-            holders = chosen if skill else aiming.profiles_in(patch.targets, eligible)
-            copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, holders, eligible)
-            patch = aiming.for_profiles(patch, [profile for profile, _ in copies])
-        patch.source, patch.confidence, patch.reason = "teach", "high", words
+            holders = chosen if skill else aiming.profiles_in(patch.targets, self.profiles)
+            patch = self._with_identical_copies(patch, holders)
+        patch.source, patch.confidence, patch.reason = "teach", "high", request.words
+        patch.is_private = any(target.person for target in patch.targets)
+        patch = self.relater.related(patch)
         same = next((other for other in self.review.waiting() if _was_taught_alike(other, patch)), None)
         return same or self.review.propose(patch)
 
-    def _as_typed(self, words: str, chosen: list[Profile], skill: str) -> Patch:
+    def _as_typed(self, request: Request) -> Patch:
         """The words at the end of the named skill, or else as a standing lesson."""
+        words, chosen, skill = request.words, request.profiles, request.skill
         if not words or len(words) > MAX_CHARS:
             raise Refused(say("teach.length", limit=MAX_CHARS))
         if self.redact.typed(words) != words:
             raise Refused(say("guard.secret"))
         if skill in ("", standing.NAME):
-            patch = aiming.standing_lesson(chosen, words)
+            patch = aiming.standing_lesson(chosen, words, scope=request.scope)
+        elif request.scope.is_limited:
+            raise Refused(say("scope.in_a_skill"))
         elif copies := aiming.copies_of_skill(skill, chosen, chosen):
             patch = aiming.patch_for(copies, "", f"\n{words}\n")
         else:
@@ -58,30 +87,39 @@ class Teacher:
         patch.owners_sentences = [words.removeprefix("- ")]
         return patch
 
-    def _placed_by_the_model(
-        self, words: str, plain: Patch, chosen: list[Profile], eligible: list[Profile], skill: str
-    ) -> Patch | None:
-        """It may also choose a skill that only another of the `eligible` profiles has, if it may read that profile."""
-        profile = plain.targets[0].profile
+    def _placed_by_the_model(self, request: Request, plain: Patch) -> Patch | None:
+        """It may also choose a skill that only another profile has, if it may read that profile."""
+        profile, skill = plain.targets[0].profile, request.skill
         if not (model := self.models.of(profile)):
             return None
         assignment = self.drafter.assignment(model, profile, [])
-        assignment.wish = f"{words} (in the skill {skill})" if skill else words
-        assignment.all_profiles = []  # they have been chosen
+        self.drafter.focus(assignment, request.scope.person, request.words)
+        assignment.wish = f"{request.words} (in the skill {skill})" if skill else request.words
+        assignment.choice = request.choice
+        if request.exactly or skill:
+            assignment.all_profiles = []  # they have been chosen
         if skill:
             assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
         else:
-            self.drafter.show_other_skills(model, assignment, eligible)
+            self.drafter.show_other_skills(model, assignment, request.profiles if request.exactly else self.profiles)
         try:
-            patch, _ = self.drafter.write(model, assignment, chosen)
+            patch, _ = self.drafter.write(model, assignment, request.profiles)
         except (Declined, Refused, NoAnswer):
             return None
-        return patch if not skill or patch.skill_name == plain.skill_name else None
+        if skill:
+            return patch if patch.skill_name == plain.skill_name else None
+        return patch if request.choice.applied_to(patch.scope) == patch.scope else None
+
+    def _with_identical_copies(self, patch: Patch, holders: list[Profile]) -> Patch:
+        copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, holders, self.profiles)
+        return aiming.for_profiles(patch, [profile for profile, _ in copies])
 
 
 def _was_taught_alike(other: Patch, patch: Patch) -> bool:
     says_the_same = other.reason == patch.reason or other.gist == patch.gist  # a long reason is stored cut
-    return other.source == patch.source and says_the_same and _files(other) == _files(patch)
+    return (
+        other.source == patch.source and says_the_same and other.scope == patch.scope and _files(other) == _files(patch)
+    )
 
 
 def _files(patch: Patch) -> list[str]:

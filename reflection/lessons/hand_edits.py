@@ -1,0 +1,134 @@
+"""Compares the lessons in force with their files, which the owner and the agent may have edited. It changes nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from reflection.agents.base import Profile
+from reflection.errors import Refused
+from reflection.files import standing
+from reflection.files.disk import read_file
+from reflection.lessons.publishing import is_for_the_plugin
+from reflection.portable import lists
+from reflection.records.lesson import Lesson
+from reflection.records.patch import DiffHunk, Target, TargetKind
+
+SAME_BULLET, SAME_LINE = 0.6, 0.75  # how alike the edited text must be, from 0 to 1
+
+
+class Lost(NamedTuple):
+    lesson: Lesson
+    copy: Target
+    now: Target | None  # what it has been edited into, if it has not gone
+
+
+class Comparison:
+    """Of one profile."""
+
+    def __init__(self, profile: Profile, lessons: list[Lesson]) -> None:
+        self.profile = profile
+        self._copies = [(lesson, copy) for lesson in lessons for copy in lesson.copies]
+        self._texts: dict[str, str | None] = {}
+        self._lines: dict[str, set[str]] = {}
+
+    def differences(self) -> tuple[list[Lost], list[Target]]:
+        """The copies that no longer stand as they were written, and the bullets that belong to no lesson."""
+        changed = [(lesson, copy) for lesson, copy in self._copies if self._has_changed(lesson, copy)]
+        unclaimed = list(self._bullets_of_no_lesson([copy for _, copy in changed]))
+        lost = []
+        for lesson, copy in changed:
+            if lesson.is_standing:
+                now = _take_the_closest(lesson.patch.own_lines(copy), unclaimed)
+            else:
+                now = self._edited_in_a_skill(lesson, copy)
+            if now or lesson.is_standing or self._is_mostly_gone(lesson, copy):
+                lost.append(Lost(lesson, copy, now))
+        return lost, unclaimed
+
+    def holds_unclaimed(self, path: Path, lines: list[str]) -> bool:
+        """Whether the file has these lines, and no lesson in force accounts for them."""
+        is_there = set(lines) <= self._lines_of(str(path))
+        return bool(lines) and is_there and self._claimed.get(os.path.realpath(path), set()).isdisjoint(lines)
+
+    def place(self, path: Path, lines: list[str], before: list[str] | None = None) -> Target:
+        hunk = DiffHunk(old_start=1, new_start=1, removed=before or [], added=lines)
+        kind: TargetKind = "standing" if standing.is_a_list(path) else "skill"
+        return Target(kind=kind, profile=self.profile.name, path=str(path), status="applied", hunks=[hunk])
+
+    def _has_changed(self, lesson: Lesson, copy: Target) -> bool:
+        if copy.profile != self.profile.name or self._text_of(copy.path) is None:
+            return False
+        return bool(self._missing(lesson, copy))
+
+    def _missing(self, lesson: Lesson, copy: Target) -> list[str]:
+        """A line that a later lesson has added words to is still there."""
+        in_file = self._lines_of(copy.path)
+        absent = [line for line in lesson.patch.own_lines(copy) if line not in in_file]
+        later = in_file & self._claimed[os.path.realpath(copy.path)] if absent else set()
+        return [line for line in absent if not any(line in other for other in later)]
+
+    def _bullets_of_no_lesson(self, changed: list[Target]) -> Iterator[Target]:
+        for path in standing.lists_in(self.profile.skills):
+            real = os.path.realpath(path)
+            released = {line.strip() for copy in changed if copy.path == str(path) for line in copy.added}
+            claimed = self._claimed.get(real, set()) - released
+            for lines in dict.fromkeys(tuple(each.lines) for each in lists.bullets_in(self._text_of(str(path)) or "")):
+                if lines[0] not in claimed:
+                    yield self.place(path, list(lines))
+
+    def _edited_in_a_skill(self, lesson: Lesson, copy: Target) -> Target | None:
+        """None unless each line that is missing has left one much like it."""
+        if not is_for_the_plugin(lesson.patch):
+            return None
+        claimed = self._claimed[os.path.realpath(copy.path)]
+        others = sorted(self._lines_of(copy.path) - claimed - set(copy.removed))
+        edits = {line: _closest(line, others, SAME_LINE) for line in self._missing(lesson, copy)}
+        if not all(edits.values()):
+            return None
+        lines = [edits.get(line) or line for line in lesson.patch.own_lines(copy)]
+        return self.place(Path(copy.path), lines, before=copy.removed)
+
+    def _is_mostly_gone(self, lesson: Lesson, copy: Target) -> bool:
+        """A rewrite of a skill often keeps a fence or a heading by chance."""
+        own, text = set(lesson.patch.own_lines(copy)), self._text_of(copy.path) or ""
+        return 2 * sum(len(line) for line in own if line in text) < sum(map(len, own))
+
+    @cached_property
+    def _claimed(self) -> dict[str, set[str]]:
+        """The lessons' lines, by real path, since profiles can link to one file."""
+        claimed: dict[str, set[str]] = {}
+        for lesson, copy in self._copies:
+            claimed.setdefault(os.path.realpath(copy.path), set()).update(lesson.patch.own_lines(copy))
+        return claimed
+
+    def _lines_of(self, path: str) -> set[str]:
+        if path not in self._lines:
+            self._lines[path] = {line.strip() for line in (self._text_of(path) or "").splitlines()}
+        return self._lines[path]
+
+    def _text_of(self, path: str) -> str | None:
+        """None if it cannot be read, which is not the same as gone."""
+        if path not in self._texts:
+            self._texts[path] = None
+            with suppress(OSError, Refused, UnicodeDecodeError):
+                self._texts[path] = (read_file(Path(path)) or b"").decode("utf-8-sig")
+        return self._texts[path]
+
+
+def _take_the_closest(lines: list[str], unclaimed: list[Target]) -> Target | None:
+    """Removes it from `unclaimed`. It may be in another of the profile's lists."""
+    by_words = {lists.bullet_of(place.added).words: place for place in unclaimed}
+    if not (words := _closest(lists.bullet_of(lines).words, list(by_words), SAME_BULLET)):
+        return None
+    unclaimed.remove(by_words[words])
+    return by_words[words]
+
+
+def _closest(text: str, others: list[str], likeness: float) -> str | None:
+    """The one that reads most like it, or else one that only adds to it."""
+    longer = [other for other in others if text.rstrip(".。") in other]
+    return next(iter(get_close_matches(text, others, 1, likeness) + longer), None)
