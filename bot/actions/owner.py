@@ -26,6 +26,7 @@ def choose(engine: Engine, answer: str) -> None:
     with engine.journal.locked():
         choose_owner(engine.store, engine.owners(), chosen, engine.clock.now())
         recognise_again(engine.store, engine.owners())
+        engine.rule_books.publish(engine.profiles())  # the owner's own lessons follow the answer
 
 
 def short_id(person: Speaker) -> str:

@@ -40,6 +40,7 @@ class Showing:
         self.replies.post(request, digests.issues(self.engine))
 
     def lessons(self, request: Request) -> None:
+        self.engine.follow_files()
         self.replies.post(request, digests.lessons(self.engine, request.audience))
 
     def history(self, request: Request) -> None:

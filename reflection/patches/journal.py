@@ -103,10 +103,11 @@ class Journal:
         """Applying a patch takes out the patches that it replaces, and undoing it brings them back."""
         paths = {write.path for write in writes} | {each.path for each in patch.kept}
         for earlier in map(self.store.patches.get, patch.replaces):
-            for place in earlier.places:
+            places = earlier.places or earlier.targets  # it may have done nothing but take lines out
+            for place in places:
                 if place.path in paths and place.status in ("applied", "undone"):
                     place.status = "undone" if writes[0].action == "apply" else "applied"
-            if any(place.status == "applied" for place in earlier.places):
+            if any(place.status == "applied" for place in places):
                 move(earlier, "bring_back", writes[0].at, writes[0].by)
                 earlier.replaced_by = None
             elif patch.is_removal:

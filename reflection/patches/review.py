@@ -192,6 +192,8 @@ class Review:
         self._journal.save(patch)
 
     def _tells_of_something_private(self, patch: Patch) -> bool:
+        if any(target.person for target in patch.targets):
+            return True
         if patch.kind == "memory" or (patch.issue and self._store.issues.get(patch.issue).is_private):
             return True
         return any(self._store.patches.get(name).is_private for name in patch.replaces)

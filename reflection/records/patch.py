@@ -208,7 +208,7 @@ class Patch(Edit):
     @property
     def places(self) -> list[Target]:
         """The files that hold its words, or would, or did. One from which it only takes lines is not among them."""
-        return [each for each in (*self.targets, *self.kept) if self.own_lines(each)]
+        return [each for each in (*self.kept, *self.targets) if self.own_lines(each)]
 
     @property
     def words(self) -> str:

@@ -61,8 +61,8 @@ class JotterProfile(Profile):
     def plugin_state(self):
         return PluginState("live" if self.has_plugin() else "absent")
 
-    def publish(self, lessons):
-        (self.home / "told.txt").write_text("\n".join(line for lesson in lessons for line in lesson.lines))
+    def publish(self, book):
+        (self.home / "told.txt").write_text("\n".join(line for lesson in book.lessons for line in lesson.lines))
 
     def can_publish_from(self, path):
         return True

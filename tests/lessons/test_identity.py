@@ -2,7 +2,6 @@
 
 from tests.patches.helpers import propose_pitfall
 from tests.patches.sources.test_follow_ups import BROKEN, KEPT, LESSON, SHARPER, day, lesson, plugin  # noqa: F401
-from tests.patches.sources.test_merging import fill
 from tests.scenes import approve, chat, judging, noting, standing, waiting
 
 
@@ -48,24 +47,6 @@ def test_a_changed_mind_is_another_lesson_with_a_record_of_its_own(world, model,
     assert approve(world, opposite).replaces == [lesson.id]
     assert identities(world) == {opposite.id: opposite.id}
     assert listed(world) == [(opposite.id, 0, 0, 0)]
-
-
-def test_merged_lessons_share_a_record_until_the_merge_is_undone(world, model):
-    fill(world)
-    uses, before = world.store.lesson_uses, identities(world)
-    for patch, sessions in {"patch-001": "ab", "patch-002": "bc", "patch-003": "z"}.items():
-        for session in sessions:
-            uses.mark_reached(patch, ("default", session, "2026-01-01"))
-    model.script["merge"] = {"changes": [{"lines": [1, 2], "new_text": "For task 0 and 1, take care."}, {"lines": [3]}]}
-    world.dream()
-    [merge] = waiting(world)
-    approve(world, merge)
-    assert identities(world)[merge.id] == "patch-001"
-    assert listed(world)[0] == (merge.id, 3, 0, 0), "a shared conversation counts once, a retired lesson's never"
-
-    world.engine.review.undo(merge.id, "me")
-    assert identities(world) == before
-    assert [reached for name, reached, *_ in sorted(listed(world))[:3]] == [2, 2, 1]
 
 
 def test_a_patch_is_no_lesson_until_it_is_applied(world):

@@ -155,10 +155,10 @@ def test_a_skill_that_is_already_faulty_can_take_a_long_lesson(refusal, skill):
     assert refusal(f"{STEP}\n" + "核对结果。" * 300, STEP, skill) is None
 
 
-def test_local_pitfalls_can_shrink_but_not_grow_past_its_cap(refusal):
-    full = HEAD + BODY + "- x\n" * (standing.MAX_CHARS // 4)
-    assert "are full" in refusal("- One more.", skill=full, name=standing.NAME)
-    assert refusal("2. Write.", STEP, full, name=standing.NAME) is None
+def test_the_standing_lessons_may_outgrow_what_a_skill_may_hold(refusal):
+    full = HEAD + BODY + "- x\n" * ((100_000 - len(HEAD + BODY)) // 4)
+    assert "100,000" in refusal("- One more.", skill=full)
+    assert refusal("- One more.", skill=full, name=standing.NAME) is None
 
 
 @pytest.mark.parametrize(

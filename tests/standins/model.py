@@ -4,7 +4,7 @@ import re
 from tests.standins.http import Server
 
 # A prompt is known by the reply that it asks for, so that its wording can change.
-KINDS = {"notes": "read", "groups": "join", "action": "draft", "verdict": "check", "changes": "merge", "veto": "look"}
+KINDS = {"notes": "read", "groups": "join", "action": "draft", "verdict": "check", "veto": "look"}
 
 
 class ScriptedModel(Server):
@@ -17,7 +17,6 @@ class ScriptedModel(Server):
             "join": {"groups": []},
             "draft": {"action": "none", "reason": "Nothing to teach."},
             "check": {"verdict": "holds", "why": "The examples bear it out.", "cure_was_seen": True},
-            "merge": {"changes": []},
             "look": {"veto": "none"},
             "other": {"ok": True},
         }

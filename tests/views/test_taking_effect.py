@@ -6,7 +6,6 @@ from bot.actions.connecting import connect_profiles
 from bot.demo.home import shell, user
 from bot.views.cards import card_for
 from reflection.patches import aiming
-from reflection.patches.sources.removing import removal_of
 from tests.standins.plugin_host import PluginHost
 from tests.standins.telegram import STRANGER
 from tests.world import STEPS
@@ -64,7 +63,7 @@ def test_a_lesson_and_its_removal_both_arrive_at_the_next_turn_as_their_cards_sa
     assert "next turn" in effect_of(world, lesson)[0]
     assert LESSON in hermes.turn()
     engine, [learnt] = world.engine, world.store.lessons.in_force()
-    removal = review.propose(removal_of(engine.store, engine.planner, engine.profiles(), learnt, "No longer needed."))
+    removal = review.propose(engine.scoper().changer.removal(learnt, "No longer needed."))
     assert "next turn" in effect_of(world, removal)[0]
     assert card_for(world.engine, removal.id).blocks[2].text.endswith(f"\n{LESSON}")
     review.approve(removal.id, "ada")

@@ -50,9 +50,10 @@ class LessonChanger:
     def removal(self, lesson: Lesson, reason: str) -> Patch:
         """Unlike an undo, it brings back no earlier wording."""
         old = lesson.patch
-        edit = self._taking_out(old, lesson.copies[0])
+        copies = lesson.copies or old.targets_that_are("applied")  # it may have done nothing but take lines out
+        edit = self._taking_out(old, copies[0])
         return aiming.patch_for(
-            aiming.copies_in(lesson.copies, self.profiles),
+            aiming.copies_in(copies, self.profiles),
             edit.old_text_pattern,
             edit.new_text,
             old.kind,

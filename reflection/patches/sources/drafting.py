@@ -118,11 +118,15 @@ class Drafter:
             raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
 
     def _person_behind(self, incidents: list[Incident]) -> str:
-        """Empty unless it rests on one known person's words alone, in a profile that several people talk to."""
+        """Whose own lesson it is to be. Empty if it is for everyone."""
         people = {each.speaker.person for each in incidents if each.said and each.speaker}
-        is_shared = any(self.owners.is_shared(each.profile) for each in incidents)
+        profiles = {each.profile for each in incidents}
+        if any(each.is_personal for each in incidents) and any(map(self.owners.people_of, profiles)):
+            return (people.pop() if len(people) == 1 else "") or lists.OWNER  # a stranger may write tomorrow
         has_other_grounds = any(each.recovery and not each.said for each in incidents)
-        return people.pop() if len(people) == 1 and is_shared and not has_other_grounds else ""
+        if len(people) != 1 or has_other_grounds or not any(map(self.owners.is_shared, profiles)):
+            return ""
+        return people.pop()
 
     def _projects_of(self, examples: list[Incident]) -> list[str]:
         found = filter(None, map(self.logs.transcript, dict.fromkeys(each.episode for each in examples)))

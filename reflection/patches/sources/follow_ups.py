@@ -45,7 +45,7 @@ class FollowUps:
         waiting = store.patches.that_are("pending")
         for lesson in store.lessons.in_force():
             issue = store.issues.get(lesson.issue) if lesson.issue else None
-            if not lesson.has_words or (issue and issue.muted) or any(_is_about(patch, lesson) for patch in waiting):
+            if (issue and issue.muted) or any(_is_about(patch, lesson) for patch in waiting):
                 continue
             with suppress(Refused, OSError):  # its lines were edited since, so they are the owner's now
                 self._follow_up(progress_of(store, lesson, issue, was_judged_lately=lesson.patch.id in judged))

@@ -61,7 +61,6 @@ class Scoper:
     def _fitting(self, patch: Patch) -> Patch:
         """Less the files that it does not fit."""
         patch.targets = self.review.vet(patch).targets_that_are("pending")
-        patch.is_private |= any(target.person for target in patch.targets)
         return patch
 
 

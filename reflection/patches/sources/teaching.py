@@ -64,7 +64,6 @@ class Teacher:
             holders = chosen if skill else aiming.profiles_in(patch.targets, self.profiles)
             patch = self._with_identical_copies(patch, holders)
         patch.source, patch.confidence, patch.reason = "teach", "high", request.words
-        patch.is_private = any(target.person for target in patch.targets)
         patch = self.relater.related(patch)
         same = next((other for other in self.review.waiting() if _was_taught_alike(other, patch)), None)
         return same or self.review.propose(patch)

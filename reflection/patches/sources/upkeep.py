@@ -71,7 +71,7 @@ class Upkeep:
         profiles = [each for each in self.profiles if each.name == wish.profile]
         patch = aiming.standing_lesson(profiles, lesson.patch.words, scope=scope)
         patch.source, patch.issue = "follow_up", lesson.issue
-        patch.reason, patch.is_private = say("follow_up.another_person", id=lesson.patch.id), lesson.patch.is_private
+        patch.reason = say("follow_up.another_person", id=lesson.patch.id)
         return _resting_on([wish], patch)
 
     def _tell_who_else_hears(self, lessons: list[Lesson]) -> None:
@@ -102,15 +102,11 @@ class Upkeep:
         old = [each for each in lessons if each.is_standing and each.worded_at < long_ago]
         needed = self.store.lesson_uses.judged_since(self.clock.day(long_ago)) if old else set()
         for lesson in old:
-            if (
-                lesson.patch.id in needed
-                or lesson.last_follow_up("retiring")
-                or not self._was_looked_for(lesson, long_ago)
-            ):
-                continue
-            with suppress(Refused, OSError):
-                self._retire(lesson, say("removal.unused", days=UNUSED_DAYS))
-                return
+            is_in_question = lesson.patch.id not in needed and not lesson.last_follow_up("retiring")
+            if is_in_question and self._was_looked_for(lesson, long_ago):
+                with suppress(Refused, OSError):
+                    self._retire(lesson, say("removal.unused", days=UNUSED_DAYS))
+                    return
 
     def _was_looked_for(self, lesson: Lesson, since: float) -> bool:
         if lesson.issue and self.store.issues.get(lesson.issue).verdict.has_work:

@@ -134,7 +134,7 @@ def test_text_that_has_left_a_copy_is_told_of_once(world, skill):
 
 def test_a_first_pitfall_is_gone_though_the_preamble_that_it_wrote_remains(world):
     approve(world, propose_pitfall(world, "Be brief."))
-    edit(pitfalls_of(world), "Be brief.", "Mine.")
+    edit(pitfalls_of(world), "- Be brief.", "Mine.")
     assert len(notices(world)) == 1
 
 
