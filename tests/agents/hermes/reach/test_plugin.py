@@ -81,11 +81,11 @@ def test_it_loads_after_each_file_of_an_upgrade_from_the_release_that_had_no_por
 
     def replace_and_load(path, raw):
         replace_file(path, raw)
-        PluginHost(profile.home)
+        PluginHost(profile.path)
 
     monkeypatch.setattr(disk, "replace_file", replace_and_load)
     publish(profile, [approve(profile, "a", CURE, trigger=NO_FD)])
-    assert CURE in PluginHost(profile.home).call(*FAILURE)
+    assert CURE in PluginHost(profile.path).call(*FAILURE)
 
 
 def test_a_lesson_about_the_terminal_is_said_when_a_script_fails_alike(profile, host):
