@@ -9,6 +9,7 @@ from bot.tables import MIGRATIONS
 from reflection.engine import Engine
 from reflection.errors import BadSettings
 from reflection.issues.speakers import has_unrecognised_speakers, recognise_again
+from reflection.renaming.following import follow_if_one_has_gone
 
 
 class BotEngine(Engine[BotSettings]):
@@ -25,6 +26,7 @@ def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Eng
     engine = BotEngine(settings, clock)
     engine.store.migrate("bot", MIGRATIONS)
     engine.store.copies += [("deliveries", "content"), ("deliveries", "rendered")]
+    follow_if_one_has_gone(engine)
     with suppress(BadSettings):  # Hermes's home is missing, which each command that needs it will say
         engine.journal.recover()
         if has_unrecognised_speakers(engine.store):

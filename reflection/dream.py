@@ -20,6 +20,7 @@ from reflection.patches.sources.set_up import offer_settings
 from reflection.patches.vanishing import Lookout
 from reflection.records.report import Report
 from reflection.records.window import Window
+from reflection.renaming.following import follow_renames, outdated_settings
 from reflection.report.publishing import Publisher
 from reflection.store.pruning import prune
 from reflection.wording import say
@@ -30,11 +31,13 @@ Progress = Callable[[str], object]
 
 def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda _: None) -> Report:
     with one_at_a_time(engine):
+        follow_renames(engine)
         bring_quotes_up_to_date(engine)
         workshop = Workshop(engine)
 
         progress(say("progress.counting"))
         window = count_failures(engine, workshop.models, hours)
+        window.warnings += outdated_settings(engine)
 
         progress(say("progress.reading"))
         read_conversations(engine, workshop, window)

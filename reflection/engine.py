@@ -121,6 +121,7 @@ class Engine(Generic[S_co]):
         if self.has_state:
             scanner.omissions = self.store.omissions.by_session()
             scanner.marks_before_rewrite = self.store.episodes.marks_before_rewrite
+            scanner.counted = self.store.episodes.counted
         return scanner
 
     def importer(self) -> "Importer":

@@ -13,7 +13,17 @@ from reflection.privacy.omitting import without_omissions
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, HOUR
 from reflection.records.incident import Cause
-from reflection.records.transcript import Call, Conversation, Message, Omissions, SkillLoad, Step, Transcript, mark
+from reflection.records.transcript import (
+    Call,
+    Conversation,
+    Counted,
+    Message,
+    Omissions,
+    SkillLoad,
+    Step,
+    Transcript,
+    mark,
+)
 from reflection.wording import say
 
 REWRITE_SECONDS = 5  # a rewritten session's rows are all dated this close to its first
@@ -29,6 +39,8 @@ class Scanner:
     omissions: dict[tuple[str, str], Omissions] = field(default_factory=dict)  # by profile and session
     # Given a profile, a session and its generation: each `mark` stored before the agent rewrote that session.
     marks_before_rewrite: Callable[[str, str, int], MarksByDay] = lambda *_: {}
+    # Given a session and a day: what each profile has counted of it. A cloned profile's log may hold copies.
+    counted: Callable[[str, str], list[Counted]] = lambda *_: []
     sessions: int = 0
     messages: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -63,7 +75,8 @@ class Scanner:
                 continue
             earlier.fill_in(loads)
             redact = _having_heard(redact, earlier.answer, steps, loads)
-            if day and steps and (new := _uncounted(steps, day, chat, old_marks)):
+            own = _without_copies(steps, profile, self.counted(chat.session, day)) if day else []
+            if own and (new := _uncounted(own, day, chat, old_marks)):
                 transcript = Transcript(
                     profile,
                     chat.session,
@@ -83,11 +96,18 @@ class Scanner:
 
     def _steps_of(self, profile: str, chat: Conversation) -> Iterator[Step | SkillLoad]:
         """Less what is to be left out, and with each speaker recognised."""
-        omissions = self.omissions.get((profile, chat.session))
+        omissions = self._omissions_in(chat.session)
         for step in without_omissions(chat.steps, omissions) if omissions else chat.steps:
             if isinstance(step, Message) and step.speaker:
                 step.speaker = self.owners.recognise(profile, step.speaker)
             yield step
+
+    def _omissions_in(self, session: str) -> Omissions | None:
+        """Those of every profile, so that what was forgotten does not come back through a clone's log."""
+        found = [omissions for (_, known), omissions in self.omissions.items() if known == session]
+        forgotten = dict.fromkeys(span for each in found for span in each.forgotten)
+        secrets = dict.fromkeys(place for each in found for place in each.secrets)
+        return Omissions(list(forgotten), list(secrets)) if found else None
 
     def _days(
         self, session: Iterator[Step | SkillLoad], since: float
@@ -160,6 +180,19 @@ def _passwords_answered(question: str, steps: list[Step]) -> Iterator[str]:
             question = step.text
         else:
             yield from answered(question, step.text)
+
+
+def _without_copies(steps: list[Step], profile: str, counted: list[Counted]) -> list[Step]:
+    """Less those that another profile counted first. Two sessions can share an id, but not also their first moment."""
+    originals = [each for each in counted if each.profile != profile and any(s.at == each.started for s in steps)]
+    if not originals:
+        return steps
+    own = [each for each in counted if each.profile == profile]
+
+    def is_copy(step: Step) -> bool:
+        return any(each.holds(step) for each in originals) and not any(each.holds(step) for each in own)
+
+    return [step for step in steps if not is_copy(step)]
 
 
 def _uncounted(steps: list[Step], day: str, chat: Conversation, old_marks: MarksByDay) -> list[Step]:

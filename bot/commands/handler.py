@@ -21,6 +21,7 @@ from bot.settings import BotSettings
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.privacy.audience import Audience
+from reflection.renaming.following import follow_if_one_has_gone
 from reflection.wording import say
 
 MAX_MESSAGE_CHARS = 4000  # our own bound on what is parsed and stored, whatever a platform lets through
@@ -41,7 +42,7 @@ class CommandHandler:
         dreams: Dreams,
         jobs: ChatJobs,
     ) -> None:
-        self.people = people
+        self.engine, self.people = engine, people
         self.replies = Replies(engine, outbox, router)
         self.wishes = AwaitedWishes()
         self.recent_commands, self.recent_warnings = RateLimit(), RateLimit()
@@ -106,6 +107,7 @@ class CommandHandler:
             raise Refused(say("chat.hint"))
         if verb not in OPEN_TO_ALL:
             self._check_permission(request)
+            follow_if_one_has_gone(self.engine)
         self.by_verb[verb](request)
 
     def _check_permission(self, request: Request) -> None:

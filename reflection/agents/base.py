@@ -58,6 +58,10 @@ class Profile(ABC):
     def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
         """Which of these sessions were deleted, given a row that each had. None, if the log was replaced."""
 
+    def held_sessions(self, moments: dict[str, float]) -> set[str]:
+        """Which of these sessions it holds, given the time of a message in each. A renamed profile is known by them."""
+        return set()
+
     def people(self) -> list[Speaker]:
         """Everyone whom the log names, the latest first."""
         return []
@@ -67,6 +71,10 @@ class Profile(ABC):
         return []
 
     # Its settings.
+
+    def home_if_named(self, name: str) -> Path | None:
+        """Where its home would be under that name. None if the agent cannot rename it from or to that."""
+        return None
 
     @abstractmethod
     def secrets(self) -> list[str]:

@@ -55,7 +55,9 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
     """
     not_again = _read_in_another_zone(store, scanner.clock)
     lessons = store.lessons.in_force()
-    for profile in profiles:
+    read_before = store.fact("read_until", {})
+    # A new profile goes last: it may be a clone, and a session counts for the first profile in which it is read.
+    for profile in sorted(profiles, key=lambda each: each.name not in read_before):
         # An episode is a whole day, so it is read whole, however the window cuts it.
         start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, not_again.get(profile.name, 0))
         examined = _examine_all(scanner, models, profile, start, lessons)

@@ -18,7 +18,7 @@ def file_incident(store: Store, incident: Incident, tonight: float, under: str |
     """
     row = IncidentRow.of(incident)
     found = store.incidents.find(incident.key)
-    if not found and incident.kind != "failure" and store.incidents.rekey(incident):
+    if not found and store.incidents.rekey(incident):
         found = store.incidents.find(incident.key)
     issue_id, stored = found or (None, None)
     if issue_id and stored == row:

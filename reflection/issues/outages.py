@@ -1,5 +1,7 @@
 """Makes a to-do of each job or chat that is not working, and closes it once that works."""
 
+from contextlib import suppress
+
 from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.detect.causes import fingerprint
@@ -11,6 +13,7 @@ from reflection.records.issue import Issue
 from reflection.records.report import Event
 from reflection.records.window import Window
 from reflection.store import Store
+from reflection.store.profiles import Rename
 
 DETAIL_CHARS = 300
 
@@ -40,6 +43,22 @@ def is_still_out(store: Store, issue: Issue, profile: Profile, now: float) -> bo
     return issue.id in map(store.issues.with_fingerprint, current)
 
 
+def carry_over(store: Store, renames: list[Rename], profiles: dict[str, Profile], now: float) -> None:
+    """An outage's fingerprint and key are hashed from its profile's name. Call this once the records are renamed."""
+    old_names = {rename.new: rename.old for rename in renames}
+    changes = {}
+    for issue in store.issues.every():
+        for row in store.incidents.rows_of(issue) if issue.cause.is_outage else []:
+            if old := old_names.get(row.profile):
+                changes[fingerprint(issue.cause, old, row.session)] = fingerprint(issue.cause, row.profile, row.session)
+    for new in old_names.keys() & profiles.keys():
+        with suppress(Refused):
+            for outage in profiles[new].outages(now):
+                changes[_fingerprint(old_names[new], outage)] = _fingerprint(new, outage)
+                store.incidents.change_key(_key(old_names[new], outage), _key(new, outage))
+    store.issues.change_fingerprints(changes)
+
+
 def _update(store: Store, issue: Issue, now: float, *, goes_on: bool) -> None:
     was_over = bool(issue.cleared_at or issue.done_at)
     if goes_on and was_over:
@@ -53,10 +72,9 @@ def _update(store: Store, issue: Issue, now: float, *, goes_on: bool) -> None:
 
 
 def _incident(profile: str, outage: Outage, redact: Redactor, clock: Clock, now: float) -> Incident:
-    cause = _fingerprint(profile, outage)
     return Incident(
-        key=fingerprint(cause, outage.latest).partition(":")[2],
-        fingerprint=cause,
+        key=_key(profile, outage),
+        fingerprint=_fingerprint(profile, outage),
         profile=profile,
         session=redact.name(outage.subject),
         day=clock.day(now),
@@ -71,3 +89,7 @@ def _incident(profile: str, outage: Outage, redact: Redactor, clock: Clock, now:
 
 def _fingerprint(profile: str, outage: Outage) -> str:
     return fingerprint(outage.cause, profile, outage.subject)
+
+
+def _key(profile: str, outage: Outage) -> str:
+    return fingerprint(_fingerprint(profile, outage), outage.latest).partition(":")[2]

@@ -140,6 +140,18 @@ def mark(step: Step) -> int:
     return zlib.crc32((step.id if isinstance(step, Call) else step.text).encode(errors="replace"))
 
 
+class Counted(NamedTuple):
+    """One day of a session, as it was counted for one profile."""
+
+    profile: str
+    started: float
+    ended: float
+    marks: set[int] | None  # of its steps; None once they have been pruned
+
+    def holds(self, step: Step) -> bool:
+        return self.started <= step.at <= self.ended and (self.marks is None or mark(step) in self.marks)
+
+
 class Forgotten(NamedTuple):
     """A stretch of a session that the owner has had erased."""
 

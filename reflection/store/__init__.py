@@ -12,6 +12,7 @@ from reflection.store.migrations import MIGRATIONS
 from reflection.store.omissions import OmissionTable
 from reflection.store.patches import PatchTable, WriteTable
 from reflection.store.people import PeopleTable
+from reflection.store.profiles import ProfileTable
 from reflection.store.tallies import TallyTable
 
 
@@ -32,6 +33,7 @@ class Store(Database):
         self.dreams = DreamTable(self)
         self.events = EventTable(self)
         self.people = PeopleTable(self)
+        self.profiles = ProfileTable(self)
         self.omissions = OmissionTable(self)
         # The columns of JSON that repeat text from other tables. Whoever adds such a table adds it here.
         self.copies = [("dreams", "report"), ("dreams", "record"), ("events", "record")]

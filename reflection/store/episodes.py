@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from reflection.records.incident import Episode, EpisodeKey
+from reflection.records.transcript import Counted
 from reflection.records.work import shape_of
 from reflection.store.database import Table
+from reflection.store.profiles import WITH_NAMES
 
 IS_EPISODE = "(profile, session, day) = (?, ?, ?)"
 
@@ -82,6 +84,15 @@ class EpisodeTable(Table):
         """Day by day, what was read of the session in its other generations. That column is called `origin`."""
         sql = "SELECT day, marks FROM marks WHERE profile = ? AND session = ? AND origin != ?"
         return {day: set(json.loads(marks)) for day, marks in self.db.run(sql, profile, session, generation)}
+
+    def counted(self, session: str, day: str) -> list[Counted]:
+        """In every profile."""
+        sql = f"""SELECT profile, started, ended, marks FROM episodes LEFT JOIN marks USING (profile, session, day)
+            WHERE profile IN ({WITH_NAMES} SELECT name FROM names) AND session = ? AND day = ?"""
+        rows = self.db.run(sql, session, day)
+        return [
+            Counted(name, start, end, set(json.loads(marks)) if marks else None) for name, start, end, marks in rows
+        ]
 
     def save_marks(self, key: EpisodeKey, generation: int, marks: list[int]) -> None:
         self.db.run("REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", *key, generation, json.dumps(marks))

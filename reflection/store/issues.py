@@ -120,6 +120,16 @@ class IssueTable(Table):
     def add_fingerprint(self, issue: Issue, fingerprint: str) -> None:
         self.db.run("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", fingerprint, issue.number)
 
+    def change_fingerprints(self, changes: dict[str, str]) -> None:
+        """From old to new, all at once, so that two can swap."""
+        sql = "SELECT issue FROM fingerprints WHERE fingerprint = ?"
+        issues = {new: self.db.value(sql, old) for old, new in changes.items()}
+        for old in changes:
+            self.db.run("DELETE FROM fingerprints WHERE fingerprint = ?", old)
+        for new, number in issues.items():
+            if number:
+                self.db.run("REPLACE INTO fingerprints VALUES (?, ?)", new, number)
+
     def redirect(self, duplicate: Issue, to: Issue) -> None:
         """The duplicate's id and fingerprints lead to the other issue from now on."""
         self.db.run("UPDATE fingerprints SET issue = ? WHERE issue = ?", to.number, duplicate.number)
@@ -149,14 +159,21 @@ class IncidentTable(Table):
         return (id_of(row[0], "issue"), IncidentRow(*row[1:])) if row else None
 
     def rekey(self, incident: Incident) -> bool:
-        """Gives its key to the same event, if that was stored in other words. Keys are made from the wording."""
+        """Gives its key to the same event, if that was stored in other words or under another profile's name."""
         sql = """UPDATE incidents SET key = ?1 WHERE key = (
-            SELECT key FROM (SELECT *, json_extract(record, '$.said') AS said FROM incidents WHERE key GLOB 'old:*')
+            SELECT key FROM (SELECT *, json_extract(record, '$.said') AS said
+                FROM incidents INDEXED BY incidents_with_old_keys WHERE key GLOB 'old:*')
             WHERE (at, kind, profile, session) = (?2, ?3, ?4, ?5) AND (json_extract(record, '$.note') NOTNULL) = ?7
                 AND (kind != 'wish' OR instr(said, ?6) OR instr(?6, said))
-            ORDER BY key != 'old:' || ?1 LIMIT 1)"""
+                AND (kind != 'failure' OR record IS NULL OR json_extract(record, '$.tool_call_id') IS ?8)
+            ORDER BY key != 'old:' || ?1, said IS NOT nullif(?6, '') LIMIT 1)"""
         event = incident.at, incident.kind, incident.profile, incident.session
-        return bool(self.db.run(sql, incident.key, *event, incident.said, bool(incident.note)).rowcount)
+        details = incident.said, bool(incident.note), incident.tool_call_id
+        return bool(self.db.run(sql, incident.key, *event, *details).rowcount)
+
+    def change_key(self, expecting: str, key: str) -> None:
+        """For an incident that `rekey` would look for, where its new key is known."""
+        self.db.run("UPDATE OR IGNORE incidents SET key = ? WHERE key = 'old:' || ?", key, expecting)
 
     def expect_other_words(self, key: str) -> None:
         """Lets `rekey` find the incident."""

@@ -47,11 +47,17 @@ class HermesProfile(Profile):
     def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
         return log.deleted_from(self.home, last_rows)
 
+    def held_sessions(self, moments: dict[str, float]) -> set[str]:
+        return log.held_in(self.home, moments)
+
     def people(self) -> list[Speaker]:
         return log.people_in(self.home)
 
     def outages(self, now: float) -> list[Outage]:
         return outages_of(self._home, now)
+
+    def home_if_named(self, name: str) -> Path | None:
+        return None if "default" in (self.name, name) else self.home.with_name(name)
 
     def secrets(self) -> list[str]:
         return self._home.secrets()

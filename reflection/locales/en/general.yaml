@@ -49,3 +49,8 @@ store:
   no_such: "There is no {id}."
 forget:
   no_session: "No conversation has that id. `dreambot why` shows the id beside each quote."
+renaming:
+  followed: "🏷️ The profile {old} is now called {new}. Its counts, patches and lessons have followed."
+  set_aside: "The profile that was called {old} before is gone. What was recorded of it is kept under {new}."
+  still_named: "`summary_profiles` in the settings still names {old}. Change that to {new}."
+  summary_profiles: "`summary_profiles` names {unknown}, but there is no such profile. If it was renamed, put its new name there."

@@ -49,3 +49,8 @@ store:
   no_such: "没有 {id}。"
 forget:
   no_session: "没有这个 ID 的对话。`dreambot why` 会在每条引文旁显示 ID。"
+renaming:
+  followed: "🏷️ Profile {old} 已改名为 {new}，它的统计、补丁和经验都已转到新名字下。"
+  set_aside: "原先名为 {old} 的 Profile 已不存在，它的记录保留在 {new} 名下。"
+  still_named: "配置里的 `summary_profiles` 仍写着 {old}，请改成 {new}。"
+  summary_profiles: "`summary_profiles` 里写着 {unknown}，但没有这个 Profile。如果它改过名，请换成新名字。"

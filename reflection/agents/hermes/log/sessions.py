@@ -22,6 +22,10 @@ SELECT key FROM json_each(?) AS known
 WHERE NOT EXISTS (SELECT 1 FROM messages WHERE session_id = known.key)
     AND NOT EXISTS (SELECT 1 FROM messages WHERE id = known.value)
     AND known.value <= (SELECT seq FROM sqlite_sequence WHERE name = 'messages')"""
+SELECT_HELD = """
+SELECT key FROM json_each(?) AS known WHERE EXISTS (
+    SELECT 1 FROM messages WHERE session_id = known.key
+        AND timestamp BETWEEN known.value - 1e-3 AND known.value + 1e-3)"""
 SELECT_UNANSWERED = """
 WITH recent AS MATERIALIZED (
     SELECT messages.id, role, timestamp, source, ifnull({user_id}, '') AS person
@@ -58,6 +62,14 @@ def deleted_from(home: Path, last_rows: dict[str, int]) -> set[str]:
     """
     with opened(home) as db:
         return {session for (session,) in db.select(SELECT_DELETED, (json.dumps(last_rows),))}
+
+
+def held_in(home: Path, moments: dict[str, float]) -> set[str]:
+    """Which of these sessions have a message at the given time. Raises sqlite3.Error or OSError."""
+    if not has_a_log(home):
+        return set()
+    with opened(home) as db:
+        return {session for (session,) in db.select(SELECT_HELD, (json.dumps(moments),))}
 
 
 def unanswered_in(home: Path, before: float) -> list[tuple[str, int, float]]:

@@ -22,7 +22,7 @@ outage:
   unanswered: "Check the balance and the key of the model's provider, and see hermes -p {profile} logs. If only one chat is stuck, send it /new. This closes once a message there is answered."
 hermes:
   no_home: "There is no Hermes home at {path}. Set hermes.home, or HERMES_HOME."
-  no_profile: "Hermes has no profile named {unknown}. It has: {known}."
+  no_profile: "Hermes has no profile named {unknown}. It has: {known}. If it was renamed, put its new name in `hermes.profiles`."
 scan:
   newer: "The log of profile {profile} has format {found}, and this dreambot knows up to {known}. It is still read, but something may be missed. Upgrade dreambot."
   jobs_unreadable: "The scheduled jobs of profile {profile} could not be checked, since {path} cannot be read."

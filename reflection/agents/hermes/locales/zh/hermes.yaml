@@ -22,7 +22,7 @@ outage:
   unanswered: "检查模型服务商的余额和密钥，并查看 hermes -p {profile} logs。如果只有一个聊天卡住，在那里发送 /new。那里有消息得到回复后，这一项会自动关闭。"
 hermes:
   no_home: "{path} 下没有 Hermes。请设置 hermes.home 或 HERMES_HOME。"
-  no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。"
+  no_profile: "Hermes 没有名为 {unknown} 的 Profile，现有：{known}。如果它改过名，请在 `hermes.profiles` 里换成新名字。"
 scan:
   newer: "Profile {profile} 的日志是第 {found} 版格式，当前 dreambot 只认识到第 {known} 版。仍会读取，但可能有遗漏，请升级 dreambot。"
   jobs_unreadable: "无法读取 {path}，所以没能检查 Profile {profile} 的定时任务。"
