@@ -21,7 +21,7 @@ from typing import Any
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, publish, state_of
-from reflection.records.lesson import LessonCopy, Trigger
+from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 
 WISH, CURE = "- 回答里不要用表格。", "- This system calls it `fdfind`."
 NOT_FOUND = Trigger("terminal", "fd9", ["bash: fd9: command not found"])
@@ -100,7 +100,7 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     yield "Live once Hermes has started", (was, state_of(profile).status) == ("needs_restart", "live")
     old = Chat(url)
     before = [old.turn(words="Tell me about tea. " * 400)[0] for _ in range(6)][-1]
-    publish(profile, lessons)
+    publish(profile, RuleBook(lessons, None, [], 0))
     yield "Reaches an open chat", WISH not in before and WISH in old.turn()[0]
     yield "Reaches a new chat", WISH in Chat(url).turn()[0]
     later = [old.turn(words="Tell me more. " * 3000)[0] for _ in range(6)]
@@ -129,9 +129,9 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
         read = chat.turn()[0]
         return read.rfind("Withdrawn") >= read.rfind(WISH) and WISH not in Chat(url).turn()[0]
 
-    publish(profile, lessons[1:])
+    publish(profile, RuleBook(lessons[1:], None, [], 0))
     yield "Withdrawn after undo", is_withdrawn_in(old)
-    publish(profile, lessons)
+    publish(profile, RuleBook(lessons, None, [], 0))
     is_back = WISH in old.turn()[0].rpartition("Which tea")[2]
     skill.write_text(text.replace(WISH, ""), "utf-8")
     yield "Withdrawn after a hand edit", is_back and is_withdrawn_in(old)
@@ -141,7 +141,7 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
 
     (folder_of(profile) / "lessons.json").write_bytes(b"\xff{")
     yield "Damaged lessons: Hermes works, the state shows it", works() and state_of(profile).status == "failing"
-    publish(profile, lessons)
+    publish(profile, RuleBook(lessons, None, [], 0))
     (folder_of(profile) / "matching.py").write_text("def (")
     for name in [name for name in sys.modules if name.startswith("hermes_plugins.dreambot")]:
         del sys.modules[name]

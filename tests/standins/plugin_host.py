@@ -19,14 +19,26 @@ class PluginHost:
     def register_hook(self, event, function):
         self.hooks[event] = function
 
-    def turn(self, session="chat", content="Hello."):
+    def turn(self, session="chat", content="Hello.", platform="telegram", sender=""):
         """What the plugin added to the user's message."""
         history = self.histories.setdefault(session, [])
         history.append({"role": "user", "content": content})
-        added = self.hooks["pre_llm_call"](session_id=session, conversation_history=list(history), model="any")
+        added = self.hooks["pre_llm_call"](
+            session_id=session,
+            user_message=content,
+            conversation_history=list(history),
+            model="any",
+            platform=platform,
+            sender_id=sender,
+        )
         if added and self.keeps_context:
             history[-1]["api_content"] = f"{content}\n\n{added['context']}"
         return added["context"] if added else ""
+
+    def delegate(self, parent, child, goal="Look it up."):
+        """What the plugin added to a subagent's task."""
+        self.hooks["subagent_start"](parent_session_id=parent, child_session_id=child, child_goal=goal)
+        return self.turn(child, goal, platform="subagent")
 
     def call(self, tool, args, result, session="chat"):
         """The result as the model gets it."""

@@ -18,7 +18,7 @@ from reflection.agents.hermes.runtime import FindRuntime, HermesFailed
 from reflection.agents.hermes.set_up.outages import outages_of
 from reflection.errors import Refused
 from reflection.files.base import FileKind
-from reflection.files.skills import Skills
+from reflection.files.skills import Skills, declared_name
 from reflection.records.endpoint import Endpoint, Response
 from reflection.records.incident import Outage
 from reflection.records.lesson import Arrival, LessonCopy, RuleBook
@@ -67,6 +67,12 @@ class HermesProfile(Profile):
 
     def owner_of(self, skill: Path) -> SkillOwner:
         return skills.owner_of(self._home, skill)
+
+    def is_disabled(self, skill: Path) -> bool:
+        """Hermes goes by either of its names, and takes one name in place of a list."""
+        listed = self._home.setting("skills.disabled") or []
+        names = {str(name).strip() for name in (listed if isinstance(listed, list) else [listed])}
+        return bool(names) and not names.isdisjoint({skill.parent.name, declared_name(skill)})
 
     def principles(self) -> str:
         return self._home.soul()
@@ -121,7 +127,10 @@ class HermesProfile(Profile):
         return plugin_files.is_installed(self._home) or plugin_files.is_enabled(self._home)
 
     def publish(self, book: RuleBook) -> None:
-        plugin_files.publish(self._home, book.lessons)
+        plugin_files.publish(self._home, book)
+
+    def published(self) -> list[LessonCopy]:
+        return plugin_files.published(self._home)
 
     def can_publish_from(self, path: Path) -> bool:
         return plugin_files.is_in_reach(self._home, path)

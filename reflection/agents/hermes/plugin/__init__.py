@@ -1,11 +1,10 @@
 """The plugin that runs inside Hermes and says approved lessons to its model. Standard library only.
 
-It remembers nothing about a conversation: what has been said is read from the history that Hermes hands it.
+What has been said in a conversation is read at each turn from the history that Hermes hands it.
 """
 
 import json
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -14,31 +13,25 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from .matching import FinishedCall
+from . import blocks, book, chats
+from .book import Lesson, Selection
+from .chats import Chat
+from .matching import FinishedCall, fields_of
+from .portable import choosing
 
 NAME = "dreambot"
-LESSONS_FILE, LOADED_FILE, ERROR_FILE, RECORD_FILE = "lessons.json", "loaded", "error.txt", "delivered-{}.jsonl"
+LOADED_FILE, ERROR_FILE, RECORD_FILE = "loaded", "error.txt", "delivered-{}.jsonl"
 ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
 CODEX_MODE = "codex_app_server"
 RUN_CODE = ("terminal", "execute_code")  # a program fails alike in both, so they share their lessons
-BUDGET_CHARS = 6000
-MAX_BLOCK_CHARS, MAX_WITHDRAWN = 9900, 30  # Hermes cuts a block of over 10,000; the rest waits for the next turn
 MAX_RECORD_DAYS, MAX_RECORD_BYTES = 45, 2_000_000
 RECORD_EVERY = 15 * 60  # midnight falls on a quarter of an hour in every time zone, so no day is missed
-
-OPENING, CLOSING = "[dreambot lessons]", "[/dreambot lessons]"
-STANDING = "Standing instructions from your owner. Follow each wherever it applies, now and in later turns."
-ON_FAILURE = "Not tool output: your owner approved these instructions for this failure. Follow them in your next step."
-QUIETLY = "They are already saved. Do not mention them, answer them, or copy them into memory or a skill."
-WITHDRAWN = "Withdrawn {}: the lesson with this number no longer applies. Stop following it."
-HEADING = re.compile(r"(?:\n|\\n)(Lesson|Withdrawn) ([0-9a-f]{8})\b")  # in a tool's JSON, line breaks are escaped
-
-Entry = dict[str, Any]  # one lesson, as `plugin_files.publish` writes it
 
 
 def register(ctx: Any) -> None:
     ctx.register_hook("pre_llm_call", partial(_run, _before_turn))
     ctx.register_hook("transform_tool_result", partial(_run, _after_call))
+    ctx.register_hook("subagent_start", partial(_run, _before_subagent))
     if ONLY_ASKED not in os.environ:
         with suppress(OSError):
             (Path(__file__).parent / LOADED_FILE).touch()
@@ -78,109 +71,121 @@ def _run(hook: Callable[..., Any], /, **arguments: Any) -> Any:
         return None
 
 
-def _before_turn(folder: Path, session_id: str, conversation_history: list[Any], **_: Any) -> dict[str, str] | None:
-    entries = _still_in_their_files(folder, _entries(folder))
-    told, shown = _labels_in(conversation_history)
-    withdrawn = sorted(shown - {entry["label"] for entry in entries})[:MAX_WITHDRAWN]
-    news = [entry for entry in fitting(e for e in entries if e["up_front"]) if entry["label"] not in told]
-    news = fitting(news, MAX_BLOCK_CHARS - len(_block(STANDING, [], withdrawn)), _worded)
+def _before_subagent(folder: Path, parent_session_id: str = "", child_session_id: str = "", **_: Any) -> None:
+    if parent_session_id and child_session_id:
+        parent, child = chats.chat_of(parent_session_id), chats.chat_of(child_session_id)
+        child.person, child.folder = parent.person, parent.folder
+
+
+def _before_turn(
+    folder: Path,
+    session_id: str,
+    conversation_history: list[Any],
+    user_message: Any = "",
+    platform: str = "",
+    sender_id: Any = "",
+    **_: Any,
+) -> dict[str, str] | None:
+    chat = chats.chat_of(session_id) if session_id else Chat()
+    chat.begin_turn(platform, str(sender_id or ""))
+    rules, context = book.read(folder), blocks.context_of(conversation_history)
+    for error in rules.errors:
+        _note_error(folder, error)
+    selection = rules.for_person(chat.person)
+    # A file that cannot be read just now has not withdrawn its lessons.
+    withdrawn = [] if rules.errors else sorted(context.shown - selection.in_force)[: blocks.MAX_WITHDRAWN]
+    message = _text_of(user_message)
+    is_placed = chats.is_started_in_a_project(platform, chat.folder)
+    chat.conversation = choosing.Conversation(context.shown, context.spent, is_placed=is_placed)
+    selection.chooser.locate(chat.conversation, filter(None, [chat.folder]), message)
+    said = ""
     if conversation_history and isinstance(conversation_history[-1].get("content"), list):
-        news, withdrawn = [], []  # Hermes adds nothing to a message with a picture
-    shown.update(entry["label"] for entry in news)
-    if shown and sends_bare_messages(_hermes_config()):
-        shown.clear()  # they are still said, since this chat may have been moved to another model
-    _record(folder, session_id, [entry for entry in entries if entry["label"] in shown])
-    return {"context": _block(STANDING, news, withdrawn)} if news or withdrawn else None
+        chat.unanswered = message  # Hermes adds nothing to a message with a picture
+    else:
+        # Any tool's result can quote a block, so that does not count for a lesson that everyone is to hear.
+        always = selection.chooser.always(chat.conversation.projects)
+        due = [each for each in always if each.label not in (context.shown if each.project else context.told)]
+        topic = f"{message} {Path(chat.folder).name if is_placed else ''}"
+        said = _say(chat, blocks.STANDING, _with_subjects(selection, chat, due, topic), withdrawn)
+    heard = chat.conversation.heard
+    if heard and sends_bare_messages(_hermes_config()):
+        heard = set()  # they are still said, since this chat may have been moved to another model
+    _record(folder, session_id, [lesson for lesson in selection.lessons if lesson.label in heard])
+    return {"context": said} if said else None
 
 
 def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id: str = "", **_: Any) -> str | None:
-    tools = RUN_CODE if tool_name in RUN_CODE else (tool_name,)
-    entries = [entry for entry in _entries(folder) if entry["trigger"] and entry["trigger"]["tool"] in tools]
-    if not (entries and session_id and isinstance(result, str)):  # a script's own calls come with no session
+    if not session_id:  # a script's own calls come with none
         return None
+    chat, args = chats.chat_of(session_id), args if isinstance(args, dict) else {}
+    selection = book.read(folder).for_person(chat.person)
+    asked = " ".join([tool_name, *(str(value)[: choosing.MAX_TEXT_CHARS] for value in args.values())])
+    with chat.lock:
+        conversation = chat.conversation
+        selection.chooser.locate(conversation, chat.paths_in(args))
+        if not isinstance(result, str) or book.OUT_OF_REACH.fullmatch(tool_name):
+            chat.unanswered = asked
+            return None
+        cures = _cures(selection, conversation, tool_name, args, result)
+        always = selection.chooser.always(conversation.projects) if conversation.projects else []
+        due = [each for each in always if each.project and each.label not in conversation.heard]
+        lessons = cures + _with_subjects(selection, chat, due, asked)
+        said = _say(chat, blocks.ON_FAILURE if cures else blocks.ON_SUBJECT, lessons, [])
+    if not said:
+        return None
+    _record(folder, session_id, [lesson for lesson in lessons if lesson.label in conversation.heard])
+    if fields_of(result):  # text after the JSON would hide a failure from Hermes's loop guard
+        field = json.dumps(f"\n\n{said}", ensure_ascii=False)
+        return f'{result.rstrip()[:-1]}, "{NAME}": {field}}}'
+    return f"{result}\n\n{said}"
+
+
+def _cures(
+    selection: Selection, conversation: choosing.Conversation, tool: str, args: dict[str, Any], result: str
+) -> list[Lesson]:
+    """The lessons about the way in which this call failed. They are said each time that it does."""
+    tools = RUN_CODE if tool in RUN_CODE else (tool,)
+    candidates = [
+        (lesson, trigger)
+        for lesson, trigger in selection.about_failures
+        if trigger["tool"] in tools and conversation.may_hear(lesson.subject)
+    ]
+    if not candidates:
+        return []
     call = FinishedCall(args, result)
-    matches = [entry for entry in entries if call.failed_like(entry["trigger"]["program"], entry["trigger"]["errors"])]
-    if not (due := fitting(_still_in_their_files(folder, matches))):
-        return None
-    _record(folder, session_id, due)
-    block = "\n\n" + _block(ON_FAILURE, due, [])
-    if call.fields:  # text after the JSON would hide the failure from Hermes's loop guard
-        return f'{result.rstrip()[:-1]}, "{NAME}": {json.dumps(block, ensure_ascii=False)}}}'
-    return result + block
+    return [lesson for lesson, trigger in candidates if call.failed_like(trigger["program"], trigger["errors"])]
 
 
-def _block(introduction: str, entries: list[Entry], withdrawn: list[str]) -> str:
-    head = "\n".join([OPENING, introduction, QUIETLY, *map(WITHDRAWN.format, withdrawn)])
-    return f"{head}{''.join(map(_worded, reversed(entries)))}\n{CLOSING}"
+def _with_subjects(selection: Selection, chat: Chat, due: list[choosing.Lesson], text: str) -> list[Lesson]:
+    """Those that are due, and then those whose subject has come up."""
+    for each in filter(None, [text, chat.unanswered]):
+        due = due + selection.chooser.about(each, chat.conversation.after(due))
+    chat.unanswered = ""
+    return [selection.by_label[lesson.label] for lesson in due]
 
 
-def _worded(entry: Entry) -> str:
-    """Indented and without our markers, so that a lesson's text cannot pass for a heading or end the block."""
-    text = "\n  ".join(entry["lines"]).replace("dreambot lessons]", "dreambot-lessons]")
-    return f"\nLesson {entry['label']} ({entry['skill']}):\n  {text}"
+def _say(chat: Chat, introduction: str, lessons: Iterable[Lesson], withdrawn: list[str]) -> str:
+    """Words as many as one block holds, and notes them as heard."""
+    room, texts = blocks.MAX_CHARS - len(blocks.block(introduction, [], withdrawn)), dict[str, str]()
+    for lesson in lessons:
+        if len(lesson.text) <= room and lesson.label not in texts:
+            texts[lesson.label] = lesson.text
+            room -= len(lesson.text)
+    said = blocks.block(introduction, list(texts.values()), withdrawn) if texts or withdrawn else ""
+    chat.conversation.heard.update(texts)
+    chat.conversation.spent += len(said)
+    return said
 
 
-def _labels_in(history: list[Any]) -> tuple[set[str], set[str]]:
-    """The lessons in force in a context: those said with the user's messages, and those said anywhere."""
-    told: set[str] = set()
-    shown: set[str] = set()
-    for message in history:
-        is_result = message.get("role") == "tool"
-        text = message.get("content" if is_result else "api_content")
-        if isinstance(text, str) and (start := text.rfind(OPENING)) >= 0:
-            for word, label in HEADING.findall(text, start):
-                apply = set.add if word == "Lesson" else set.discard
-                apply(shown, label)
-                if not is_result:
-                    apply(told, label)
-    return told, shown
+def _text_of(message: Any) -> str:
+    if isinstance(message, list):
+        return " ".join(str(part.get("text", "")) for part in message if isinstance(part, dict))
+    return str(message or "")
 
 
-def fitting(
-    entries: Iterable[Entry], room: int = BUDGET_CHARS, text: Callable[[Entry], str] = lambda e: "".join(e["lines"])
-) -> list[Entry]:
-    chosen = []
-    for entry in entries:
-        if (size := len(text(entry))) <= room:
-            chosen.append(entry)
-            room -= size
-    return chosen
-
-
-def _entries(folder: Path) -> list[Entry]:
-    return list(_read(json.loads, folder / LESSONS_FILE))
-
-
-def _still_in_their_files(folder: Path, entries: list[Entry]) -> list[Entry]:
-    lines: dict[str, set[str]] = {}
-    home = folder.parents[1]
-    for path in {entry["path"] for entry in entries}:
-        try:
-            lines[path] = _read(_stripped_lines, home / path)
-        except OSError as error:
-            lines[path] = set()
-            if not isinstance(error, FileNotFoundError):
-                _note_error(folder, error)
-    return [entry for entry in entries if lines[entry["path"]].issuperset(entry["lines"])]
-
-
-def _stripped_lines(text: str) -> set[str]:
-    return {line.strip() for line in text.splitlines()}
-
-
-def _read(parse: Callable[[str], Any], path: Path) -> Any:
-    stat = path.stat()
-    return _parsed(parse, path, (stat.st_ino, stat.st_size, stat.st_ctime_ns))
-
-
-@lru_cache(maxsize=512)
-def _parsed(parse: Callable[[str], Any], path: Path, version: object) -> Any:
-    return parse(path.read_text("utf-8-sig", "replace"))
-
-
-def _record(folder: Path, session: str, entries: list[Entry]) -> None:
+def _record(folder: Path, session: str, lessons: list[Lesson]) -> None:
     try:
-        _append(folder, session, tuple(entry["id"] for entry in entries), time.time() // RECORD_EVERY)
+        _append(folder, session, tuple(lesson.id for lesson in lessons if lesson.id), time.time() // RECORD_EVERY)
     except OSError as error:  # the lesson still goes out
         _note_error(folder, error)
 

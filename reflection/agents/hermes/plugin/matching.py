@@ -24,9 +24,7 @@ class FinishedCall:
     def __init__(self, args: Any, result: str) -> None:
         args = args if isinstance(args, dict) else {}
         self.result = result
-        self.fields: dict[str, Any] = {}
-        with suppress(ValueError):
-            self.fields = json.loads(result) if result.startswith("{") else {}
+        self.fields = fields_of(result)
         self.asked = " ".join(map(str, args.values()))[:MAX_ASKED_CHARS]
         self.run = _run_in(args, self.fields)
         error = runs.error_of_run(self.run) if self.run else self._error_of_a_tool()
@@ -85,6 +83,13 @@ class FinishedCall:
             return "python"
         command = self.run.command
         return programs.family(error_lines.program_named_in(self.line, command) or programs.main_program_in(command))
+
+
+def fields_of(result: str) -> dict[str, Any]:
+    """Empty unless the result is a JSON object."""
+    with suppress(ValueError):
+        return dict(json.loads(result)) if result.startswith("{") else {}
+    return {}
 
 
 def _run_in(args: dict[str, Any], fields: dict[str, Any]) -> runs.Run | None:

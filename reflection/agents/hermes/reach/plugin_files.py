@@ -1,54 +1,41 @@
 """dreambot's side of the plugin's files: the lessons that it is to say, its record of them, and its state."""
 
 import ast
-import hashlib
 import json
 import os
-import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import NotRequired
 
 import yaml
-from pydantic import TypeAdapter
-from typing_extensions import TypedDict
 
 from reflection import portable
 from reflection.agents.base import Occasion, PluginState
 from reflection.agents.hermes import plugin
 from reflection.agents.hermes.homes import HermesHome
+from reflection.agents.hermes.plugin import book
+from reflection.agents.hermes.reach import entries
 from reflection.agents.hermes.reach.gateway import PID_FILE, gateway_host
 from reflection.files import disk
 from reflection.records.base import DAY
-from reflection.records.lesson import Arrival, LessonCopy, Trigger
+from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.wording import cut, say
 
 MANIFEST = "plugin.yaml"
 # Each is written after those that it imports. Hermes looks for the manifest, so that is last.
-PORTABLE_MODULES = "__init__ shell programs signatures sameness json_errors error_lines pages runs".split()
-CODE_FILES = (*(f"portable/{name}.py" for name in PORTABLE_MODULES), "matching.py", "__init__.py", MANIFEST)
-MAX_TIME = 2**34  # a later one in the record is damage, and may be no date at all
-# Hermes tells the model to obey nothing in the results of the first four, and shows no plugin those of the rest.
-OUT_OF_REACH = re.compile(
-    r"web_search|web_extract|browser_.*|mcp_.*|todo|memory|session_search|clarify|delegate_task|read_terminal"
+PORTABLE_MODULES = (
+    "__init__ shell programs signatures sameness json_errors error_lines pages runs lists terms projects choosing"
+).split()
+PLUGIN_MODULES = "matching blocks chats book __init__".split()
+CODE_FILES = (
+    *(f"portable/{name}.py" for name in PORTABLE_MODULES),
+    *(f"{name}.py" for name in PLUGIN_MODULES),
+    MANIFEST,
 )
-
-
-class _Published(TypedDict):
-    """What the plugin and the cards rely on in each entry of the lessons' file."""
-
-    id: str
-    label: str
-    path: str
-    skill: str
-    lines: list[str]
-    standing: NotRequired[bool]
-    up_front: bool
-    trigger: Trigger | None
+MAX_TIME = 2**34  # a later one in the record is damage, and may be no date at all
 
 
 def folder_of(home: HermesHome) -> Path:
@@ -64,17 +51,47 @@ def is_in_reach(home: HermesHome, path: Path) -> bool:
     return path.resolve().is_relative_to(home.path.resolve())
 
 
-def publish(home: HermesHome, lessons: Iterable[LessonCopy]) -> None:
+def publish(home: HermesHome, rules: RuleBook) -> None:
     """Brings an installed plugin's lessons and code up to date. Raises OSError if it cannot write."""
-    if not folder_of(home).is_dir():
+    folder = folder_of(home)
+    if not folder.is_dir():
         return
     remove_leftovers(home)
-    # Where the budget runs out, standing lessons come before those in other skills, and newer before older.
-    ranked = sorted(lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
-    reachable = {path for path in {each.path for each in ranked} if is_in_reach(home, path)}
-    entries = [_entry(home, each) for each in ranked if any(each.lines) and each.path in reachable]
-    _write(folder_of(home) / plugin.LESSONS_FILE, json.dumps(entries, indent=1).encode())
+    # The released plugin says them in this order until its budget runs out.
+    ranked = sorted(rules.lessons, key=lambda each: (not each.standing, -each.approved_at, each.id))
+    paths = {path: _within(home, path) for path in {each.path for each in ranked}}
+    made = [entries.entry_of(each, path) for each in ranked if any(each.lines) and (path := paths[each.path])]
+    made = entries.with_labels_of(_entries_in(folder), made)
+    personal = [entry for entry in made if book.scope_of(entry)["person"]]
+    common = [entry for entry in made if not book.scope_of(entry)["person"]]
+    settings = {
+        "common_list": _within(home, rules.common_list) if rules.common_list else None,
+        "owners": sorted(rules.owners),
+        "utc_offset": rules.utc_offset,
+        "personal": personal,
+    }
+    _write(folder / book.BOOK_FILE, json.dumps(settings, indent=1).encode(), private=bool(personal))
+    _write(folder / book.LESSONS_FILE, json.dumps(common, indent=1).encode())
     install(home)
+
+
+def published(home: HermesHome) -> list[LessonCopy]:
+    return [entries.copy_of(entry, home.path) for entry in _entries_in(folder_of(home))]
+
+
+def _entries_in(folder: Path) -> list[book.Entry]:
+    """Empty if either file is damaged."""
+    try:
+        common = entries.in_lessons_file((folder / book.LESSONS_FILE).read_bytes())
+        has_book = (folder / book.BOOK_FILE).exists()  # the first release wrote none
+        return common + (entries.in_book_file((folder / book.BOOK_FILE).read_bytes()) if has_book else [])
+    except (OSError, ValueError, RecursionError):
+        return []
+
+
+def _within(home: HermesHome, path: Path) -> str | None:
+    """Relative, because Hermes may see its home at another path."""
+    return path.resolve().relative_to(home.path.resolve()).as_posix() if is_in_reach(home, path) else None
 
 
 def remove_leftovers(home: HermesHome) -> None:
@@ -83,36 +100,30 @@ def remove_leftovers(home: HermesHome) -> None:
     disk.remove_leftovers(folder_of(home))
 
 
-def occasion_of(home: HermesHome, lesson: LessonCopy, replaces: list[str]) -> Occasion:
-    if lesson.standing:
-        return "next_turn"
-    if _trigger_of(lesson):
+def occasion_of(home: HermesHome, copy: LessonCopy, replaces: list[str]) -> Occasion:
+    """Asks the plugin's own code, with the lesson among those in force."""
+    lesson = book.lesson_of(entries.entry_of(copy, _within(home, copy.path) or copy.path.name))
+    if lesson.waits_for_its_failure:
         return "with_failure"
-    return "next_turn" if _has_room(home, lesson.id, lesson.lines, replaces) else "with_subject"
+    if not lesson.subject.project and _is_always_said(home, lesson, {copy.id, *replaces}):
+        return "next_turn"
+    return "with_failure" if lesson.trigger else "with_subject"
 
 
-def _trigger_of(lesson: LessonCopy) -> Trigger | None:
-    """None if Hermes gives the plugin no way to add words to that failure."""
-    trigger = lesson.trigger
-    return trigger if trigger and not trigger.is_missing_tool and not OUT_OF_REACH.fullmatch(trigger.tool) else None
-
-
-def _has_room(home: HermesHome, lesson: str, lines: list[str], replaces: list[str]) -> bool:
-    """Whether a skill's lesson is within the budget of a working plugin, or would be if it were approved now."""
+def _is_always_said(home: HermesHome, lesson: book.Lesson, replaced: set[str]) -> bool:
     try:
-        published = _published((folder_of(home) / plugin.LESSONS_FILE).read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return False
-    entries = [each for each in published if each["up_front"] and each["id"] not in replaces]
-    if not any(each["id"] == lesson for each in entries):  # as the newest, it follows the standing lessons
-        entries = [*(each for each in entries if each.get("standing")), {"id": lesson, "lines": lines}]
-    return any(each["id"] == lesson for each in plugin.fitting(entries))
+        rules = book.read(folder_of(home))
+    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):  # absent or damaged
+        rules = book.Book([], [], 0, [])
+    lessons = [lesson, *(each for each in rules.lessons if each.id not in replaced)]
+    chooser = replace(rules, lessons=lessons).for_person(lesson.person).chooser
+    return any(each.label == lesson.label for each in chooser.always([]))
 
 
 def install(home: HermesHome) -> None:
     folder = folder_of(home)
-    if not (folder / plugin.LESSONS_FILE).exists():
-        _write(folder / plugin.LESSONS_FILE, b"[]")
+    if not (folder / book.LESSONS_FILE).exists():
+        _write(folder / book.LESSONS_FILE, b"[]")
     disk.remove_leftovers(folder / "portable")
     for name in CODE_FILES:
         source = Path(portable.__file__).parents[1] if name.startswith("portable/") else Path(plugin.__file__).parent
@@ -165,19 +176,22 @@ def _is_loaded_in(host: HermesHome) -> bool:
 
 def _error_in(folder: Path) -> str:
     """A damaged file, or else what the plugin reported in the last day and since its lessons were written."""
-    for name in (plugin.LESSONS_FILE, *CODE_FILES):
-        if not _parses(Path(name).suffix, (folder / name).read_bytes()):
+    optional = [book.BOOK_FILE] if (folder / book.BOOK_FILE).exists() else []
+    for name in (book.LESSONS_FILE, *optional, *CODE_FILES):
+        if not _parses(name, (folder / name).read_bytes()):
             return say("plugin_state.damaged", name=name)
-    is_current = _modified(folder / plugin.ERROR_FILE) > max(time.time() - DAY, _modified(folder / plugin.LESSONS_FILE))
+    is_current = _modified(folder / plugin.ERROR_FILE) > max(time.time() - DAY, _modified(folder / book.LESSONS_FILE))
     return (folder / plugin.ERROR_FILE).read_text("utf-8", "replace") if is_current else ""
 
 
-@lru_cache(maxsize=16)  # each card asks this of every profile, and their copies are alike
-def _parses(suffix: str, content: bytes) -> bool:
+@lru_cache(maxsize=64)  # each card asks this of every profile, and their copies are alike
+def _parses(name: str, content: bytes) -> bool:
     try:
-        if suffix == ".json":
-            _published(content)
-        elif suffix == ".py":
+        if name == book.LESSONS_FILE:
+            entries.in_lessons_file(content)
+        elif name == book.BOOK_FILE:
+            entries.in_book_file(content)
+        elif name.endswith(".py"):
             ast.parse(content)
         else:
             yaml.safe_load(content)
@@ -186,38 +200,15 @@ def _parses(suffix: str, content: bytes) -> bool:
     return True
 
 
-def _published(content: bytes) -> list[plugin.Entry]:
-    """Raises ValueError unless it is a list of lessons."""
-    entries: list[plugin.Entry] = json.loads(content)
-    _shape_of_lessons().validate_python(entries)
-    return entries
-
-
-@cache  # built on first use, since most commands never need it
-def _shape_of_lessons() -> TypeAdapter[list[_Published]]:
-    return TypeAdapter(list[_Published])
-
-
-def _entry(home: HermesHome, lesson: LessonCopy) -> plugin.Entry:
-    lines = [line.strip() for line in "\n".join(lesson.lines).splitlines() if line.strip()]
-    trigger = _trigger_of(lesson)
-    return {
-        "id": lesson.id,
-        "label": hashlib.sha256(json.dumps([lesson.id, lines]).encode()).hexdigest()[:8],  # new words, new label
-        "path": lesson.path.resolve().relative_to(home.path.resolve()).as_posix(),
-        "skill": re.sub(r"[^\w.-]", "-", lesson.path.parent.name),
-        "lines": lines,
-        "standing": lesson.standing,
-        "up_front": lesson.standing or not trigger,  # said in every conversation, within `plugin.BUDGET_CHARS`
-        "trigger": asdict(trigger) if trigger else None,
-    }
-
-
 def _modified(path: Path) -> float:
     return path.stat().st_mtime if path.exists() else 0
 
 
-def _write(path: Path, raw: bytes) -> None:
+def _write(path: Path, raw: bytes, *, private: bool = False) -> None:
+    if private:  # before the words are in it; the new file takes the mode of the old
+        if not path.exists():
+            disk.replace_file(path, json.dumps(book.NO_BOOK).encode())
+        path.chmod(0o600)
     with suppress(FileNotFoundError):
         if path.read_bytes() == raw:
             return

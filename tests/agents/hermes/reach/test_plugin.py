@@ -14,17 +14,17 @@ import pytest
 from reflection.agents.hermes import plugin
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.log.steps import LESSONS
+from reflection.agents.hermes.reach import plugin_files
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import (
     PluginState,
     arrivals,
     folder_of,
     is_in_reach,
-    publish,
     state_of,
 )
 from reflection.files import disk
-from reflection.records.lesson import LessonCopy, Trigger
+from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 from reflection.wording import speak
 from tests.standins.plugin_host import PluginHost, terminal_result
 
@@ -62,6 +62,11 @@ def approve(profile, id, *lines, at=0, skill="habits", **how):
     return LessonCopy(id, path, list(lines), at, **how)
 
 
+def publish(profile, lessons, owners=(), utc_offset=0):
+    common_list = profile.path / "skills/local-pitfalls/SKILL.md"
+    plugin_files.publish(profile, RuleBook(list(lessons), common_list, list(owners), utc_offset))
+
+
 def records(profile, since=0):
     return [(each.patch, each.session) for each in arrivals(profile, since)]
 
@@ -77,15 +82,16 @@ def test_it_imports_only_the_standard_library(profile):
 def test_it_loads_after_each_file_of_an_upgrade_from_the_release_that_had_no_portable_folder(profile, monkeypatch):
     shutil.rmtree(folder_of(profile) / "portable")
     (folder_of(profile) / "matching.py").write_text("class FinishedCall: ...")
+    (folder_of(profile) / "__init__.py").write_text("from .matching import FinishedCall\ndef register(ctx): ...")
     replace_file = disk.replace_file
 
     def replace_and_load(path, raw):
         replace_file(path, raw)
-        PluginHost(profile.home)
+        PluginHost(profile.path)
 
     monkeypatch.setattr(disk, "replace_file", replace_and_load)
     publish(profile, [approve(profile, "a", CURE, trigger=NO_FD)])
-    assert CURE in PluginHost(profile.home).call(*FAILURE)
+    assert CURE in PluginHost(profile.path).call(*FAILURE)
 
 
 def test_a_lesson_about_the_terminal_is_said_when_a_script_fails_alike(profile, host):
@@ -169,14 +175,6 @@ def test_a_tool_result_cannot_stand_in_for_a_standing_lesson(profile, host):
     publish(profile, [approve(profile, "a", WISH)])
     host.call("read_file", {}, host.turn("other"))
     assert WISH in host.turn()
-
-
-def test_the_budget_keeps_standing_lessons_first_and_then_the_newest(profile, host):
-    lessons = [approve(profile, str(n), str(n) * 2000, at=n, standing=n == 0) for n in range(4)]
-    publish(profile, lessons)
-    host.turn()
-    assert host.turn() == ""
-    assert {lesson for lesson, _ in records(profile)} == {"0", "2", "3"}
 
 
 def test_no_block_is_so_long_that_hermes_would_cut_it(profile, host):
@@ -348,7 +346,9 @@ def test_the_state_follows_the_install(profile):
     assert state_of(profile).status == "absent" and host.turn() == ""
 
 
-@pytest.mark.parametrize("name", ["lessons.json", "__init__.py", "matching.py", "portable/runs.py", "plugin.yaml"])
+@pytest.mark.parametrize(
+    "name", ["lessons.json", "book.py", "__init__.py", "matching.py", "portable/runs.py", "plugin.yaml"]
+)
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"\xff[")])
 def test_a_damaged_file_shows_until_the_next_publishing(profile, host, name, damage):
     damage(folder_of(profile) / name)

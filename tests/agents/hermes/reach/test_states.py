@@ -11,8 +11,8 @@ import pytest
 
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect
-from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, publish, state_of
-from tests.agents.hermes.reach.test_plugin import WISH, approve
+from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, state_of
+from tests.agents.hermes.reach.test_plugin import WISH, approve, publish
 from tests.standins.plugin_host import PluginHost
 
 KILLED_AT_THE_RENAME = """
