@@ -136,6 +136,8 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     skill.write_text(text.replace(WISH, ""), "utf-8")
     yield "Withdrawn after a hand edit", is_back and is_withdrawn_in(old)
 
+    yield from scope_checks(profile, url)
+
     def works() -> bool:
         return "forty-two" in Chat(url).turn(call("terminal", command="echo forty-$(echo two)"))[1]
 
@@ -149,6 +151,32 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     yield "Damaged code: Hermes works, the state shows it", works() and state_of(profile).status == "failing"
     disconnect(profile)
     yield "Removed: Hermes works", works() and not folder_of(profile).exists()
+
+
+def scope_checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
+    from gateway import session_context
+
+    private, of_the_shop = "Book nothing on Tuesdays.", "Prices are in pence."
+    shop = profile.path / "shop"
+    shop.mkdir()
+    (profile.path / "personal-lessons").mkdir()
+    (profile.path / "personal-lessons/owner.md").write_text(f"- {private}\n- {of_the_shop} <!-- project: {shop} -->\n")
+    publish(profile, RuleBook([], None, ["telegram:1001"], 0))
+
+    def read_by(person: str, key: str, *replies: Reply) -> list[str]:
+        chat = Chat(url)
+        chat.agent.platform, chat.agent._user_id = "telegram", person
+        session_context._SESSION_KEY.set(f"agent:main:telegram:{key}")
+        return chat.turn(*replies)
+
+    heard = [private in read_by(*who)[0] for who in (("1001", "dm:1001"), ("2002", "dm:2002"), ("1001", "group:7:8"))]
+    yield "A personal lesson reaches its person, and no guest or thread", heard == [True, False, False]
+    task = call("delegate_task", goal="Price a kettle.")
+    heard = [private in read_by(person, f"dm:{person}", task, "It costs 80.")[1] for person in ("1001", "2002")]
+    yield "It reaches only that person's subagent", heard == [True, False]
+    read = read_by("1001", "dm:1001", call("terminal", command=f"ls {shop}"))
+    yield "A project's lesson comes with a call there", [of_the_shop in each for each in read] == [False, True]
+    session_context._SESSION_KEY.set("")
 
 
 def loopback_only(event: str, arguments: tuple[Any, ...]) -> None:

@@ -1,7 +1,7 @@
 """Picks the lessons to say at a person's message or at a call, going by their words. It asks no model."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,9 +14,10 @@ ROOM = 6000  # characters that a conversation gets, as a rule
 ROOM_FOR_GENERAL = 4000  # of those, for lessons that are judged general, or are of the project at hand
 ROOM_FOR_GUESSES = 1000  # lessons that only sound general are added until this much is taken
 # What a lesson must score to be said: in an empty conversation, and in a full one.
-FAIR_MATCH, CLEAR_MATCH = 0.3, 0.7
+FAIR_MATCH, CLEAR_MATCH = 0.15, 0.7
 USUAL_TERMS = 8  # a text with more meets a lesson's words by chance, so each counts for less
-MAX_TEXT_CHARS = 2000
+SHARE_OF_EACH_PART = 0.6  # where a lesson has both words and cues, which often overlap
+MAX_TEXT_CHARS = 1500
 
 CONDITION = re.compile(
     r"(?i)\W*(?:(?:when|whenever|if|before|after|while|once|unless|for|in|on|to|during)\b[^,:;]*"
@@ -33,6 +34,20 @@ class Lesson:
     project: str = ""
     cues: tuple[str, ...] = ()
     is_general: bool | None = None  # None if nobody has judged that
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return terms_in(self.words)
+
+    @cached_property
+    def cue_terms(self) -> set[str]:
+        return terms_in(" ".join(self.cues))
+
+    @cached_property
+    def condition(self) -> set[str]:
+        """The terms of its opening "When …", if it has one."""
+        opening = CONDITION.match(self.words)
+        return terms_in(opening[0]) & self.terms if opening else set()
 
 
 @dataclass
@@ -86,40 +101,56 @@ class Chooser:
         chosen, spent = [], conversation.spent
         for score, lesson in self._matches(text):
             is_news = lesson.label not in conversation.heard and conversation.may_hear(lesson)
-            if is_news and score >= _bar(spent + lesson.size):
+            if is_news and (score >= CLEAR_MATCH or score >= _bar(spent + lesson.size)):
                 chosen.append(lesson)
                 spent += lesson.size
         return chosen
 
     def _matches(self, text: str) -> list[tuple[float, Lesson]]:
-        terms = terms_in(_ends_of(text))
+        terms = terms_in(ends_of(text, MAX_TEXT_CHARS))
         scores: dict[Lesson, float] = defaultdict(float)
         for term in sorted(terms):
             for lesson, weight in self._index.get(term, ()):
                 scores[lesson] += weight
-        chance = max(1, len(terms) / USUAL_TERMS) ** 0.25
-        fair = [(score / chance, lesson) for lesson, score in scores.items() if score / chance >= FAIR_MATCH]
-        return sorted(fair, key=lambda match: (-match[0], match[1].label))
+        chance = sqrt(max(1, len(terms) / USUAL_TERMS))
+        matches = []
+        for lesson, score in scores.items():
+            if score >= FAIR_MATCH and self._meets_the_condition(terms, lesson):
+                matches.append((max(score / chance, CLEAR_MATCH), lesson))
+            elif score / chance >= FAIR_MATCH:
+                matches.append((score / chance, lesson))
+        return sorted(matches, key=lambda match: (-match[0], match[1].label))
+
+    def _meets_the_condition(self, terms: set[str], lesson: Lesson) -> bool:
+        """Whether the text, however long, has most of what tells the lesson's "When …" from those of others."""
+        met = lesson.condition & terms
+        if len(met) < 2:
+            return False
+        whole = sum(self._rarity[term] for term in sorted(lesson.condition))
+        return sum(self._rarity[term] for term in sorted(met)) >= max(1, whole / 2)
+
+    @cached_property
+    def _rarity(self) -> dict[str, float]:
+        """1 for a term that only one lesson has, and near 0 for one that all have."""
+        holders = Counter(term for lesson in self._lessons for term in lesson.terms | lesson.cue_terms)
+        total = len(self._lessons)
+        return {term: log(1 + total / count) / log(1 + total) for term, count in holders.items()}
 
     @cached_property
     def _index(self) -> dict[str, list[tuple[Lesson, float]]]:
         """What each term adds to the score of each lesson: more if it is rare, and if the lesson has few others."""
-        terms = {lesson: terms_in(" ".join([lesson.words, *lesson.cues])) for lesson in self._lessons}
-        holders: dict[str, int] = defaultdict(int)
-        for own in terms.values():
-            for term in own:
-                holders[term] += 1
-        rarity = {term: log(1 + len(terms) / count) / log(1 + len(terms)) for term, count in holders.items()}
         index = defaultdict(list)
-        for lesson, own in terms.items():
-            length = sqrt(sum(rarity[term] ** 2 for term in sorted(own)))
-            for term in own:
-                index[term].append((lesson, rarity[term] / length))
+        for lesson in self._lessons:
+            share = SHARE_OF_EACH_PART if lesson.cue_terms else 1
+            for terms in (lesson.terms, lesson.cue_terms):  # apart, so that many words do not drown the cues
+                length = sqrt(sum(self._rarity[term] ** 2 for term in sorted(terms)))
+                for term in terms:  # a common word is a weak sign, even if the lesson has no other
+                    index[term].append((lesson, share * self._rarity[term] / max(1, length)))
         return index
 
 
 def _bar(spent: int) -> float:
-    return FAIR_MATCH + (CLEAR_MATCH - FAIR_MATCH) * min(1, spent / ROOM) ** 2
+    return FAIR_MATCH + (CLEAR_MATCH - FAIR_MATCH) * (spent / ROOM) ** 2
 
 
 def _most_general(lessons: list[Lesson]) -> list[Lesson]:
@@ -143,7 +174,6 @@ def _sounds_general(lesson: Lesson) -> bool:
     return lesson.is_general is None and not CONDITION.match(lesson.words) and not PARTICULAR.search(lesson.words)
 
 
-def _ends_of(text: str) -> str:
-    """A long message asks its question before or after what was pasted into it."""
-    half = MAX_TEXT_CHARS // 2
-    return text if len(text) <= MAX_TEXT_CHARS else f"{text[:half]} {text[-half:]}"
+def ends_of(text: str, limit: int) -> str:
+    """A long text says what it is about at its start or its end."""
+    return text if len(text) <= limit else f"{text[: limit // 2]} {text[-limit // 2 :]}"

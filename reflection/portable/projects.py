@@ -19,7 +19,9 @@ class Place(NamedTuple):
 
 
 def place_of(path: str) -> Place:
-    return _place_of(path, time.time() // REMEMBERED_SECONDS)
+    with suppress(ValueError):  # a user's name with a null byte
+        path = os.path.expanduser(path)  # noqa: PTH111 - Path's raises on "~x"
+    return _place_of(os.path.normpath(path), time.time() // REMEMBERED_SECONDS)
 
 
 def is_in(place: Place, project: str) -> bool:
@@ -39,8 +41,7 @@ def is_named(project: str, folded_text: str) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _place_of(path: str, period: float) -> Place:
-    given = os.path.normpath(os.path.expanduser(path))  # noqa: PTH111 - Path's raises on "~x"
+def _place_of(given: str, period: float) -> Place:
     spellings, root = [given], None
     with suppress(OSError, ValueError):  # a call can ask for any path, also one that cannot exist
         if given.startswith("/") and given.count("/") <= MAX_DEPTH:

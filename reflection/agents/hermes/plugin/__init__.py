@@ -24,6 +24,7 @@ LOADED_FILE, ERROR_FILE, RECORD_FILE = "loaded", "error.txt", "delivered-{}.json
 ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
 CODEX_MODE = "codex_app_server"
 RUN_CODE = ("terminal", "execute_code")  # a program fails alike in both, so they share their lessons
+MAX_OUTPUT_CHARS = 600  # of what a call printed, to tell its subject by
 MAX_RECORD_DAYS, MAX_RECORD_BYTES = 45, 2_000_000
 RECORD_EVERY = 15 * 60  # midnight falls on a quarter of an hour in every time zone, so no day is missed
 
@@ -129,12 +130,14 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
         cures = _cures(selection, conversation, tool_name, args, result)
         always = selection.chooser.always(conversation.projects) if conversation.projects else []
         due = [each for each in always if each.project and each.label not in conversation.heard]
-        lessons = cures + _with_subjects(selection, chat, due, asked)
+        fields = fields_of(result)
+        printed = choosing.ends_of(str(fields.get("output") or fields.get("error") or ""), MAX_OUTPUT_CHARS)
+        lessons = cures + _with_subjects(selection, chat, due, f"{asked} {printed}")
         said = _say(chat, blocks.ON_FAILURE if cures else blocks.ON_SUBJECT, lessons, [])
     if not said:
         return None
     _record(folder, session_id, [lesson for lesson in lessons if lesson.label in conversation.heard])
-    if fields_of(result):  # text after the JSON would hide a failure from Hermes's loop guard
+    if fields:  # text after the JSON would hide a failure from Hermes's loop guard
         field = json.dumps(f"\n\n{said}", ensure_ascii=False)
         return f'{result.rstrip()[:-1]}, "{NAME}": {field}}}'
     return f"{result}\n\n{said}"
