@@ -19,9 +19,10 @@ USUAL_TERMS = 8  # a text with more meets a lesson's words by chance, so each co
 SHARE_OF_EACH_PART = 0.6  # where a lesson has both words and cues, which often overlap
 MAX_TEXT_CHARS = 1500
 
+# 以后 and 今后 end as a condition does, but mean "from now on".
 CONDITION = re.compile(
     r"(?i)\W*(?:(?:when|whenever|if|before|after|while|once|unless|for|in|on|to|during)\b[^,:;]*"
-    r"|(?:如果|若|当|遇到|凡是)[^，,：:]*|[^，,。]{2,40}?(?:时|时候|前|后|的话)[，,])"
+    r"|(?:如果|若|当|遇到|凡是)[^，,：:]*|(?!.{0,2}(?:以后|今后))[^，,。]{2,40}?(?:时|时候|前|后|的话)[，,])"
 )
 PARTICULAR = re.compile(r"`|\w[/_.]\w|--\w")  # code, a path or an option
 
@@ -95,6 +96,11 @@ class Chooser:
             do_all_fit = sum(len(lesson.words) for lesson in holding) <= ROOM
             self._always[key] = holding if do_all_fit else _most_general(holding)
         return self._always[key]
+
+    def of_its_projects(self, conversation: Conversation) -> list[Lesson]:
+        """Those not yet heard that are due because the work has moved into their project."""
+        always = self.always(conversation.projects)
+        return [lesson for lesson in always if lesson.project and lesson.label not in conversation.heard]
 
     def about(self, text: str, conversation: Conversation) -> list[Lesson]:
         """Those not yet heard whose subject the text is about, the best first. Each one raises the bar for the next."""

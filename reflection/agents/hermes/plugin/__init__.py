@@ -32,7 +32,9 @@ RECORD_EVERY = 15 * 60  # midnight falls on a quarter of an hour in every time z
 def register(ctx: Any) -> None:
     ctx.register_hook("pre_llm_call", partial(_run, _before_turn))
     ctx.register_hook("transform_tool_result", partial(_run, _after_call))
-    ctx.register_hook("subagent_start", partial(_run, _before_subagent))
+    known = getattr(sys.modules.get("hermes_cli.plugins"), "VALID_HOOKS", None)
+    if known is None or "subagent_start" in known:  # an older Hermes would warn at each start
+        ctx.register_hook("subagent_start", partial(_run, _before_subagent))
     if ONLY_ASKED not in os.environ:
         with suppress(OSError):
             (Path(__file__).parent / LOADED_FILE).touch()
@@ -108,11 +110,14 @@ def _before_turn(
         due = [each for each in always if each.label not in (context.shown if each.project else context.told)]
         topic = f"{message} {Path(chat.folder).name if is_placed else ''}"
         said = _say(chat, blocks.STANDING, _with_subjects(selection, chat, due, topic), withdrawn)
-    heard = chat.conversation.heard
-    if heard and sends_bare_messages(_hermes_config()):
-        heard = set()  # they are still said, since this chat may have been moved to another model
-    _record(folder, session_id, [lesson for lesson in selection.lessons if lesson.label in heard])
+    _record(folder, session_id, _arrived(selection, chat.conversation.heard))
     return {"context": said} if said else None
+
+
+def _arrived(selection: Selection, heard: set[str]) -> list[Lesson]:
+    if heard and sends_bare_messages(_hermes_config()):
+        return []  # they are still said, since this chat may have been moved to another model
+    return [lesson for lesson in selection.lessons if lesson.label in heard]
 
 
 def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id: str = "", **_: Any) -> str | None:
@@ -128,8 +133,7 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
             chat.unanswered = asked
             return None
         cures = _cures(selection, conversation, tool_name, args, result)
-        always = selection.chooser.always(conversation.projects) if conversation.projects else []
-        due = [each for each in always if each.project and each.label not in conversation.heard]
+        due = selection.chooser.of_its_projects(conversation)
         fields = fields_of(result)
         printed = choosing.ends_of(str(fields.get("output") or fields.get("error") or ""), MAX_OUTPUT_CHARS)
         lessons = cures + _with_subjects(selection, chat, due, f"{asked} {printed}")
@@ -137,7 +141,11 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
     if not said:
         return None
     _record(folder, session_id, [lesson for lesson in lessons if lesson.label in conversation.heard])
-    if fields:  # text after the JSON would hide a failure from Hermes's loop guard
+    return _added_to(result, said, is_json=bool(fields))
+
+
+def _added_to(result: str, said: str, *, is_json: bool) -> str:
+    if is_json:  # text after the JSON would hide a failure from Hermes's loop guard
         field = json.dumps(f"\n\n{said}", ensure_ascii=False)
         return f'{result.rstrip()[:-1]}, "{NAME}": {field}}}'
     return f"{result}\n\n{said}"
