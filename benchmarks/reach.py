@@ -21,7 +21,7 @@ from typing import Any
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, publish, state_of
-from reflection.records.lesson import LessonCopy, Trigger
+from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 
 WISH, CURE = "- 回答里不要用表格。", "- This system calls it `fdfind`."
 NOT_FOUND = Trigger("terminal", "fd9", ["bash: fd9: command not found"])
@@ -100,7 +100,7 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     yield "Live once Hermes has started", (was, state_of(profile).status) == ("needs_restart", "live")
     old = Chat(url)
     before = [old.turn(words="Tell me about tea. " * 400)[0] for _ in range(6)][-1]
-    publish(profile, lessons)
+    publish(profile, RuleBook(lessons, None, [], 0))
     yield "Reaches an open chat", WISH not in before and WISH in old.turn()[0]
     yield "Reaches a new chat", WISH in Chat(url).turn()[0]
     later = [old.turn(words="Tell me more. " * 3000)[0] for _ in range(6)]
@@ -129,19 +129,21 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
         read = chat.turn()[0]
         return read.rfind("Withdrawn") >= read.rfind(WISH) and WISH not in Chat(url).turn()[0]
 
-    publish(profile, lessons[1:])
+    publish(profile, RuleBook(lessons[1:], None, [], 0))
     yield "Withdrawn after undo", is_withdrawn_in(old)
-    publish(profile, lessons)
+    publish(profile, RuleBook(lessons, None, [], 0))
     is_back = WISH in old.turn()[0].rpartition("Which tea")[2]
     skill.write_text(text.replace(WISH, ""), "utf-8")
     yield "Withdrawn after a hand edit", is_back and is_withdrawn_in(old)
+
+    yield from scope_checks(profile, url)
 
     def works() -> bool:
         return "forty-two" in Chat(url).turn(call("terminal", command="echo forty-$(echo two)"))[1]
 
     (folder_of(profile) / "lessons.json").write_bytes(b"\xff{")
     yield "Damaged lessons: Hermes works, the state shows it", works() and state_of(profile).status == "failing"
-    publish(profile, lessons)
+    publish(profile, RuleBook(lessons, None, [], 0))
     (folder_of(profile) / "matching.py").write_text("def (")
     for name in [name for name in sys.modules if name.startswith("hermes_plugins.dreambot")]:
         del sys.modules[name]
@@ -149,6 +151,32 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     yield "Damaged code: Hermes works, the state shows it", works() and state_of(profile).status == "failing"
     disconnect(profile)
     yield "Removed: Hermes works", works() and not folder_of(profile).exists()
+
+
+def scope_checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
+    from gateway import session_context
+
+    private, of_the_shop = "Book nothing on Tuesdays.", "Prices are in pence."
+    shop = profile.path / "shop"
+    shop.mkdir()
+    (profile.path / "personal-lessons").mkdir()
+    (profile.path / "personal-lessons/owner.md").write_text(f"- {private}\n- {of_the_shop} <!-- project: {shop} -->\n")
+    publish(profile, RuleBook([], None, ["telegram:1001"], 0))
+
+    def read_by(person: str, key: str, *replies: Reply) -> list[str]:
+        chat = Chat(url)
+        chat.agent.platform, chat.agent._user_id = "telegram", person
+        session_context._SESSION_KEY.set(f"agent:main:telegram:{key}")
+        return chat.turn(*replies)
+
+    heard = [private in read_by(*who)[0] for who in (("1001", "dm:1001"), ("2002", "dm:2002"), ("1001", "group:7:8"))]
+    yield "A personal lesson reaches its person, and no guest or thread", heard == [True, False, False]
+    task = call("delegate_task", goal="Price a kettle.")
+    heard = [private in read_by(person, f"dm:{person}", task, "It costs 80.")[1] for person in ("1001", "2002")]
+    yield "It reaches only that person's subagent", heard == [True, False]
+    read = read_by("1001", "dm:1001", call("terminal", command=f"ls {shop}"))
+    yield "A project's lesson comes with a call there", [of_the_shop in each for each in read] == [False, True]
+    session_context._SESSION_KEY.set("")
 
 
 def loopback_only(event: str, arguments: tuple[Any, ...]) -> None:
