@@ -8,7 +8,10 @@ import argparse
 import json
 import random
 import tempfile
+from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -17,11 +20,14 @@ from benchmarks.traces import json_lines
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect
 from reflection.agents.hermes.reach.plugin_files import publish
+from reflection.lessons.publishing import LATELY
 from reflection.portable import lists
+from reflection.records.base import DAY
 from reflection.records.lesson import LessonCopy, RuleBook
 from tests.standins.plugin_host import PluginHost
 
 OTHERS = 200
+LIST = "skills/local-pitfalls/SKILL.md"
 MIN_CHARS, MAX_CHARS = 60, 300  # a shorter bullet is seldom a whole instruction
 
 Message = dict[str, Any]
@@ -35,19 +41,27 @@ def mixed(data: Path, lessons: list[str], seed: int) -> list[str]:
     return words
 
 
-def host_with(home: Path, words: list[str], judged: dict[str, Any]) -> PluginHost:
-    profile, path = HermesHome("default", home), home / "skills/local-pitfalls/SKILL.md"
-    connect(profile)
-    path.parent.mkdir(parents=True)
-    path.write_text("".join(f"- {each}\n" for each in words), "utf-8")
+def host_with(home: Path, words: list[str]) -> PluginHost:
+    connect(HermesHome("default", home))
+    (home / LIST).parent.mkdir(parents=True)
+    (home / LIST).write_text("".join(f"- {each}\n" for each in words), "utf-8")
+    return PluginHost(home)
+
+
+def give(home: Path, words: list[str], judged: dict[str, Any], needed: Counter[str]) -> None:
+    profile, path = HermesHome("default", home), home / LIST
     copies = []
     for n, each in enumerate(words):
         cues, is_general = (judged[each]["cues"], judged[each]["is_general"]) if judged else ((), None)
-        copies.append(
-            LessonCopy(str(n), path, [f"- {each}"], 0, standing=True, cues=tuple(cues), is_general=is_general)
-        )
+        copy = LessonCopy(str(n), path, [f"- {each}"], 0, standing=True, cues=tuple(cues), is_general=is_general)
+        copies.append(replace(copy, needed=needed[each]))
     publish(profile, RuleBook(copies, path, [], 0))
-    return PluginHost(home)
+
+
+def needed_before(day: int, lessons: list[dict[str, Any]], day_of: dict[str, int]) -> Counter[str]:
+    """What the dreams of earlier nights would know, if their reader missed no evidence."""
+    evidence = {(lesson["lesson"], each["session"]) for lesson in lessons for each in lesson["evidence"]}
+    return Counter(words for words, session in evidence if day - LATELY / DAY <= day_of[session] < day)
 
 
 def play(host: PluginHost, session: str, messages: list[Message]) -> list[str]:
@@ -83,12 +97,17 @@ def deadlines(messages: list[Message], evidence: int) -> tuple[int, int]:
     return acts[-1], max((at for at in range(acts[-1]) if messages[at]["role"] == "user"), default=0) + 1
 
 
-def measure(data: Path, seed: int, judged: dict[str, Any]) -> str:
+def measure(data: Path, seed: int, judged: dict[str, Any], *, with_record: bool) -> str:
     lessons = json_lines(data / "people-lessons.jsonl")
     sessions = {each["id"]: each["messages"] for each in json_lines(data / "people.jsonl.gz")}
+    words = mixed(data, [each["lesson"] for each in lessons], seed)
+    day_of = {session: int(messages[0]["at"] // DAY) for session, messages in sessions.items()}
+    added = {}
     with tempfile.TemporaryDirectory() as scratch:
-        host = host_with(Path(scratch), mixed(data, [each["lesson"] for each in lessons], seed), judged)
-        added = {session: play(host, session, messages) for session, messages in sessions.items()}
+        host = host_with(Path(scratch), words)
+        for day, of_that_day in groupby(sorted(sessions, key=day_of.__getitem__), day_of.__getitem__):
+            give(Path(scratch), words, judged, needed_before(day, lessons, day_of) if with_record else Counter())
+            added |= {session: play(host, session, sessions[session]) for session in of_that_day}
     in_time = []
     for lesson in lessons:
         for session in {each["session"] for each in lesson["evidence"]}:
@@ -109,10 +128,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder with people.jsonl.gz, people-lessons.jsonl, skills.jsonl.gz")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="each draws other bullets")
     parser.add_argument("--judged", type=Path, help='JSON: for each lesson\'s words, its "cues" and "is_general"')
+    parser.add_argument("--record", action="store_true", help="count the evidence of earlier days as recent need")
     options = parser.parse_args()
     judged = json.loads(options.judged.read_bytes()) if options.judged else {}
     for seed in options.seeds:
-        print(measure(options.data, seed, judged))
+        print(measure(options.data, seed, judged, with_record=options.record))
 
 
 if __name__ == "__main__":

@@ -104,8 +104,6 @@ def make_new_patches(engine: Engine, workshop: Workshop, window: Window) -> int:
     """Returns how many records in the agents' own queues could not become cards."""
     workshop.upkeep.offer_changes()
     workshop.follow_ups.offer_next_steps()
-    with engine.journal.locked():
-        engine.rule_books.publish(engine.profiles())  # a lesson that was missed is now said always
     new_patches = workshop.lesson_writer.offer_lessons(window.warnings)
     if engine.settings.patches.auto_apply:
         auto_apply.apply_the_safest(engine.store, engine.clock, engine.review, new_patches)

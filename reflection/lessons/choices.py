@@ -12,7 +12,7 @@ from reflection.wording import say
 
 MAX_CHARS = 200
 PERSON_ID = re.compile(r"[a-z_]+:\S+")
-FITS_IN_A_COMMENT = re.compile(r"(?:(?!--|[;；,，]\s*(?:until|project))[^<>\n])+")
+FITS_IN_A_COMMENT = re.compile(r"(?:(?!--|[,，]\s*(?:until|project))[^<>;；\n])+")
 
 
 def read_choice(project: str, person: str, until: str, today: str, people: list[Speaker]) -> ScopeChoice:
@@ -25,7 +25,12 @@ def read_choice(project: str, person: str, until: str, today: str, people: list[
 
 
 def is_a_project(text: str) -> bool:
-    return len(text) <= MAX_CHARS and text.isprintable() and bool(FITS_IN_A_COMMENT.fullmatch(text))
+    return (
+        len(text) <= MAX_CHARS
+        and text.isprintable()
+        and not lists.ANY_LIMIT.match(text)
+        and bool(FITS_IN_A_COMMENT.fullmatch(text))
+    )
 
 
 def _project(given: str) -> str:

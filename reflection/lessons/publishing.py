@@ -9,12 +9,14 @@ from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.files import standing
 from reflection.owners import Owners
+from reflection.records.base import DAY
 from reflection.records.incident import Cause
-from reflection.records.lesson import Lesson, LessonCopy, RuleBook, Trigger
+from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 from reflection.records.patch import Patch, Target
 from reflection.store import Store
 from reflection.wording import say
 
+LATELY = 30 * DAY  # a lesson that was needed within this time is likely to be needed again
 # For these, an issue's name is a module, a status or an exception, and need not be a word of the call.
 NAMED_BY_THE_ERROR = (Cause.MODULE_MISSING, Cause.PACKAGE_MISSING, Cause.HTTP, Cause.EXCEPTION)
 
@@ -39,12 +41,17 @@ class RuleBooks:
 
     def _copies_by_profile(self) -> dict[str, list[LessonCopy]]:
         copies: dict[str, list[LessonCopy]] = defaultdict(list)
+        lately = self.clock.now() - LATELY
+        occasions = self.store.lesson_uses.occasions_since(self.clock.day(lately))
         for lesson in self.store.lessons.in_force():
             if is_for_the_plugin(lesson.patch):
                 trigger = trigger_of(self.store, lesson.patch)
+                needed = sum(occasions.get(name, 0) for name in lesson.wordings)
+                if lesson.patch.grounds and lesson.worded_at > lately:
+                    needed += lesson.patch.grounds.episodes  # those that it was learnt from
                 for target in lesson.copies:
                     copy = copy_for_the_plugin(lesson.patch, target, trigger)
-                    copies[target.profile].append(replace(copy, is_general=True) if _was_missed(lesson) else copy)
+                    copies[target.profile].append(replace(copy, needed=needed))
         return copies
 
     def _book(self, profile: Profile, copies: list[LessonCopy]) -> RuleBook:
@@ -57,11 +64,6 @@ class RuleBooks:
             owners=self.owners().ids_in(profile.name) if personal else [],
             utc_offset=int(offset.total_seconds()) if offset else 0,
         )
-
-
-def _was_missed(lesson: Lesson) -> bool:
-    """It was broken where its cues had not called it up, so from now on it is said in every conversation."""
-    return lesson.is_standing and lesson.last_follow_up("moving") is not None
 
 
 def is_for_the_plugin(patch: Patch) -> bool:

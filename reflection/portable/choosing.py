@@ -11,7 +11,7 @@ from . import projects
 from .terms import terms_in
 
 ROOM = 6000  # characters that a conversation gets, as a rule
-ROOM_FOR_GENERAL = 4000  # of those, for lessons that are judged general, or are of the project at hand
+ROOM_FOR_GENERAL = 4000  # of those, for lessons judged general, lately needed, or of the project at hand
 ROOM_FOR_GUESSES = 1000  # lessons that only sound general are added until this much is taken
 # What a lesson must score to be said: in an empty conversation, and in a full one.
 FAIR_MATCH, CLEAR_MATCH = 0.15, 0.7
@@ -35,6 +35,7 @@ class Lesson:
     project: str = ""
     cues: tuple[str, ...] = ()
     is_general: bool | None = None  # None if nobody has judged that
+    needed: int = 0  # the recent conversations in which its occasion arose
 
     @cached_property
     def terms(self) -> set[str]:
@@ -160,17 +161,18 @@ def _bar(spent: int) -> float:
 
 
 def _most_general(lessons: list[Lesson]) -> list[Lesson]:
-    """The short ones come first, since they have the fewest words by which a subject could call for them."""
-    lessons = sorted(lessons, key=lambda lesson: (len(lesson.words), lesson.label))
+    """The most needed come first, and then the short ones, which have the fewest words that could call for them."""
+    lessons = sorted(lessons, key=lambda lesson: (-lesson.needed, len(lesson.words), lesson.label))
     groups = [
-        ([lesson for lesson in lessons if lesson.is_general], ROOM_FOR_GENERAL),
-        ([lesson for lesson in lessons if lesson.project and not lesson.is_general], ROOM_FOR_GENERAL),
+        ([lesson for lesson in lessons if lesson.is_general or lesson.needed], ROOM_FOR_GENERAL),
+        ([lesson for lesson in lessons if lesson.project], ROOM_FOR_GENERAL),
         ([lesson for lesson in lessons if not lesson.project and _sounds_general(lesson)], ROOM_FOR_GUESSES),
     ]
-    chosen, spent = [], 0
+    chosen: list[Lesson] = []
+    spent = 0
     for group, room in groups:
         for lesson in group:
-            if spent + lesson.size <= room:
+            if spent + lesson.size <= room and lesson not in chosen:
                 chosen.append(lesson)
                 spent += lesson.size
     return chosen

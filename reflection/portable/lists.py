@@ -16,8 +16,10 @@ PERSONAL_FOLDER = "personal-lessons"  # in the profile's home
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*(?:\n|\Z)", re.S)
 BULLET = re.compile(r" ?(?:[-*+]|\d{1,4}[.)])[ \t\u3000]+(?=\S)")
 RULE = re.compile(r"(?:[-*_] *){3,}")
-COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)(?:-->|$)")
+COMMENT = re.compile(r"(?<!`)<!--((?:(?!<!--).)*?)(?:-->|$)")
+SET_ASIDE = re.compile(r"(?ms)^<!--.*?(?:-->|\Z)")  # whole lines that are commented out
 LIMIT = re.compile(r"(?i)(?:^|[;；,，])\s*(project|until)\s*[:：]")
+ANY_LIMIT = re.compile(r"(?:^|[;；])\s*\w+\s*[:：]")  # such as `untill:` or `person:`
 DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 
 
@@ -33,7 +35,7 @@ def bullets_in(text: str) -> list[Bullet]:
     """A bullet goes on over the lines that follow it directly."""
     groups: list[list[str]] = []
     is_open = is_fenced = False
-    for line in FRONT_MATTER.sub("", text.replace("\r\n", "\n")).split("\n"):
+    for line in SET_ASIDE.sub("", FRONT_MATTER.sub("", text.replace("\r\n", "\n"))).split("\n"):
         stripped = line.strip()
         if line.startswith(("```", "~~~")):
             is_open, is_fenced = False, not is_fenced
@@ -52,11 +54,13 @@ def bullet_of(lines: list[str]) -> Bullet:
     start = BULLET.match(text)
     words = COMMENT.sub("", text[start.end() if start else 0 :]).strip()
     limits: dict[str, str] = {}
+    is_mistyped = False
     for comment in COMMENT.findall(text):
-        _, *parts = LIMIT.split(comment)
+        before, *parts = LIMIT.split(comment)
+        is_mistyped |= any(map(ANY_LIMIT.search, [before, *parts[1::2]]))
         limits.update({name.lower(): value.strip() for name, value in zip(parts[::2], parts[1::2], strict=True)})
     until = day_in(limits.get("until", ""))
-    is_clear = all(limits.values()) and bool(until or "until" not in limits)
+    is_clear = not is_mistyped and all(limits.values()) and bool(until or "until" not in limits)
     return Bullet(lines, words, limits.get("project", ""), until, is_clear)
 
 

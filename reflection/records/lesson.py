@@ -104,6 +104,7 @@ class LessonCopy:
     scope: Scope = EVERYWHERE
     cues: tuple[str, ...] = ()  # words that show its subject to have come up, beyond its own
     is_general: bool | None = None  # it bears on every conversation. None if nobody has judged that
+    needed: int = 0  # the recent conversations in which its occasion arose
 
 
 @dataclass(frozen=True)

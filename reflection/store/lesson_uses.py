@@ -48,6 +48,11 @@ class LessonUseTable(Table):
         """The patches that the model saw kept, broken or withdrawn in a conversation of that day or later."""
         return set(self.db.column("SELECT patch FROM lesson_uses WHERE conduct NOTNULL AND day >= ?", day))
 
+    def occasions_since(self, day: str) -> dict[str, int]:
+        """By patch: the conversations in which the model saw it kept or broken."""
+        sql = "SELECT patch, count(*) FROM lesson_uses WHERE conduct IN ('kept', 'broken') AND day >= ? GROUP BY patch"
+        return dict(self.db.run(sql, day))
+
     def kept_and_judged_since(self, day: str) -> tuple[int, int]:
         """Over all lessons."""
         sql = (

@@ -13,7 +13,7 @@ TABLES_WITH_A_PROFILE = """SELECT tables.name FROM sqlite_master AS tables, prag
     WHERE tables.type = 'table' AND columns.name = 'profile'"""
 TABLES_OF_RECORDS = ("incidents", "issues", "patches", "writes", "lessons", "findings")
 FACTS_BY_PROFILE = ("read_until", "zone", "owners as last seen")  # they hold a dict whose keys are profiles
-FACTS_OF_ONE_PROFILE = ("merge offered {}",)
+FACTS_OF_NAMES = ("profiles whose lessons are followed", "profiles known to be shared")
 FACTS_OF_PATHS = ("records_to_settle",)
 IN_TRANSIT = "/"  # before a name; no folder's name can hold it
 
@@ -67,9 +67,6 @@ class ProfileTable(Table):
         for table in self.db.column(TABLES_WITH_A_PROFILE):
             for old, new in steps:
                 self.db.run(f"UPDATE OR REPLACE {table} SET profile = ? WHERE profile = ?", new, old)
-        for old, new in steps:
-            for fact in FACTS_OF_ONE_PROFILE:
-                self.db.run("UPDATE OR REPLACE notes SET name = ? WHERE name = ?", fact.format(new), fact.format(old))
 
     def _rename_in_records(self, table: str, column: str, renames: dict[str, Rename]) -> None:
         for number in self.db.column(f"SELECT rowid FROM {table} WHERE json_valid({column})"):
@@ -81,6 +78,10 @@ class ProfileTable(Table):
         for name in FACTS_BY_PROFILE:
             if fact := self.db.fact(name):
                 self.db.set_fact(name, _with_renamed_keys(fact, renames))
+        new_names = {each.old: each.new for each in renames}
+        for name in FACTS_OF_NAMES:
+            if names := self.db.fact(name):
+                self.db.set_fact(name, [new_names.get(each, each) for each in names])
         for name in FACTS_OF_PATHS:
             if paths := self.db.fact(name):
                 self.db.set_fact(name, [_moved_by_any(path, renames) for path in paths])

@@ -135,7 +135,7 @@ def test_profiles_that_change_nothing_are_refused(world, bot):
     card = bot.start().card()
     assert not card.button("For all"), "ops has no such skill"
     complaints = {
-        "/profiles 1 all": "already for default",
+        "/profiles 1 all": "already has that scope",
         "/profiles 1 ops": "does not exist",
         "/profiles 1 default sales": "There are: default, ops",
         "/profiles 1 all but ops": "There are: default, ops",
@@ -145,7 +145,7 @@ def test_profiles_that_change_nothing_are_refused(world, bot):
     }
     for words, complaint in complaints.items():
         assert complaint in bot.reply_to(words), words
-    assert "already for default" in bot.reply_to("/profiles all", reply_to=card)
+    assert "already has that scope" in bot.reply_to("/profiles all", reply_to=card)
     assert [patch.status for patch in world.store.patches.every()] == ["pending"]
 
 

@@ -173,7 +173,7 @@ def test_a_button_widens_a_card_and_a_short_command_narrows_the_lesson_again(wor
     share(world)
     bot.start().settle()
     bot.say(f"/teach {WISH} —until 2099-01-31")
-    bot.tap(telegram.cards("For everyone")[-1], "For everyone")
+    bot.tap(telegram.cards("Everyone")[-1], "Everyone")
     bot.tap(telegram.cards("Only me")[-1], "Approve")
     assert listed(world) == [(WISH, ["default"], "2099-01-31")]
     bot.say("/scope 2 我 never")

@@ -22,6 +22,11 @@ def test_beyond_that_only_the_general_ones_are():
     assert Chooser([*CROWD, *particular, guessed, judged]).always([]) == [judged, guessed]
 
 
+def test_what_was_lately_needed_is_said_whatever_the_subject_and_the_most_needed_first():
+    once, often = (lesson(f"When packing, run `{name}`.", needed=times) for name, times in (("a", 1), ("long-b", 5)))
+    assert Chooser([*CROWD, once, often]).always([]) == [often, once]
+
+
 def test_a_projects_lessons_are_all_said_there():
     own = lesson("When pricing, use pence.", project="shop")
     chooser = Chooser([*CROWD, own])

@@ -90,27 +90,20 @@ def test_what_the_plugin_will_not_say_is_not_promised(world):
     assert "after Hermes has been restarted" in effect_of(world, new_skill)[0]
 
 
-def test_a_skills_lesson_is_promised_for_the_next_turn_only_if_the_plugin_has_room(world):
+def test_a_lesson_is_promised_for_the_next_turn_only_while_all_fit(world):
     hermes, review = live_plugin(world), world.engine.review
 
     def taught(name):
         step = f"3. In {name}, " + "take care, " * 200
         return world.propose(world.home.skill(name, STEPS), "", step, source="teach")
 
-    oldest, *others = (taught(name) for name in ("first", "second", "third"))
-    for lesson in (oldest, *others):
-        assert "next turn" in effect_of(world, lesson)[0]
+    for lesson in map(taught, ("orchards", "vineyards")):
+        assert "in open chats too" in effect_of(world, lesson)[0]
         review.approve(lesson.id, "ada")
-        world.wait(hours=1)
-    assert "no room" in effect_of(world, oldest)[0]
-    assert "In third" in (said := hermes.turn()) and "In first" not in said
-
-    for topic in ("mail", "news"):
-        review.approve(review.propose(aiming.standing_lesson(world.engine.profiles(), f"{topic} " * 450)).id, "ada")
-    newest = taught("fourth")
-    assert "no room" in effect_of(world, newest)[0]
-    review.approve(newest.id, "ada")
-    assert "In fourth" not in hermes.turn()
+    third = taught("meadows")
+    assert "whenever its subject comes up" in effect_of(world, third)[0]
+    review.approve(third.id, "ada")
+    assert "In meadows" not in hermes.turn() and "In meadows" in hermes.turn("other", "Take care of the meadows.")
 
 
 def test_a_further_standing_lesson_is_shown_once_and_without_its_neighbour(world):

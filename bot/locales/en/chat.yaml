@@ -30,8 +30,8 @@ button:
   all_profiles: For all
   only: "Only {profile}"
   only_first: First only
-  everyone: "For everyone"
   only_me: "Only me"
+  everyone: "Everyone"
 reason:
   wrong: Wrong
   wrong_skill: Wrong file

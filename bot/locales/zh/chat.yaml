@@ -30,8 +30,8 @@ button:
   all_profiles: 所有 Profile
   only: "只给 {profile}"
   only_first: 只给第一个
-  everyone: "对所有人"
   only_me: "只给我"
+  everyone: "对所有人"
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能

@@ -80,10 +80,10 @@ follow_up:
   unloaded: "The mistake goes on in conversations that never load the skill with {id}."
   undelivered: "📭 The mistake behind {id} goes on, and the lesson is not reaching the agent. Send /connect and restart Hermes once; /status shows whether the plugin is live."
   ignored: "🙉 The agent has {id} before it and still does not follow it, and I have no better words. If the chat has been open for long, send Hermes `/new`. Or `/teach` it in your own words, or give Hermes a stronger model."
-  always: "📌 {id} was broken in a conversation in which it had not been said. From now on it counts as a general lesson, and those are said first."
   elsewhere: "{id} is needed in {profiles} too."
   another_person: "Somebody else has asked for the same as {id}."
   private: "It is about your private life, and other people's chats hear it."
+  always: "📌 {id} was broken in a conversation in which it had not been said. It is now among the lessons that are said first, whatever the subject."
 settings_patch:
   in_file: "{file} of {profiles}:"
   not_revisable: "{id} changes Hermes's settings, so it cannot be revised. Reject it, and its to-do gives the steps to take by hand."

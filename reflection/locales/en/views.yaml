@@ -127,7 +127,7 @@ scope:
   must_stand: "It rests on one person's words, so it must be a standing lesson. Anyone's chat can load a skill."
   several: "{id} holds several lessons. Edit their lines in the file."
   what: "Say what is to change: --profile, --project, --person or --until."
-  bad_project: "Give a project's folder or name: at most {limit} characters, with no <, > or --."
   bad_person: "Give the person as owner, everyone, or an id such as telegram:1001. `dreambot owner` lists the people."
   bad_date: "Give the last day as YYYY-MM-DD, or never."
   past: "{day} is in the past."
+  bad_project: "Give a project's folder or name: at most {limit} characters, with no <, >, ; or --."

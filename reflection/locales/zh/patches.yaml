@@ -80,10 +80,10 @@ follow_up:
   unloaded: "出错的对话都没加载 {id} 所在的技能。"
   undelivered: "📭 {id} 针对的错误还在发生，而这条经验没有送到 Agent 面前。请发送 /connect，再重启一次 Hermes；/status 可查看插件是否生效。"
   ignored: "🙉 {id} 已经送到 Agent 面前，它还是没照做，我也没有更好的写法了。如果对话已经很长，可以给 Hermes 发 `/new`；也可以用 `/teach` 按你的说法再教一次，或给 Hermes 换个更强的模型。"
-  always: "📌 有一次对话里没向 Agent 提到 {id}，结果它没做到。从现在起这条按通用经验对待，会优先告诉它。"
   elsewhere: "{profiles} 也需要 {id}。"
   another_person: "还有人提出了和 {id} 一样的要求。"
   private: "它涉及你的私事，而别人的对话里也能看到。"
+  always: "📌 有一次对话里没向 Agent 提到 {id}，结果它没做到。从现在起，不论话题是什么都会优先告诉它这一条。"
 settings_patch:
   in_file: "{profiles} 的 {file}："
   not_revisable: "{id} 改的是 Hermes 的配置，不能修改。拒绝它之后，待办会给出手动操作的步骤。"

@@ -127,7 +127,7 @@ scope:
   must_stand: "它只来自一个人的话，所以必须写成常驻经验。技能在任何人的对话里都能加载。"
   several: "{id} 包含好几条经验，请直接在文件里修改。"
   what: "请指明要改什么：--profile、--project、--person 或 --until。"
-  bad_project: "请给出项目的目录或名称：最多 {limit} 个字符，不能含 <、> 或 --。"
   bad_person: "请写 owner、everyone，或形如 telegram:1001 的 ID。`dreambot owner` 会列出所有人。"
   bad_date: "请把最后一天写成 YYYY-MM-DD，或写 never。"
   past: "{day} 已经过去了。"
+  bad_project: "请给出项目的目录或名称：最多 {limit} 个字符，不能含 <、>、; 或 --。"

@@ -126,6 +126,7 @@ def lesson_of(entry: Entry) -> Lesson:
         project=scope["project"],
         cues=tuple(entry.get("cues", ())),
         is_general=entry.get("is_general"),
+        needed=entry.get("needed", 0),
     )
     waits = bool(trigger) and not is_listed
     return Lesson(entry["id"], text, scope["person"], scope["until"], trigger, waits, subject)

@@ -31,6 +31,7 @@ class _Entry(TypedDict):
     scope: NotRequired[Scope]
     cues: NotRequired[list[str]]
     is_general: NotRequired[bool | None]
+    needed: NotRequired[int]
 
 
 class _Book(TypedDict):
@@ -54,6 +55,7 @@ def entry_of(lesson: LessonCopy, path: str) -> Entry:
         "scope": lesson.scope.model_dump(),
         "cues": list(lesson.cues),
         "is_general": lesson.is_general,
+        "needed": lesson.needed,
     }
     is_limited = any(book.scope_of(entry).values()) or not lists.bullet_of(lines).is_clear
     trigger = book.trigger_of(entry)
@@ -82,6 +84,7 @@ def copy_of(entry: Entry, home: Path) -> LessonCopy:
         scope=Scope(**book.scope_of(entry)),
         cues=tuple(entry.get("cues", ())),
         is_general=entry.get("is_general"),
+        needed=entry.get("needed", 0),
     )
 
 
