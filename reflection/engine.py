@@ -177,7 +177,7 @@ class Engine(Generic[S_co]):
     def lesson_views(self) -> "LessonViews":
         from reflection.report.lesson_views import LessonViews
 
-        return LessonViews(self.store, self.profiles(), self.owners())
+        return LessonViews(self.store, self.clock, self.profiles(), self.owners())
 
     def patch_views(self) -> "PatchViews":
         from reflection.report.patch_views import PatchViews

@@ -33,7 +33,8 @@ def lessons(as_json: AsJson = False) -> None:
     from bot.views import digests
 
     engine = context.engine()
-    engine.follow_files()
+    for warning in engine.follow_files():
+        terminal.warn(warning)
     if as_json:
         views = engine.lesson_views()
         terminal.print_json([views.published(lesson) for lesson in views.learnt()])

@@ -7,7 +7,7 @@ from bot.ids import half_width
 from reflection.portable import lists
 
 # A phone turns two hyphens into a dash.
-OPTION = re.compile(r"""(?:^|\s)(?:--|—|–|－－)(profile|project|person|until)[\s=]+("[^"]*"|“[^”]*”|\S+)""")
+OPTION = re.compile(r"""(?<![!-~])(?:--|—|–|－－)(profile|project|person|until)[\s=]+("[^"]*"|“[^”]*”|[^\s`]+)(?!\S)""")
 PEOPLE = {"me": lists.OWNER, "owner": lists.OWNER, "我": lists.OWNER, "everyone": "everyone", "所有人": "everyone"}
 
 
@@ -26,16 +26,18 @@ class TypedScope(NamedTuple):
 
 
 def without_options(text: str) -> tuple[str, TypedScope]:
-    given = [(name, value.strip('"“”')) for name, value in OPTION.findall(text)]
-    last = dict(given)
-    profiles = [value for name, value in given if name == "profile"]
-    scope = TypedScope(profiles, last.get("project", ""), last.get("person", ""), last.get("until", ""))
-    return OPTION.sub("", text).strip(), scope
+    """Options stand before or after a lesson. One within it, or between backticks, is a part of it."""
+    start, end, matches = 0, len(text), list(OPTION.finditer(text))
+    while matches and not text[start : matches[0].start()].strip():
+        start = matches.pop(0).end()
+    while matches and not text[matches[-1].end() : end].strip():
+        end = matches.pop().start()
+    return text[start:end].strip(), _options_in(f"{text[:start]} {text[end:]}")
 
 
 def with_short_forms(text: str) -> TypedScope:
     """A bare word is `me`, `everyone`, a date, `never`, or else a profile's name."""
-    rest, scope = without_options(text)
+    rest, scope = OPTION.sub("", text), _options_in(text)
     for word in re.findall(r"[^\s,，、]+", half_width(rest)):
         if word.lower() in PEOPLE:
             scope = scope._replace(person=PEOPLE[word.lower()])
@@ -44,3 +46,10 @@ def with_short_forms(text: str) -> TypedScope:
         else:
             scope.profiles.append(word)
     return scope
+
+
+def _options_in(text: str) -> TypedScope:
+    given = [(name, value.strip('"“”')) for name, value in OPTION.findall(text)]
+    last = dict(given)
+    profiles = [value for name, value in given if name == "profile"]
+    return TypedScope(profiles, last.get("project", ""), last.get("person", ""), last.get("until", ""))

@@ -22,6 +22,8 @@ class StandingLessons(SkillFile):
         return self.skills.home / lists.PERSONAL_FOLDER / path.name if is_personal(path) else super().locate(path)
 
     def check(self, path: Path, change: Change) -> None:
+        if not change.added and _leaves_half_a_bullet(change):
+            raise NoLongerFits(say("edit.edited_since"))
         if not is_personal(path):
             super().check(path, change)
 
@@ -43,8 +45,8 @@ def path_in(skills: Skills, person: str = "") -> Path:
 
 
 def lists_in(skills: Skills) -> list[Path]:
-    personal = sorted(filter(is_personal, (skills.home / lists.PERSONAL_FOLDER).glob("*.md")))
-    return [path_in(skills), *personal]
+    files = sorted((skills.home / lists.PERSONAL_FOLDER).glob("*.md"))
+    return [path_in(skills), *(each for each in files if lists.PERSONAL_LIST.fullmatch(each.name))]
 
 
 def text_in(skills: Skills, person: str = "") -> str:
@@ -58,6 +60,27 @@ def preamble(path: Path) -> str:
     return f"---\nname: {NAME}\ndescription: {say('standing.description')}\n---\n\n# {say('standing.heading')}\n\n"
 
 
+def is_one_bullet(lines: list[str]) -> bool:
+    """`lines` have the indentation that they have in the file."""
+    filled = [line.strip() for line in lines if line.strip()]
+    return [bullet.lines for bullet in lists.bullets_in("\n".join(lines))] == [filled]
+
+
+def with_lesson_replaced(raw: bytes | None, old: list[str], new: list[str], preamble: str = "") -> Change:
+    """A bullet that stands twice goes twice. Both lists of lines are indented as in the file."""
+    stripped = [line.strip() for line in old if line.strip()]
+    if not is_one_bullet(old):
+        return with_lines_replaced(raw, stripped, new, preamble)
+    text = Document(raw or b"").text
+    spans = [bullet.span for bullet in lists.bullets_in(text) if bullet.lines == stripped]
+    if raw is None or not spans:
+        raise NoLongerFits(say("edit.edited_since"))
+    lines = text.split("\n")
+    for span in reversed(spans):
+        lines[span.start : span.stop] = new if span is spans[0] else []
+    return replace(Change.to_text(raw, "\n".join(lines)), preamble=preamble)
+
+
 def with_lines_replaced(raw: bytes | None, old: list[str], new: list[str], preamble: str = "") -> Change:
     """Finds the lines by their text alone, whatever space stands around and between them."""
     lines = Document(raw or b"").text.split("\n")
@@ -68,3 +91,10 @@ def with_lines_replaced(raw: bytes | None, old: list[str], new: list[str], pream
         raise NoLongerFits(say("edit.edited_since"))
     lines[filled[start] : filled[start + len(old) - 1] + 1] = new
     return replace(Change.to_text(raw, "\n".join(lines)), preamble=preamble)
+
+
+def _leaves_half_a_bullet(change: Change) -> bool:
+    """The rest would join the lesson above it, and be said with that."""
+    gone = {number for hunk in change.hunks for number in range(hunk.start, hunk.start + len(hunk.removed))}
+    spans = [bullet.span for bullet in lists.bullets_in(change.before.text)]
+    return any(span.start in gone and not gone.issuperset(span) for span in spans)

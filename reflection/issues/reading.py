@@ -124,9 +124,7 @@ class Reader:
         if len(texts) <= LESSONS_SHOWN:
             return texts
         general = [lesson.patch.id for lesson in shown if lesson.patch.is_general][-LESSONS_SHOWN // 3 :]
-        said = " ".join(entry.text for passage in batch.passages for entry in passage.entries)
-        chosen = {*general, *Index(texts).nearest(said, LESSONS_SHOWN - len(general))}
-        return {name: text for name, text in texts.items() if name in chosen}
+        return _nearest_to(batch, texts, general)
 
     def _save(self, batch: Batch, noticed: Noticed) -> None:
         store = self.store
@@ -178,3 +176,9 @@ def _is_next_to(note: Incident, refused: Incident) -> bool:
     """A note on a refused call, or on what the agent did next, may describe a way round the refusal."""
     calls = [note.call, *(each.call for each in note.earlier)]
     return any(call and call[:SAME_START] == refused.call[:SAME_START] for call in calls)
+
+
+def _nearest_to(batch: Batch, texts: dict[str, str], general: list[str]) -> dict[str, str]:
+    said = " ".join(entry.text for passage in batch.passages for entry in passage.entries)
+    chosen = {*general, *Index(texts).nearest(said, LESSONS_SHOWN - len(general))}
+    return {name: text for name, text in texts.items() if name in chosen}

@@ -25,17 +25,13 @@ def read_choice(project: str, person: str, until: str, today: str, people: list[
 
 
 def is_a_project(text: str) -> bool:
-    return (
-        len(text) <= MAX_CHARS
-        and text.isprintable()
-        and not lists.ANY_LIMIT.match(text)
-        and bool(FITS_IN_A_COMMENT.fullmatch(text))
-    )
+    is_plain = len(text) <= MAX_CHARS and text.isprintable()
+    return is_plain and bool(FITS_IN_A_COMMENT.fullmatch(text)) and not lists.ANY_LIMIT.search(text)
 
 
 def _project(given: str) -> str:
     """A folder that is not here may be the agent's, in a container. A bare word is then a project's name."""
-    if given.lower() == "any":
+    if given.lower() in ("any", "all"):
         return ""
     if not is_a_project(given):
         raise BadSettings(say("scope.bad_project", limit=MAX_CHARS))
@@ -45,7 +41,7 @@ def _project(given: str) -> str:
 
 def _person(given: str, people: list[Speaker]) -> str:
     """An id, or the name or number of exactly one known person."""
-    if given.lower() in ("everyone", lists.OWNER):
+    if given.lower() in ("everyone", "me", lists.OWNER):
         return "" if given.lower() == "everyone" else lists.OWNER
     named = {each.person for each in people if given in (each.id, each.name, each.id.partition(":")[2])}
     if len(named) == 1:

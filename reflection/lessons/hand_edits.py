@@ -26,6 +26,11 @@ class Lost(NamedTuple):
     now: Target | None  # what it has been edited into, if it has not gone
 
 
+class Unclaimed(NamedTuple):
+    words: str
+    place: Target
+
+
 class Comparison:
     """Of one profile."""
 
@@ -34,6 +39,7 @@ class Comparison:
         self._copies = [(lesson, copy) for lesson in lessons for copy in lesson.copies]
         self._texts: dict[str, str | None] = {}
         self._lines: dict[str, set[str]] = {}
+        self._whole: dict[str, set[str]] = {}
 
     def differences(self) -> tuple[list[Lost], list[Target]]:
         """The copies that no longer stand as they were written, and the bullets that belong to no lesson."""
@@ -42,12 +48,15 @@ class Comparison:
         lost = []
         for lesson, copy in changed:
             if lesson.is_standing:
-                now = _take_the_closest(lesson.patch.own_lines(copy), unclaimed)
+                now = _take_the_closest(lesson.patch.own_lines(copy), copy.path, unclaimed)
             else:
                 now = self._edited_in_a_skill(lesson, copy)
             if now or lesson.is_standing or self._is_mostly_gone(lesson, copy):
                 lost.append(Lost(lesson, copy, now))
-        return lost, unclaimed
+        return lost, [each.place for each in unclaimed]
+
+    def unreadable_lists(self) -> list[Path]:
+        return [path for path in standing.lists_in(self.profile.skills) if self._text_of(str(path)) is None]
 
     def holds_unclaimed(self, path: Path, lines: list[str]) -> bool:
         """Whether the file has these lines, and no lesson in force accounts for them."""
@@ -62,7 +71,22 @@ class Comparison:
     def _has_changed(self, lesson: Lesson, copy: Target) -> bool:
         if copy.profile != self.profile.name or self._text_of(copy.path) is None:
             return False
-        return bool(self._missing(lesson, copy))
+        return bool(self._missing(lesson, copy)) or self._is_no_bullet_any_more(lesson, copy)
+
+    def _is_no_bullet_any_more(self, lesson: Lesson, copy: Target) -> bool:
+        """Its line is there, but has been commented out, or has had lines added under it."""
+        if not (lesson.is_standing and standing.is_one_bullet(lesson.patch.written_lines(copy))):
+            return False
+        first = lesson.patch.own_lines(copy)[0]
+        return first in self._lines_of(copy.path) and first not in self._in_whole_bullets(copy.path)
+
+    def _in_whole_bullets(self, path: str) -> set[str]:
+        """The lines of those bullets that lessons account for in full."""
+        if path not in self._whole:
+            claimed = self._claimed[os.path.realpath(path)]
+            bullets = lists.bullets_in(self._text_of(path) or "")
+            self._whole[path] = {line for each in bullets if claimed.issuperset(each.lines) for line in each.lines}
+        return self._whole[path]
 
     def _missing(self, lesson: Lesson, copy: Target) -> list[str]:
         """A line that a later lesson has added words to is still there."""
@@ -71,14 +95,16 @@ class Comparison:
         later = in_file & self._claimed[os.path.realpath(copy.path)] if absent else set()
         return [line for line in absent if not any(line in other for other in later)]
 
-    def _bullets_of_no_lesson(self, changed: list[Target]) -> Iterator[Target]:
+    def _bullets_of_no_lesson(self, changed: list[Target]) -> Iterator[Unclaimed]:
         for path in standing.lists_in(self.profile.skills):
             real = os.path.realpath(path)
             released = {line.strip() for copy in changed if copy.path == str(path) for line in copy.added}
             claimed = self._claimed.get(real, set()) - released
-            for lines in dict.fromkeys(tuple(each.lines) for each in lists.bullets_in(self._text_of(str(path)) or "")):
-                if lines[0] not in claimed:
-                    yield self.place(path, list(lines))
+            text = self._text_of(str(path)) or ""
+            in_file = text.replace("\r\n", "\n").split("\n")
+            for bullet in {tuple(each.lines): each for each in lists.bullets_in(text)}.values():
+                if not claimed.issuperset(bullet.lines):
+                    yield Unclaimed(bullet.words, self.place(path, [in_file[number] for number in bullet.span]))
 
     def _edited_in_a_skill(self, lesson: Lesson, copy: Target) -> Target | None:
         """None unless each line that is missing has left one much like it."""
@@ -107,7 +133,7 @@ class Comparison:
 
     def _lines_of(self, path: str) -> set[str]:
         if path not in self._lines:
-            self._lines[path] = {line.strip() for line in (self._text_of(path) or "").splitlines()}
+            self._lines[path] = {line.strip() for line in (self._text_of(path) or "").split("\n")}
         return self._lines[path]
 
     def _text_of(self, path: str) -> str | None:
@@ -119,13 +145,17 @@ class Comparison:
         return self._texts[path]
 
 
-def _take_the_closest(lines: list[str], unclaimed: list[Target]) -> Target | None:
-    """Removes it from `unclaimed`. It may be in another of the profile's lists."""
-    by_words = {lists.bullet_of(place.added).words: place for place in unclaimed}
-    if not (words := _closest(lists.bullet_of(lines).words, list(by_words), SAME_BULLET)):
+def _take_the_closest(lines: list[str], path: str, unclaimed: list[Unclaimed]) -> Target | None:
+    """Removes it from `unclaimed`. In another of the profile's lists, it must have the same words."""
+    words = lists.bullet_of(lines).words
+    found = next((each for each in unclaimed if each.words == words), None)
+    if not found:
+        beside = {each.words: each for each in unclaimed if each.place.path == path}
+        found = beside.get(_closest(words, list(beside), SAME_BULLET) or "")
+    if not found:
         return None
-    unclaimed.remove(by_words[words])
-    return by_words[words]
+    unclaimed.remove(found)
+    return found.place
 
 
 def _closest(text: str, others: list[str], likeness: float) -> str | None:

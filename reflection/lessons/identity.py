@@ -18,6 +18,23 @@ def record_wording(store: Store, patch: Patch) -> None:
         lesson.wordings.append(patch.id)
     store.lessons.save(lesson)
     patch.lesson = lesson.id
+    hide_earlier_words(store, patch)
+
+
+def hide_earlier_words(store: Store, patch: Patch) -> None:
+    """Once a lesson is someone's own, the patches that came before it must not show it to others either."""
+    if not patch.scope.person:
+        return
+    superseded = store.patches.that_are("superseded")
+    waiting, seen = [patch], {patch.id}
+    while waiting:
+        later = waiting.pop()
+        names = {*later.rewords, *(each.id for each in superseded if each.replaced_by == later.id)} - seen
+        seen |= names
+        for earlier in map(store.patches.get, names):
+            earlier.is_private = True
+            store.patches.save(earlier)
+            waiting.append(earlier)
 
 
 def _continued_or_new(patch: Patch, reworded: list[Lesson]) -> Lesson:

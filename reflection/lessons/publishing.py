@@ -55,13 +55,13 @@ class RuleBooks:
         return copies
 
     def _book(self, profile: Profile, copies: list[LessonCopy]) -> RuleBook:
-        common, *personal = standing.lists_in(profile.skills)
+        common = standing.path_in(profile.skills)
         disabled = {path for path in {common, *(each.path for each in copies)} if profile.is_disabled(path)}
         offset = self.clock.local(self.clock.now()).utcoffset()
         return RuleBook(
             lessons=[each for each in copies if each.path not in disabled],
             common_list=None if common in disabled else common,
-            owners=self.owners().ids_in(profile.name) if personal else [],
+            owners=self.owners().ids_in(profile.name),
             utc_offset=int(offset.total_seconds()) if offset else 0,
         )
 

@@ -56,6 +56,7 @@ class FileFollower:
         lessons = self.store.lessons.in_force()
         files = Comparison(profile, lessons)
         lost, unclaimed = files.differences()
+        warnings += [say("notice.unreadable_list", path=path) for path in files.unreadable_lists()]
         for each in lost:
             self._note_loss(profile, each)
         if is_new:
@@ -109,24 +110,23 @@ class FileFollower:
     def _take_in(self, profile: Profile, places: list[Target], published: list[LessonCopy]) -> int:
         """The same line in the same list of another profile is the same lesson."""
         lessons = self.store.lessons.in_force() if places else []
-        known = {_identity(each.patch, copy): each.patch.id for each in lessons for copy in each.copies}
+        known = {_identity(copy, each.patch): each.patch.id for each in lessons for copy in each.copies}
         as_published = {tuple(each.lines): each for each in published}
-        new = [place for place in places if (place.file_name, *place.added) not in known]
+        new = [place for place in places if _identity(place) not in known]
         for place in places:
-            if twin := known.get((place.file_name, *place.added)):
+            if twin := known.get(_identity(place)):
                 self._add_copy(twin, place)
         for place in new:
             patch = self._hand_patch(profile, place)
-            if was := as_published.get(tuple(place.added)):
+            if was := as_published.get(_identity(place)[1:]):
                 patch.cues, patch.is_general = list(was.cues), was.is_general
             self._store(patch)
         return len(new)
 
     def _new_wording(self, profile: Profile, place: Target, old: Patch) -> Patch:
         """The same edit in several profiles is one wording."""
-        for lesson in self.store.lessons.in_force():
-            same = [copy for copy in lesson.copies if _identity(lesson.patch, copy) == (place.file_name, *place.added)]
-            if same and lesson.id == old.lesson:
+        for lesson in self.store.lessons.wordings_in_force(old.lesson or ""):
+            if any(_identity(copy, lesson.patch) == _identity(place) for copy in lesson.copies):
                 return self._add_copy(lesson.patch.id, place)
         patch = self._hand_patch(profile, place)
         patch.rewords, patch.issue, patch.cues, patch.is_general = [old.id], old.issue, old.cues, old.is_general
@@ -165,5 +165,6 @@ class FileFollower:
         return self.redact.typed(text) != text
 
 
-def _identity(patch: Patch, copy: Target) -> tuple[str, ...]:
-    return copy.file_name, *patch.own_lines(copy)
+def _identity(place: Target, patch: Patch | None = None) -> tuple[str, ...]:
+    lines = patch.own_lines(place) if patch else [line.strip() for line in place.added]
+    return place.file_name, *lines

@@ -110,9 +110,8 @@ class Planner:
 def _without_its_lines(patch: Patch, target: Target, today: bytes | None) -> bytes | None:
     """For lines that were found in the file, so that there is no backup to go by."""
     if target.kind == "standing":
-        return standing.with_lines_replaced(
-            today, patch.own_lines(target), [], standing.preamble(Path(target.path))
-        ).result()
+        preamble = standing.preamble(Path(target.path))
+        return standing.with_lesson_replaced(today, patch.written_lines(target), [], preamble).result()
     if patch.source == "hand" and not patch.rewords:  # the lines may hold a step that was there before the lesson
         raise Refused(say("edit.unknown_before", path=target.path))
     return standing.with_lines_replaced(today, patch.own_lines(target), target.removed).result()

@@ -10,6 +10,7 @@ from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.files.editing import NoLongerFits
 from reflection.files.writer import Writer, digest
+from reflection.lessons.identity import hide_earlier_words
 from reflection.patches.journal import Journal
 from reflection.patches.planning import Planner
 from reflection.patches.transitions import Action, expect, move
@@ -87,6 +88,7 @@ class Review:
             new.is_private |= old.is_private
             old.replaced_by = self.propose(new).id
             self._close(old, "revise")
+            hide_earlier_words(self._store, new)
         return new
 
     def approve(self, patch_id: str, by: str | None) -> Patch:
@@ -194,6 +196,8 @@ class Review:
     def _tells_of_something_private(self, patch: Patch) -> bool:
         if any(target.person for target in patch.targets):
             return True
+        if patch.is_restore and patch.kind == "standing":  # the backup may hold a lesson that was narrowed since
+            return True
         if patch.kind == "memory" or (patch.issue and self._store.issues.get(patch.issue).is_private):
             return True
         return any(self._store.patches.get(name).is_private for name in patch.replaces)
@@ -211,16 +215,26 @@ class Review:
 
     def _mark_stale_copies(self, patch: Patch) -> None:
         for target in patch.targets_that_are("pending"):
-            with suppress(Refused, OSError):  # any other trouble may pass, and a tap will name it
-                try:
-                    self._planner.fitting_change(patch, target)
-                except NoLongerFits as error:
-                    target.status, target.problem = "stale", str(error)
+            if problem := self._misfit(patch, target):
+                target.status, target.problem = "stale", problem
         self._journal.close_writes(patch)
 
     def _has_lost_its_lesson(self, patch: Patch) -> bool:
-        """A change of scope may only add lines, and would then still fit after its lesson was taken out."""
-        return bool(patch.kept) and any(self._store.patches.get(name).status != "applied" for name in patch.replaces)
+        """A move is made whole or not at all. The half that adds lines would fit whatever became of the lesson."""
+        if not patch.moves_a_lesson:
+            return False
+        if any(self._store.patches.get(name).status != "applied" for name in patch.replaces):
+            return True
+        return any(self._misfit(patch, target) for target in patch.targets if target.removed)
+
+    def _misfit(self, patch: Patch, target: Target) -> str:
+        """Why the patch no longer fits that file. Empty if it does."""
+        with suppress(Refused, OSError):  # any other trouble may pass, and a tap will name it
+            try:
+                self._planner.fitting_change(patch, target)
+            except NoLongerFits as error:
+                return str(error)
+        return ""
 
     def _was_decided_in_the_agent(self, patch: Patch) -> bool:
         record = self._journal.queue_record_of(patch)

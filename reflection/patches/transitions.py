@@ -39,6 +39,8 @@ def allows(patch: Patch, action: Action) -> bool:
 
 def expect(patch: Patch, action: Action) -> None:
     """Refuses, naming the patch's status, unless the action is allowed."""
+    if patch.status == "superseded" and patch.replaced_by:
+        raise Refused(say("review.superseded", id=patch.id, by=patch.replaced_by))
     if not allows(patch, action):
         raise Refused(say("review.already", id=patch.id, status=say(f"status.{patch.status}")))
 

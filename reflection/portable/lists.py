@@ -17,9 +17,12 @@ FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*(?:\n|\Z)", re.S)
 BULLET = re.compile(r" ?(?:[-*+]|\d{1,4}[.)])[ \t\u3000]+(?=\S)")
 RULE = re.compile(r"(?:[-*_] *){3,}")
 COMMENT = re.compile(r"(?<!`)<!--((?:(?!<!--).)*?)(?:-->|$)")
-SET_ASIDE = re.compile(r"(?ms)^<!--.*?(?:-->|\Z)")  # whole lines that are commented out
+SET_ASIDE = re.compile(r"(?ims)^<!--(?!\s*(?:project|until)\b).*?(?:-->[^\n]*|\Z)")  # lines that are commented out
 LIMIT = re.compile(r"(?i)(?:^|[;；,，])\s*(project|until)\s*[:：]")
-ANY_LIMIT = re.compile(r"(?:^|[;；])\s*\w+\s*[:：]")  # such as `untill:` or `person:`
+ANY_LIMIT = re.compile(r"(?:^|[;；,，])\s*\w+\s*[:：]")  # such as `untill:` or `person:`
+NO_MERE_NOTE = re.compile(r"(?i)[:：=](?!//)|\b(?:project|until|person|profile)\b")
+PERSONAL_LIST = re.compile(rf"(?:{OWNER}|[a-z_]+-\S+)\.md")
+MAX_MARGIN = 3  # Markdown takes what is indented further for code
 DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 
 
@@ -29,24 +32,27 @@ class Bullet(NamedTuple):
     project: str = ""
     until: str = ""  # the last day on which it holds, as YYYY-MM-DD
     is_clear: bool = True  # false if its comment cannot be understood. It is then said nowhere, and not everywhere
+    span: range = range(0)  # its lines' numbers in the file, from 0
 
 
 def bullets_in(text: str) -> list[Bullet]:
-    """A bullet goes on over the lines that follow it directly."""
-    groups: list[list[str]] = []
-    is_open = is_fenced = False
-    for line in SET_ASIDE.sub("", FRONT_MATTER.sub("", text.replace("\r\n", "\n"))).split("\n"):
-        stripped = line.strip()
+    """A bullet goes on over the lines that follow it directly, those of a list within it included."""
+    lines = SET_ASIDE.sub(_blanked, FRONT_MATTER.sub(_blanked, text.replace("\r\n", "\n"))).split("\n")
+    spans: list[range] = []
+    is_open, is_fenced, margin = False, False, MAX_MARGIN
+    for number, line in enumerate(lines):
+        stripped, indent = line.strip(), len(line) - len(line.lstrip(" "))
         if line.startswith(("```", "~~~")):
             is_open, is_fenced = False, not is_fenced
         elif is_fenced or not stripped or line.startswith("#") or RULE.fullmatch(stripped):
             is_open = False
-        elif BULLET.match(line):
-            groups.append([stripped])
-            is_open = True
+        elif indent <= margin and BULLET.match(line, indent):
+            spans.append(range(number, number + 1))
+            is_open, margin = True, indent + 1
         elif is_open:
-            groups[-1].append(stripped)
-    return [bullet for bullet in map(bullet_of, groups) if bullet.words]
+            spans[-1] = range(spans[-1].start, number + 1)
+    bullets = [bullet_of([lines[number].strip() for number in span])._replace(span=span) for span in spans]
+    return [bullet for bullet in bullets if bullet.words]
 
 
 def bullet_of(lines: list[str]) -> Bullet:
@@ -57,11 +63,16 @@ def bullet_of(lines: list[str]) -> Bullet:
     is_mistyped = False
     for comment in COMMENT.findall(text):
         before, *parts = LIMIT.split(comment)
-        is_mistyped |= any(map(ANY_LIMIT.search, [before, *parts[1::2]]))
+        is_mistyped |= bool(NO_MERE_NOTE.search(before)) or any(map(ANY_LIMIT.search, parts[1::2]))
         limits.update({name.lower(): value.strip() for name, value in zip(parts[::2], parts[1::2], strict=True)})
     until = day_in(limits.get("until", ""))
     is_clear = not is_mistyped and all(limits.values()) and bool(until or "until" not in limits)
     return Bullet(lines, words, limits.get("project", ""), until, is_clear)
+
+
+def notes_in(lines: list[str]) -> list[str]:
+    """Its comments that set no limit."""
+    return [each[0] for each in COMMENT.finditer(" ".join(lines)) if not LIMIT.search(each[1])]
 
 
 def line_for(words: str, project: str, until: str) -> str:
@@ -87,3 +98,7 @@ def file_name_for(person: str) -> str:
 def person_of(file_name: str) -> str:
     platform, dash, user = file_name.removesuffix(".md").partition("-")
     return f"{platform}:{unquote(user)}" if dash else platform
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")

@@ -200,10 +200,14 @@ class Patch(Edit):
         hunks = self.first_target.hunks
         return "\n".join(line for hunk in hunks for line in [hunk.header, *map("".join, hunk.lines)])
 
-    def own_lines(self, target: Target) -> list[str]:
+    def written_lines(self, target: Target) -> list[str]:
         """The lines that it adds to that file, without blank ones and the preamble."""
         preamble = (target.edit or self).preamble.split("\n")
-        return [line.strip() for line in target.added if line.strip() and line not in preamble]
+        return [line for line in target.added if line.strip() and line not in preamble]
+
+    def own_lines(self, target: Target) -> list[str]:
+        """The same without their indentation."""
+        return [line.strip() for line in self.written_lines(target)]
 
     @property
     def places(self) -> list[Target]:
@@ -225,6 +229,11 @@ class Patch(Edit):
             return EVERYWHERE
         bullet = lists.bullet_of(self.own_lines(places[0]))
         return Scope(project=bullet.project, person=places[0].person, until=bullet.until)
+
+    @property
+    def moves_a_lesson(self) -> bool:
+        """It does different things to different files, or leaves some as they are."""
+        return bool(self.kept) or any(target.edit for target in self.targets)
 
     def for_target(self, target: Target) -> "Patch":
         """The patch as that file meets it."""

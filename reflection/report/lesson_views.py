@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reflection.agents.base import Profile
+from reflection.clock import Clock
 from reflection.owners import Owners
 from reflection.patches import aiming
 from reflection.portable import lists
@@ -25,6 +26,7 @@ class LessonView(NamedTuple):
 @dataclass(frozen=True)
 class LessonViews:
     store: Store
+    clock: Clock
     profiles: list[Profile]
     owners: Owners
 
@@ -59,5 +61,11 @@ class LessonViews:
         copies = aiming.copies_in(lesson.copies, self.profiles)
         if disabled := [plain(profile.name) for profile, path in copies if profile.is_disabled(path)]:
             return [say("lesson.disabled", profiles=disabled)]
+        if lesson.patch.scope.has_ended_by(self.clock.day()):
+            return [say("lesson.ended")]
+        if lesson.is_standing and (
+            away := [plain(each.name) for each, path in copies if not each.can_publish_from(path)]
+        ):
+            return [say("lesson.linked", profiles=away)]
         is_clear = not lesson.is_standing or lists.bullet_of(lesson.patch.own_lines(lesson.copies[0])).is_clear
         return [] if is_clear else [say("lesson.unclear")]

@@ -132,7 +132,9 @@ class PatchViews:
         return "" if is_said_by_the_diff else patch.suggested_change
 
     def _why(self, patch: Patch) -> Iterator[Statement]:
-        if not patch.origin.is_by_a_dream:
+        if patch.source == "scope" and patch.replaces:
+            yield Statement(self._scope_before(patch), "" if patch.grounds else patch.reason)
+        elif not patch.origin.is_by_a_dream:
             yield Statement(say(f"source.{patch.source}"), patch.reason if _reason_says_more(patch) else "")
         if patch.grounds:
             yield _grounds(patch.grounds, patch.reason)
@@ -144,6 +146,11 @@ class PatchViews:
             yield Statement(say("card.unchecked"))
         elif patch.check and patch.check.outcome != "passed" and patch.check.why:
             yield Statement(say("card.doubt"), patch.check.why)
+
+    def _scope_before(self, patch: Patch) -> str:
+        old = self.store.patches.get(patch.replaces[0])
+        parts = [say("card.profiles", profiles=[*map(plain, profiles_of(old))]), *limits_of(old, self.owners)]
+        return say("scope.before", id=old.id, scope=" · ".join(parts))
 
     def _related(self, patch: Patch) -> Iterator[Statement]:
         for related in patch.related if patch.status == "pending" else []:
@@ -213,11 +220,17 @@ def _diffs(patch: Patch) -> list[ShownDiff]:
         if target.hunks:
             changed = (target.file_name, *target.removed, "→", *target.added)
             alike.setdefault(changed, []).append(target)
-    return [ShownDiff([each.profile for each in targets], key[0], _lines(targets[0])) for key, targets in alike.items()]
+    return [
+        ShownDiff([each.profile for each in targets], key[0], _lines(patch, targets[0]))
+        for key, targets in alike.items()
+    ]
 
 
-def _lines(target: Target) -> list[tuple[str, str]]:
+def _lines(patch: Patch, target: Target) -> list[tuple[str, str]]:
     lines = [line for hunk in target.hunks for line in [("⋯", ""), *hunk.lines]][1:]
+    if target.person or (target.kind == "standing" and not target.added):  # the list's own heading tells nothing
+        preamble = (target.edit or patch).preamble.splitlines()
+        lines = [(sign, text) for sign, text in lines if text not in preamble or sign == "⋯"]
     needs_context = target.kind != "standing"  # there, the line above is just another lesson
     return [(sign, text) for sign, text in lines if sign != " " or (needs_context and text.strip())]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from reflection.owners import Owners
 from reflection.portable import lists
-from reflection.records.patch import Patch
+from reflection.records.patch import SKILL_KINDS, Patch
 from reflection.report.titles import plain
 from reflection.wording import say
 
@@ -28,10 +28,14 @@ def limits_of(patch: Patch, owners: Owners) -> list[str]:
     elif scope.person:
         people = [each for profile in profiles for each in owners.people_of(profile) if each.id == scope.person]
         parts.append(say("scope.person", name=plain(people[0].label if people else scope.person)))
-    elif patch.teaches and patch.places and any(map(owners.is_shared, profiles)):
+    elif _adds_a_lesson(patch) and any(map(owners.is_shared, profiles)):
         parts.append(say("scope.everyone"))
     if scope.project:
         parts.append(say("scope.project", name=plain(PurePosixPath(scope.project).name)))
     if scope.until:
         parts.append(say("scope.until", day=scope.until))
     return parts
+
+
+def _adds_a_lesson(patch: Patch) -> bool:
+    return bool(patch.places) and (patch.teaches or (patch.is_restore and patch.kind in SKILL_KINDS))

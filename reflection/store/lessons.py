@@ -30,8 +30,12 @@ class LessonTable(Table):
         if patch.status == "applied":
             lesson = self.worded_by(patch)
             return lesson if lesson and lesson.has_words else None
-        later = self._select(f"{JOINED} AND lessons.id = ?", patch.lesson or "") if patch.status == "superseded" else []
+        later = self.wordings_in_force(patch.lesson or "") if patch.status == "superseded" else []
         return next(iter(later), None)
+
+    def wordings_in_force(self, lesson_id: str) -> list[Lesson]:
+        """More than one if it was edited by hand in only some of its profiles."""
+        return self._select(f"{JOINED} AND lessons.id = ?", lesson_id)
 
     def save(self, lesson: Lesson) -> None:
         self.db.run("REPLACE INTO lessons VALUES (?, ?)", lesson.id, lesson.model_dump_json())

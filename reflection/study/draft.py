@@ -33,6 +33,7 @@ class Draft(ReplyShape):
     profiles: list[str] = []  # if the owner's words name them
     project: str = ""
     until: str = ""
+    personal: bool = False
     for_everyone: bool = False
     general: bool | None = None
     cues: list[str] = []

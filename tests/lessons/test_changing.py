@@ -133,3 +133,23 @@ def test_among_hundreds_the_drafter_is_shown_the_lesson_on_the_same_subject(worl
     prompt = model.prompts("draft")[-1]
     assert "orchids on Fridays" in prompt and prompt.count("Bill customer") < 120
     assert len(waiting(world)) == 1
+
+
+def test_lessons_that_differ_only_in_a_sign_are_two(world):
+    for words in ("Use C++ for new code.", "Use C# for new code."):
+        taught(world, words)
+    assert len(listed(world)) == 2
+
+
+def test_a_new_limit_keeps_the_owners_note(world):
+    lesson = taught(world)
+    edit(common(world.home), WISH, f"{WISH} <!-- the boss asked -->")
+    listed(world)
+    approve(world, rescope(world, lesson, until="2099-01-01"))
+    assert f"- {WISH} <!-- the boss asked --> <!-- until: 2099-01-01 -->" in common(world.home).read_text()
+
+
+def test_words_that_the_list_would_take_for_a_comment_are_refused(world):
+    with pytest.raises(Refused, match="backticks"):
+        teach(world, "Begin each page with <!-- draft -->.")
+    assert "draft" in taught(world, "Begin each page with `<!-- draft -->`.").words

@@ -7,6 +7,7 @@ import pytest
 from reflection.errors import Refused
 from tests.lessons.book import WISH, common, edit, list_in_chat, listed, personal, rescope, taught
 from tests.scenes import approve, events
+from tests.standins.plugin_host import PluginHost
 from tests.world import STEPS
 
 SHARPER = "Sign every letter as the east office, in blue."
@@ -139,3 +140,53 @@ def test_a_list_that_cannot_be_read_has_lost_nothing(world):
     taught(world)
     common(world.home).write_bytes("# 经验\n".encode("gbk"))
     assert listed(world) == [(WISH, ["default"])]
+    assert any("UTF-8" in warning for warning in world.engine.follow_files())
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        (f"<!--\n- {WISH}\n-->", []),
+        (f"- {WISH}\n  Use blue ink.", [(f"{WISH} Use blue ink.", ["default"])]),
+        (f"- {WISH}\n<!-- until: 2099-01-01 -->", [(WISH, ["default"], "2099-01-01")]),
+        (f"  - {WISH}\n  - Be brief.", [("Be brief.", ["default"]), (WISH, ["default"])]),
+        ("- Be\x0cbrief.", [("Be\x0cbrief.", ["default"])]),
+    ],
+    ids=["commented out", "grown", "a limit on the next line", "indented", "a form feed"],
+)
+def test_the_list_and_the_plugin_agree_on_an_edited_file(world, new, expected):
+    world.engine.profiles()[0].connect()
+    taught(world)
+    edit(common(world.home), f"- {WISH}", new)
+    assert (WISH in PluginHost(world.home.path).turn()) == any(WISH in words for words, *_ in expected)
+    assert listed(world) == listed(world) == expected
+
+
+def test_a_bullet_in_another_list_that_only_looks_alike_is_another_lesson(world):
+    first = taught(world, "Always answer in French.", person="owner")
+    taught(world)
+    personal(world.home).unlink()
+    edit(common(world.home), WISH, f"{WISH}\n- Always answer in brief.")
+    listed(world)
+    assert world.store.patches.get(first.id).status == "gone"
+
+
+def test_the_list_says_which_lessons_have_ended_or_are_out_of_the_plugins_reach(world):
+    taught(world, until="2099-01-01")
+    edit(common(world.home), "2099", "2001")
+    listed(world)
+    assert "no longer said" in list_in_chat(world)
+
+    edit(common(world.home), "2001", "2099")
+    folder = common(world.home).parent
+    folder.symlink_to(folder.rename(world.folder / folder.name))
+    listed(world)
+    assert "outside its home" in list_in_chat(world)
+
+
+def test_an_earlier_id_is_refused_with_the_id_that_took_its_place(world):
+    first = taught(world)
+    edit(common(world.home), WISH, SHARPER)
+    listed(world)
+    with pytest.raises(Refused, match="superseded by patch-002"):
+        world.engine.review.undo(first.id, "me")

@@ -41,6 +41,7 @@ review:
   apply_failed: "{id} was not applied. {cause}"
   undo_failed: "{id} was not undone. {cause}"
   unrecorded: "The outcome of {id} could not be recorded: {cause}. The skill may have changed; once that is mended, dreambot checks the file and brings the record up to date."
+  superseded: "{id} is superseded by {by}."
 removal:
   cause_gone: "{name} has worked in {episodes} conversations since it last failed, so the workaround is no longer needed."
   useless: "The agent had this lesson and it did not help: {before.failures} of {before.chances} conversations failed before it, {after.failures} of {after.chances} with it."
@@ -68,6 +69,7 @@ notice:
   found: "✍️ Found {n:lesson|lessons} that I did not write, in the agent's files. They are in force too; /lessons lists them."
   secret_in_list: "A lesson in a list of {profile} seems to hold a secret, so it is not listed. Take the secret out of the file."
   heard_by_others: "👥 Other people talk to {profiles}, and hear {n:lesson|lessons} of yours: {ids}. To keep one to your own chats: /scope {number} me"
+  unreadable_list: "{path} cannot be read as UTF-8, so its lessons may not be said. Save it as UTF-8."
 standing:
   description: Read before any task. This machine's traps, and the user's wishes.
   heading: Local pitfalls and preferences
@@ -75,6 +77,7 @@ standing:
 teach:
   length: "Give the lesson in words, at most {limit:,} characters, such as `/teach back up nginx's files before changing them`."
   no_skill: "There is no skill named {skill} in: {profiles}."
+  comment: "In a list of lessons, <!-- begins a comment. Put it between backticks."
 follow_up:
   broken: "The agent had {id} before it and still did not follow it."
   unloaded: "The mistake goes on in conversations that never load the skill with {id}."

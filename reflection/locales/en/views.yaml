@@ -69,6 +69,8 @@ lesson:
   place: "{id} · {name} · {profiles}"
   disabled: "not said in {profiles}, where its skill is disabled"
   unclear: "not said, since the comment after it cannot be understood"
+  ended: "ended, and no longer said"
+  linked: "not said in {profiles}, whose list is a link to a place outside its home"
 figures:
   failures: "{times:failed call|failed calls} in {episodes:conversation|conversations} ({profiles})"
   conversations: "Seen in {episodes:conversation|conversations} ({profiles})"
@@ -131,3 +133,5 @@ scope:
   bad_date: "Give the last day as YYYY-MM-DD, or never."
   past: "{day} is in the past."
   bad_project: "Give a project's folder or name: at most {limit} characters, with no <, >, ; or --."
+  unclear: "The comment after {id} cannot be understood. Correct it in the file first."
+  before: "Changes where {id} holds. Before: {scope}"

@@ -41,6 +41,7 @@ review:
   apply_failed: "{id} 没有应用。{cause}"
   undo_failed: "{id} 没有撤销。{cause}"
   unrecorded: "{id} 的结果没能记录下来：{cause}。技能文件可能已经改动；问题解决后，dreambot 会核对文件并补上记录。"
+  superseded: "{id} 已被 {by} 取代。"
 removal:
   cause_gone: "{name} 自上次失败以来已在 {episodes} 次对话中正常工作，不再需要这个变通办法。"
   useless: "Agent 看到了这条经验却没起作用：之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。"
@@ -68,6 +69,7 @@ notice:
   found: "✍️ 在 Agent 的文件里发现 {n} 条不是我写的经验，它们同样有效。/lessons 可以查看。"
   secret_in_list: "{profile} 的经验列表里有一条似乎含有密钥，所以没有列出。请把密钥从文件里删掉。"
   heard_by_others: "👥 还有别人在和 {profiles} 对话，你的 {n} 条经验对他们也生效：{ids}。想让某一条只用于你自己：/scope {number} 我"
+  unreadable_list: "{path} 无法按 UTF-8 读取，其中的经验可能送达不了。请另存为 UTF-8。"
 standing:
   description: 做任何任务前先读：本机已知的坑，以及用户的偏好。
   heading: 避坑与偏好
@@ -75,6 +77,7 @@ standing:
 teach:
   length: "请写出要教的内容，最多 {limit:,} 字，如 `/teach 改 nginx 前先备份`。"
   no_skill: "这些 Profile 里没有名为 {skill} 的技能：{profiles}。"
+  comment: "在经验列表里，<!-- 表示注释开始。请用反引号把它括起来。"
 follow_up:
   broken: "Agent 看到了 {id}，却还是没照做。"
   unloaded: "出错的对话都没加载 {id} 所在的技能。"

@@ -69,6 +69,8 @@ lesson:
   place: "{id} · {name} · {profiles}"
   disabled: "{profiles} 已停用该技能，不会告诉 Agent"
   unclear: "行尾的注释看不懂，所以不会告诉 Agent"
+  ended: "已到期，不再送达"
+  linked: "在 {profiles} 不会送达：它的经验列表链接到了主目录之外"
 figures:
   failures: "{episodes} 次对话里共出错 {times} 次（{profiles}）"
   conversations: "在 {episodes} 次对话里出现过（{profiles}）"
@@ -131,3 +133,5 @@ scope:
   bad_date: "请把最后一天写成 YYYY-MM-DD，或写 never。"
   past: "{day} 已经过去了。"
   bad_project: "请给出项目的目录或名称：最多 {limit} 个字符，不能含 <、>、; 或 --。"
+  unclear: "{id} 后面的注释无法识别，请先在文件里改正。"
+  before: "调整 {id} 的适用范围。原来：{scope}"

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent
 
 from reflection.agents.base import Profile
 from reflection.errors import Refused
@@ -68,14 +69,7 @@ class LessonChanger:
     def _wanted(self, lesson: Lesson, profiles: list[Profile], scope: Scope, words: str) -> Patch:
         """The patch that would teach it anew."""
         if lesson.is_standing:
-            if len(lists.bullets_in("\n".join(lesson.patch.own_lines(lesson.copies[0])))) > 1 and scope.is_limited:
-                raise Refused(say("scope.several", id=lesson.patch.id))
-            is_as_before = not words and scope == lesson.patch.scope
-            if is_as_before:
-                text = "\n".join(lesson.patch.own_lines(lesson.copies[0]))
-                copies = [(each, standing.path_in(each.skills, scope.person)) for each in profiles]
-                return aiming.patch_for(copies, "", text + "\n")
-            return aiming.standing_lesson(profiles, words or lesson.patch.words, scope=scope)
+            return _in_lists(lesson, profiles, scope, words)
         if scope.is_limited:
             raise Refused(say("scope.in_a_skill"))
         copy = lesson.copies[0]
@@ -93,7 +87,7 @@ class LessonChanger:
 
     def _replacing(self, patch: Patch, copy: Target, lines: list[str]) -> OwnEdit:
         preamble = standing.preamble(Path(copy.path))
-        change = standing.with_lines_replaced(self.planner.read(copy), patch.own_lines(copy), lines)
+        change = standing.with_lesson_replaced(self.planner.read(copy), patch.written_lines(copy), lines)
         return OwnEdit(old_text_pattern=change.old, new_text=change.new, preamble=preamble)
 
     def _taking_out(self, patch: Patch, copy: Target) -> OwnEdit:
@@ -112,6 +106,19 @@ class LessonChanger:
             if any(place.path == path for place in earlier.places):
                 content = self._without(earlier, path, content)
         return content
+
+
+def _in_lists(lesson: Lesson, profiles: list[Profile], scope: Scope, words: str) -> Patch:
+    old, lines = lesson.patch, lesson.patch.written_lines(lesson.copies[0])
+    if not lists.bullet_of(lines).is_clear:  # a new comment would drop the limit that this one was meant to set
+        raise Refused(say("scope.unclear", id=old.id))
+    if not words and (scope.project, scope.until) == (old.scope.project, old.scope.until):
+        copies = [(each, standing.path_in(each.skills, scope.person)) for each in profiles]
+        return aiming.patch_for(copies, "", dedent("\n".join(lines)) + "\n")
+    if not words and len(lists.bullets_in("\n".join(lines))) > 1:
+        raise Refused(say("scope.several", id=old.id))
+    words = words or lists.bullet_of(old.own_lines(lesson.copies[0])).words
+    return aiming.standing_lesson(profiles, " ".join([words, *lists.notes_in(lines)]), scope=scope)
 
 
 def _edit_of(patch: Patch) -> OwnEdit:

@@ -162,12 +162,7 @@ class Drafter:
             "acts_after_the_error": reply.after_the_error,
         }
         if reply.action == "standing" or (reply.action == "skill" and reply.skill == standing.NAME):
-            here = assignment.knowledge.profile.name
-            lessons = [each for each in self.store.lessons.in_force() if each.is_standing and each.lines_in(here)]
-            visible = [each for each in lessons if each.patch.scope.person in ("", assignment.person)]
-            patch = standing_patch(reply, assignment, profiles, visible)
-            patch.cues = [cue for cue in patch.cues if not self.redact.finds_secret(cue)]
-            return patch.model_copy(update=fields)
+            return self._standing(reply, assignment, profiles).model_copy(update=fields)
         if reply.action in ("skill", "new_skill") and proposed_scope(reply, assignment).person:
             raise Refused(say("scope.must_stand"))
         if reply.action == "skill":
@@ -181,6 +176,14 @@ class Drafter:
         if reply.action == "memory" and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             return aiming.memory_entry(profiles, old, new, **fields)
         raise Declined(self.redact.brief(reply.reason, 300))
+
+    def _standing(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
+        here = assignment.knowledge.profile.name
+        lessons = [each for each in self.store.lessons.in_force() if each.is_standing and each.lines_in(here)]
+        visible = [each for each in lessons if each.patch.scope.person in ("", assignment.person)]
+        patch = standing_patch(reply, assignment, profiles, visible)
+        patch.cues = [cue for cue in patch.cues if not self.redact.finds_secret(cue)]
+        return patch
 
     def _missing_tools(self, profile: str) -> set[str]:
         return {

@@ -18,27 +18,32 @@ MIN_FOLDERS = 4  # `/`, and three more: a home folder is no project
 
 
 def standing_patch(reply: Draft, assignment: Assignment, profiles: list[Profile], lessons: list[Lesson]) -> Patch:
-    scope, old = proposed_scope(reply, assignment), reply.old_text
-    amended = _lesson_quoted(old, lessons) if old else None
-    if amended and _may_amend(assignment, amended.patch.scope):
-        scope = _with_new_limits(amended.patch.scope, scope)
-    elif amended:
-        old = ""  # it gets a line of its own in the speaker's list
-    elif old and old not in standing.text_in(assignment.knowledge.profile.skills, scope.person):
-        scope = scope.model_copy(update={"person": ""})
+    amended = _lesson_quoted(reply.old_text, lessons)
+    old, scope = _place(reply, assignment, amended)
     is_a_whole_line = not old or old.startswith("- ")
     words = lists.COMMENT.sub("", reply.new_text).strip() if is_a_whole_line else reply.new_text
-    if amended and old and lists.bullet_of([old]).words == amended.patch.words:
-        old = "\n".join(amended.patch.own_lines(amended.copies[0]))  # with its comment, which is written anew
     patch = aiming.standing_lesson(profiles, words, old, scope)
     patch.cues = [cue.strip() for cue in reply.cues if 0 < len(cue.strip()) <= MAX_CUE_CHARS][:MAX_CUES]
     patch.is_general = reply.general
-    conflicting = [_lesson_quoted(quote, lessons) for quote in reply.conflicts]
-    if amended and not old:
-        conflicting.append(amended)
-    names = dict.fromkeys(each.patch.id for each in conflicting if each and not (old and each is amended))
+    quoted = [*(_lesson_quoted(quote, lessons) for quote in reply.conflicts), amended]
+    replaced = amended if old else None
+    names = dict.fromkeys(each.patch.id for each in quoted if each and each is not replaced)
     patch.related = [Related(patch=name, how="conflicts") for name in names]
     return patch
+
+
+def _place(reply: Draft, assignment: Assignment, amended: Lesson | None) -> tuple[str, Scope]:
+    """The text that the lesson replaces, if any, and its scope."""
+    old, scope = reply.old_text, proposed_scope(reply, assignment)
+    if not amended:
+        is_in_their_list = old in standing.text_in(assignment.knowledge.profile.skills, scope.person)
+        is_kept_apart = assignment.is_private or assignment.choice.person
+        return old, scope if is_in_their_list or is_kept_apart else scope.model_copy(update={"person": ""})
+    if not _may_amend(assignment, amended.patch.scope):
+        return "", scope  # it gets a line of its own in the speaker's list
+    if lists.bullet_of([old]).words == amended.patch.words:
+        old = "\n".join(amended.patch.written_lines(amended.copies[0]))  # with its comment, which is written anew
+    return old, _with_new_limits(amended.patch.scope, scope)
 
 
 def proposed_scope(reply: Draft, assignment: Assignment) -> Scope:

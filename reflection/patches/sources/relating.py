@@ -17,6 +17,7 @@ from reflection.wording import say
 MOST_SHOWN = 2
 CLOSE = 0.5  # of the shorter lesson's telling words
 MIN_EXTENDED_BYTES = 12  # a shorter lesson may be a part of any other by chance
+PUNCTUATION = re.compile(r"""[\s.,;:!?"'`，。；：！？、“”‘’]+""")  # other signs carry meaning, as in C++ and C#
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Relater:
 
 
 def _bare(words: str) -> str:
-    return re.sub(r"[\W_]+", " ", words.lower()).strip() + " "
+    return PUNCTUATION.sub(" ", words.lower()).strip() + " "
 
 
 def _may_be_heard_together(patch: Patch, lesson: Lesson) -> bool:

@@ -11,7 +11,7 @@ from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.changing import LessonChanger
 from reflection.patches.sources.drafting import Declined, Drafter
-from reflection.patches.sources.scoping import Scoper, does_the_same, profiles_chosen_by
+from reflection.patches.sources.scoping import Scoper, chooses_everyone, does_the_same, profiles_chosen_by
 from reflection.privacy.redact import Redactor
 from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch
@@ -39,6 +39,8 @@ class Reviser:
         old = lesson.patch if lesson else self.review.expect_revisable(patch_id)
         if not wish.strip() or len(wish) > MAX_WISH_CHARS:
             raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
+        if old.scope.person and chooses_everyone(wish):
+            return self.scoper.change(patch_id, [], ScopeChoice(person=""))
         if profiles := profiles_chosen_by(wish, self.profiles):
             return self.scoper.change(patch_id, profiles, NO_CHOICE)
         new = self._redrafted(old, self.redact.typed(wish))

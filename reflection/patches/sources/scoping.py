@@ -14,6 +14,7 @@ from reflection.store import Store
 from reflection.wording import say
 
 EVERY_PROFILE = re.compile(r"(?i)\b(?:all|every|everywhere|everyone)\b|所有|全部|每个", re.ASCII)
+EVERYONE = re.compile(r"(?i)\beveryone\b|\beverybody\b|所有人|每个人|大家", re.ASCII)
 # The words that may stand around the names in a wish that only chooses profiles.
 SCOPE_WORDS = re.compile(
     r"(?i)\b(?:only|just|for|in|to|and|the|apply|it|please|profiles?)\b|只|仅|给|在|对|用于|应用到|和|与|的|都|要|生效|配置",
@@ -46,7 +47,7 @@ class Scoper:
 
     def _rebuilt(self, old: Patch, profiles: list[Profile], scope: Scope) -> Patch:
         """Of a patch that has not been applied."""
-        if scope == old.scope and not any(target.edit for target in old.targets):
+        if scope == old.scope and not old.moves_a_lesson:
             return aiming.for_profiles(old, profiles)
         replaced = [self.store.lessons.now_of(self.store.patches.get(name)) for name in old.replaces]
         if len(replaced) == 1 and replaced[0]:
@@ -81,3 +82,7 @@ def profiles_chosen_by(wish: str, profiles: list[Profile]) -> list[Profile]:
     if re.search(r"\w", SCOPE_WORDS.sub(" ", EVERY_PROFILE.sub(" ", rest))):
         return []
     return named or (profiles if EVERY_PROFILE.search(rest) else [])
+
+
+def chooses_everyone(wish: str) -> bool:
+    return bool(EVERYONE.search(wish)) and not re.search(r"\w", SCOPE_WORDS.sub(" ", EVERYONE.sub(" ", wish)))

@@ -76,6 +76,8 @@ class Teacher:
         if self.redact.typed(words) != words:
             raise Refused(say("guard.secret"))
         if skill in ("", standing.NAME):
+            if lists.COMMENT.search(words):
+                raise Refused(say("teach.comment"))
             patch = aiming.standing_lesson(chosen, words, scope=request.scope)
         elif request.scope.is_limited:
             raise Refused(say("scope.in_a_skill"))
@@ -94,7 +96,7 @@ class Teacher:
         assignment = self.drafter.assignment(model, profile, [])
         self.drafter.focus(assignment, request.scope.person, request.words)
         assignment.wish = f"{request.words} (in the skill {skill})" if skill else request.words
-        assignment.choice = request.choice
+        assignment.choice = request.choice._replace(person=request.scope.person or request.choice.person)
         if request.exactly or skill:
             assignment.all_profiles = []  # they have been chosen
         if skill:
@@ -102,12 +104,23 @@ class Teacher:
         else:
             self.drafter.show_other_skills(model, assignment, request.profiles if request.exactly else self.profiles)
         try:
-            patch, _ = self.drafter.write(model, assignment, request.profiles)
+            patch, reply = self.drafter.write(model, assignment, request.profiles)
         except (Declined, Refused, NoAnswer):
             return None
         if skill:
             return patch if patch.skill_name == plain.skill_name else None
-        return patch if request.choice.applied_to(patch.scope) == patch.scope else None
+        if reply.personal and assignment.choice.person is None:
+            return self._kept_private(request, patch)
+        return patch if assignment.choice.applied_to(patch.scope) == patch.scope else None
+
+    def _kept_private(self, request: Request, drafted: Patch) -> Patch:
+        """Where there are chats, it is the owner's alone, since a stranger may write tomorrow."""
+        if any(self.owners.people_of(profile.name) for profile in request.profiles):
+            scope = request.choice._replace(person=lists.OWNER).applied_to(drafted.scope)
+            own = self._as_typed(request._replace(scope=scope))
+            drafted = own.model_copy(update={"cues": drafted.cues, "is_general": drafted.is_general})
+        drafted.is_private = True
+        return drafted
 
     def _with_identical_copies(self, patch: Patch, holders: list[Profile]) -> Patch:
         copies = aiming.copies_of_skill(Path(patch.skill_name).parent.name, holders, self.profiles)
@@ -116,9 +129,8 @@ class Teacher:
 
 def _was_taught_alike(other: Patch, patch: Patch) -> bool:
     says_the_same = other.reason == patch.reason or other.gist == patch.gist  # a long reason is stored cut
-    return (
-        other.source == patch.source and says_the_same and other.scope == patch.scope and _files(other) == _files(patch)
-    )
+    is_for_the_same = other.scope == patch.scope and _files(other) == _files(patch)
+    return other.source == patch.source and says_the_same and is_for_the_same
 
 
 def _files(patch: Patch) -> list[str]:

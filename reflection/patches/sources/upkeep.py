@@ -56,14 +56,17 @@ class Upkeep:
             return
         since = [each for each in self.store.incidents.of(issue) if each.at > lesson.worded_at and each.may_teach]
         elsewhere = [each for each in since if each.profile not in lesson.profiles and _may_ask_for(lesson, each)]
-        by_others = [each for each in since if each.speaker and each.speaker.person not in ("", scope.person)]
         if elsewhere:
-            names = {*lesson.profiles, *(each.profile for each in elsewhere)}
-            patch = self.changer.changed(lesson, [each for each in self.profiles if each.name in names], scope)
-            patch.reason = say("follow_up.elsewhere", id=lesson.patch.id, profiles=sorted(names - {*lesson.profiles}))
-            self._offer("widening", lesson, _resting_on(elsewhere, patch))
-        elif scope.person and by_others and not issue.is_private:
-            self._offer("widening", lesson, self._copy_for(by_others[0], lesson))
+            self._offer("widening", lesson, self._widened_to(elsewhere, lesson))
+        elif scope.person and not issue.is_private and (wish := _by_another(since, scope.person)):
+            self._offer("widening", lesson, self._copy_for(wish, lesson))
+
+    def _widened_to(self, elsewhere: list[Incident], lesson: Lesson) -> Patch:
+        new = sorted({each.profile for each in elsewhere})
+        profiles = [each for each in self.profiles if each.name in (*lesson.profiles, *new)]
+        patch = self.changer.changed(lesson, profiles, lesson.patch.scope)
+        patch.reason = say("follow_up.elsewhere", id=lesson.patch.id, profiles=new)
+        return _resting_on(elsewhere, patch)
 
     def _copy_for(self, wish: Incident, lesson: Lesson) -> Patch:
         person = wish.speaker.person if wish.speaker else ""
@@ -129,6 +132,10 @@ def _may_ask_for(lesson: Lesson, incident: Incident) -> bool:
     if not (incident.said and incident.speaker):
         return not person
     return incident.speaker.person == (person or lists.OWNER)
+
+
+def _by_another(incidents: list[Incident], person: str) -> Incident | None:
+    return next((each for each in incidents if each.speaker and each.speaker.person not in ("", person)), None)
 
 
 def _was_said_by_the_owner(lesson: Lesson) -> bool:

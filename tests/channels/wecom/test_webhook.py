@@ -11,6 +11,7 @@ def test_the_group_gets_the_reports_summary_and_nothing_else(bot, world, webhook
     world.trouble()
     report = world.dream()
     bot.start()
+    webhook.text_with(report.summary)
     bot.has_sent_all()
     assert bot.patch().status == "pending"
     assert webhook.texts() == [report.summary]

@@ -25,6 +25,7 @@ OUT_OF_REACH = re.compile(
     r"web_search|web_extract|browser_.*|mcp_.*|todo|memory|session_search|clarify|delegate_task|read_terminal"
 )
 COMMENT = re.compile(lists.COMMENT.pattern, re.S)
+UNDECODED = "\ufffd"
 
 Entry = dict[str, Any]  # one lesson, as `reach/entries.py` writes it
 Version = tuple[int, int, int] | None  # of a file
@@ -181,7 +182,9 @@ def _listed(path: str, bullets: list[lists.Bullet], known: list[Entry], intact: 
             yield entry
     by_lines = {tuple(entry["lines"]): entry for entry in known}
     by_words = {label_for(path, entry["lines"], scope_of(entry)["project"]): entry for entry in known}
-    for bullet in (bullet for bullet in bullets if bullet.is_clear):
+    for bullet in bullets:
+        if not bullet.is_clear or UNDECODED in bullet.words:
+            continue
         label = label_for(path, bullet.lines, bullet.project)
         if tuple(bullet.lines) in by_lines:
             yield by_lines[tuple(bullet.lines)] | {"standing": True}
@@ -194,6 +197,8 @@ def _listed(path: str, bullets: list[lists.Bullet], known: list[Entry], intact: 
 def _without_passage(bullets: list[lists.Bullet], lines: list[str]) -> list[lists.Bullet] | None:
     """For a lesson that is not one bullet. None if one of its bullets has grown, or has limits of its own."""
     own = [bullet for bullet in bullets if not set(lines).isdisjoint(bullet.lines)]
+    if not own and lists.BULLET.match(lines[0]):  # it has been commented out
+        return None
     if all(set(lines) >= set(each.lines) and each.is_clear and not (each.project or each.until) for each in own):
         return [bullet for bullet in bullets if bullet not in own]
     return None
@@ -204,7 +209,7 @@ def _personal_lists(home: str) -> list[str]:
         names = os.listdir(f"{home}/{lists.PERSONAL_FOLDER}")  # noqa: PTH208 - Path is slow, and this runs at every call
     except OSError:
         return []
-    return [f"{lists.PERSONAL_FOLDER}/{name}" for name in sorted(names) if name.endswith(".md") and name[0] != "."]
+    return [f"{lists.PERSONAL_FOLDER}/{name}" for name in sorted(names) if lists.PERSONAL_LIST.fullmatch(name)]
 
 
 def _version(path: str) -> Version:
