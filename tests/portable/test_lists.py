@@ -12,7 +12,7 @@ projects = st.text("ab/~. 店:;,-").map(str.strip).filter(lambda text: not text 
 @given(words, projects, st.sampled_from(["", "2030-01-31"]))
 def test_a_line_that_is_written_is_read_back(text, project, until):
     [bullet] = lists.bullets_in(lists.line_for(text, project, until) + "\n")
-    assert bullet[1:] == (text, project, until, True)
+    assert bullet[1:-1] == (text, project, until, True)
 
 
 @given(st.text(min_size=1))
