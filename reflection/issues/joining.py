@@ -1,6 +1,6 @@
 """Joins tonight's notes and failures to each other and to earlier issues, and stores the model's explanations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 
@@ -90,7 +90,8 @@ def _known_to(store: Store, models: Models, model: Model, cases: list[Case], sho
     index = Index({name: _words_of(issue) for name, issue in known.items()})
     nearest = [index.nearest(_words_of(*case), TWINS) for case in cases[:shown]]
     twins = [name for rank in zip_longest(*nearest) for name in rank if name]
-    return [known[name] for name in dict.fromkeys([*twins, *known])]
+    others = [name for name, issue in known.items() if not (issue.explanation and issue.explanation.is_ordinary)]
+    return [known[name] for name in dict.fromkeys([*twins, *others])]
 
 
 def _words_of(issue: Issue, examples: Iterable[Incident] = ()) -> str:
@@ -101,8 +102,9 @@ def _words_of(issue: Issue, examples: Iterable[Incident] = ()) -> str:
 
 def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group], now: float) -> None:
     examples = {case.issue.id: case.examples[0] for case in shown}
+    failures = {case.issue.id for case in shown if case.issue.kind == "failure"}
     explained: set[str] = set()
-    for group in groups:
+    for group in _ordinary_ones_apart(groups, failures):
         first = next(name for name in group.ids if name in examples)
         with store.transaction():
             joined = [name for name in group.ids if merge(store, first, name, now)]
@@ -114,6 +116,15 @@ def _save(store: Store, redact: Redactor, shown: list[Case], groups: list[Group]
         issue = store.issues.get(name)  # passed over or kept apart: it keeps code's view, and is not paid for again
         by_code = Explanation(severity=issue.confidence, is_ordinary=not issue.is_notable)
         _explain(store, name, examples[name], by_code)
+
+
+def _ordinary_ones_apart(groups: list[Group], failures: set[str]) -> Iterator[Group]:
+    """Merged as ordinary work, one diagnostic that keeps coming back would never be counted by itself."""
+    for group in groups:
+        if group.ordinary and not failures.isdisjoint(group.ids):
+            yield from (group.model_copy(update={"ids": [name]}) for name in group.ids if name in failures)
+        else:
+            yield group
 
 
 def _explanation(redact: Redactor, group: Group) -> Explanation:
@@ -132,6 +143,7 @@ def _explain(store: Store, name: str, example: Incident, explanation: Explanatio
         if explanation.title or not issue.explanation:
             issue.explanation = explanation
         issue.explanation.episodes = issue.counts.episodes
-        if issue.kind in ("waste", "routine") and explanation.lesson and not issue.is_private:
+        is_news = not (issue.is_private or store.lessons.for_issue(issue))
+        if issue.kind in ("waste", "routine") and explanation.lesson and is_news:
             tip = Finding(title=explanation.title, detail=explanation.lesson, evidence=issue.evidence)
             store.findings.save(issue.id, tip.model_copy(update={"at": issue.counts.last_seen}))

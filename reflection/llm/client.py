@@ -75,6 +75,9 @@ class Model:
         """Returns the reply, or notes the problem for the report and raises NoAnswer. Safe on several threads."""
         return self._ask(prompt, shape, self.room)
 
+    def has_budget_for(self, prompt: Prompt, reply_tokens: int) -> bool:
+        return _tokens_in(prompt) + self._thinking_tokens + reply_tokens <= self.budget.left
+
     def ask_to_fit(self, write: Callable[[float], Prompt], shape: type[T]) -> T:
         """As `ask`, with `write(room)` as the prompt, written again with less room while it is too long."""
         while True:

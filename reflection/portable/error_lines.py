@@ -35,6 +35,11 @@ VERDICT = re.compile(
     r"[^\s:]{1,200}+(?::\d{1,6}(?::\d{1,4})?)?(?::| -) (?:fatal )?error(?:[:\[]| TS\d)"  # compilers, argparse
     rf"|{EXCEPTION}))[^\n]*)"
 )
+# A linter's finding: a place, and the rule's name before the message (ruff, flake8, pylint) or in brackets after it.
+FINDING = re.compile(
+    r"(?m)^[^\s:]{1,200}\.\w{1,9}:\d{1,6}(?::\d{1,4})?: "
+    r"(?:(?P<code>[A-Z]{1,5}\d{3,4})\b.*|.{1,300} [(\[](?P<name>[a-z@][\w/@-]{2,60})[)\]]$)"
+)
 # How a Unix program, or a subcommand of one, speaks for itself.
 COMPLAINT = re.compile(r"\n(([A-Za-z./][\w./+-]{0,150}+)( [a-z-]{1,20}+)?: [^\n]*)", re.ASCII)
 TROUBLE = re.compile(
@@ -108,7 +113,15 @@ def diagnosis(output: str, command: str, *, is_shell: bool) -> str:
     known = next((line for line in troubled if is_known(line)), None)
     if telling := known or complaint_in(output, command, is_shell=is_shell) or verdict_in(output):
         return telling
+    if finding := next(filter(rule_named_in, lines), None):  # it says more than "lint failed"
+        return finding
     return statement(output[output.find(troubled[0]) :]) if troubled else next(reversed(lines), "")
+
+
+def rule_named_in(line: str) -> str:
+    """Empty unless the line is a linter's finding."""
+    finding = FINDING.match(line)
+    return (finding["code"] or finding["name"]) if finding else ""
 
 
 def declared(error: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from .error_lines import rule_named_in
 from .programs import URL_HOST
 from .signatures import known_cause, template
 
@@ -55,7 +56,7 @@ def distinctions(cause: str, name: str, line: str, program: str) -> list[str]:
         raised = exception_named_in(line)
         return [raised.rpartition(".")[2], template(line.partition(raised)[2])]
     if cause == "other":
-        return _by_wording(line, program)
+        return ["rule", rule] if (rule := rule_named_in(line)) else _by_wording(line, program)
     return []
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reflection.issues.set_up import SetUps
+from reflection.patches.sources.grounds import has_grounds
 from reflection.privacy.audience import Audience, may_see
-from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
+from reflection.records.issue import Issue, Tally
 from reflection.records.patch import Patch
 from reflection.records.report import PublishedIssue, Report
 from reflection.report.quotes import Statement, failure_and_cure, where_from
@@ -163,7 +164,7 @@ class IssueViews:
             "denied": issue.cause.is_refusal,
             "no_model": self.settings.model == "none",
             "nothing_lasting": explanation and explanation.lesson == "",
-            "no_grounds": issue.counts.episodes < ENOUGH_EPISODES and not issue.counts.corrected_episodes,
+            "no_grounds": not has_grounds(issue, self.store.incidents.of(issue)),
             "unread": not (explanation and explanation.lesson),
             "in_line": True,
         }

@@ -52,13 +52,6 @@ class EpisodeTable(Table):
     def endpoint_of(self, key: EpisodeKey) -> str:
         return str(self.db.value(f"SELECT endpoint FROM episodes WHERE {IS_EPISODE}", *key) or "")
 
-    def went_well(self, profile: str, since_day: str, limit: int) -> list[EpisodeKey]:
-        """The latest in which a person spoke, and first those in which they did not have to step in."""
-        sql = """SELECT session, day FROM episodes AS each WHERE day >= ? AND profile = ? AND requests
-            ORDER BY EXISTS (SELECT 1 FROM incidents WHERE day = each.day AND session = each.session
-                AND kind = 'correction'), day DESC, started DESC LIMIT ?"""
-        return [(profile, session, day) for session, day in self.db.run(sql, since_day, profile, limit)]
-
     def last_rows(self, profile: str) -> dict[str, int]:
         """Each session that has not been erased, with the last row that was read of it."""
         sql = "SELECT session, max(last_row) FROM episodes WHERE profile = ? AND NOT is_erased GROUP BY session"

@@ -1,38 +1,38 @@
-"""Has a second request, which knows nothing of the drafter's reasoning, try to refute a draft."""
+"""Has a second request, which knows nothing of the drafter's reasoning, try to refute drafts."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from reflection.detect.calls import likeness, words_in
-from reflection.llm.client import Model, Prompt
+from reflection.llm.client import Model, NoAnswer, Prompt
 from reflection.llm.replies import FIRST_WORD, ReplyShape
 from reflection.records.patch import Patch
-from reflection.study.draft import Assignment
-from reflection.study.passages import Passage
+from reflection.study.draft import Assignment, knowledge_for
 from reflection.study.prompting import prompt
-
-GOOD_PASSAGES = 2
-GOOD_ENTRIES = 6
-SKILL_CHARS = 4000
+from reflection.study.together import ask_together
 
 
 class Objection(ReplyShape):
     verdict: Annotated[Literal["holds", "reword", "refuted", "harmful"], FIRST_WORD]
     why: str = ""
     cure_was_seen: bool = False
+    barely: bool = False
 
 
-def check(model: Model, patch: Patch, assignment: Assignment, went_well: list[Passage]) -> Objection:
-    """Of the passages that went well, it is shown those most like the lesson. Raises NoAnswer."""
-    lesson = words_in(patch.gist)
-    alike = sorted(went_well, key=lambda each: -likeness(lesson, words_in(" ".join(e.text for e in each.entries))))
-    target = patch.first_target
-    skill = next((text for name, text in assignment.skills.items() if f"/{name}/" in target.path), "")
+class Drafted(NamedTuple):
+    patch: Patch
+    assignment: Assignment
 
-    def write(room: float) -> Prompt:
-        good = [
-            (each.entries[:-1][: GOOD_ENTRIES - 1] + each.entries[-1:]) for each in alike[: int(GOOD_PASSAGES * room)]
-        ]
-        shown = {"patch": patch, "target": target, "skill": skill[: int(SKILL_CHARS * room)], "went_well": good}
-        return prompt("check", **vars(assignment), **shown, room=room)
+    @property
+    def skill(self) -> str:
+        """The text of the one that it edits, if any."""
+        path = self.patch.first_target.path
+        return next((text for name, text in self.assignment.skills.items() if f"/{name}/" in path), "")
 
-    return model.ask_to_fit(write, Objection)
+
+def check(model: Model, drafts: list[Drafted]) -> list[Objection | NoAnswer]:
+    """They are for one profile and one person."""
+    return ask_together(model, drafts, _prompt, Objection)
+
+
+def _prompt(drafts: list[Drafted], room: float) -> Prompt:
+    shared = vars(drafts[0].assignment) | {"knowledge": knowledge_for([each.assignment for each in drafts])}
+    return prompt("check", **shared, cases=drafts, room=room)

@@ -1,11 +1,12 @@
-"""Has the model write one edit. It may first ask to read more of a conversation, or a skill."""
+"""Has the model write one edit for each assignment. It may first ask to read more of a conversation, or a skill."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Annotated, Literal
 
 from reflection.files import markdown
-from reflection.llm.client import Model, Prompt
+from reflection.llm.client import Model, NoAnswer, Prompt
 from reflection.llm.replies import ANY_CASE, ReplyShape
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import Explanation
@@ -15,11 +16,14 @@ from reflection.study.knowledge import Knowledge
 from reflection.study.passages import Entry, Passage
 from reflection.study.prompting import prompt
 from reflection.study.quoting import find_quote
+from reflection.study.together import ask_together
 
 ROUNDS_OF_READING = 2
 READS_PER_ROUND = 3
 SKILL_CHARS = 4000
 ENTRIES_BEFORE, ENTRIES_AFTER, ENTRY_CHARS = 10, 14, 500
+
+PassagesOf = Callable[[EpisodeKey], list[Passage] | None]
 
 
 class Draft(ReplyShape):
@@ -62,6 +66,7 @@ class Assignment:
     is_second_offer: bool = False  # one of those was for this issue, and the person has kept having to step in
     earlier: Patch | None = None
     objection: str = ""  # to the earlier draft
+    was_outgrown: bool = False  # the earlier one is applied, and its issue has doubled since
     was_ignored: bool = False  # the earlier one is applied, and the agent does not follow it
     breaches: list[str] = field(default_factory=list)  # quotes that show this
     wish: str = ""  # the owner's, typed to dreambot
@@ -79,31 +84,47 @@ class Assignment:
         return {int(label): known[label] for label in labels if label in known}
 
 
-def draft(model: Model, assignment: Assignment, passages_of: Callable[[EpisodeKey], list[Passage] | None]) -> Draft:
-    """Adds to the assignment whatever the model asks to read. Raises NoAnswer."""
+def draft(model: Model, assignments: list[Assignment], passages_of: PassagesOf) -> list[Draft | NoAnswer]:
+    """They are for one profile and one person. Adds to each whatever the model asks to read."""
+    replies: dict[int, Draft | NoAnswer] = {}
+    waiting = dict(enumerate(assignments))
     for rounds_left in range(ROUNDS_OF_READING, -1, -1):
-        reply = _ask(model, assignment, may_read=rounds_left > 0)
-        if reply.action == "skill" and reply.skill not in assignment.skills and rounds_left:
-            reply = Draft(action="read", skills=[reply.skill])  # it cannot quote a skill that it has not seen
-        if reply.action != "read" or not rounds_left:
-            break
-        for name in reply.skills[:READS_PER_ROUND]:
-            assignment.skills[name[:100]] = assignment.knowledge.text_of_skill(name)
-        for number, example in assignment.examples_named(reply.examples[:READS_PER_ROUND]).items():
-            assignment.conversations[number] = _around(example, passages_of(example.episode) or [])
-    return reply
+        write = partial(_prompt, may_read=rounds_left > 0)
+        replies |= zip(waiting, ask_together(model, list(waiting.values()), write, Draft), strict=True)
+        if rounds_left:
+            waiting = {n: each for n, each in waiting.items() if _reads_more(each, replies[n], passages_of)}
+    return list(replies.values())
 
 
-def _ask(model: Model, assignment: Assignment, *, may_read: bool) -> Draft:
+def knowledge_for(assignments: list[Assignment]) -> Knowledge:
+    return replace(assignments[0].knowledge, subject=" ".join(each.knowledge.subject for each in assignments))
+
+
+def _reads_more(assignment: Assignment, reply: Draft | NoAnswer, passages_of: PassagesOf) -> bool:
+    """If the model has asked for more, gives it that."""
+    if isinstance(reply, NoAnswer):
+        return False
+    if reply.action == "skill" and reply.skill not in assignment.skills:
+        reply = Draft(action="read", skills=[reply.skill])  # it cannot quote a skill that it has not seen
+    if reply.action != "read":
+        return False
+    for name in reply.skills[:READS_PER_ROUND]:
+        assignment.skills[name[:100]] = assignment.knowledge.text_of_skill(name)
+    for number, example in assignment.examples_named(reply.examples[:READS_PER_ROUND]).items():
+        assignment.conversations[number] = _around(example, passages_of(example.episode) or [])
+    return True
+
+
+def _prompt(assignments: list[Assignment], room: float, *, may_read: bool) -> Prompt:
+    cases = [replace(each, skills=_excerpts(each, int(SKILL_CHARS * room))) for each in assignments]
+    shared = vars(assignments[0]) | {"knowledge": knowledge_for(assignments)}
+    return prompt("draft", **shared, cases=cases, room=room, may_read=may_read)
+
+
+def _excerpts(assignment: Assignment, limit: int) -> dict[str, str]:
     keywords = [word for each in assignment.examples for word in (each.name, each.tool) if word]
     keywords += assignment.earlier.old_text_pattern.split("\n")[:1] if assignment.earlier else []
-
-    def write(room: float) -> Prompt:
-        limit = int(SKILL_CHARS * room)
-        excerpts = {name: markdown.excerpt(text, keywords, limit) for name, text in assignment.skills.items()}
-        return prompt("draft", **vars(assignment) | {"skills": excerpts}, room=room, may_read=may_read)
-
-    return model.ask_to_fit(write, Draft)
+    return {name: markdown.excerpt(text, keywords, limit) for name, text in assignment.skills.items()}
 
 
 def _around(example: Incident, passages: list[Passage]) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""A conversation as a model is shown it: the person's words whole, a line for each call, and the agent's last words."""
+"""A conversation as a model is shown it: the person's words whole, the calls in brief, and the ends of each answer."""
 
 import re
 import zlib
@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from reflection.agents.base import Profile
-from reflection.detect.calls import only_looks
+from reflection.detect.calls import fetches, only_looks
 from reflection.detect.incidents import summarize
 from reflection.detect.pasting import parts_of
 from reflection.privacy.redact import UNPRINTABLE, Redactor
@@ -22,10 +22,12 @@ from reflection.scan import Scanner
 from reflection.wording import cut
 
 PASSAGE_CHARS = 3000  # a longer exchange or message goes on in the next passage
-ANSWER_START, ANSWER_END = 150, 400
+ANSWER_START, ANSWER_END = 80, 150
 TASK_CHARS = 400
 CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 120, 50, 150
-QUIET_CALLS_NAMED = 3
+PASSED_CALL_CHARS, QUIET_CALL_CHARS = 70, 45
+QUIET_CALLS_NAMED, PASSED_CALLS_NAMED = 1, 6
+LAYOUT = re.compile(r"(?m)\*\*|^#+ |(?<=\n)\s+")
 JSON_MARKS = re.compile(r'[{}"]')
 LONG_PATH = re.compile(r"(?:path: )?(?<![\w:/])(?:/[\w.@-]+){2,}?(?=(?:/[\w.@-]+){2}(?![\w./@-]))")
 
@@ -140,23 +142,36 @@ def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
 
 
 def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
-    """A run of look-ups and file edits that worked takes one line."""
+    """A call has a line of its own if it failed, came next, or is the last that the answer can rest on."""
+    pairs = [(call, summarize(call, redact, 3 * CALL_CHARS)) for call in calls]
+    failed = {index for index, (_, summary) in enumerate(pairs) if summary.failed}
+    doing = [index for index, call in enumerate(calls) if not _is_quiet(call)]
+    shown = {*failed, *doing[-1:], *(index for index in doing if index - 1 in failed)}
+    for is_shown, indexes in groupby(range(len(pairs)), shown.__contains__):
+        run = [pairs[index] for index in indexes]
+        if is_shown or len(pairs) == 1:
+            yield from (_with_its_result(*pair) for pair in run)
+        else:
+            yield Entry(run[0][0].at, "call", _in_one_line(run))
 
-    def is_uneventful(pair: tuple[Call, CallSummary]) -> bool:
-        call, summary = pair
-        return not summary.failed and (only_looks(call) or call.traits.is_routine)
 
-    for is_quiet, group in groupby([(call, summarize(call, redact, 3 * CALL_CHARS)) for call in calls], is_uneventful):
-        run = list(group)
-        if is_quiet and len(run) > 1:
-            named = list(dict.fromkeys(cut(_in_brief(*pair), CALL_CHARS // 2) for pair in run))
-            more = [f"and {len(named) - QUIET_CALLS_NAMED} more"] if len(named) > QUIET_CALLS_NAMED else []
-            yield Entry(run[0][0].at, "call", "; ".join(named[:QUIET_CALLS_NAMED] + more))
-            continue
-        for call, summary in run:
-            result = JSON_MARKS.sub("", summary.result).removeprefix("success: true, ")
-            result = f"FAILED: {cut(result, ERROR_CHARS)}" if summary.failed else cut(result, RESULT_CHARS)
-            yield Entry(call.at, "call", f"{cut(_in_brief(call, summary), CALL_CHARS)} → {result}", summary)
+def _is_quiet(call: Call) -> bool:
+    """A look-up or a file edit. The web and other services can answer nothing and call it a success."""
+    return (only_looks(call) or call.traits.is_routine) and not fetches(call)
+
+
+def _with_its_result(call: Call, summary: CallSummary) -> Entry:
+    result = JSON_MARKS.sub("", summary.result).removeprefix("success: true, ")
+    result = f"FAILED: {cut(result, ERROR_CHARS)}" if summary.failed else cut(result, RESULT_CHARS)
+    return Entry(call.at, "call", f"{cut(_in_brief(call, summary), CALL_CHARS)} → {result}", summary)
+
+
+def _in_one_line(run: list[tuple[Call, CallSummary]]) -> str:
+    """Calls that worked. What was done is named, and of what was only looked at or edited, the last."""
+    doing = [cut(_in_brief(*pair), PASSED_CALL_CHARS) for pair in run if not _is_quiet(pair[0])]
+    quiet = [cut(_in_brief(*pair), QUIET_CALL_CHARS) for pair in run[-QUIET_CALLS_NAMED:] if not doing]
+    named = list(dict.fromkeys(doing + quiet))[:PASSED_CALLS_NAMED]
+    return "; ".join(named) + (f" (+{len(run) - len(named)})" if len(run) > len(named) else "")
 
 
 def _in_brief(call: Call, summary: CallSummary) -> str:
@@ -169,5 +184,5 @@ def _in_brief(call: Call, summary: CallSummary) -> str:
 
 
 def _ends_of(answer: str, redact: Redactor) -> str:
-    words = redact(UNPRINTABLE.sub("", answer)).strip()
+    words = LAYOUT.sub("", redact(UNPRINTABLE.sub("", answer))).strip()
     return words if len(words) <= ANSWER_START + ANSWER_END else f"{words[:ANSWER_START]} […] {words[-ANSWER_END:]}"

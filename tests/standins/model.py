@@ -27,15 +27,17 @@ class ScriptedModel(Server):
         return {"base_url": f"{self.url}/v1", "api_key": "model-key-for-tests", "name": "scripted"}
 
     def prompts(self, kind=None):
-        every = [_prompt_in(request.json) for request in self.requests]
+        """One for each case, where a request held several."""
+        every = [prompt for request in self.requests for prompt in _cases_in(_prompt_in(request.json))]
         return [prompt for prompt in every if kind in (None, _kind_of(prompt))]
 
     def respond(self, request):
         if response := self.intercept(request.json):
             return response
         prompt = _prompt_in(request.json)
-        reply = self.script[_kind_of(prompt)]
-        reply = reply(prompt) if callable(reply) else reply
+        script = self.script[_kind_of(prompt)]
+        replies = [script(each) if callable(script) else script for each in _cases_in(prompt)]
+        reply = replies[0] if len(replies) == 1 else {"cases": dict(enumerate(replies, 1))}
         return completion(reply if isinstance(reply, str) else json.dumps(reply), tokens=len(prompt) // 4 + 50)
 
 
@@ -51,6 +53,11 @@ def refusal(message, status=400, **more):
 def _prompt_in(body):
     """The instructions and the material as one text."""
     return "\n\n".join(message["content"] for message in body["messages"])
+
+
+def _cases_in(prompt):
+    shared, *cases = re.split(r"(?m)^# Case \d+$", prompt)
+    return [shared + case for case in cases] or [prompt]
 
 
 def _kind_of(prompt):

@@ -7,7 +7,7 @@ from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.files import markdown, standing
-from reflection.llm.client import Model
+from reflection.llm.client import Model, NoAnswer
 from reflection.llm.models import Models
 from reflection.owners import Owners
 from reflection.patches import aiming
@@ -37,6 +37,10 @@ RECENT = 7 * DAY  # for so long, a tool that was missing in just one conversatio
 
 class Declined(Exception):
     """The model saw no edit worth making. The text is its reason."""
+
+
+Order = tuple[Assignment, list[Profile]]  # with the profiles that its lesson is for
+Outcome = tuple[Patch, Draft] | Declined | Refused | NoAnswer
 
 
 @dataclass
@@ -85,19 +89,25 @@ class Drafter:
         assignment.knowledge = replace(assignment.knowledge, neighbours=neighbours)
 
     def write(self, model: Model, assignment: Assignment, profiles: list[Profile]) -> tuple[Patch, Draft]:
-        """A draft that is refused gets a second try, with the reason. Raises Declined, Refused or NoAnswer."""
+        """Raises Declined, Refused or NoAnswer."""
+        [outcome] = self.write_all(model, [(assignment, profiles)])
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def write_all(self, model: Model, orders: list[Order]) -> list[Outcome]:
+        """They are for one profile and one person. A draft that is refused gets a second try, with the reason."""
         passages_of = partial(self.passages_for, model)
-        reply = draft(model, assignment, passages_of)
-        assignment.is_about_memory |= reply.action == "memory"
-        try:
-            return self._vetted(reply, assignment, profiles), reply
-        except Refused as refusal:
-            earlier = Patch(
-                skill_name=reply.skill or reply.action, old_text_pattern=reply.old_text, new_text=reply.new_text
-            )
-            again = replace(assignment, earlier=earlier, objection=f"It was refused: {refusal}")
-            reply = draft(model, again, passages_of)
-            return self._vetted(reply, assignment, profiles), reply
+        replies = draft(model, [assignment for assignment, _ in orders], passages_of)
+        outcomes = [self._outcome(reply, *order) for reply, order in zip(replies, orders, strict=True)]
+        again = {
+            index: _with_objection(orders[index][0], reply, outcome)
+            for index, (reply, outcome) in enumerate(zip(replies, outcomes, strict=True))
+            if isinstance(reply, Draft) and isinstance(outcome, Refused)
+        }
+        for index, reply in zip(again, draft(model, list(again.values()), passages_of), strict=True):
+            outcomes[index] = self._outcome(reply, *orders[index])
+        return outcomes
 
     def passages_for(self, model: Model, episode: EpisodeKey) -> list[Passage]:
         """Returns no passages if the conversation has moved to another model since it was read."""
@@ -136,6 +146,15 @@ class Drafter:
         """The patches that this model may be shown."""
         patches = [patch for patch in self.store.patches.that_are(status) if patch.kind != "settings"]
         return [patch for patch in patches if all(self.models.of(each.profile) is model for each in patch.targets)]
+
+    def _outcome(self, reply: Draft | NoAnswer, assignment: Assignment, profiles: list[Profile]) -> Outcome:
+        if isinstance(reply, NoAnswer):
+            return reply
+        assignment.is_about_memory |= reply.action == "memory"
+        try:
+            return self._vetted(reply, assignment, profiles), reply
+        except (Declined, Refused) as reason:
+            return reason
 
     def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
         if assignment.all_profiles and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
@@ -191,6 +210,11 @@ class Drafter:
             for issue in self.store.issues.about_missing_tools(self.clock.now() - RECENT)
             if profile in issue.profiles and not (issue.verdict.seen_working or issue.done_at)
         }
+
+
+def _with_objection(assignment: Assignment, reply: Draft, refusal: Refused) -> Assignment:
+    earlier = Patch(skill_name=reply.skill or reply.action, old_text_pattern=reply.old_text, new_text=reply.new_text)
+    return replace(assignment, earlier=earlier, objection=f"It was refused: {refusal}")
 
 
 def _skills_loaded_in(examples: list[Incident], knowledge: Knowledge) -> dict[str, str]:
