@@ -24,6 +24,7 @@ def set_muted(store: Store, issue_id: str, now: float, *, muted: bool) -> Issue:
 def patch_applied(store: Store, issue_id: str, at: float) -> None:
     with store.issues.editing(issue_id) as issue:
         _move_pivot(issue, at)
+        store.findings.forget(issue.id)  # a tip that has become a lesson is no longer news
 
 
 def patch_left(store: Store, issue_id: str, at: float) -> None:

@@ -27,11 +27,15 @@ MANY_LOST = 3
 SAME_START = 40  # characters; code and the reader cut one text at different lengths
 
 
-@dataclass
+@dataclass(eq=False)
 class Batch:
     model: Model
     profile: str
     passages: list[Passage]
+
+    @property
+    def has_requests(self) -> bool:
+        return any(each.role in ("person", "pasted") for passage in self.passages for each in passage.conversation)
 
     def halves(self) -> list["Batch"]:
         middle = len(self.passages) // 2
@@ -83,7 +87,10 @@ class Reader:
     def _next_wave(self, batches: Iterator[Batch]) -> list[Batch]:
         waiting = (self._retries.popleft() for _ in range(len(self._retries)))
         usable = (batch for batch in chain(waiting, batches) if not batch.model.has_given_up)
-        return list(islice(usable, REQUESTS_AT_A_TIME))
+        wave = list(islice(usable, REQUESTS_AT_A_TIME))
+        with_words = [batch for batch in wave if batch.has_requests] or wave
+        self._retries.extend(batch for batch in wave if batch not in with_words)  # jobs must not spend their budget
+        return with_words
 
     def _batches(self) -> Iterator[Batch]:
         """Each holds one profile's passages, since it is sent with what that profile's agent knows."""

@@ -2,7 +2,7 @@ import pytest
 
 from bot.demo.home import shell, user
 from reflection.issues import decisions
-from tests.scenes import backups, chat, events, explaining, items_in, missing, night, noting
+from tests.scenes import approve, backups, chat, events, explaining, items_in, missing, night, noting, waiting
 from tests.standins.model import refusal
 
 
@@ -142,3 +142,40 @@ def test_a_wrong_memory_never_hides_in_an_issue_that_a_group_may_see(world, mode
     assert set(issues) == {"failure", "memory"}
     assert issues["memory"].is_private and not issues["failure"].is_private
     assert not issues["failure"].explanation.title
+
+
+@pytest.mark.parametrize(
+    "finding",
+    ["src/{0}.go:1{1}:2: result of {0} is not checked (errcheck)", "src/{0}.py:1{1}:2: F841 Local `{0}` is not used"],
+)
+def test_one_rule_of_a_linter_is_counted_by_itself_though_it_was_first_called_ordinary(world, model, finding):
+    def lint(line):
+        return user("Tidy up.") + shell("make lint", f"{line}\n1 issues:\n[lint] ERROR task failed", 1)
+
+    broken = [lint(finding.format(name, n)) for n, name in enumerate(["load", "save", "open", "send", "read", "walk"])]
+    model.script["join"] = explaining(together=True, ordinary=True)
+    night(world, [*broken[:3], *[lint("src/a.go:1:1: the name is too long (naming)")] * 3])
+    model.script["join"] = explaining()
+    night(world, broken[3:])
+    assert [(each.counts.episodes, each.is_notable) for each in world.store.issues.every()] == [(6, True), (3, False)]
+
+
+def test_a_wish_that_only_waits_its_turn_is_not_said_to_lack_the_owners_words(world, model):
+    model.script |= {"read": noting("Always sign", kind="wish"), "join": explaining(), "draft": "Sorry."}
+    night(world, [chat("Always sign in blue.")])
+    [issue] = world.store.issues.every()
+    assert world.engine.issue_views().why_no_patch(issue).startswith("It waits its turn")
+
+
+def test_a_routine_is_a_tip_until_it_has_its_skill(world, model):
+    def weekly():
+        return [user("Send the figures.") + shell("make figures", "done") for _ in range(3)]
+
+    skill = {"action": "new_skill", "skill": "figures", "description": "Weekly figures", "examples": [1]}
+    model.script |= {"read": noting("make figures", kind="routine"), "join": explaining(together=True)}
+    model.script["draft"] = skill | {"new_text": "1. Run `make figures`."}
+    night(world, weekly())
+    assert len(world.store.findings.since(0)) == 1
+    approve(world, waiting(world)[0])
+    night(world, weekly())
+    assert world.store.findings.since(0) == [] and not waiting(world)

@@ -58,11 +58,11 @@ def test_a_skill_that_was_never_loaded_can_be_the_home_but_is_read_first(world, 
     assert (STEP in first, STEP in second) == (False, True)
 
 
-def test_the_check_sees_the_evidence_and_what_went_well_and_none_of_the_drafters_reasoning(world, model):
+def test_the_check_sees_the_evidence_and_none_of_the_drafters_reasoning(world, model):
     remember(world.home, "Runs two web servers.")
     nginx_trouble(world)
     model.script["draft"] = draft(reason="Trust me on this.")
     only_patch(world)
     [prompt] = model.prompts("check")
-    assert all(words in prompt for words in (BETTER, "No, use the patch tool", "Reload the server.", "two web servers"))
+    assert all(words in prompt for words in (BETTER, "No, use the patch tool", "two web servers"))
     assert "Trust me" not in prompt

@@ -74,8 +74,9 @@ def test_reasons_for_rejection_steer_later_drafts(world, model):
 
 def test_the_drafter_sees_what_already_waits(world, model):
     nginx_trouble(world)
-    world.say(python3(), python3(), python3())
     model.script["draft"] = lambda prompt: {"action": "none"} if "python3" in prompt else draft()
+    world.dream()
+    world.say(python3(), python3(), python3())
     assert only_patch(world).new_text == BETTER
     assert "Change it with the `patch` tool" in model.prompts("draft")[1]
 

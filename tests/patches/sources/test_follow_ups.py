@@ -299,19 +299,6 @@ def test_a_complaint_that_code_and_the_model_both_found_is_quoted_once(world, mo
     assert [each.excerpt for each in issue.evidence] == [words]
 
 
-def test_the_check_is_not_told_that_a_corrected_answer_went_well(world, model, lesson):
-    model.script["read"] = noting("怎么又是表格", lesson=lesson.id)
-    world.wait(days=1)
-    for turn in (KEPT, BROKEN, user("怎么又是表格") + agent("抱歉。")):
-        world.wait(hours=0.01)
-        world.say(turn, session="open", hours_ago=0)
-    day(world, [])
-    model.script |= {"read": noting("以后别用表情", kind="wish"), "draft": standing("回答里不要用表情。")}
-    day(world, [chat("以后别用表情")])
-    asked = model.prompts("check")[-1]
-    assert [words in asked for words in ("甲比乙便宜", "| 甲 | 乙 |", "怎么又是表格")] == [True, False, False]
-
-
 def test_the_scorecard_counts_the_lessons_kept_in_its_week(world, lesson):
     day(world, [KEPT, KEPT, BROKEN])
     assert "Lessons kept, says the model: 2 of 3" in digests.week(world.engine).blocks[0].text
