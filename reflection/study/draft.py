@@ -17,11 +17,13 @@ from reflection.study.passages import Entry, Passage
 from reflection.study.prompting import prompt
 from reflection.study.quoting import find_quote
 from reflection.study.together import ask_together
+from reflection.wording import cut
 
 ROUNDS_OF_READING = 2
 READS_PER_ROUND = 3
 SKILL_CHARS = 4000
-ENTRIES_BEFORE, ENTRIES_AFTER, ENTRY_CHARS = 10, 14, 500
+ENTRIES_BEFORE, ENTRIES_AFTER, ENTRY_CHARS = 6, 8, 500
+RESULT_CHARS = 120
 
 PassagesOf = Callable[[EpisodeKey], list[Passage] | None]
 
@@ -132,9 +134,15 @@ def _around(example: Incident, passages: list[Passage]) -> list[Entry]:
 
     def distance(position: int) -> tuple[bool, float]:
         entry = entries[position]
-        is_the_line = find_quote(example.excerpt[:60], entry.text) or find_quote(example.call[:60], entry.text)
+        is_the_line = find_quote(example.excerpt[:60], entry.text) or any(example.call == c.call for c in entry.calls)
         return not is_the_line, abs(entry.at - example.at)
 
     middle = min(range(len(entries)), key=distance, default=0)
     near = entries[max(middle - ENTRIES_BEFORE, 0) : middle + ENTRIES_AFTER]
-    return [entry._replace(text=entry.text[:ENTRY_CHARS]) for entry in near]
+    return [entry._replace(text=text[:ENTRY_CHARS]) for entry in near for text in _at_length(entry)]
+
+
+def _at_length(entry: Entry) -> list[str]:
+    """The reader gets calls in a few words. A lesson needs them exact."""
+    calls = [f"{each.call} → {'FAILED: ' * each.failed}{cut(each.result, RESULT_CHARS)}" for each in entry.calls]
+    return calls or [entry.at_length or entry.text]

@@ -38,9 +38,10 @@ class Entry(NamedTuple):
     at: float
     role: Literal["person", "pasted", "task", "agent", "call"]
     text: str
-    call: CallSummary | None = None
+    calls: tuple[CallSummary, ...] = ()  # those that it stands for, less the look-ups and edits among several
     speaker: Speaker | None = None  # who said or pasted it
     opens_a_message: bool = False  # a long message, or one with pasted parts, takes several entries
+    at_length: str = ""  # more of an answer, for a model that asks to read more
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ class Logs:
 
 
 def passages_of(transcript: Transcript, redact: Redactor) -> list[Passage]:
-    earlier = [Entry(0, "agent", _ends_of(transcript.previous_answer, redact))] if transcript.previous_answer else []
+    earlier = [_answer_entry(0, transcript.previous_answer, redact)] if transcript.previous_answer else []
     entries = [*earlier, *_entries(transcript, redact)]
     episode = transcript.profile, transcript.session, transcript.day
     skills = list(dict.fromkeys(redact.name(skill.name) for skill in transcript.skills))
@@ -124,7 +125,7 @@ def _entries(transcript: Transcript, redact: Redactor) -> Iterator[Entry]:
         else:
             yield from _call_entries(calls, redact)
             if answer:
-                yield Entry(answer.at, "agent", _ends_of(answer.text, redact))
+                yield _answer_entry(answer.at, answer.text, redact)
             calls, answer = [], None
             yield from _request_entries(step, redact) if step else ()
 
@@ -138,7 +139,7 @@ def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
         (words[n : n + PASSAGE_CHARS], pasted) for words, pasted in parts for n in range(0, len(words), PASSAGE_CHARS)
     ]
     for number, (piece, is_pasted) in enumerate(pieces):
-        yield Entry(message.at, "pasted" if is_pasted else "person", piece, None, message.speaker, number == 0)
+        yield Entry(message.at, "pasted" if is_pasted else "person", piece, (), message.speaker, number == 0)
 
 
 def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
@@ -152,7 +153,8 @@ def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
         if is_shown or len(pairs) == 1:
             yield from (_with_its_result(*pair) for pair in run)
         else:
-            yield Entry(run[0][0].at, "call", _in_one_line(run))
+            summaries = tuple(summary for call, summary in run if not _is_quiet(call))
+            yield Entry(run[0][0].at, "call", _in_one_line(run), summaries)
 
 
 def _is_quiet(call: Call) -> bool:
@@ -163,7 +165,7 @@ def _is_quiet(call: Call) -> bool:
 def _with_its_result(call: Call, summary: CallSummary) -> Entry:
     result = JSON_MARKS.sub("", summary.result).removeprefix("success: true, ")
     result = f"FAILED: {cut(result, ERROR_CHARS)}" if summary.failed else cut(result, RESULT_CHARS)
-    return Entry(call.at, "call", f"{cut(_in_brief(call, summary), CALL_CHARS)} → {result}", summary)
+    return Entry(call.at, "call", f"{cut(_in_brief(call, summary), CALL_CHARS)} → {result}", (summary,))
 
 
 def _in_one_line(run: list[tuple[Call, CallSummary]]) -> str:
@@ -183,6 +185,11 @@ def _in_brief(call: Call, summary: CallSummary) -> str:
     return LONG_PATH.sub("…", JSON_MARKS.sub("", summary.call))
 
 
-def _ends_of(answer: str, redact: Redactor) -> str:
+def _answer_entry(at: float, answer: str, redact: Redactor) -> Entry:
     words = LAYOUT.sub("", redact(UNPRINTABLE.sub("", answer))).strip()
-    return words if len(words) <= ANSWER_START + ANSWER_END else f"{words[:ANSWER_START]} […] {words[-ANSWER_END:]}"
+    return Entry(at, "agent", _ends_of(words, 1), at_length=_ends_of(words, 2))
+
+
+def _ends_of(words: str, scale: int) -> str:
+    start, end = scale * ANSWER_START, scale * ANSWER_END
+    return words if len(words) <= start + end else f"{words[:start]} […] {words[-end:]}"

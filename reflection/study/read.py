@@ -144,8 +144,8 @@ def _may_be_a_secret(value: str) -> bool:
 
 def _without(secrets: list[str], lines: dict[int, Place]) -> dict[int, Place]:
     def masked(entry: Entry) -> Entry:
-        call = entry.call and CallSummary(**replaced(entry.call.model_dump(), secrets))
-        return entry._replace(text=replaced(entry.text, secrets), call=call)
+        calls = tuple(CallSummary(**replaced(call.model_dump(), secrets)) for call in entry.calls)
+        return entry._replace(text=replaced(entry.text, secrets), calls=calls, at_length="")
 
     passages = {place.passage for place in lines.values()}
     clean = {each: replace(each, conversation=[*map(masked, each.conversation)]) for each in passages}
@@ -241,6 +241,7 @@ def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incide
     before, after = place.passage.conversation[: place.position], place.passage.conversation[place.position + 1 :]
     is_said, quote = entry.role == "person", cut(quote.strip(), QUOTE_CHARS)
     key = fingerprint(profile, session, day, kind, entry.text, quote).partition(":")[2]
+    call = max(entry.calls, key=lambda each: len(terms_in(each.call) & terms_in(quote)), default=None)
     return Incident(
         key=key,
         fingerprint=f"note:{key}",  # an issue of its own, until the model joins it to others
@@ -249,15 +250,15 @@ def _incident(place: Place, kind: IncidentKind, quote: str, note: str) -> Incide
         day=day,
         at=entry.at,
         kind=kind,
-        tool=entry.call.tool if entry.call else "",
+        tool=call.tool if call else "",
         excerpt=quote,
         said=quote if is_said else "",
         speaker=entry.speaker,
         note=note or quote,
         request=_around(quote, entry.text) if is_said else _last_words(before, "person", "task"),
         answer=entry.text if entry.role == "agent" else _last_words(before[-1:], "agent"),
-        call=entry.call.call if entry.call else "",
-        exit_code=0 if entry.call and not entry.call.failed else None,
+        call=call.call if call else "",
+        exit_code=0 if call and not call.failed else None,
         earlier=_calls(before[-3 * CALLS_AROUND :])[-CALLS_AROUND:],
         later=_calls(after[: 3 * CALLS_AROUND])[:CALLS_AROUND],
         wasted=kind == "waste",
@@ -283,4 +284,4 @@ def _last_words(entries: list[Entry], *speakers: str) -> str:
 
 
 def _calls(entries: list[Entry]) -> list[CallSummary]:
-    return [entry.call for entry in entries if entry.call]
+    return [call for entry in entries for call in entry.calls]

@@ -1,7 +1,20 @@
 import pytest
 
 from bot.demo.home import agent, shell, user
-from tests.scenes import BETTER, NGINX, STEP, chat, draft, nginx_trouble, night, noting, only_patch, remember, standing
+from tests.scenes import (
+    BETTER,
+    NGINX,
+    STEP,
+    chat,
+    draft,
+    explaining,
+    nginx_trouble,
+    night,
+    noting,
+    only_patch,
+    remember,
+    standing,
+)
 
 
 def in_turn(*replies):
@@ -66,3 +79,24 @@ def test_the_check_sees_the_evidence_and_none_of_the_drafters_reasoning(world, m
     [prompt] = model.prompts("check")
     assert all(words in prompt for words in (BETTER, "No, use the patch tool", "two web servers"))
     assert "Trust me" not in prompt
+
+
+def test_a_drafter_who_asks_to_read_more_gets_whole_the_calls_that_the_reader_saw_in_brief(world, model):
+    steps = [f"restore --database shop_staging --clean --if-exists --no-owner --jobs 4 --part {n}" for n in "abcdefgh"]
+    routine = user("Refresh staging.") + [message for step in steps for message in shell(step, "done")]
+    world.say(routine, routine, routine)
+    model.script |= {"read": noting("--part h", kind="routine"), "join": explaining(together=True)}
+    model.script["draft"] = {"action": "read", "examples": [1]}
+    world.dream()
+    assert steps[0] not in model.prompts("read")[0]
+    assert all(step in model.prompts("draft")[1] for step in steps)
+
+
+def test_a_skill_that_holds_the_lesson_and_goes_unloaded_can_get_a_better_description(world, model):
+    skill = world.home.skill("vault", "1. Resolve the path first.")
+    old = next(line for line in skill.read_text().split("\n") if line.startswith("description"))
+    model.script |= {"read": noting("Resolve it"), "join": explaining()}
+    model.script["draft"] = draft("description: Load before any work on notes", old, "vault")
+    world.say(chat("Resolve it first, please."))
+    assert only_patch(world).changes_listing
+    assert "Skills that the examples loaded: none" in model.prompts("draft")[0]
