@@ -41,7 +41,7 @@ def _shown(assignment: Assignment) -> Iterator[str]:
         yield from (call.result for call in (*example.earlier, *example.later))
         yield example.recovery.result if example.recovery else ""
     for entries in assignment.conversations.values():
-        yield from (entry.call.result if entry.call else entry.text for entry in entries)
+        yield from (entry.calls[0].result if entry.calls else entry.text for entry in entries)
 
 
 def _lines(transcript: Transcript) -> Iterator[Line]:

@@ -1,6 +1,6 @@
 """Has the model write one edit for each assignment. It may first ask to read more of a conversation, or a skill."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated, Literal
@@ -139,10 +139,13 @@ def _around(example: Incident, passages: list[Passage]) -> list[Entry]:
 
     middle = min(range(len(entries)), key=distance, default=0)
     near = entries[max(middle - ENTRIES_BEFORE, 0) : middle + ENTRIES_AFTER]
-    return [entry._replace(text=text[:ENTRY_CHARS]) for entry in near for text in _at_length(entry)]
+    return [each._replace(text=each.text[:ENTRY_CHARS]) for entry in near for each in _at_length(entry)]
 
 
-def _at_length(entry: Entry) -> list[str]:
+def _at_length(entry: Entry) -> Iterator[Entry]:
     """The reader gets calls in a few words. A lesson needs them exact."""
-    calls = [f"{each.call} → {'FAILED: ' * each.failed}{cut(each.result, RESULT_CHARS)}" for each in entry.calls]
-    return calls or [entry.at_length or entry.text]
+    for call in entry.calls:
+        result = ("FAILED: " if call.failed else "") + cut(call.result, RESULT_CHARS)
+        yield entry._replace(text=f"{call.call} → {result}", calls=(call,))
+    if not entry.calls:
+        yield entry._replace(text=entry.at_length or entry.text)
