@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
 from reflection.agents.base import Profile
@@ -37,7 +36,7 @@ from reflection.wording import say
 
 MAX_WAITING = 10  # a longer queue is one that nobody reads
 RECENT = 30 * DAY
-AT_A_TIME = 8
+WORTH_ANOTHER_REQUEST = 5  # places in the queue. Fewer are filled tomorrow, when they can share its cost
 TOKENS_FOR_EACH_MORE = 3000
 
 
@@ -82,12 +81,12 @@ class LessonWriter:
         budget = self.models.budget
         if (spare := budget.left - tokens_for_a_lesson(budget)) < 0:
             return []
-        more = (job for job in map(self._job_for, list(waiting)) if isinstance(job, Job))
-        most = min(room, AT_A_TIME, 1 + spare // TOKENS_FOR_EACH_MORE)
-        jobs = [first, *islice((job for job in more if job.company == first.company), most - 1)]
-        for job in jobs[1:]:
-            waiting.remove(job.issue)
+        alike = [job for job in map(self._job_for, waiting) if isinstance(job, Job) and job.company == first.company]
+        jobs = [first, *alike][: min(room, 1 + spare // TOKENS_FOR_EACH_MORE)]
         results = CheckedDrafter(self.drafter, self.redact).write(jobs)
+        is_nearly_full = len(jobs) == room and sum(map(_came_to_nothing, results)) < min(WORTH_ANOTHER_REQUEST, room)
+        for job in alike if is_nearly_full else jobs[1:]:
+            waiting.remove(job.issue)
         for job in jobs:
             if job.assignment.is_about_memory:
                 with self.store.issues.editing(job.issue.id) as current:
@@ -146,7 +145,7 @@ class LessonWriter:
         if twin := next((other for other in store.patches.every() if _is_same_lesson(patch, other)), None):
             self._give_up(issue, "repeated", twin.id)
             return []
-        if patch.check and patch.check.outcome in ("failed", "harmful"):
+        if patch.check and _is_refuted(patch):
             move(patch, "drop", self.clock.now())
             self._give_up(issue, "refuted", patch.check.why)
         else:
@@ -163,6 +162,14 @@ class LessonWriter:
     ) -> None:
         with self.store.issues.editing(issue.id) as current:
             current.failed_draft = FailedDraft(outcome=outcome, reason=reason, episodes=current.counts.episodes)
+
+
+def _came_to_nothing(result: Result) -> bool:
+    return not isinstance(result, Patch) or _is_refuted(result)
+
+
+def _is_refuted(patch: Patch) -> bool:
+    return patch.check is not None and patch.check.outcome in ("failed", "harmful")
 
 
 def _in_place_of(outgrown: Patch, result: Result | None) -> Patch | None:
