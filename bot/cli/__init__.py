@@ -9,6 +9,7 @@ def main() -> None:
     try:
         from bot.cli.start import start
 
+        gc.freeze()  # what the imports made lasts to the end, so no collection need look at it
         sys.exit(start())
     except KeyboardInterrupt:  # also while the imports are still loading
         sys.exit(130)

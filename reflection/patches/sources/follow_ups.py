@@ -102,7 +102,7 @@ class FollowUps:
         if lesson.is_standing and self._has_a_live_plugin(lesson):  # its cues have missed
             self._tell("moving", lesson, say("follow_up.always", id=old.id))
             return
-        if lesson.is_standing or old.type != "update" or "\n" in old.gist:
+        if lesson.is_standing or old.type != "update" or old.changes_listing or "\n" in old.gist:
             self._tell("moving", lesson, say("follow_up.undelivered", id=old.id))
             return
         new = aiming.standing_lesson(aiming.profiles_in(lesson.copies, self.profiles), old.gist)

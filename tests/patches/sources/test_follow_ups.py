@@ -167,6 +167,15 @@ def test_a_lesson_that_was_joined_to_a_step_is_moved_without_the_joint(world, mo
     assert moved.addition == f"- {words}\n"
 
 
+def test_a_skills_description_is_never_offered_as_a_standing_lesson(world, model):
+    skill = world.home.skill("style", "1. Be brief")
+    old = next(line for line in skill.read_text().split("\n") if line.startswith("description"))
+    patch = approve(world, world.propose(skill, old, "description: Load before any answer", source="teach"))
+    model.script["read"] = judging(patch.id, broken="| 甲 | 乙 |")
+    day(world, [BROKEN])
+    assert not waiting(world) and [patch.id in each.text for each in events(world, "notice")] == [True]
+
+
 @pytest.mark.parametrize("answer", ["approve", "reject"])
 def test_a_lesson_that_arrives_and_is_broken_is_reworded_once(world, model, plugin, lesson, answer):
     day(world, [BROKEN], plugin)
