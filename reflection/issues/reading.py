@@ -21,7 +21,7 @@ from reflection.wording import say
 
 BUDGET_SHARE = 0.65  # the rest is for joining, and for further drafts
 REQUESTS_AT_A_TIME = 3
-BATCH_BYTES = 48_000
+BATCH_BYTES = 64_000
 SKILL_LESSONS_SHOWN, LESSONS_SHOWN = 15, 60
 MANY_LOST = 3
 SAME_START = 40  # characters; code and the reader cut one text at different lengths

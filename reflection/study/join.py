@@ -10,7 +10,7 @@ from reflection.records.incident import Incident
 from reflection.records.issue import Issue
 from reflection.study.prompting import prompt
 
-NEW_PER_REQUEST = 50
+NEW_PER_REQUEST = 70
 
 
 class Case(NamedTuple):
