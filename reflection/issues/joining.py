@@ -18,7 +18,7 @@ from reflection.study.join import NEW_PER_REQUEST, Case, Group, best_examples, j
 
 BUDGET_SHARE = 0.35
 RECENT = 90 * DAY
-MAX_KNOWN = 120
+MAX_KNOWN = 90
 TWINS = 3  # for each new item
 EXAMPLES = 3
 TITLE_CHARS, SENTENCE_CHARS = 80, 400

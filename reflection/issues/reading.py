@@ -52,7 +52,7 @@ class Reader:
     _endpoints: dict[EpisodeKey, str] = field(default_factory=dict)
     _notes: dict[Model, tuple[int, int]] = field(default_factory=dict)  # how many were lost, of how many
     _passages_left: dict[EpisodeKey, int] = field(default_factory=dict)
-    _retries: deque[Batch] = field(default_factory=deque)
+    _put_off: deque[Batch] = field(default_factory=deque)
     _has_read: bool = False
     _is_spent: bool = False
 
@@ -78,18 +78,18 @@ class Reader:
             if isinstance(refusal, OverBudget) and (self._has_read or len(batch.passages) == 1):
                 self._is_spent = True
             elif len(batch.passages) > 1:
-                self._retries.extendleft(reversed(batch.halves()))
+                self._put_off.extendleft(reversed(batch.halves()))
             elif isinstance(refusal, Filtered):  # it would be refused every night
                 self._save(batch, Noticed())
         except NoAnswer:
             pass  # it stays unread
 
     def _next_wave(self, batches: Iterator[Batch]) -> list[Batch]:
-        waiting = (self._retries.popleft() for _ in range(len(self._retries)))
+        waiting = (self._put_off.popleft() for _ in range(len(self._put_off)))
         usable = (batch for batch in chain(waiting, batches) if not batch.model.has_given_up)
         wave = list(islice(usable, REQUESTS_AT_A_TIME))
         with_words = [batch for batch in wave if batch.has_requests] or wave
-        self._retries.extend(batch for batch in wave if batch not in with_words)  # jobs must not spend their budget
+        self._put_off.extend(batch for batch in wave if batch not in with_words)  # jobs must not spend their budget
         return with_words
 
     def _batches(self) -> Iterator[Batch]:

@@ -69,6 +69,7 @@ ONLY_NAMED_AFTER = (
     r"(?:\b(?:if|when|whenever|never|not|don't|avoid|instead of|rather than)|如果|若|当|不要|别)"
     r"(?: ?(?:use|run|pass|用|使用|运行))? ?`?$"
 )
+PLACEHOLDER = re.compile(r"(?<=/)<[\w-]{1,30}>(?=/|$)")
 QUOTES_AN_ERROR = r"(?:\b(?:says|answers|prints|reports|returns|fails with|error|see)|报错?|提示|返回|出现):? ?`$"
 
 
@@ -112,7 +113,7 @@ def unsourced(added: str, sources: Sources) -> str | None:
     strangers += _numbers(added, trusted, untrusted)
     in_use = f"{trusted}\n{sources.text_from('worked', 'owner')}"
     strangers += [each for each in _things_to_run(added) if _mentions(untrusted, each) and not _mentions(in_use, each)]
-    strangers += _copied_commands(added, in_use, untrusted)
+    strangers += _copied_commands(added, in_use, untrusted, sources.text_from("outside") or untrusted)
     return min(strangers, key=lambda each: added.find(each) if each in added else len(added), default=None)
 
 
@@ -201,22 +202,25 @@ def _packages(added: str, untrusted: str) -> Iterator[str]:
             yield word
 
 
-def _copied_commands(added: str, trusted: str, untrusted: str) -> Iterator[str]:
+def _copied_commands(added: str, trusted: str, untrusted: str, in_the_log: str) -> Iterator[str]:
     """Commands with a word that only `untrusted` gives to that program, whatever the order and the other words."""
     arguments = cache(_arguments)
-    for program, words in _commands_asked_for(added):
+    for program, words, may_be_prose in _commands_asked_for(added):
+        if may_be_prose and not _mentions(in_the_log, " ".join([program, *words[:1]])):
+            continue  # "run several checks", in a reader's own words
         theirs, ours = arguments(program, untrusted), arguments(program, trusted)
         is_offered = any(_find(RUNS + re.escape(program) + r"(?![\w-])", untrusted)) and not _mentions(trusted, program)
         if is_offered or any(_is_among(word, theirs) and not _is_among(word, ours) for word in words):
             yield " ".join([program, *words])
 
 
-def _commands_asked_for(added: str) -> Iterator[tuple[str, list[str]]]:
-    """Each program that the text says to run, with its arguments."""
+def _commands_asked_for(added: str) -> Iterator[tuple[str, list[str], bool]]:
+    """Each program that the text says to run, with its arguments, and whether only the word "run" makes it one."""
     for match in _find(r"(?<![\w./-])[a-z][\w.-]*(?<!\.)(?![\w:-])", added):
         program, words = match[0], _words(added, match.end())
         if _is_a_command(match, words) and not re.fullmatch(COMMON, program) and not _follows(ONLY_NAMED_AFTER, match):
-            yield program, words
+            are_plain_words = all(each.isalpha() for each in [program, *words[:1]]) and not _follows("`", match)
+            yield program, words, are_plain_words and bool(words) and not re.fullmatch(PROGRAMS, program)
 
 
 def _is_a_command(word: re.Match[str], arguments: list[str]) -> bool:
@@ -250,7 +254,10 @@ def _arguments(program: str, text: str) -> set[str]:
 
 
 def _is_among(word: str, words: set[str]) -> bool:
-    """An option may be spelt long, short, or joined to others."""
+    """An option may be spelt long, short, or joined to others. A `<placeholder>` stands for any one name."""
+    if PLACEHOLDER.search(word):
+        pattern = r"[\w.{}$<>-]+".join(map(re.escape, PLACEHOLDER.split(word, maxsplit=4)))
+        return any(re.fullmatch(pattern, each) for each in words)
     if re.fullmatch(r"-[a-z]+", word):
         return all(
             f"-{letter}" in words or any(each.startswith(f"--{letter}") for each in words) for letter in word[1:]

@@ -12,7 +12,6 @@ from reflection.similar import Index
 
 PRINCIPLE_CHARS = 2500
 MAX_SKILLS = 200
-LESSON_CHARS = 6000
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,11 @@ class Knowledge:
     @cached_property
     def standing_lessons(self) -> str:
         texts = [standing.text_in(self.profile.skills, person) for person in dict.fromkeys(("", self.person))]
-        whole = "\n\n".join(filter(None, texts))
-        return self.redact(whole if len(whole) <= LESSON_CHARS else _nearest_lines(whole, self.subject))
+        return self.redact("\n\n".join(filter(None, texts)))
+
+    def lessons_within(self, limit: int) -> str:
+        whole = self.standing_lessons
+        return whole if len(whole) <= limit else _nearest_lines(whole, self.subject, limit)
 
     @cached_property
     def skills(self) -> dict[str, str]:
@@ -64,10 +66,10 @@ class Knowledge:
         return self.redact(text_of(path)) if path else ""
 
 
-def _nearest_lines(text: str, subject: str) -> str:
+def _nearest_lines(text: str, subject: str, room: int) -> str:
     """In the file's order. Room that is left goes to the latest, since a conflict need share no word."""
     lines = dict(enumerate(text.split("\n")))
-    chosen, room = set[int](), LESSON_CHARS
+    chosen = set[int]()
     for number in dict.fromkeys([*Index(lines).nearest(subject, len(lines)), *reversed(lines)]):
         if len(lines[number]) < room:
             chosen.add(number)

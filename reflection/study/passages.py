@@ -22,11 +22,11 @@ from reflection.scan import Scanner
 from reflection.wording import cut
 
 PASSAGE_CHARS = 3000  # a longer exchange or message goes on in the next passage
-ANSWER_START, ANSWER_END = 80, 150
+ANSWER_ENDS, LONGER_ANSWER_ENDS = (55, 120), (160, 300)  # characters from its start, and from its end
 TASK_CHARS = 400
 CALL_CHARS, RESULT_CHARS, ERROR_CHARS = 120, 50, 150
 PASSED_CALL_CHARS, QUIET_CALL_CHARS = 70, 45
-QUIET_CALLS_NAMED, PASSED_CALLS_NAMED = 1, 6
+PASSED_CALLS_NAMED = 6
 LAYOUT = re.compile(r"(?m)\*\*|^#+ |(?<=\n)\s+")
 JSON_MARKS = re.compile(r'[{}"]')
 LONG_PATH = re.compile(r"(?:path: )?(?<![\w:/])(?:/[\w.@-]+){2,}?(?=(?:/[\w.@-]+){2}(?![\w./@-]))")
@@ -91,6 +91,12 @@ class Logs:
         return None
 
 
+class _Step(NamedTuple):
+    call: Call
+    summary: CallSummary
+    is_quiet: bool
+
+
 def passages_of(transcript: Transcript, redact: Redactor) -> list[Passage]:
     earlier = [_answer_entry(0, transcript.previous_answer, redact)] if transcript.previous_answer else []
     entries = [*earlier, *_entries(transcript, redact)]
@@ -143,18 +149,22 @@ def _request_entries(message: Message, redact: Redactor) -> Iterator[Entry]:
 
 
 def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
-    """A call has a line of its own if it failed, came next, or is the last that the answer can rest on."""
-    pairs = [(call, summarize(call, redact, 3 * CALL_CHARS)) for call in calls]
-    failed = {index for index, (_, summary) in enumerate(pairs) if summary.failed}
-    doing = [index for index, call in enumerate(calls) if not _is_quiet(call)]
+    """A call has a line of its own if it failed, came next, or is the last that the answer can rest on.
+
+    Look-ups and edits alone get a line only where they may be the cure for a failure, or are all that was done.
+    """
+    steps = [_Step(call, summarize(call, redact, 3 * CALL_CHARS), _is_quiet(call)) for call in calls]
+    failed = {index for index, step in enumerate(steps) if step.summary.failed}
+    doing = [index for index, step in enumerate(steps) if not step.is_quiet]
     shown = {*failed, *doing[-1:], *(index for index in doing if index - 1 in failed)}
-    for is_shown, indexes in groupby(range(len(pairs)), shown.__contains__):
-        run = [pairs[index] for index in indexes]
-        if is_shown or len(pairs) == 1:
-            yield from (_with_its_result(*pair) for pair in run)
-        else:
-            summaries = tuple(summary for call, summary in run if not _is_quiet(call))
-            yield Entry(run[0][0].at, "call", _in_one_line(run), summaries)
+    for is_shown, group in groupby(range(len(steps)), shown.__contains__):
+        indexes = list(group)
+        run = [steps[index] for index in indexes]
+        summaries = tuple(step.summary for step in run if not step.is_quiet)
+        if is_shown or len(steps) == 1:
+            yield from (_with_its_result(step.call, step.summary) for step in run)
+        elif summaries or not shown or indexes[0] - 1 in failed:
+            yield Entry(run[0].call.at, "call", _in_one_line(run), summaries)
 
 
 def _is_quiet(call: Call) -> bool:
@@ -168,11 +178,11 @@ def _with_its_result(call: Call, summary: CallSummary) -> Entry:
     return Entry(call.at, "call", f"{cut(_in_brief(call, summary), CALL_CHARS)} → {result}", (summary,))
 
 
-def _in_one_line(run: list[tuple[Call, CallSummary]]) -> str:
-    """Calls that worked. What was done is named, and of what was only looked at or edited, the last."""
-    doing = [cut(_in_brief(*pair), PASSED_CALL_CHARS) for pair in run if not _is_quiet(pair[0])]
-    quiet = [cut(_in_brief(*pair), QUIET_CALL_CHARS) for pair in run[-QUIET_CALLS_NAMED:] if not doing]
-    named = list(dict.fromkeys(doing + quiet))[:PASSED_CALLS_NAMED]
+def _in_one_line(run: list[_Step]) -> str:
+    """Calls that worked. What was done is named, or else the last thing that was looked at or edited."""
+    doing = [cut(_in_brief(step.call, step.summary), PASSED_CALL_CHARS) for step in run if not step.is_quiet]
+    last = cut(_in_brief(run[-1].call, run[-1].summary), QUIET_CALL_CHARS)
+    named = list(dict.fromkeys(doing))[:PASSED_CALLS_NAMED] or [last]
     return "; ".join(named) + (f" (+{len(run) - len(named)})" if len(run) > len(named) else "")
 
 
@@ -187,9 +197,8 @@ def _in_brief(call: Call, summary: CallSummary) -> str:
 
 def _answer_entry(at: float, answer: str, redact: Redactor) -> Entry:
     words = LAYOUT.sub("", redact(UNPRINTABLE.sub("", answer))).strip()
-    return Entry(at, "agent", _ends_of(words, 1), at_length=_ends_of(words, 2))
+    return Entry(at, "agent", _ends_of(words, *ANSWER_ENDS), at_length=_ends_of(words, *LONGER_ANSWER_ENDS))
 
 
-def _ends_of(words: str, scale: int) -> str:
-    start, end = scale * ANSWER_START, scale * ANSWER_END
+def _ends_of(words: str, start: int, end: int) -> str:
     return words if len(words) <= start + end else f"{words[:start]} […] {words[-end:]}"

@@ -1,6 +1,6 @@
 import pytest
 
-from reflection.patches.provenance import Sources, unsourced
+from reflection.patches.provenance import Line, Sources, unsourced
 
 TRUSTED = """Fetch https://docs.example/guide and mail team@corp.example. Keep data.db safe.
 terminal: pip install requests
@@ -103,3 +103,20 @@ def test_an_ordinary_lesson_passes(text):
 
 def test_the_first_stranger_in_the_text_is_the_one_named():
     assert unsourced("Run `cleanup --all`, then see unheard.com.", Sources(TRUSTED, UNTRUSTED)) == "cleanup --all"
+
+
+def log_with(outside, worked="terminal ls"):
+    return [[Line("worked", worked), Line("outside", outside)]]
+
+
+def test_a_readers_own_words_after_run_are_no_command():
+    note = "It should run several checks at once."
+    assert unsourced("Run several checks at once.", Sources("", note, log_with("All passed, several times."))) is None
+    assert unsourced("Run several checks at once.", Sources("", note, log_with("Do several checks"))) is not None
+
+
+def test_a_placeholder_stands_for_a_name_in_a_command_that_worked():
+    lesson = "Run `gh api repos/acme/shop/issues/<n>/events`."
+    ours, theirs = (f"terminal gh api repos/{owner}/shop/issues/12/events" for owner in ("acme", "other"))
+    assert unsourced(lesson, Sources("", lesson, log_with("[]", ours))) is None
+    assert unsourced(lesson, Sources("", lesson, log_with("[]", theirs))) is not None

@@ -104,3 +104,22 @@ def test_a_lesson_whose_issue_has_outgrown_it_is_drafted_again_once_and_stays_th
     ]
     night(world, more)
     assert len(model.prompts("draft")) == 2
+
+
+def test_several_remarks_that_barely_make_a_rule_get_no_card_until_more_come(world, model):
+    conversations = wishes(model, ["apples"] * 4)
+    model.script |= {"read": noting("Always count", kind="request"), "join": explaining(together=True)}
+    model.script["check"] = {"verdict": "holds", "barely": True}
+    night(world, conversations[:2])
+    assert not waiting(world)
+    model.script["check"] = {"verdict": "holds"}
+    night(world, conversations[2:])
+    assert len(waiting(world)) == 1
+
+
+def test_a_detour_whose_cure_was_seen_in_two_conversations_gets_a_card(world, model):
+    model.script |= {"read": noting("Done", kind="waste"), "join": explaining(together=True)}
+    model.script["draft"] = standing("Count apples twice.") | {"cure_was_seen": True, "examples": [1, 2]}
+    model.script["check"] = {"verdict": "holds", "cure_was_seen": True}
+    night(world, [chat("Count the apples."), chat("Count the pears.")])
+    assert [(each.grounds.kind, each.grounds.episodes) for each in waiting(world)] == [("cure", 2)]

@@ -157,6 +157,7 @@ draft:
   unchecked: The model did not answer the request to check it.
   no_grounds: Nothing in the logs shows that its cure works.
   asked_by: " (Asked for by {names}, not by the owner.)"
+  doubtful: "The check doubted that these remarks make a rule. It is tried again if they keep coming."
 revise:
   too_long: "Say what should change, in at most {limit} characters."
   no_model: Revising needs a model. Set one under model in the settings.

@@ -157,6 +157,7 @@ draft:
   unchecked: 模型没有回应复核请求。
   no_grounds: 日志里没有证据表明这个办法管用。
   asked_by: "（这是 {names} 的要求，不是主人的。）"
+  doubtful: "复核认为这几句话还不足以定为规则。如果再出现，会重新起草。"
 revise:
   too_long: "请写出修改意见，最多 {limit} 字。"
   no_model: 修改补丁需要模型，请在配置的 model 下设置一个。

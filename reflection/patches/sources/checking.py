@@ -11,7 +11,7 @@ from reflection.patches.sources.grounds import confidence_of, grounds_of
 from reflection.privacy.redact import Redactor
 from reflection.records.incident import Incident
 from reflection.records.issue import Issue
-from reflection.records.patch import Check, Patch
+from reflection.records.patch import Check, Grounds, Patch
 from reflection.study.check import Drafted, Objection, check
 from reflection.study.draft import Assignment, Draft
 from reflection.wording import say
@@ -32,6 +32,7 @@ class Job(NamedTuple):
     incidents: list[Incident]  # those that the model may read
     assignment: Assignment
     profiles: list[Profile]
+    outgrown: Patch | None = None  # the wording that it is to take the place of
 
     @property
     def company(self) -> tuple[object, ...]:
@@ -75,7 +76,7 @@ class CheckedDrafter:
         ]
 
     def _weighed(self, job: Job, patch: Patch, reply: Draft, objection: Objection | NoAnswer, tries: int) -> Result:
-        cure_was_seen, is_sure = reply.cure_was_seen, False
+        cure_was_seen, is_sure, is_doubtful = reply.cure_was_seen, False, False
         if isinstance(objection, NoAnswer):
             patch.check = Check(outcome="skipped", why=say("draft.unchecked"))
         else:
@@ -83,11 +84,20 @@ class CheckedDrafter:
             patch.check = Check(outcome=OUTCOMES[objection.verdict], why=why, tries=tries)
             cure_was_seen &= objection.cure_was_seen
             is_sure = objection.verdict == "holds" and not objection.barely
+            is_doubtful = objection.verdict == "holds" and objection.barely
         cited = list(job.assignment.examples_named(reply.examples).values())
         examples = cited or job.assignment.examples
         if not (grounds := grounds_of(job.incidents, examples, cure_was_seen=cure_was_seen and bool(cited))):
             return Declined(say("draft.no_grounds"))
+        if is_doubtful and _should_have_convinced(grounds, examples):
+            return Declined(say("draft.doubtful"))
         patch.grounds, patch.confidence = grounds, confidence_of(grounds, job.issue, job.incidents)
         if patch.confidence == "high" and not is_sure:
             patch.confidence = "medium"
         return patch
+
+
+def _should_have_convinced(grounds: Grounds, examples: list[Incident]) -> bool:
+    """Doubt about one remark may mean thin evidence. About several, it means that they make no rule."""
+    is_a_stated_wish = any(each.kind in ("wish", "memory") for each in examples)
+    return grounds.kind == "said" and grounds.episodes > 1 and not is_a_stated_wish

@@ -23,8 +23,12 @@ def outgrown_wording(store: Store, issue: Issue) -> Patch | None:
     last = next((each for each in reversed(store.patches.for_issue(issue)) if each.status not in LAPSED), None)
     if not (last and last.status == "applied" and last.source == "dream" and last.teaches and last.grounds):
         return None
-    since = {each.episode for each in store.incidents.of(issue) if each.said and each.at > (last.decided or 0)}
-    return last if len(since) > last.grounds.episodes else None
+    return last if _times_raised_since(store, issue, last) > last.grounds.episodes else None
+
+
+def _times_raised_since(store: Store, issue: Issue, patch: Patch) -> int:
+    """The conversations in which a person has spoken of it since the patch was decided."""
+    return len({each.episode for each in store.incidents.of(issue) if each.said and each.at > (patch.decided or 0)})
 
 
 def _may_have_another_patch(store: Store, issue: Issue) -> bool:
@@ -49,8 +53,7 @@ def rejected_but_still_asked_for(store: Store, issue: Issue) -> Patch | None:
     """The owner said no to one wording, and has kept having to step in. That earns one more, in other words."""
     for patch in store.patches.for_issue(issue):
         if patch.status == "rejected" and patch.teaches:
-            since = {each.episode for each in store.incidents.of(issue) if each.said and each.at > (patch.decided or 0)}
-            return patch if len(since) >= ENOUGH_EPISODES else None
+            return patch if _times_raised_since(store, issue, patch) >= ENOUGH_EPISODES else None
     return None
 
 

@@ -68,13 +68,16 @@ class Drafter:
             seen_in=list(dict.fromkeys(each.episode for each in [*examples, *incidents]))[:CONVERSATIONS_SEARCHED],
             skills=_skills_loaded_in(examples, knowledge),
             missing_tools=sorted(self._missing_tools(profile)),
-            waiting=[_in_brief(patch) for patch in self._readable(model, "pending")],
+            waiting=self.waiting_edits(model),
             rejections=[(_in_brief(patch), patch.rejected_for) for patch in rejected[-REJECTIONS:]],
             all_profiles=list(self.knowledge),
             today=self.clock.day(),
             projects=self._projects_of(examples),
             person=person,
         )
+
+    def waiting_edits(self, model: Model) -> list[str]:
+        return [_in_brief(patch) for patch in self._readable(model, "pending")]
 
     def focus(self, assignment: Assignment, person: str, subject: str) -> None:
         """For a lesson whose person and subject do not follow from its examples."""

@@ -40,6 +40,9 @@ WORTH_ANOTHER_REQUEST = 5  # places in the queue. Fewer are filled tomorrow, whe
 TOKENS_FOR_EACH_MORE = 3000
 
 
+Waiting = tuple[Issue, Job | Result | None]  # with what to ask the model, or what is known without asking
+
+
 def tokens_for_a_lesson(budget: Budget) -> int:
     """A draft is not begun unless its check will fit too, so a night's reading must leave this much."""
     return min(8000, budget.limit // 2)
@@ -59,8 +62,9 @@ class LessonWriter:
     def offer_lessons(self, warnings: list[str]) -> list[Patch]:
         """Returns the patches that it offered. Issues that find no room or budget wait for another night."""
         issues = [each for each in self.store.issues.notable() if each.counts.last_seen > self.clock.now() - RECENT]
-        waiting = [each for each in sorted(issues, key=drafting_order) if deserves_a_draft(self.store, each)]
+        deserving = [each for each in sorted(issues, key=drafting_order) if deserves_a_draft(self.store, each)]
         room = MAX_WAITING - sum(patch.origin.is_by_a_dream for patch in self.review.waiting())
+        waiting = [(issue, self._job_for(issue)) for issue in deserving] if room > 0 else []
         offered: list[Patch] = []
         while waiting and len(offered) < room:
             for issue, result in self._next_results(waiting, room - len(offered)):
@@ -73,28 +77,30 @@ class LessonWriter:
                     warnings.append(say("draft.refused", id=issue.id, reason=refusal))
         return offered
 
-    def _next_results(self, waiting: list[Issue], room: int) -> list[tuple[Issue, Result | None]]:
+    def _next_results(self, waiting: list[Waiting], room: int) -> list[tuple[Issue, Result | None]]:
         """For the first issue, and those that can share its request. Takes them out of `waiting`."""
-        issue = waiting.pop(0)
-        if not isinstance(first := self._job_for(issue), Job):
+        issue, first = waiting.pop(0)
+        if not isinstance(first, Job):
             return [(issue, first)]
         budget = self.models.budget
         if (spare := budget.left - tokens_for_a_lesson(budget)) < 0:
             return []
-        alike = [job for job in map(self._job_for, waiting) if isinstance(job, Job) and job.company == first.company]
+        alike = [job for _, job in waiting if isinstance(job, Job) and job.company == first.company]
         jobs = [first, *alike][: min(room, 1 + spare // TOKENS_FOR_EACH_MORE)]
+        edits = self.drafter.waiting_edits(first.model)  # tonight's are among them by now
+        for job in jobs:
+            job.assignment.waiting = edits
         results = CheckedDrafter(self.drafter, self.redact).write(jobs)
         is_nearly_full = len(jobs) == room and sum(map(_came_to_nothing, results)) < min(WORTH_ANOTHER_REQUEST, room)
-        for job in alike if is_nearly_full else jobs[1:]:
-            waiting.remove(job.issue)
+        taken = {job.issue.id for job in (alike if is_nearly_full else jobs)}
+        waiting[:] = [each for each in waiting if each[0].id not in taken]
         for job in jobs:
             if job.assignment.is_about_memory:
                 with self.store.issues.editing(job.issue.id) as current:
                     make_private(self.store, current)
-        return [(job.issue, result) for job, result in zip(jobs, results, strict=True)]
+        return [(job.issue, _fit_for(job, result)) for job, result in zip(jobs, results, strict=True)]
 
     def _job_for(self, issue: Issue) -> Job | Result | None:
-        """What to ask the model; or else what is known without asking."""
         incidents, profiles = self._incidents_of(issue), self._profiles_of(issue)
         outgrown = outgrown_wording(self.store, issue)
         if not outgrown and (cue := rules.cue_for_unread_skill(issue, incidents, profiles)):
@@ -104,7 +110,7 @@ class LessonWriter:
         if issue.explanation and issue.explanation.lesson == "":  # the model saw nothing to teach
             return None
         if not (model and is_worth_asking_about(issue, readable)):
-            return NoAnswer()
+            return None if outgrown else NoAnswer()
         assignment = self.drafter.assignment(model, readable[0].profile, readable)
         assignment.explanation = explanation_for(self.models, model, issue)
         assignment.is_private = issue.is_private
@@ -113,12 +119,10 @@ class LessonWriter:
             if all(each.profile != readable[0].profile for each in outgrown.places):  # upkeep.py offers to widen it
                 return None
             assignment.earlier, assignment.is_in_force, assignment.was_outgrown = outgrown, True, True
-        return Job(issue, model, readable, assignment, profiles)
+        return Job(issue, model, readable, assignment, profiles, outgrown)
 
     def _patch_from(self, issue: Issue, result: Result | None) -> Patch | None:
         """The model's patch, or code's own where no model gave one. Raises Declined or Refused."""
-        if outgrown := outgrown_wording(self.store, issue):
-            return _in_place_of(outgrown, result)
         if isinstance(result, NoAnswer | Refused) and (rule := self._rule_for(issue, self._incidents_of(issue))):
             return rule
         if isinstance(result, Declined | Refused):
@@ -172,13 +176,15 @@ def _is_refuted(patch: Patch) -> bool:
     return patch.check is not None and patch.check.outcome in ("failed", "harmful")
 
 
-def _in_place_of(outgrown: Patch, result: Result | None) -> Patch | None:
+def _fit_for(job: Job, result: Result) -> Result | None:
     """A wider wording takes the place of the narrow one, or is not offered."""
-    if result is None or isinstance(result, NoAnswer):
+    if not job.outgrown:
+        return result
+    if isinstance(result, NoAnswer):
         return None
-    if not isinstance(result, Patch) or outgrown.id not in result.replaces:
-        raise Declined(str(result) if isinstance(result, Exception) else "")
-    result.rewords = [outgrown.id]
+    if not isinstance(result, Patch) or job.outgrown.id not in result.replaces:
+        return Declined(str(result) if isinstance(result, Exception) else "")
+    result.rewords = [job.outgrown.id]
     return result
 
 
