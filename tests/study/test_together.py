@@ -118,7 +118,7 @@ def test_several_remarks_that_barely_make_a_rule_get_no_card_until_more_come(wor
 
 
 def test_a_detour_whose_cure_was_seen_in_two_conversations_gets_a_card(world, model):
-    model.script |= {"read": noting("Done", kind="waste"), "join": explaining(together=True)}
+    model.script |= {"read": noting("Very well", kind="waste"), "join": explaining(together=True)}
     model.script["draft"] = standing("Count apples twice.") | {"cure_was_seen": True, "examples": [1, 2]}
     model.script["check"] = {"verdict": "holds", "cure_was_seen": True}
     night(world, [chat("Count the apples."), chat("Count the pears.")])
