@@ -31,6 +31,7 @@ if TYPE_CHECKING:  # these are imported when they are built, since many commands
     from reflection.patches.sources.importing import Importer
     from reflection.patches.sources.restoring import Restorer
     from reflection.patches.sources.scoping import Scoper
+    from reflection.patches.sources.stopping import Stopper
     from reflection.records.scope import ScopeChoice
     from reflection.report.issue_views import IssueViews
     from reflection.report.lesson_views import LessonViews
@@ -134,7 +135,7 @@ class Engine(Generic[S_co]):
         return scanner
 
     def follow_files(self) -> list[str]:
-        """Takes in what was changed by hand in the lessons' files. Call it before lessons are listed or changed."""
+        """Takes in what was edited by hand, and the plugins' stops. Call it before lessons are listed or changed."""
         from reflection.patches.following import FileFollower
 
         parts = self.store, self.clock, self.redact, self.planner, self.journal, self.rule_books
@@ -146,6 +147,12 @@ class Engine(Generic[S_co]):
 
         profiles = self.profiles()
         return Scoper(self.store, self.review, profiles, LessonChanger(self.store, self.planner, profiles))
+
+    def stopper(self) -> "Stopper":
+        from reflection.lessons.stop_trial import StopTrial
+        from reflection.patches.sources.stopping import Stopper
+
+        return Stopper(self.store, self.review, StopTrial(self.scanner(), self.profiles()))
 
     def scope_choice(self, project: str, person: str, until: str) -> "ScopeChoice":
         from reflection.lessons.choices import read_choice

@@ -28,11 +28,12 @@ class Workshop:
         changer = LessonChanger(store, engine.planner, profiles)
         relater = Relater(store, review, profiles, changer)
 
+        stopper = engine.stopper()
         self.models = models
         self.reader = Reader(store, logs, models, knowledge)
         self.vetoes = Vetoes(store, clock, models, logs)
         self.lesson_writer = LessonWriter(store, clock, redact, review, profiles, models, drafter, relater)
         self.follow_ups = FollowUps(store, clock, changer, review, profiles, models, drafter)
         self.upkeep = Upkeep(store, clock, review, profiles, owners, changer)
-        self.teacher = Teacher(redact, review, profiles, models, drafter, owners, relater)
-        self.reviser = Reviser(store, redact, review, profiles, models, drafter, engine.scoper(), changer)
+        self.teacher = Teacher(redact, review, profiles, models, drafter, owners, relater, stopper)
+        self.reviser = Reviser(store, redact, review, profiles, models, drafter, engine.scoper(), changer, stopper)

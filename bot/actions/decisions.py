@@ -9,6 +9,7 @@ from reflection.patches.transitions import Decision, expect
 from reflection.wording import say
 
 ISSUE_VERBS = ("done", "mute", "unmute")
+NO_STOP = "--no-stop"  # after the ids of `approve`
 
 
 class Decided(NamedTuple):
@@ -32,7 +33,7 @@ def checked(engine: Engine, verb: str, names: list[str], reason: str = "") -> li
     return names
 
 
-def decide(engine: Engine, verb: str, name: str, by: str, reason: str = "") -> Decided:
+def decide(engine: Engine, verb: str, name: str, by: str, reason: str = "", *, with_stop: bool = True) -> Decided:
     store, now = engine.store, engine.clock.now()
     match verb:
         case "done":
@@ -40,7 +41,7 @@ def decide(engine: Engine, verb: str, name: str, by: str, reason: str = "") -> D
         case "mute" | "unmute":
             return Decided(say(f"issue.{verb}", id=set_muted(store, name, now, muted=verb == "mute").id))
         case "approve":
-            patch = engine.review.approve(name, by)
+            patch = engine.review.approve(name, by, with_stop=with_stop)
         case "reject":
             patch = engine.review.reject(name, by, reason)
         case "undo":

@@ -40,12 +40,15 @@ def review() -> None:
         if patch.status != "pending":  # it was decided in chat meanwhile
             continue
         print_patch(engine, patch)
-        answer = terminal.choose(say("cli.review_prompt"), ("a", "r", "s", "q"), default="s")
+        if patch.stop and not patch.stop_for:
+            answer = terminal.choose(say("cli.review_prompt_stop"), ("a", "w", "r", "s", "q"), default="s")
+        else:
+            answer = terminal.choose(say("cli.review_prompt"), ("a", "r", "s", "q"), default="s")
         if answer == "q":
             return
         try:
-            if answer == "a":
-                approve([patch.id])
+            if answer in ("a", "w"):
+                approve([patch.id], no_stop=answer == "w")
             elif answer == "r":
                 reject([f"{patch.id}:", terminal.ask(say("cli.reason_prompt"))])
         except Refused as refusal:
@@ -53,8 +56,10 @@ def review() -> None:
         terminal.print_line("")
 
 
-def approve(patches: PatchIds) -> None:
-    _decide("approve", patches)
+def approve(
+    patches: PatchIds, no_stop: Annotated[bool, typer.Option(decisions.NO_STOP, help=say("option.no_stop"))] = False
+) -> None:
+    _decide("approve", patches, with_stop=not no_stop)
 
 
 def reject(words: Annotated[list[str], typer.Argument(metavar="ID... [REASON]", help=say("option.reject"))]) -> None:
@@ -131,22 +136,22 @@ def _waiting(engine: Engine) -> list[Patch]:
     return engine.review.waiting()
 
 
-def _decide(verb: str, words: list[str]) -> None:
+def _decide(verb: str, words: list[str], *, with_stop: bool = True) -> None:
     """Checks every id before it touches one. Exits 1 if some copy could not be written, so that a script notices."""
     engine = context.engine()
     names, reason = parse_ids(" ".join(words), decisions.id_kind_of(verb), with_text=verb == "reject")
     untried = decisions.checked(engine, verb, names, reason)
     try:
         while untried:
-            terminal.print_line(_decide_one(engine, verb, untried.pop(0), reason))
+            terminal.print_line(_decide_one(engine, verb, untried.pop(0), reason, with_stop=with_stop))
     except Refused as refusal:
         raise Refused(f"{refusal}\n{say('ids.untried', ids=untried)}" if untried else str(refusal)) from None
 
 
-def _decide_one(engine: Engine, verb: str, name: str, reason: str) -> str:
+def _decide_one(engine: Engine, verb: str, name: str, reason: str, *, with_stop: bool) -> str:
     if verb == "done" and (wrong := _ask_the_agent(engine, name)):
         raise Refused(f"{say('settings_patch.still_wrong', id=name)}\n{wrong}")
-    decided = decisions.decide(engine, verb, name, context.who(), reason)
+    decided = decisions.decide(engine, verb, name, context.who(), reason, with_stop=with_stop)
     said = f"{decided.line}\n{_ask_the_agent(engine, name)}" if decided.needs_check else decided.line
     if decided.has_problem:
         raise Refused(said)

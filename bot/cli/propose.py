@@ -11,7 +11,9 @@ from bot.cli.decide import print_patch
 from bot.cli.options import AsJson, PatchId
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
+from reflection.portable.stops import Rule
 from reflection.records.patch import Patch
+from reflection.records.stop import Stop
 from reflection.wording import say
 
 ProfileNames = Annotated[list[str] | None, typer.Option("--profile", metavar="NAME", help=say("option.profile"))]
@@ -21,6 +23,14 @@ Project = Annotated[str, typer.Option(metavar="DIR", help=say("option.project"),
 Person = Annotated[str, typer.Option(metavar="ID", help=say("option.person"), show_default=False)]
 Until = Annotated[str, typer.Option(metavar="DATE", help=say("option.until"), show_default=False)]
 
+Unless = Annotated[list[str] | None, typer.Option(metavar="WORDS", help=say("option.unless"))]
+UnlessRan = Annotated[list[str] | None, typer.Option(metavar="WORDS", help=say("option.unless_ran"))]
+UnlessSaid = Annotated[list[str] | None, typer.Option(metavar="WORDS", help=say("option.unless_said"))]
+SinceEdit = Annotated[bool, typer.Option("--since-edit", help=say("option.since_edit"))]
+StopCommands = Annotated[list[str] | None, typer.Option("--stop", metavar="WORDS", help=say("option.stop"))]
+StopFiles = Annotated[list[str] | None, typer.Option("--stop-file", metavar="WORDS", help=say("option.stop_file"))]
+StopTools = Annotated[list[str] | None, typer.Option("--stop-tool", metavar="WORDS", help=say("option.stop_tool"))]
+
 
 def teach(
     words: Annotated[list[str], typer.Argument(help=say("option.lesson"))],
@@ -29,16 +39,25 @@ def teach(
     project: Project = "",
     person: Person = "",
     until: Until = "",
+    commands: StopCommands = None,
+    files: StopFiles = None,
+    tools: StopTools = None,
+    unless: Unless = None,
+    unless_ran: UnlessRan = None,
+    since_edit: SinceEdit = False,
+    unless_said: UnlessSaid = None,
     as_json: AsJson = False,
 ) -> None:
     from reflection.workshop import Workshop
 
+    stop = _typed_stop(commands, files, tools, unless, unless_ran, since_edit, unless_said)
     engine = context.engine()
     choice = engine.scope_choice(project, person, until)
     engine.follow_files()
     chosen = engine.profiles_named(profiles or (["all"] if skill else []))
     with terminal.progress(say("progress.drafting")):
-        patch = Workshop(engine).teacher.teach(_typed(words), chosen, skill, choice, exactly=bool(profiles))
+        teacher = Workshop(engine).teacher
+        patch = teacher.teach(_typed(words), chosen, skill, choice, exactly=bool(profiles), stop=stop)
     _print_proposal(engine, patch, as_json)
 
 
@@ -57,6 +76,28 @@ def scope(
     chosen, choice = engine.profiles_named(profiles) if profiles else [], engine.scope_choice(project, person, until)
     engine.follow_files()
     changed = engine.scoper().change(patch, chosen, choice)
+    _print_proposal(engine, changed, as_json)
+
+
+def stop(
+    patch: PatchId,
+    commands: StopCommands = None,
+    files: StopFiles = None,
+    tools: StopTools = None,
+    unless: Unless = None,
+    unless_ran: UnlessRan = None,
+    since_edit: SinceEdit = False,
+    unless_said: UnlessSaid = None,
+    remove: Annotated[bool, typer.Option("--remove", help=say("option.remove_stop"))] = False,
+    as_json: AsJson = False,
+) -> None:
+    typed = _typed_stop(commands, files, tools, unless, unless_ran, since_edit, unless_said)
+    if bool(typed) == remove:
+        raise BadSettings(say("stop.what"))
+    engine = context.engine()
+    engine.follow_files()
+    with terminal.progress(say("progress.trying")):
+        changed = engine.stopper().change(patch, typed)
     _print_proposal(engine, changed, as_json)
 
 
@@ -110,6 +151,15 @@ def _print_proposal(engine: Engine, patch: Patch, as_json: bool) -> None:
     print_patch(engine, patch, as_json)
     if not as_json:
         terminal.print_line(say("cli.go_approve", number=patch.number), "dim")
+
+
+def _typed_stop(*values: list[str] | bool | None) -> Stop | None:
+    """The options' values, in the order of a rule's fields."""
+    given = {name: value for name, value in zip(Rule._fields, values, strict=True) if value}
+    stop = Stop.model_validate(given)
+    if given and (not (stop.commands or stop.files or stop.tools) or (stop.since_edit and not stop.unless_ran)):
+        raise BadSettings(say("stop.half"))
+    return stop if given else None
 
 
 def _typed(words: list[str]) -> str:

@@ -8,7 +8,7 @@ from bot.commands import wishes
 from bot.commands.parsing import ids_and_text
 from bot.commands.replies import Replies, explain
 from bot.commands.request import Request
-from bot.commands.scopes import with_short_forms
+from bot.commands.scopes import stop_options, with_short_forms
 from bot.delivery.router import Router
 from bot.ids import half_width, leading_ids
 from bot.jobs.for_chats import FAILURES, ChatJobs
@@ -66,6 +66,15 @@ class Deciding:
             answer = say(question, id=name, number=number_in(name, "patch"), minutes=wishes.WISH_MINUTES)
         self.replies.post(request, text_post(answer))
 
+    def stop(self, request: Request) -> None:
+        first, _, rest = request.command.argument.partition(" ")
+        ids, after_id = leading_ids(half_width(first), "patch")
+        if after_id or len(ids) != 1 or not (options := stop_options(rest)):
+            raise Refused(say("chat.which_stop"))
+        self._refuse_private(request, ids)
+        self.jobs.stop(request.chat, ids[0], options)
+        self.replies.post(request, text_post(say("chat.teaching")))
+
     def cancel(self, request: Request) -> None:
         self.awaited.cancel(request.incoming)
         self.replies.tell(request, say("chat.cancelled"))
@@ -110,7 +119,8 @@ class Deciding:
         if verb == "done" and self.engine.set_ups().can_check(self.engine.store.issues.get(name)):
             self.jobs.done_if_mended(request.chat, name)
             return decisions.Decided(say("settings_patch.checking", id=name))
-        decided = decisions.decide(self.engine, verb, name, request.incoming.name, reason)
+        with_stop = not request.command.leaves_out_stop
+        decided = decisions.decide(self.engine, verb, name, request.incoming.name, reason, with_stop=with_stop)
         if decided.needs_check:
             with suppress(Refused):  # too many jobs; it is applied all the same, and its card says what to restart
                 self.jobs.check_patch(request.chat, name)

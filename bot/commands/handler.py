@@ -62,6 +62,7 @@ class CommandHandler:
             "cancel": deciding.cancel,
             "profiles": deciding.profiles,
             "scope": deciding.scope,
+            "stop": deciding.stop,
             "help": showing.help,
             "start": showing.help,
             "pending": showing.pending,

@@ -12,6 +12,7 @@ from reflection.wording import Language, catalogue, say
 SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
 FIRST_WORD = re.compile(r"/?([a-z]+|[\u4e00-\u9fff]+)[\s:]*", re.IGNORECASE)
 BEFORE_A_LESSON = re.compile(r"\s*[:,][\s:]*")
+NO_STOP = re.compile(r"\s*(?:--|—|–)no-stop$")  # a phone turns two hyphens into a dash
 PATCH_ID = re.compile(r"patch-\d+")
 VERBS_WITH_TEXT = ("reject", "revise")
 
@@ -21,6 +22,7 @@ class Command(NamedTuple):
     argument: str = ""  # exactly as it was typed
     patch: str = ""  # the one whose card the message replies to, or that a wish is for
     is_wish: bool = False  # the whole message is the argument, so it names no id
+    leaves_out_stop: bool = False  # it approves a lesson's words alone
 
 
 def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising: str = "") -> Command:
@@ -31,7 +33,10 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
     """
     words, quoted = words.strip(), _patch_shown_in(replying_to)
     if typed := SLASH_COMMAND.match(half_width(words)):
-        return Command(typed[1].lower(), words[typed.end() :].strip(), quoted)
+        verb, argument = typed[1].lower(), words[typed.end() :].strip()
+        if verb == "approve" and NO_STOP.search(argument):
+            return Command(verb, NO_STOP.sub("", argument), quoted, leaves_out_stop=True)
+        return Command(verb, argument, quoted)
     if not (addressed and words):
         return Command()
     patch = quoted or revising

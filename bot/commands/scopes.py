@@ -1,4 +1,4 @@
-"""Reads a scope from a chat message: options as in the terminal, or the few words that a phone makes easy."""
+"""Reads a scope or a stop from a chat message: options as in the terminal, or the few words that a phone makes easy."""
 
 import re
 from typing import NamedTuple
@@ -7,7 +7,16 @@ from bot.ids import half_width
 from reflection.portable import lists
 
 # A phone turns two hyphens into a dash.
-OPTION = re.compile(r"""(?<![!-~])(?:--|—|–|－－)(profile|project|person|until)[\s=]+("[^"]*"|“[^”]*”|[^\s`]+)(?!\S)""")
+DASHES = r"(?<![!-~])(?:--|—|–|－－)"
+SCOPE_OPTIONS = ("profile", "project", "person", "until")
+QUOTED = r""""[^"]*"|“[^”]*”|'[^']*'|‘[^’]*’|「[^」]*」"""
+QUOTES = "\"“”'‘’「」"
+OPTION = re.compile(rf"{DASHES}({'|'.join(SCOPE_OPTIONS)})[\s=]+({QUOTED}|[^\s`]+)(?!\S)")
+ANY_OPTION = (
+    rf"{DASHES}(stop(?:-file|-tool)?|unless(?:-ran|-said)?|since-edit|remove|{'|'.join(SCOPE_OPTIONS)})(?![\w-])"
+)
+FIRST_OF_A_STOP = re.compile(rf"{DASHES}stop(?:-file|-tool)?(?=[\s=])")
+FLAGS = ("since-edit", "remove")
 PEOPLE = {"me": lists.OWNER, "owner": lists.OWNER, "我": lists.OWNER, "everyone": "everyone", "所有人": "everyone"}
 
 
@@ -35,6 +44,24 @@ def without_options(text: str) -> tuple[str, TypedScope]:
     return text[start:end].strip(), _options_in(f"{text[:start]} {text[end:]}")
 
 
+def without_a_stop(text: str) -> tuple[str, list[str]]:
+    """A stop comes after the lesson, and not between backticks."""
+    for option in FIRST_OF_A_STOP.finditer(text):
+        if text.count("`", 0, option.start()) % 2 == 0:
+            return text[: option.start()].strip(), stop_options(text[option.start() :])
+    return text, []
+
+
+def stop_options(text: str) -> list[str]:
+    """As the terminal's commands take them. A value runs to the next option, so a phone needs no quotation marks."""
+    first, *rest = re.split(ANY_OPTION, text)
+    pairs = [("stop", first)] if first.strip() else []
+    pairs += zip(rest[::2], rest[1::2], strict=True)
+    return [
+        f"--{name}" if name in FLAGS else f"--{name}={value.strip(' =').strip(QUOTES + '`')}" for name, value in pairs
+    ]
+
+
 def with_short_forms(text: str) -> TypedScope:
     """A bare word is `me`, `everyone`, a date, `never`, or else a profile's name."""
     rest, scope = OPTION.sub("", text), _options_in(text)
@@ -49,7 +76,7 @@ def with_short_forms(text: str) -> TypedScope:
 
 
 def _options_in(text: str) -> TypedScope:
-    given = [(name, value.strip('"“”')) for name, value in OPTION.findall(text)]
+    given = [(name, value.strip(QUOTES)) for name, value in OPTION.findall(text)]
     last = dict(given)
     profiles = [value for name, value in given if name == "profile"]
     return TypedScope(profiles, last.get("project", ""), last.get("person", ""), last.get("until", ""))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.commands.replies import Replies
 from bot.commands.request import Request
-from bot.commands.scopes import without_options
+from bot.commands.scopes import without_a_stop, without_options
 from bot.ids import half_width, leading_ids
 from bot.jobs.dreams import Dreams
 from bot.jobs.for_chats import ChatJobs
@@ -28,8 +28,9 @@ class StartingJobs:
     def teach(self, request: Request) -> None:
         if not (lesson := request.command.argument):
             raise Refused(say("chat.what_to_teach"))
+        lesson, stop = without_a_stop(lesson)
         words, scope = without_options(lesson)
-        self.jobs.teach(request.chat, words, scope.options)
+        self.jobs.teach(request.chat, words, scope.options + stop)
         self.replies.post(request, text_post(say("chat.teaching")))
 
     def forget(self, request: Request) -> None:

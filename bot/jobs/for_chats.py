@@ -32,13 +32,19 @@ class ChatJobs:
     children: Children
 
     def revise(self, chat: Chat, patch: str, wish: str) -> None:
+        self._change(chat, patch, ["revise", "--json", patch, "-"], wish)
+
+    def stop(self, chat: Chat, patch: str, options: list[str]) -> None:
+        self._change(chat, patch, ["stop", "--json", *options, patch])
+
+    def _change(self, chat: Chat, patch: str, command: list[str], stdin: str = "") -> None:
         def send_card(output: bytes) -> None:
             revised = json.loads(output)["id"]
             self.router.route_events()
             if chat not in self.outbox.chats_offered(revised):  # the event may have been quicker than the child's exit
                 self.outbox.card(chat, revised, asked=True)
 
-        self._start_child(chat, patch, ["revise", "--json", patch, "-"], stdin=wish, then=send_card)
+        self._start_child(chat, patch, command, stdin=stdin, then=send_card)
 
     def teach(self, chat: Chat, lesson: str, options: list[str]) -> None:
         def send_card(output: bytes) -> None:

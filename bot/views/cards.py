@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from bot.actions.decisions import NO_STOP
 from bot.posts import NO_LIMITS, Button, ButtonLimits, Post, TextBlock, blocks_of, quote, text
 from bot.views import owner
 from reflection.engine import Engine
@@ -24,18 +25,18 @@ def card_for(
     if subject == owner.SUBJECT:
         return owner.card(engine, limits)
     about = engine.store.issues.get(subject) if subject.startswith("issue") else engine.store.patches.get(subject)
-    card = todo_card(engine, about) if isinstance(about, Issue) else patch_card(engine, about)
+    card = todo_card(engine, about) if isinstance(about, Issue) else patch_card(engine, about, audience)
     if not may_see(audience, about):
         title = card.blocks[0]
         return Post(blocks=[title, text(say("card.private"))])
     return card.model_copy(update={"buttons": limits.applied_to(card.buttons)})
 
 
-def patch_card(engine: Engine, patch: Patch) -> Post:
+def patch_card(engine: Engine, patch: Patch, audience: Audience = Audience.OWNER) -> Post:
     """What will change, why, and when it takes effect. The buttons that matter least come last."""
-    view = engine.patch_views().view(patch)
+    view = engine.patch_views().view(patch, audience)
     blocks = [TextBlock("title", view.title), text(view.scope), quote(view.lead), *_diffs(view)]
-    blocks += [*blocks_of([*view.why, *view.cautions]), text(view.takes_effect)]
+    blocks += [*blocks_of([*view.why, *view.stop, *view.cautions]), text(view.takes_effect)]
     rows = _decisions(patch)
     connect = [_button("connect", patch.number)] if view.needs_plugin else []
     if last_row := [*connect, *_profile_buttons(engine, patch)]:
@@ -81,7 +82,9 @@ def _decisions(patch: Patch) -> list[list[Button]]:
     approve, reject, why, revise, undo, reopen = (_button(verb, patch.number) for verb in verbs)
     if patch.status == "pending":
         second_row = [why] if patch.kind == "settings" else [why, revise]
-        return [[approve._replace(style="success"), reject._replace(style="danger")], second_row]
+        words_only = Button(say("button.no_stop"), f"{approve.command} {NO_STOP}")
+        without_stop = [[words_only]] if patch.stop and not patch.stop_for else []
+        return [[approve._replace(style="success"), reject._replace(style="danger")], *without_stop, second_row]
     if patch.status == "applied":
         retry = [approve._replace(label=say("button.retry"))] if allows(patch, "approve") else []
         return [[why, *retry, undo]]  # Undo is not where Approve was, or a slow double tap would hit it

@@ -52,7 +52,11 @@ def lessons(
     blocks = []
     for lesson in every[:limit]:
         view = views.view(lesson)
-        blocks += [TextBlock("title", view.place), quote(view.text), text(view.track_record + "\n")]
+        blocks += [
+            TextBlock("title", view.place),
+            quote(f"{view.text}\n{view.stop}".strip()),
+            text(view.track_record + "\n"),
+        ]
     if limit and len(every) > limit:
         blocks.append(text(say("digest.more_lessons", n=len(every) - limit)))
     blocks.append(text(say("digest.lessons_hint", undo=undo, number=every[0].patch.number)))
@@ -99,7 +103,7 @@ def _about_issue(engine: Engine, issue: Issue, quoted_above: Container[str] = ()
 def _about_patch(engine: Engine, patch: Patch, audience: Audience) -> list[TextBlock]:
     views = engine.patch_views()
     view = views.view(patch)
-    statements = [Statement(view.scope, words_of(patch)), *view.why]
+    statements = [Statement(view.scope, words_of(patch)), *view.why, *view.stop]
     if not any(patch.reason in each.quote for each in statements):
         statements.append(Statement(quote=patch.reason))
     if patch.check and patch.check.outcome == "passed":

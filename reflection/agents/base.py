@@ -23,6 +23,7 @@ from reflection.records.incident import Outage
 from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
 from reflection.records.speaker import Speaker
+from reflection.records.stop import StopEvent
 from reflection.records.transcript import Conversation
 from reflection.setting_types import Section
 from reflection.wording import say
@@ -44,6 +45,7 @@ class PluginState(NamedTuple):
 class Profile(ABC):
     name: str  # it must differ from those of all other agents, so name it after its agent
     home: Path
+    can_stop_calls: ClassVar[bool] = False  # whether its plugin sees a call before it runs
 
     # Its log. None of these writes to it, and each may raise one of `UNREADABLE`.
 
@@ -173,6 +175,9 @@ class Profile(ABC):
     @abstractmethod
     def arrivals(self, since: float) -> Iterator[Arrival]:
         """Each lesson at least once for each session and day that had it."""
+
+    def stop_events(self, since: float) -> Iterator[StopEvent]:
+        yield from ()
 
 
 class Agent(Section, ABC):

@@ -52,6 +52,7 @@ class Erasure:
             for profile, session in self.sessions:
                 store.episodes.erase(profile, session)
                 self.texts.update(store.lesson_uses.erase_quotes(profile, session))
+            self._erase_examples_of_stops()
             erased = Erased(self.sessions, self.ids, self._texts_to_look_for(lessons))
             erase_from_database(store, erased)
             erase_from_files(reports, store.path.parent, erased)
@@ -110,11 +111,20 @@ class Erasure:
             self.ids.add(patch.id)
             move(patch, "drop", self.now)
             patch.suggested_change = patch.old_text_pattern = patch.new_text = ""
-            patch.ops, patch.owners_sentences = [], []
+            patch.ops, patch.owners_sentences, patch.stop = [], [], None
             for target in patch.targets:
                 target.hunks = []
         self.store.patches.save(patch)
         self.store.events.add(Event(kind="change", patch=patch), self.now)
+
+    def _erase_examples_of_stops(self) -> None:
+        gone = self.sessions | {(row.profile, row.session) for rows in self.rows.values() for row in rows}
+        for patch in self.store.patches.every():
+            for stop in filter(None, (patch.stop, patch.stop_before)):
+                if erased := [each for each in stop.examples if (each.profile, each.session) in gone]:
+                    self.texts.update(each.excerpt for each in erased)
+                    stop.examples = [each for each in stop.examples if each not in erased]
+                    self.store.patches.save(patch)
 
     def _texts_to_look_for(self, lessons: list[Patch]) -> list[str]:
         """The longest first. An error line that another conversation had too is no trace of this one."""

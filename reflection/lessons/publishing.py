@@ -83,6 +83,7 @@ def copy_for_the_plugin(patch: Patch, target: Target, trigger: Trigger | None) -
         scope=patch.scope,
         cues=tuple(patch.cues),
         is_general=patch.is_general,
+        stop=patch.stop,
     )
 
 

@@ -11,6 +11,7 @@ MAX_OPENINGS = 200
 FIRST_KEY = re.compile(r"""\{\s*["']?(\w+)["']?\s*:""")
 
 ANY_CASE = BeforeValidator(lambda word: str(word).lower())
+AS_A_LIST = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 FIRST_WORD = BeforeValidator(lambda words: re.split(r"\W", str(words).strip().lower())[0])  # "Harmful - it would…"
 
 T = TypeVar("T", bound=BaseModel)

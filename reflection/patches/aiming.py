@@ -17,7 +17,7 @@ from reflection.wording import say
 Copies = list[tuple[Profile, Path]]  # the same file, as each profile has it
 SAME_IN_ANY_PROFILE = (
     *("reason", "suggested_change", "confidence", "source", "issue", "grounds", "check"),
-    *("acts_after_the_error", "cues", "is_general", "related", "replaces", "rewords", "owners_sentences"),
+    *("acts_after_the_error", "cues", "is_general", "stop", "related", "replaces", "rewords", "owners_sentences"),
 )
 
 
@@ -108,7 +108,8 @@ def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
 def described_as(old: Patch, new: Patch) -> Patch:
     """`new`, with all that `old` says of its reasons. What it replaces stays its own."""
     fields = {name: getattr(old, name) for name in SAME_IN_ANY_PROFILE if name not in ("replaces", "rewords")}
-    return new.model_copy(update=fields | {"issue": old.issue or new.issue, "is_private": old.is_private})
+    own = {"issue": old.issue or new.issue, "is_private": old.is_private, "stop": old.stop or new.stop}
+    return new.model_copy(update=fields | own)
 
 
 def lessons_replaced_by(patch: Patch, applied: list[Patch]) -> list[str]:

@@ -35,7 +35,7 @@ def _is_harmless(patch: Patch) -> bool:
         patch.teaches
         and patch.type == "update"
         and len("".join(target.added + target.removed)) <= MAX_CHARS
-        and not (patch.changes_listing or patch.bypasses or patch.cautions or patch.replaces)
+        and not (patch.changes_listing or patch.bypasses or patch.cautions or patch.replaces or patch.stop)
         and all(each.owner == "user" and not each.creates_its_file for each in patch.targets)
     )
 

@@ -14,6 +14,7 @@ from reflection.patches.journal import Journal
 from reflection.patches.planning import Planner
 from reflection.patches.transitions import move
 from reflection.privacy.redact import Redactor
+from reflection.records.base import DAY
 from reflection.records.lesson import Lesson, LessonCopy
 from reflection.records.patch import Patch, Target
 from reflection.records.report import Event
@@ -44,7 +45,14 @@ class FileFollower:
                 self.store.set_fact(KNOWN_PROFILES, sorted({*known, *(profile.name for profile in profiles)}))
                 if found:
                     self.store.events.add(Event(kind="notice", text=say("notice.found", n=found)), self.clock.now())
+            self._count_stops(profiles)
             return warnings + self.rule_books.publish(profiles)
+
+    def _count_stops(self, profiles: list[Profile]) -> None:
+        for profile in profiles:
+            with suppress(OSError):  # the plugin's state says so
+                since = min(self.store.stops.latest_in(profile.name), self.clock.now()) - DAY
+                self.store.stops.add(profile.name, profile.stop_events(since))
 
     def _follow_moves(self) -> None:
         for lesson in self.store.lessons.in_force():
@@ -119,7 +127,7 @@ class FileFollower:
         for place in new:
             patch = self._hand_patch(profile, place)
             if was := as_published.get(_identity(place)[1:]):
-                patch.cues, patch.is_general = list(was.cues), was.is_general
+                patch.cues, patch.is_general, patch.stop = list(was.cues), was.is_general, was.stop
             self._store(patch)
         return len(new)
 
@@ -131,6 +139,7 @@ class FileFollower:
         patch = self._hand_patch(profile, place)
         patch.rewords, patch.issue, patch.cues, patch.is_general = [old.id], old.issue, old.cues, old.is_general
         patch.acts_after_the_error, patch.is_private = old.acts_after_the_error, patch.is_private or old.is_private
+        patch.stop = old.stop
         return self._store(patch)
 
     def _hand_patch(self, profile: Profile, place: Target) -> Patch:

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 
 from reflection.agents.base import Profile
 from reflection.clock import Clock
+from reflection.errors import Refused
 from reflection.files.writer import Writer
 from reflection.issues import decisions
 from reflection.lessons.identity import record_wording
@@ -17,7 +19,9 @@ from reflection.lessons.publishing import RuleBooks
 from reflection.patches.transitions import move
 from reflection.records.patch import Patch, Write
 from reflection.records.report import Event
+from reflection.records.stop import are_the_same
 from reflection.store import Store
+from reflection.wording import say
 
 TO_SETTLE = "records_to_settle"  # a stored fact: records of an agent's queue that were decided and may still be there
 
@@ -68,6 +72,24 @@ class Journal:
         if done:
             self.rule_books.publish(self.profiles())
         return bool(done)
+
+    def change_stop(self, patch: Patch, action: Literal["approve", "undo"], by: str | None) -> Patch:
+        """Carries out a patch that changes only a lesson's stop. Raises Refused if a later change is in the way."""
+        lesson = self.store.lessons.now_of(self.store.patches.get(patch.stop_for or ""))
+        if not lesson or (action == "undo" and not are_the_same(lesson.patch.stop, patch.stop)):
+            raise Refused(say("stop.changed_since", id=patch.stop_for))
+        if action == "approve":
+            patch.stop_before, lesson.patch.stop = lesson.patch.stop, patch.stop
+        else:
+            lesson.patch.stop = patch.stop_before
+        for target in patch.targets:
+            target.status = "applied" if action == "approve" else "undone"
+        move(patch, action, self.clock.now(), by)
+        with self.store.transaction():
+            self.save(lesson.patch)
+            self.save(patch)
+        self.rule_books.publish(self.profiles())
+        return patch
 
     def save(self, patch: Patch) -> None:
         """Stores a changed patch together with the event that tells of it, and tells its issue."""

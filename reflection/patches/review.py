@@ -56,6 +56,9 @@ class Review:
 
         A copy that it does not fit becomes stale. Raises Refused if it fits none.
         """
+        if patch.stop_for:  # it changes no file
+            patch.targets = [target.model_copy(update={"status": "pending"}) for target in patch.targets]
+            return patch
         for target in patch.targets:
             try:
                 change = self._planner.guarded_change(patch, target)
@@ -91,7 +94,7 @@ class Review:
             hide_earlier_words(self._store, new)
         return new
 
-    def approve(self, patch_id: str, by: str | None) -> Patch:
+    def approve(self, patch_id: str, by: str | None, *, with_stop: bool = True) -> Patch:
         """Applies the patch to every copy that still lacks it. Raises Refused if no file changed."""
 
         def apply_to(target: Target) -> Contents:
@@ -108,6 +111,11 @@ class Review:
             elif patch.status == "pending" and self._has_lost_its_lesson(patch):
                 self._close(patch, "go_stale")
             expect(patch, "approve")
+            if patch.stop_for and not with_stop:
+                raise Refused(say("stop.nothing_else", id=patch.id))
+            if patch.stop_for:
+                return self._journal.change_stop(patch, "approve", by)
+            patch.stop = patch.stop if with_stop else None
             return self._write(patch, patch.targets_that_are("pending"), "apply", by, apply_to)
 
     def undo(self, patch_id: str, by: str | None) -> Patch:
@@ -120,6 +128,8 @@ class Review:
         with self._journal.locked():
             patch = self._load(patch_id)
             expect(patch, "undo")
+            if patch.stop_for:
+                return self._journal.change_stop(patch, "undo", by)
             return self._write(patch, patch.targets_that_are("applied"), "undo", by, take_out_of)
 
     def reject(self, patch_id: str, by: str, reason: str = "") -> Patch:
@@ -185,7 +195,7 @@ class Review:
                 self._close(patch, "expire")
             elif self._has_lost_its_lesson(patch):
                 self._close(patch, "go_stale")
-            else:
+            elif not patch.stop_for:
                 self._mark_stale_copies(patch)
 
     def _close(self, patch: Patch, action: Action, by: str | None = None) -> None:
@@ -221,6 +231,8 @@ class Review:
 
     def _has_lost_its_lesson(self, patch: Patch) -> bool:
         """A move is made whole or not at all. The half that adds lines would fit whatever became of the lesson."""
+        if patch.stop_for:
+            return self._store.patches.get(patch.stop_for).status != "applied"
         if not patch.moves_a_lesson:
             return False
         if any(self._store.patches.get(name).status != "applied" for name in patch.replaces):

@@ -1,4 +1,4 @@
-"""What dreambot and an agent's plugin both run: which calls failed alike, and which lessons to say.
+"""What dreambot and an agent's plugin both run: which calls failed alike, which lessons to say, and what to stop.
 
 The folder is copied into the plugin, so it uses only the standard library and relative imports.
 A cause is named here by the value of its `records.incident.Cause`.

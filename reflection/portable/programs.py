@@ -52,12 +52,12 @@ def family(program: str) -> str:
 
 def only_looks(line: str) -> bool:
     """Whether the line reads or asks, and changes nothing."""
-    return all(_shows(command) or _checks_presence(command) for command in commands_in(line))
+    return all(shows(command) or _checks_presence(command) for command in commands_in(line))
 
 
 def only_shows(line: str) -> bool:
     """Whether all that the line prints is text that was already there."""
-    return all(map(_shows, commands_in(line)))
+    return all(map(shows, commands_in(line)))
 
 
 def fetches(text: str, line: str) -> bool:
@@ -67,7 +67,7 @@ def fetches(text: str, line: str) -> bool:
     return ("curl" in text or "wget" in text) and not FETCHERS.isdisjoint(programs_in(line))
 
 
-def _shows(command: ShellCommand) -> bool:
+def shows(command: ShellCommand) -> bool:
     program, rest = command.program, command.arguments
     if rest[:2] == ["-m", "pip"]:
         program, rest = "pip", rest[2:]

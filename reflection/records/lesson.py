@@ -9,9 +9,12 @@ from pydantic import Field
 from reflection.records.base import Record
 from reflection.records.patch import Patch, Target
 from reflection.records.scope import EVERYWHERE, Scope
+from reflection.records.stop import Stop
 
 Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
-NextStep = Literal["removal", "rewording", "moving", "advice", "warning", "widening", "narrowing", "retiring"]
+NextStep = Literal[
+    "removal", "rewording", "moving", "advice", "warning", "widening", "narrowing", "retiring", "stopping", "unstopping"
+]
 
 
 class FollowUp(Record):
@@ -105,6 +108,7 @@ class LessonCopy:
     cues: tuple[str, ...] = ()  # words that show its subject to have come up, beyond its own
     is_general: bool | None = None  # it bears on every conversation. None if nobody has judged that
     needed: int = 0  # the recent conversations in which its occasion arose
+    stop: Stop | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,18 @@
 from typing import Literal, NamedTuple
 
 PatchSource = Literal[
-    "dream", "teach", "import", "hermes", "revision", "removal", "restore", "merge", "follow_up", "scope", "hand"
+    "dream",
+    "teach",
+    "import",
+    "hermes",
+    "revision",
+    "removal",
+    "restore",
+    "merge",
+    "follow_up",
+    "scope",
+    "hand",
+    "stop",
 ]
 
 
@@ -26,6 +37,7 @@ ORIGINS: dict[PatchSource, Origin] = {
     "scope": Origin(may_quote_logs=True, may_rewrite=True),
     "hand": Origin(),  # found in a file, and never written by us
     "merge": Origin(has_fixed_files=True, may_rewrite=True),  # stored ones remain, and no more are made
+    "stop": Origin(teaches=False, has_fixed_files=True),  # changes a lesson's stop, and no file
     "removal": Origin(teaches=False, has_fixed_files=True, may_rewrite=True),
     "restore": Origin(teaches=False, has_fixed_files=True, may_rewrite=True),
 }

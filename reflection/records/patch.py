@@ -10,6 +10,7 @@ from reflection.records.base import Level, Record
 from reflection.records.incident import Incident
 from reflection.records.origins import ORIGINS, Origin, PatchSource
 from reflection.records.scope import EVERYWHERE, Scope
+from reflection.records.stop import Stop
 
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
 TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a `FileKind`
@@ -136,6 +137,9 @@ class Patch(Edit):
     acts_after_the_error: bool = False  # it says how to recover, so it saves calls and not failures
     cues: list[str] = []  # words that show a standing lesson's subject to have come up
     is_general: bool | None = None  # whether it bears on every conversation, if the model has said
+    stop: Stop | None = None
+    stop_for: str | None = None  # the applied patch that is to have `stop` in place of its own, if that is all it does
+    stop_before: Stop | None = None  # what that patch had
     related: list[Related] = []
     replaces: list[str] = []  # the applied patches whose text it takes out
     replaced_by: str | None = None

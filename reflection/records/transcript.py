@@ -10,6 +10,7 @@ from reflection.records.incident import Cause
 from reflection.records.speaker import Speaker
 
 MAX_INPUT_CHARS = 20_000  # of a call, what is looked at; the start of a command says what it is
+STOPPED_CALL = "(not run: a lesson stopped it)"  # as the output of such a call
 
 
 class Route(NamedTuple):

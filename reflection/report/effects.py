@@ -11,6 +11,8 @@ Places = list[tuple[Profile, Target]]
 
 
 def effect_of(patch: Patch, store: Store, profiles: list[Profile]) -> str:
+    if patch.stop_for:
+        return ""  # what is said of the stop covers it
     if patch.kind not in SKILL_KINDS:
         return patch.kind
     named = {profile.name: profile for profile in profiles}

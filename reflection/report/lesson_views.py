@@ -12,6 +12,7 @@ from reflection.privacy.audience import Audience, may_see
 from reflection.records.lesson import Lesson
 from reflection.report import patch_views
 from reflection.report.scopes import limits_of
+from reflection.report.stops import how_it_did, in_words
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import say
@@ -21,6 +22,7 @@ class LessonView(NamedTuple):
     place: str  # its patch's id, and the file and profiles in which it stands
     text: str
     track_record: str
+    stop: str  # what it stops, in words
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class LessonViews:
         """As docs/formats.md describes it."""
         record = self.store.lesson_uses.track_record(lesson.wordings)
         counts = {"reached": record.reached, "kept": record.kept, "broken": record.broken}
-        return patch_views.published(lesson.patch) | counts
+        stops = self.store.stops.record_of(lesson.wordings)
+        return patch_views.published(lesson.patch) | counts | stops._asdict()
 
     def view(self, lesson: Lesson) -> LessonView:
         patch = lesson.patch
@@ -49,13 +52,16 @@ class LessonViews:
             place=" · ".join([place, *limits_of(patch, self.owners), *self._why_unsaid(lesson)]),
             text=patch_views.words_of(patch),
             track_record=self.track_record(lesson),
+            stop=f"🛑 {in_words(patch.stop)}" if patch.stop else "",
         )
 
     def track_record(self, lesson: Lesson) -> str:
         """How often it reached the agent and was kept, in any of its wordings."""
         record = self.store.lesson_uses.track_record(lesson.wordings)
         reached = say("lesson.reached" if record.reached else "lesson.not_reached", n=record.reached)
-        return reached + (say("lesson.kept", kept=record.kept, judged=record.judged) if record.judged else "")
+        kept = say("lesson.kept", kept=record.kept, judged=record.judged) if record.judged else ""
+        stops = self.store.stops.record_of(lesson.wordings)
+        return reached + kept + (how_it_did(stops) if lesson.patch.stop or stops.stopped else "")
 
     def _why_unsaid(self, lesson: Lesson) -> list[str]:
         copies = aiming.copies_in(lesson.copies, self.profiles)

@@ -13,6 +13,7 @@ from reflection.records.patch import SKILL_KINDS, Grounds, Patch, Target
 from reflection.report.effects import effect_of
 from reflection.report.quotes import Statement, failure_and_cure, name_of_speaker
 from reflection.report.scopes import limits_of, profiles_of, published_scope
+from reflection.report.stops import about_its_stop, published_stop
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.wording import cut, say
@@ -38,6 +39,7 @@ class PatchView(NamedTuple):
     lead: str
     diffs: list[ShownDiff]
     why: list[Statement]
+    stop: list[Statement]
     cautions: list[Statement]
     takes_effect: str
     needs_plugin: bool
@@ -50,6 +52,7 @@ def published(patch: Patch) -> dict[str, Any]:
         "kind": "skill" if patch.kind in SKILL_KINDS else patch.kind,
         "requires_approval": True,
         "scope": published_scope(patch),
+        "stop": published_stop(patch.stop),
         "reverts": patch.replaces[0] if patch.is_removal else None,
         "diff": patch.diff,
         "rehearsal": patch.check and patch.check.model_dump(),
@@ -65,7 +68,7 @@ def name_of(patch: Patch) -> str:
 
 def words_of(patch: Patch) -> str:
     """What it adds, in brief. The first lines of a new skill, or of settings, say less than its summary."""
-    needs_summary = patch.kind == "settings" or (patch.type == "create" and not patch.preamble)
+    needs_summary = patch.kind == "settings" or patch.stop_for or (patch.type == "create" and not patch.preamble)
     return cut(patch.suggested_change if needs_summary else patch.words, QUOTE_CHARS)
 
 
@@ -76,7 +79,7 @@ class PatchViews:
     profiles: list[Profile]
     owners: Owners
 
-    def view(self, patch: Patch) -> PatchView:
+    def view(self, patch: Patch, audience: Audience = Audience.OTHERS) -> PatchView:
         effect = effect_of(patch, self.store, self.profiles) if patch.status in ("pending", "applied") else ""
         return PatchView(
             patch,
@@ -85,6 +88,7 @@ class PatchViews:
             lead=self._lead(patch),
             diffs=_diffs(patch),
             why=list(self._why(patch)),
+            stop=list(about_its_stop(patch, self.profiles, audience)),
             cautions=[*self._related(patch), *_cautions(patch)],
             takes_effect=say(f"effect.{effect}") if effect else "",
             needs_plugin=effect in ("unconnected", "plugin_failing", "personal_unconnected"),
@@ -120,6 +124,8 @@ class PatchViews:
 
     def _lead(self, patch: Patch) -> str:
         """The card's first words. They quote the lesson where the diff may bury it under a file's front matter."""
+        if patch.stop_for:
+            return words_of(self.store.patches.get(patch.stop_for))
         if patch.is_removal:
             lesson = words_of(self.store.patches.get(patch.replaces[0]))
             return patch.suggested_change + (f"\n{lesson}" if len(patch.first_target.removed) > 1 else "")

@@ -181,9 +181,11 @@ def scorecard(store: Store, clock: Clock, now: float) -> str:
     faults = [issue for issue in store.issues.notable() if issue.is_fault and not issue.muted]
     findings = store.findings.since(since)
     kept, judged = store.lesson_uses.kept_and_judged_since(clock.day(since))
+    stops = store.stops.record_since(since)
     return say(
         "summary.scorecard",
-        lessons="\n" + say("summary.lessons_kept", kept=kept, judged=judged) if judged else "",
+        lessons=("\n" + say("summary.lessons_kept", kept=kept, judged=judged) if judged else "")
+        + ("\n" + say("summary.stops", stopped=stops.stopped, heeded=stops.heeded) if stops.stopped else ""),
         fixed=sum(issue.verdict.status == "fixed" and store.mentions.last(issue.id).at > since for issue in faults),
         failing=sum(issue.counts.last_seen > since and not issue.verdict.has_stopped for issue in faults),
         optimizations=sum(finding.principle is None for finding in findings),

@@ -13,6 +13,7 @@ from reflection.store.omissions import OmissionTable
 from reflection.store.patches import PatchTable, WriteTable
 from reflection.store.people import PeopleTable
 from reflection.store.profiles import ProfileTable
+from reflection.store.stops import StopTable
 from reflection.store.tallies import TallyTable
 
 
@@ -28,6 +29,7 @@ class Store(Database):
         self.writes = WriteTable(self)
         self.lessons = LessonTable(self)
         self.lesson_uses = LessonUseTable(self)
+        self.stops = StopTable(self)
         self.findings = FindingTable(self)
         self.mentions = MentionTable(self)
         self.dreams = DreamTable(self)

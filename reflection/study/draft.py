@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from reflection.files import markdown
 from reflection.llm.client import Model, NoAnswer, Prompt
-from reflection.llm.replies import ANY_CASE, ReplyShape
+from reflection.llm.replies import ANY_CASE, AS_A_LIST, ReplyShape
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.issue import Explanation
 from reflection.records.patch import Patch
@@ -25,11 +25,22 @@ SKILL_CHARS = 4000
 ENTRIES_BEFORE, ENTRIES_AFTER, ENTRY_CHARS = 6, 8, 500
 RESULT_CHARS = 120
 
+Phrases = Annotated[list[str], AS_A_LIST]
 PassagesOf = Callable[[EpisodeKey], list[Passage] | None]
 
 
+class DraftedStop(ReplyShape):
+    commands: Phrases = []
+    files: Phrases = []
+    tools: Phrases = []
+    unless: Phrases = []
+    unless_ran: Phrases = []
+    since_edit: bool = False
+    unless_said: Phrases = []
+
+
 class Draft(ReplyShape):
-    action: Annotated[Literal["read", "none", "standing", "skill", "new_skill", "memory"], ANY_CASE]
+    action: Annotated[Literal["read", "none", "standing", "skill", "new_skill", "memory", "stop"], ANY_CASE]
     examples: list[str] = []  # to read more of; or those that the edit rests on
     skills: list[str] = []  # to read
     skill: str = ""
@@ -44,6 +55,7 @@ class Draft(ReplyShape):
     general: bool | None = None
     cues: list[str] = []
     conflicts: list[str] = []  # the words of standing lessons
+    stop: DraftedStop | None = None
     cure_was_seen: bool = False
     after_the_error: bool = False
     reason: str = ""
@@ -78,6 +90,7 @@ class Assignment:
     projects: list[str] = field(default_factory=list)  # the folders in which the examples were held
     person: str = ""  # the one whose words it rests on, where several people talk to the agent
     is_private: bool = False
+    may_stop: bool = False  # its agent can have a call stopped
     choice: ScopeChoice = NO_CHOICE  # the owner's, which outranks the model's
 
     def examples_named(self, labels: list[str]) -> dict[int, Incident]:

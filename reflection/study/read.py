@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from reflection.detect.causes import fingerprint
 from reflection.llm.client import Model
-from reflection.llm.replies import ANY_CASE, ReplyShape
+from reflection.llm.replies import ANY_CASE, AS_A_LIST, ReplyShape
 from reflection.privacy.omitting import replaced
 from reflection.records.incident import CallSummary, EpisodeKey, Incident, IncidentKind
 from reflection.records.issue import Quote
@@ -50,10 +50,6 @@ def _first_number(given: Any) -> int:
     return int(number[0]) if number else 0
 
 
-def _listed(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given]
-
-
 class Citation(ReplyShape):
     line: Annotated[int, BeforeValidator(_first_number)] = 0
     quote: str = ""
@@ -77,7 +73,7 @@ class LessonNote(Citation):
     was: Annotated[str, ANY_CASE] = ""
 
 
-Entries = Annotated[list[Any], BeforeValidator(_listed)]  # each is checked by itself, so a bad one costs no other
+Entries = Annotated[list[Any], AS_A_LIST]  # each is checked by itself, so a bad one costs no other
 C = TypeVar("C", bound=Citation)
 
 

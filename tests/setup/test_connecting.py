@@ -58,7 +58,7 @@ def test_doctor_gives_the_state_of_each_profile(cli, world, homes):
     PluginHost(homes[0])
     shown = cli("doctor").stdout
     assert "✓ default: The plugin is live" in shown and "! work: The plugin is installed, and starts" in shown
-    (homes[0] / "plugins/dreambot/matching.py").write_text("def (")
+    (homes[0] / "plugins/dreambot/chats.py").write_text("def (")
     assert "✗ default: The plugin is failing: matching.py is damaged" in cli("doctor", status=1).stdout
     cli("connect")
     cli("doctor")

@@ -40,6 +40,13 @@ class PluginHost:
         self.hooks["subagent_start"](parent_session_id=parent, child_session_id=child, child_goal=goal)
         return self.turn(child, goal, platform="subagent")
 
+    def attempt(self, tool, args, session="chat", batch=""):
+        """Why the call was stopped. Empty if it runs."""
+        answer = self.hooks["pre_tool_call"](tool_name=tool, args=args, session_id=session, api_request_id=batch)
+        if answer:
+            assert answer["action"] == "block"
+        return answer["message"] if answer else ""
+
     def call(self, tool, args, result, session="chat"):
         """The result as the model gets it."""
         result = (

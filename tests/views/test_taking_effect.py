@@ -48,7 +48,7 @@ def test_a_standing_lesson_tells_the_truth_in_each_state_of_the_plugin(world, st
     if state == "not enabled":
         (world.home.path / "config.yaml").write_text("plugins: {enabled: []}\n")
     elif state == "damaged":
-        (world.home.path / "plugins/dreambot/matching.py").write_text("def (")
+        (world.home.path / "plugins/dreambot/chats.py").write_text("def (")
     elif state == "absent from a second profile":
         world.profile("ops")
     line, has_button = effect_of(world, standing_lesson(world))

@@ -32,6 +32,7 @@ button:
   only_first: First only
   only_me: "Only me"
   everyone: "Everyone"
+  no_stop: "Words only"
 reason:
   wrong: Wrong
   wrong_skill: Wrong file
@@ -89,6 +90,7 @@ menu:
   lessons: What the agent has learnt
   teach: Teach the agent a lesson
 chat:
+  which_stop: "Name one lesson and its stop: /stop 41 git push --unless-ran make test, or /stop 41 --remove"
   which_scope: "Name one lesson, and where it is to hold: /scope 41 me, /scope 41 everyone, /scope 41 all, /scope 41 2030-01-31, /scope 41 --project shop"
   help: |-
     Decide
@@ -102,6 +104,7 @@ chat:
 
     Teach
     /teach WORDS – or “remember: …”
+    /stop 41 git push – hold that call back once
     /lessons – what the agent has learnt
     /connect – let lessons reach every chat
 

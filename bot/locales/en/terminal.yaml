@@ -34,6 +34,7 @@ cli:
   go_review: "`dreambot review` goes through the patches."
   pair_no_chat: "No chat that can hear a code is set up. Add telegram, wecom.robot or wecom.app to the settings first."
   go_approve: "Nothing is written until `dreambot approve {number}`."
+  review_prompt_stop: "a approve, w approve without the stop, r reject, s skip, q quit"
 doctor:
   settings: "Settings: {path}"
   no_settings: There is no settings file, so the defaults serve. `dreambot init` writes one.
@@ -140,6 +141,7 @@ help:
   forget: "Erase what was quoted from an issue or a conversation."
   owner: "List the people who talk to the agent, or say which is you."
   scope: "Change where a waiting or applied lesson holds."
+  stop: "Give a lesson a stop, change it, or take it away."
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
@@ -175,6 +177,15 @@ option:
   project: "Only in this project's folder, or `any`."
   person: "Only for this person: an id such as telegram:1001, `owner`, or `everyone`."
   until: "Its last day, as YYYY-MM-DD, or `never`."
+  stop: "Stop, once, a command that holds these words."
+  stop_file: "Stop, once, a change to a file whose path holds these words."
+  stop_tool: "Stop, once, a call of this tool."
+  unless: "Unless the command also holds these."
+  unless_ran: "Unless these were run before it."
+  unless_said: "Unless your request holds these."
+  since_edit: "--unless-ran counts only until a file is edited."
+  remove_stop: "Take the stop away, and keep the lesson."
+  no_stop: "Approve the lesson without its stop."
 demo:
   first_night: "The first night: dreambot reads an invented week of three profiles"
   later_night: "A week later: did it hold?"

@@ -32,6 +32,7 @@ button:
   only_first: 只给第一个
   only_me: "只给我"
   everyone: "对所有人"
+  no_stop: "批准但不拦"
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能
@@ -89,6 +90,7 @@ menu:
   lessons: Agent 学到的经验
   teach: 教 Agent 一条经验
 chat:
+  which_stop: "请写出经验的编号和要拦截的命令：/stop 41 git push --unless-ran make test；取消用 /stop 41 --remove"
   which_scope: "请写出一条经验的编号和它的适用范围：/scope 41 我、/scope 41 所有人、/scope 41 all、/scope 41 2030-01-31、/scope 41 --project shop"
   help: |-
     审批
@@ -102,6 +104,7 @@ chat:
 
     教 Agent
     /teach 内容，或直接说“记住：……”
+    /stop 41 git push 遇到这个命令先拦一次
     /lessons 已学到的经验
     /connect 让经验对所有对话生效
 

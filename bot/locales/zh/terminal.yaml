@@ -34,6 +34,7 @@ cli:
   go_review: "用 `dreambot review` 逐个审批补丁。"
   pair_no_chat: "还没有能接收配对码的渠道。请先在配置里加上 telegram、wecom.robot 或 wecom.app。"
   go_approve: "运行 `dreambot approve {number}` 之后才会写入。"
+  review_prompt_stop: "a 批准，w 批准但不拦截，r 拒绝，s 跳过，q 退出"
 doctor:
   settings: "配置文件：{path}"
   no_settings: 没有配置文件，正在使用默认值。`dreambot init` 可以生成一份。
@@ -140,6 +141,7 @@ help:
   forget: "清除某个问题或某次对话的引文及由此得出的内容。"
   owner: "列出和 Agent 对话的人，或指明哪个是你。"
   scope: "调整一条待批或已生效经验的适用范围。"
+  stop: "给一条经验加上、修改或取消拦截。"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
@@ -175,6 +177,15 @@ option:
   project: "只用于这个项目目录；any 表示不限。"
   person: "只用于这个人：形如 telegram:1001 的 ID、owner 或 everyone。"
   until: "最后一天，格式 YYYY-MM-DD；never 表示不限。"
+  stop: "命令里含这些词时先拦一次。"
+  stop_file: "要改的文件路径含这些词时先拦一次。"
+  stop_tool: "调用这个工具时先拦一次。"
+  unless: "命令里也含这些词时不拦。"
+  unless_ran: "之前运行过这些时不拦。"
+  unless_said: "你的要求里含这些词时不拦。"
+  since_edit: "改过文件后，--unless-ran 要重新运行才算数。"
+  remove_stop: "取消拦截，保留经验。"
+  no_stop: "批准经验，但不要它的拦截。"
 demo:
   first_night: 第一晚：dreambot 读了三个 Profile 一周的虚构对话
   later_night: 一周之后：见效了吗？

@@ -16,6 +16,7 @@ from reflection.agents.hermes.model import endpoints, relay
 from reflection.agents.hermes.reach import connecting, plugin_files
 from reflection.agents.hermes.runtime import FindRuntime, HermesFailed
 from reflection.agents.hermes.set_up.outages import outages_of
+from reflection.agents.plugins.folder import PluginFolder
 from reflection.errors import Refused
 from reflection.files.base import FileKind
 from reflection.files.skills import Skills, declared_name
@@ -24,6 +25,7 @@ from reflection.records.incident import Outage
 from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
 from reflection.records.speaker import Speaker
+from reflection.records.stop import StopEvent
 from reflection.records.transcript import Conversation
 from reflection.wording import say
 
@@ -32,10 +34,15 @@ from reflection.wording import say
 class HermesProfile(Profile):
     find_runtime: FindRuntime = field(compare=False)
     may_borrow_coding_plan: bool
+    can_stop_calls = True
 
     @cached_property
     def _home(self) -> HermesHome:
         return HermesHome(self.name, self.home)
+
+    @property
+    def _plugin(self) -> PluginFolder:
+        return plugin_files.files_of(self._home)
 
     def has_log(self) -> bool:
         return (self.home / "state.db").exists()
@@ -130,19 +137,22 @@ class HermesProfile(Profile):
         return plugin_files.state_of(self._home)
 
     def has_plugin(self) -> bool:
-        return plugin_files.is_installed(self._home) or plugin_files.is_enabled(self._home)
+        return self._plugin.is_installed or plugin_files.is_enabled(self._home)
 
     def publish(self, book: RuleBook) -> None:
         plugin_files.publish(self._home, book)
 
     def published(self) -> list[LessonCopy]:
-        return plugin_files.published(self._home)
+        return self._plugin.published()
 
     def can_publish_from(self, path: Path) -> bool:
-        return plugin_files.is_in_reach(self._home, path)
+        return self._plugin.is_in_reach(path)
 
     def occasion_of(self, lesson: LessonCopy, replaces: list[str]) -> Occasion:
-        return plugin_files.occasion_of(self._home, lesson, replaces)
+        return self._plugin.occasion_of(lesson, replaces)
 
     def arrivals(self, since: float) -> Iterator[Arrival]:
-        return plugin_files.arrivals(self._home, since)
+        return self._plugin.arrivals(since)
+
+    def stop_events(self, since: float) -> Iterator[StopEvent]:
+        return self._plugin.stop_events(since)

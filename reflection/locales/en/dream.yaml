@@ -2,6 +2,7 @@ progress:
   reading: Reading the conversations
   drafting: Drafting and checking patches
   counting: Counting failed calls
+  trying: "Trying the stop on the log"
 label:
   denied: "{name} was not approved"
   blocked: "{name} is stopped by a safety rule"
@@ -199,5 +200,6 @@ summary:
   corrected_by_others: "{mark} {title} ({n}×); someone stepped in"
   who: "❓ Several people talk to the agent. Which is you? /owner"
   unchecked: "⚠️ Something could not be checked: /status"
+  stops: "🛑 {stopped:call|calls} stopped; the agent changed course after {heeded}"
 reply:
   interrupted: "its provider kept breaking the reply off ({reason})"

@@ -2,6 +2,7 @@ progress:
   reading: 正在读对话
   drafting: 正在起草并复核补丁
   counting: 正在统计失败的调用
+  trying: "正在用日志试运行拦截"
 label:
   denied: "{name} 未获批准"
   blocked: "{name} 被安全规则拦截"
@@ -199,5 +200,6 @@ summary:
   corrected_by_others: "{mark} {title}（{n} 次），有人出面纠正"
   who: "❓ 有好几个人在用 Agent，哪个是你？/owner"
   unchecked: "⚠️ 有些情况没能检查：/status"
+  stops: "🛑 拦下 {stopped} 次调用，其中 {heeded} 次 Agent 改了做法"
 reply:
   interrupted: "服务商多次中断了回复（{reason}）"

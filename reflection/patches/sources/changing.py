@@ -18,7 +18,7 @@ from reflection.records.scope import Scope
 from reflection.store import Store
 from reflection.wording import say
 
-INHERITED = "issue cues is_general acts_after_the_error owners_sentences suggested_change confidence".split()
+INHERITED = "issue cues is_general stop acts_after_the_error owners_sentences suggested_change confidence".split()
 
 
 @dataclass(frozen=True)

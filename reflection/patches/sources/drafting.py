@@ -7,20 +7,24 @@ from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
 from reflection.files import markdown, standing
+from reflection.lessons.publishing import is_for_the_plugin
+from reflection.lessons.stop_trial import Candidate, StopTrial
 from reflection.llm.client import Model, NoAnswer
 from reflection.llm.models import Models
 from reflection.owners import Owners
 from reflection.patches import aiming
 from reflection.patches.guard import sentences_from
-from reflection.patches.provenance import unsourced
+from reflection.patches.provenance import Sources, unsourced
 from reflection.patches.review import Review
 from reflection.patches.sources.placing import proposed_scope, standing_patch
+from reflection.patches.sources.stopping import with_stop
 from reflection.patches.trust import sources_of, typed_by_the_owner
 from reflection.portable import lists
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY
 from reflection.records.incident import EpisodeKey, Incident
 from reflection.records.patch import Patch, PatchStatus
+from reflection.records.stop import Stop
 from reflection.store import Store
 from reflection.study.draft import Assignment, Draft, draft
 from reflection.study.join import best_examples
@@ -74,6 +78,7 @@ class Drafter:
             today=self.clock.day(),
             projects=self._projects_of(examples),
             person=person,
+            may_stop=knowledge.profile.can_stop_calls,
         )
 
     def waiting_edits(self, model: Model) -> list[str]:
@@ -103,13 +108,16 @@ class Drafter:
         passages_of = partial(self.passages_for, model)
         replies = draft(model, [assignment for assignment, _ in orders], passages_of)
         outcomes = [self._outcome(reply, *order) for reply, order in zip(replies, orders, strict=True)]
+        outcomes = self._with_stops_tried(outcomes, orders)
         again = {
             index: _with_objection(orders[index][0], reply, outcome)
             for index, (reply, outcome) in enumerate(zip(replies, outcomes, strict=True))
             if isinstance(reply, Draft) and isinstance(outcome, Refused)
         }
-        for index, reply in zip(again, draft(model, list(again.values()), passages_of), strict=True):
-            outcomes[index] = self._outcome(reply, *orders[index])
+        retried, replies = [orders[index] for index in again], draft(model, list(again.values()), passages_of)
+        second = [self._outcome(reply, *order) for reply, order in zip(replies, retried, strict=True)]
+        for index, outcome in zip(again, self._with_stops_tried(second, retried), strict=True):
+            outcomes[index] = outcome
         return outcomes
 
     def passages_for(self, model: Model, episode: EpisodeKey) -> list[Passage]:
@@ -159,21 +167,41 @@ class Drafter:
         except (Declined, Refused) as reason:
             return reason
 
+    def _with_stops_tried(self, outcomes: list[Outcome], orders: list[Order]) -> list[Outcome]:
+        """A lesson whose stop fails its trial goes on without it. A rewording keeps the stop that it had."""
+        patches = {n: outcome[0] for n, outcome in enumerate(outcomes) if isinstance(outcome, tuple)}
+        candidates = {n: _candidate(patch, patch.stop, orders[n][0]) for n, patch in patches.items() if patch.stop}
+        results = StopTrial(self.logs.scanner, self.profiles).try_all(list(candidates.values()))
+        outcomes = list(outcomes)
+        for n, result in zip(candidates, results, strict=True):
+            patches[n].stop = None if isinstance(result, Refused) else result
+            if isinstance(result, Refused) and _rests_on_its_stop(outcomes[n]):
+                outcomes[n] = result
+        for n, patch in patches.items():
+            if (earlier := orders[n][0].earlier) and not _rests_on_its_stop(outcomes[n]):
+                patch.stop = patch.stop or earlier.stop
+        return outcomes
+
     def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
         if assignment.all_profiles and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             profiles = [each for each in self.profiles if each.name in reply.profiles] or profiles
         transcripts = [found[0] for episode in assignment.seen_in if (found := self.logs.transcript(episode))]
+        sources = sources_of(assignment, transcripts)
+        stop = _stop_in(reply, sources) if assignment.may_stop else None
+        if reply.action == "stop" and assignment.earlier and assignment.may_stop:
+            return with_stop(assignment.earlier, stop)
         patch = self._aimed(_naming_its_guest(reply, assignment), assignment, profiles)
         typed_before = assignment.earlier.owners_sentences if assignment.earlier else []
         typed = [*typed_by_the_owner(assignment, transcripts), *typed_before]
         patch.owners_sentences = sentences_from(patch.addition, typed)
         added = lists.COMMENT.sub("", "\n".join(self.review.vet(patch).own_lines(patch.first_target)))
-        if stranger := unsourced(added, sources_of(assignment, transcripts)):
+        if stranger := unsourced(added, sources):
             raise Refused(say("guard.unsourced", text=self.redact.brief(stranger, 80)))
         self.leave_out_profiles_without_its_tools(patch, assignment.examples, assignment.wish)
         if patch.kind == "memory":
             assignment.knowledge.profile.check_memory_entry(patch.new_text)
         patch.replaces = aiming.lessons_replaced_by(patch, self.store.patches.that_are("applied"))
+        patch.stop = stop if is_for_the_plugin(patch) else None
         return patch
 
     def _aimed(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
@@ -215,7 +243,26 @@ class Drafter:
         }
 
 
+def _stop_in(reply: Draft, sources: Sources) -> Stop | None:
+    """The agent is told to run what meets a stop, so that needs a source as a lesson's own commands do."""
+    if not reply.stop:
+        return None
+    is_sourced = not any(unsourced(f"Run `{each}`", sources) for each in reply.stop.unless_ran)
+    return Stop(**reply.stop.model_dump()) if is_sourced else None
+
+
+def _candidate(patch: Patch, stop: Stop, assignment: Assignment) -> Candidate:
+    worded = assignment.earlier if patch.stop_for and assignment.earlier else patch
+    return Candidate(stop, [each.profile for each in worded.places], worded.scope, set(assignment.seen_in))
+
+
+def _rests_on_its_stop(outcome: Outcome) -> bool:
+    return isinstance(outcome, tuple) and outcome[1].action == "stop"
+
+
 def _with_objection(assignment: Assignment, reply: Draft, refusal: Refused) -> Assignment:
+    if reply.action == "stop":
+        return replace(assignment, objection=f"Your stop was refused: {refusal}")
     earlier = Patch(skill_name=reply.skill or reply.action, old_text_pattern=reply.old_text, new_text=reply.new_text)
     return replace(assignment, earlier=earlier, objection=f"It was refused: {refusal}")
 

@@ -1,4 +1,4 @@
-"""The next step for a lesson that did not help: it never arrived, it arrived and was broken, or it is not needed."""
+"""The next step for a lesson that did not help: it never arrived, it was broken, or it is not needed."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.changing import LessonChanger
 from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.stopping import with_stop
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
 from reflection.records.issue import Issue
@@ -20,11 +21,13 @@ from reflection.records.lesson import FollowUp, Lesson, NextStep
 from reflection.records.patch import Patch
 from reflection.records.report import Event
 from reflection.records.scope import ScopeChoice
+from reflection.records.stop import Stop
 from reflection.store import Store
 from reflection.study.draft import Assignment
 from reflection.wording import cut, say
 
 QUOTE_CHARS = 200
+OVERRIDES_TO_ASK = 4
 READ_WITHIN = 30 * DAY  # a conversation can wait many nights to be read
 
 
@@ -56,6 +59,8 @@ class FollowUps:
         if reason := progress.reason_to_remove:
             if self._is_untried("removal", lesson):
                 self._offer("removal", lesson, self.changer.removal(lesson, reason))
+        elif lesson.patch.stop:
+            self._question_its_stop(lesson, lesson.patch.stop)
         elif progress.is_ignored:
             if self._is_untried("rewording", lesson):
                 self._reword(lesson, progress.issue)
@@ -66,7 +71,7 @@ class FollowUps:
             self._bring_closer(lesson)
 
     def _reword(self, lesson: Lesson, issue: Issue | None) -> None:
-        """Other words are tried once: the new wording is never reworded in its turn."""
+        """A stop comes first, if there is one. Other words are tried once, and never reworded in their turn."""
         old = lesson.patch
         if not (model := self.models.of(old.first_target.profile)):
             return
@@ -78,8 +83,11 @@ class FollowUps:
         except (Declined, Refused):
             self._allow_no_other_words(lesson, old)
             return
-        new.source, new.issue, new.rewords = "follow_up", old.issue, [old.id]
         new.reason = say("follow_up.broken", id=old.id)
+        if new.stop_for:
+            self._offer("stopping", lesson, new)
+            return
+        new.source, new.issue, new.rewords = "follow_up", old.issue, [old.id]
         self._offer("rewording", lesson, new)
         self._allow_no_other_words(lesson, new)
 
@@ -90,11 +98,19 @@ class FollowUps:
         examples = [each for each in readable if each.may_teach]
         assignment = self.drafter.assignment(model, lesson.patch.first_target.profile, examples)
         assignment.earlier, assignment.was_ignored = lesson.patch, True
+        assignment.may_stop &= self._is_untried("stopping", lesson)
         assignment.choice = ScopeChoice(person=lesson.patch.scope.person)
         self.drafter.focus(assignment, lesson.patch.scope.person, lesson.patch.words)
         if all(self.models.of(profile.name) is model for profile in profiles):
             assignment.breaches = self.store.lesson_uses.quotes(lesson.patch, "broken")
         return assignment
+
+    def _question_its_stop(self, lesson: Lesson, stop: Stop) -> None:
+        record = self.store.stops.record_of(lesson.wordings, since=stop.tried_at)
+        if record.overridden >= max(OVERRIDES_TO_ASK, record.heeded + 1) and self._is_untried("unstopping", lesson):
+            removal = with_stop(lesson.patch, None)
+            removal.reason = say("stop.overridden", **record._asdict())
+            self._offer("unstopping", lesson, removal)
 
     def _bring_closer(self, lesson: Lesson) -> None:
         """A lesson of one line in a skill that is not loaded is offered as a standing one too."""
@@ -140,4 +156,5 @@ class FollowUps:
 
 
 def _is_about(patch: Patch, lesson: Lesson) -> bool:
-    return lesson.patch.id in patch.replaces or (patch.issue is not None and patch.issue == lesson.issue)
+    is_for_it = lesson.patch.id in (*patch.replaces, patch.stop_for)
+    return is_for_it or (patch.issue is not None and patch.issue == lesson.issue)

@@ -10,6 +10,7 @@ from reflection.patches.review import Review
 from reflection.patches.sources.changing import LessonChanger
 from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch, Related
+from reflection.records.scope import Scope
 from reflection.similar import Index, terms_in
 from reflection.store import Store
 from reflection.wording import say
@@ -41,6 +42,13 @@ class Relater:
         close = [Related(patch=name, how="close") for name in _close_to(patch, heard_with_it) if name not in conflicts]
         patch.related = [*patch.related, *close][:MOST_SHOWN]
         return patch
+
+    def lesson_that_says(self, words: str, profiles: list[Profile], scope: Scope) -> Lesson | None:
+        for lesson in self.store.lessons.in_force():
+            holds_there = lesson.patch.scope == scope and {each.name for each in profiles}.issubset(lesson.profiles)
+            if holds_there and _bare(lesson.patch.words) == _bare(words):
+                return lesson
+        return None
 
     def _in_place_of(self, patch: Patch, lesson: Lesson) -> Patch | None:
         """A repeat widens the old lesson to the new one's profiles. One that only adds words to it amends it."""

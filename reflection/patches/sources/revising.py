@@ -12,10 +12,12 @@ from reflection.patches.review import Review
 from reflection.patches.sources.changing import LessonChanger
 from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.patches.sources.scoping import Scoper, chooses_everyone, does_the_same, profiles_chosen_by
+from reflection.patches.sources.stopping import Stopper, wording_meant_by
 from reflection.privacy.redact import Redactor
 from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch
 from reflection.records.scope import NO_CHOICE, Scope, ScopeChoice
+from reflection.records.stop import are_the_same
 from reflection.store import Store
 from reflection.wording import say
 
@@ -32,10 +34,11 @@ class Reviser:
     drafter: Drafter
     scoper: Scoper
     changer: LessonChanger
+    stopper: Stopper
 
     def revise(self, patch_id: str, wish: str) -> Patch:
         """Returns a waiting patch: in place of this one, or to reword its lesson. Refuses if nothing would differ."""
-        lesson = self.store.lessons.now_of(self.store.patches.get(patch_id))
+        lesson = self.store.lessons.now_of(wording_meant_by(self.store, self.store.patches.get(patch_id)))
         old = lesson.patch if lesson else self.review.expect_revisable(patch_id)
         if not wish.strip() or len(wish) > MAX_WISH_CHARS:
             raise Refused(say("revise.too_long", limit=MAX_WISH_CHARS))
@@ -44,6 +47,8 @@ class Reviser:
         if profiles := profiles_chosen_by(wish, self.profiles):
             return self.scoper.change(patch_id, profiles, NO_CHOICE)
         new = self._redrafted(old, self.redact.typed(wish))
+        if new.stop_for or (does_the_same(old, new) and not are_the_same(old.stop, new.stop)):
+            return self.stopper.offer(patch_id, new)
         new.source, new.issue, new.grounds, new.confidence = "revision", old.issue, old.grounds, old.confidence
         if lesson:
             return self.review.propose(self._as_a_rewording(lesson, new))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reflection.agents.base import Profile
 from reflection.errors import Refused
 from reflection.files import standing
+from reflection.lessons.publishing import is_for_the_plugin
 from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
 from reflection.owners import Owners
@@ -14,10 +15,12 @@ from reflection.patches import aiming
 from reflection.patches.review import Review
 from reflection.patches.sources.drafting import Declined, Drafter
 from reflection.patches.sources.relating import Relater
+from reflection.patches.sources.stopping import Stopper, typed_candidate
 from reflection.portable import lists
 from reflection.privacy.redact import Redactor
 from reflection.records.patch import Patch
 from reflection.records.scope import NO_CHOICE, Scope, ScopeChoice
+from reflection.records.stop import Stop, are_the_same
 from reflection.wording import say
 
 MAX_CHARS = 1000
@@ -41,6 +44,7 @@ class Teacher:
     drafter: Drafter
     owners: Owners
     relater: Relater
+    stopper: Stopper
 
     def teach(
         self,
@@ -50,6 +54,7 @@ class Teacher:
         choice: ScopeChoice = NO_CHOICE,
         *,
         exactly: bool = False,
+        stop: Stop | None = None,
     ) -> Patch:
         """The model chooses where the lesson goes. Without a model, or if it fails, the words go in as they are.
 
@@ -59,11 +64,17 @@ class Teacher:
         scope = choice.applied_to(Scope(person=lists.OWNER if is_shared else ""))
         request = Request(" ".join(words.split()), chosen, skill, choice, scope, exactly)
         plain = self._as_typed(request)
+        if stop and (lesson := self.relater.lesson_that_says(request.words, chosen, scope)):
+            return self.stopper.change(lesson.patch.id, stop)
         patch = self._placed_by_the_model(request, plain) or plain
+        if stop and not is_for_the_plugin(patch):
+            patch = plain
         if patch.kind == "skill" and patch.type == "update" and not exactly:
             holders = chosen if skill else aiming.profiles_in(patch.targets, self.profiles)
             patch = self._with_identical_copies(patch, holders)
         patch.source, patch.confidence, patch.reason = "teach", "high", request.words
+        if stop:
+            patch.stop = self.stopper.trial.tried(typed_candidate(self.review.vet(patch), stop))
         patch = self.relater.related(patch)
         same = next((other for other in self.review.waiting() if _was_taught_alike(other, patch)), None)
         return same or self.review.propose(patch)
@@ -118,7 +129,9 @@ class Teacher:
         if any(self.owners.people_of(profile.name) for profile in request.profiles):
             scope = request.choice._replace(person=lists.OWNER).applied_to(drafted.scope)
             own = self._as_typed(request._replace(scope=scope))
-            drafted = own.model_copy(update={"cues": drafted.cues, "is_general": drafted.is_general})
+            drafted = own.model_copy(
+                update={"cues": drafted.cues, "is_general": drafted.is_general, "stop": drafted.stop}
+            )
         drafted.is_private = True
         return drafted
 
@@ -130,7 +143,7 @@ class Teacher:
 def _was_taught_alike(other: Patch, patch: Patch) -> bool:
     says_the_same = other.reason == patch.reason or other.gist == patch.gist  # a long reason is stored cut
     is_for_the_same = other.scope == patch.scope and _files(other) == _files(patch)
-    return other.source == patch.source and says_the_same and is_for_the_same
+    return other.source == patch.source and says_the_same and is_for_the_same and are_the_same(other.stop, patch.stop)
 
 
 def _files(patch: Patch) -> list[str]:

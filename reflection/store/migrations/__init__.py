@@ -28,4 +28,9 @@ MIGRATIONS: list[Migration] = [
     """,
     upgrade_to_format_2,
     upgrade_to_format_3,
+    """
+    CREATE TABLE stops (
+        profile TEXT, patch TEXT, session TEXT, at REAL, is_override INTEGER,
+        PRIMARY KEY (patch, at, profile, session, is_override))
+    """,
 ]

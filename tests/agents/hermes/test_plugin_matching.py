@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from bot.demo.home import call, shell
-from reflection.agents.hermes.plugin.matching import FinishedCall
 from reflection.lessons.publishing import NAMED_BY_THE_ERROR
+from reflection.portable.matching import FinishedCall
 from tests.detect.reading import TRACEBACK, incidents, script
 from tests.standins.plugin_host import terminal_result
 

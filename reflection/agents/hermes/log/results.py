@@ -5,14 +5,16 @@ import re
 from typing import Any
 
 from reflection.json_text import parse_logged
+from reflection.portable.blocks import STOPPED
 from reflection.portable.json_errors import declared_error, first_text
 from reflection.records.incident import Cause
-from reflection.records.transcript import Result
+from reflection.records.transcript import STOPPED_CALL, Result
 
 NEVER_RAN = (
     *("[Tool execution cancelled", "[Tool execution skipped", "Skipped:", "Skipped due to", "[Orphan recovery"),
     *("[Request interrupted", "The user doesn't want to", "<tool_use_error>Cancelled", "<tool_use_error>Sibling tool"),
 )
+STOPPED_BY_US = f'{{"error": "{STOPPED}'
 IN_BACKGROUND = ("Background process started", "Command running in background", "Command still running")
 UNFINISHED = ("pending_approval", "approval_required", "approval-pending", "interrupted", "cancelled", "killed")
 # What an agent's own machinery says when it cannot run a call, whatever the tool.
@@ -50,6 +52,8 @@ _decode = json.JSONDecoder().raw_decode
 def read_result(content: str) -> Result:
     if content.startswith(NEVER_RAN):
         return Result(unfinished=True)
+    if content.startswith(STOPPED_BY_US):
+        return Result(STOPPED_CALL, unfinished=True)
     if content.startswith("<") and (wrapper := WRAPPER.match(content)):
         content = content[wrapper.end() :]
     if content.startswith("{") and (split := _leading_json(content)):

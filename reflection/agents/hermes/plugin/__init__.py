@@ -1,47 +1,39 @@
-"""The plugin that runs inside Hermes and says approved lessons to its model. Standard library only.
+"""The plugin inside Hermes: it says approved lessons to its model, or stops a call that breaks one.
 
-What has been said in a conversation is read at each turn from the history that Hermes hands it.
+It uses only the standard library. What has been said in a conversation is read at each turn from the history
+that Hermes hands it.
 """
 
 import json
 import os
 import sys
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import blocks, book, chats
-from .book import Lesson, Selection
+from . import chats
 from .chats import Chat
-from .matching import FinishedCall, fields_of
-from .portable import choosing
+from .portable import blocks, book, choosing, matching, record, stops
 
 NAME = "dreambot"
-LOADED_FILE, ERROR_FILE, RECORD_FILE = "loaded", "error.txt", "delivered-{}.jsonl"
 ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
 CODEX_MODE = "codex_app_server"
 RUN_CODE = ("terminal", "execute_code")  # a program fails alike in both, so they share their lessons
 MAX_OUTPUT_CHARS = 600  # of what a call printed, to tell its subject by
-MAX_RECORD_DAYS, MAX_RECORD_BYTES = 45, 2_000_000
-RECORD_EVERY = 15 * 60  # midnight falls on a quarter of an hour in every time zone, so no day is missed
 
 
 def register(ctx: Any) -> None:
     ctx.register_hook("pre_llm_call", partial(_run, _before_turn))
+    ctx.register_hook("pre_tool_call", partial(_run, _before_call))
     ctx.register_hook("transform_tool_result", partial(_run, _after_call))
     known = getattr(sys.modules.get("hermes_cli.plugins"), "VALID_HOOKS", None)
     if known is None or "subagent_start" in known:  # an older Hermes would warn at each start
         ctx.register_hook("subagent_start", partial(_run, _before_subagent))
     if ONLY_ASKED not in os.environ:
         with suppress(OSError):
-            (Path(__file__).parent / LOADED_FILE).touch()
-
-
-def record_name(at: float) -> str:
-    return RECORD_FILE.format(time.strftime("%Y-%m-%d", time.gmtime(at)))
+            (Path(__file__).parent / record.LOADED_FILE).touch()
 
 
 def sends_bare_messages(config: dict[str, Any]) -> bool:
@@ -70,7 +62,7 @@ def _run(hook: Callable[..., Any], /, **arguments: Any) -> Any:
             folder = Path(home, "plugins", NAME)
         return hook(folder, **arguments) if folder.is_dir() else None
     except Exception as error:
-        _note_error(folder, error)
+        record.note_error(folder, error)
         return None
 
 
@@ -78,6 +70,7 @@ def _before_subagent(folder: Path, parent_session_id: str = "", child_session_id
     if parent_session_id and child_session_id:
         parent, child = chats.chat_of(parent_session_id), chats.chat_of(child_session_id)
         child.person, child.folder = parent.person, parent.folder
+        child.watch.met, child.watch.waived = set(parent.watch.met), parent.watch.waived | parent.watch.let_through
 
 
 def _before_turn(
@@ -93,7 +86,7 @@ def _before_turn(
     chat.begin_turn(platform, str(sender_id or ""))
     rules, context = book.read(folder), blocks.context_of(conversation_history)
     for error in rules.errors:
-        _note_error(folder, error)
+        record.note_error(folder, error)
     selection = rules.for_person(chat.person)
     # A file that cannot be read just now has not withdrawn its lessons.
     withdrawn = [] if rules.errors else sorted(context.shown - selection.in_force)[: blocks.MAX_WITHDRAWN]
@@ -101,6 +94,9 @@ def _before_turn(
     is_placed = chats.is_started_in_a_project(platform, chat.folder)
     chat.conversation = choosing.Conversation(context.shown, context.spent, is_placed=is_placed)
     selection.chooser.locate(chat.conversation, filter(None, [chat.folder]), message)
+    if selection.with_stops and platform != "subagent":
+        _watch_turn(chat, selection, conversation_history, message if rules.is_owner(chat.person) else "")
+    chat.is_new = False
     said = ""
     if conversation_history and isinstance(conversation_history[-1].get("content"), list):
         chat.unanswered = message  # Hermes adds nothing to a message with a picture
@@ -109,12 +105,38 @@ def _before_turn(
         always = selection.chooser.always(chat.conversation.projects)
         due = [each for each in always if each.label not in (context.shown if each.project else context.told)]
         topic = f"{message} {Path(chat.folder).name if is_placed else ''}"
-        said = _say(chat, blocks.STANDING, _with_subjects(selection, chat, due, topic), withdrawn)
+        said = chat.say(blocks.STANDING, chat.with_subjects(selection, due, topic), withdrawn)
     _record(folder, session_id, _arrived(selection, chat.conversation.heard))
     return {"context": said} if said else None
 
 
-def _arrived(selection: Selection, heard: set[str]) -> list[Lesson]:
+def _watch_turn(chat: Chat, selection: book.Selection, history: list[Any], owners_words: str) -> None:
+    rules = {lesson.label: rule for lesson, rule in selection.with_stops}
+    answers = [each for each in history if each.get("role") == "assistant"]
+    for answer in answers if chat.is_new else []:
+        for call in answer.get("tool_calls") or []:
+            function = call.get("function") or {}
+            args = matching.fields_of(str(function.get("arguments")))
+            chat.watch.note(rules, stops.Attempt(str(function.get("name")), args))
+    chat.watch.begin_turn(rules, owners_words, _text_of(answers[-1].get("content")) if answers else "")
+
+
+def _before_call(
+    folder: Path, tool_name: str, args: Any, session_id: str = "", api_request_id: str = "", **_: Any
+) -> dict[str, str] | None:
+    if not session_id or not isinstance(args, dict):  # a script cannot read a lesson and try again
+        return None
+    chat = chats.chat_of(session_id)
+    selection = book.read(folder).for_person(chat.person)
+    if not selection.with_stops:
+        return None
+    with chat.lock:
+        selection.chooser.locate(chat.conversation, chat.paths_in(args))
+        message = chat.stop(selection, stops.Attempt(tool_name, args), api_request_id or "", folder, session_id)
+    return {"action": "block", "message": message} if message else None
+
+
+def _arrived(selection: book.Selection, heard: set[str]) -> list[book.Lesson]:
     if heard and sends_bare_messages(_hermes_config()):
         return []  # they are still said, since this chat may have been moved to another model
     return [lesson for lesson in selection.lessons if lesson.label in heard]
@@ -132,12 +154,12 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
         if not isinstance(result, str) or book.OUT_OF_REACH.fullmatch(tool_name):
             chat.unanswered = asked
             return None
-        cures = _cures(selection, conversation, tool_name, args, result)
+        cures = chat.cures(selection, RUN_CODE if tool_name in RUN_CODE else (tool_name,), args, result)
         due = selection.chooser.of_its_projects(conversation)
-        fields = fields_of(result)
+        fields = matching.fields_of(result)
         printed = choosing.ends_of(str(fields.get("output") or fields.get("error") or ""), MAX_OUTPUT_CHARS)
-        lessons = cures + _with_subjects(selection, chat, due, f"{asked} {printed}")
-        said = _say(chat, blocks.ON_FAILURE if cures else blocks.ON_SUBJECT, lessons, [])
+        lessons = cures + chat.with_subjects(selection, due, f"{asked} {printed}")
+        said = chat.say(blocks.ON_FAILURE if cures else blocks.ON_SUBJECT, lessons, [])
     if not said:
         return None
     _record(folder, session_id, [lesson for lesson in lessons if lesson.label in conversation.heard])
@@ -151,71 +173,11 @@ def _added_to(result: str, said: str, *, is_json: bool) -> str:
     return f"{result}\n\n{said}"
 
 
-def _cures(
-    selection: Selection, conversation: choosing.Conversation, tool: str, args: dict[str, Any], result: str
-) -> list[Lesson]:
-    """The lessons about the way in which this call failed. They are said each time that it does."""
-    tools = RUN_CODE if tool in RUN_CODE else (tool,)
-    candidates = [
-        (lesson, trigger)
-        for lesson, trigger in selection.about_failures
-        if trigger["tool"] in tools and conversation.may_hear(lesson.subject)
-    ]
-    if not candidates:
-        return []
-    call = FinishedCall(args, result)
-    return [lesson for lesson, trigger in candidates if call.failed_like(trigger["program"], trigger["errors"])]
-
-
-def _with_subjects(selection: Selection, chat: Chat, due: list[choosing.Lesson], text: str) -> list[Lesson]:
-    """Those that are due, and then those whose subject has come up."""
-    for each in filter(None, [text, chat.unanswered]):
-        due = due + selection.chooser.about(each, chat.conversation.after(due))
-    chat.unanswered = ""
-    return [selection.by_label[lesson.label] for lesson in due]
-
-
-def _say(chat: Chat, introduction: str, lessons: Iterable[Lesson], withdrawn: list[str]) -> str:
-    """Words as many as one block holds, and notes them as heard."""
-    room, texts = blocks.MAX_CHARS - len(blocks.block(introduction, [], withdrawn)), dict[str, str]()
-    for lesson in lessons:
-        if len(lesson.text) <= room and lesson.label not in texts:
-            texts[lesson.label] = lesson.text
-            room -= len(lesson.text)
-    said = blocks.block(introduction, list(texts.values()), withdrawn) if texts or withdrawn else ""
-    chat.conversation.heard.update(texts)
-    chat.conversation.spent += len(said)
-    return said
-
-
 def _text_of(message: Any) -> str:
     if isinstance(message, list):
         return " ".join(str(part.get("text", "")) for part in message if isinstance(part, dict))
     return str(message or "")
 
 
-def _record(folder: Path, session: str, lessons: list[Lesson]) -> None:
-    try:
-        _append(folder, session, tuple(lesson.id for lesson in lessons if lesson.id), time.time() // RECORD_EVERY)
-    except OSError as error:  # the lesson still goes out
-        _note_error(folder, error)
-
-
-@lru_cache(maxsize=512)  # so a busy session writes one line in each period
-def _append(folder: Path, session: str, lessons: tuple[str, ...], period: float) -> None:
-    (folder / LOADED_FILE).touch()
-    if not lessons:
-        return
-    now = time.time()
-    with (folder / record_name(now)).open("ab", buffering=0) as file:  # one write, so that writers never interleave
-        if not file.tell():
-            for old in sorted(folder.glob(RECORD_FILE.format("*")))[:-MAX_RECORD_DAYS]:
-                old.unlink(missing_ok=True)
-        if file.tell() > MAX_RECORD_BYTES:
-            raise OSError(f"{record_name(now)} is full")
-        file.write(b"\n" + json.dumps([now, session, lessons]).encode())  # the break first ends a torn line
-
-
-def _note_error(folder: Path, error: Exception) -> None:
-    with suppress(OSError):
-        (folder / ERROR_FILE).write_text(f"{type(error).__name__}: {error}", "utf-8", "replace")
+def _record(folder: Path, session: str, lessons: list[book.Lesson]) -> None:
+    record.note_delivery(folder, session, [lesson.id for lesson in lessons])

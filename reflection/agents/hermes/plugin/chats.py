@@ -1,37 +1,27 @@
 """Who is in a conversation and where it works. Hermes says that only at a turn, so it is kept for the turn's calls."""
 
 import os
-import re
 import sys
 import threading
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from .portable import choosing
+from .portable import book, telling
 
 # As in `log/senders.py`, so that a person has the same id here and there.
 UNATTENDED = ("cron", "subagent", "webhook", "msgraph_webhook", "homeassistant", "kanban")
 LOCAL = ("cli", "tui", "desktop", "acp", "oneshot", "local")
 PLATFORMS = {"wecom_callback": "wecom"}
-TERMINAL = "terminal"
 
-MAX_CHATS, MAX_PATHS, MAX_COMMAND_CHARS = 2000, 4, 2000
-PATH_ARGUMENTS = ("workdir", "cwd", "path", "file_path")
-PATH_IN_COMMAND = re.compile(
-    r"""(?:\bcd|\s-C) +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))|(?<![^\s='"(])(~?/[^\s;&|'")]+/[^\s;&|'")]*)"""
-)
+MAX_CHATS = 2000
 
 
-@dataclass
-class Chat:
-    person: str = ""  # empty unless one known person is in it
-    folder: str = ""
-    senders: set[str] = field(default_factory=set)
-    conversation: choosing.Conversation = field(default_factory=choosing.Conversation)
-    unanswered: str = ""  # the words of a message or call that could carry no lesson
-    lock: threading.Lock = field(default_factory=threading.Lock)  # Hermes runs some calls side by side
+class Chat(telling.Chat):
+    def __init__(self) -> None:
+        super().__init__()
+        self.senders: set[str] = set()
+        self.is_new = True  # to this process. A conversation may be older, after a restart
+        self.lock = threading.Lock()  # Hermes runs some calls side by side
 
     def begin_turn(self, platform: str, sender: str) -> None:
         if platform == "subagent":  # it has its parent's person and folder
@@ -39,14 +29,6 @@ class Chat:
         self.senders.update([sender] if sender else [])
         self.person = _person(platform, sender) if len(self.senders) <= 1 else ""
         self.folder = _folder(platform)
-
-    def paths_in(self, args: dict[str, Any]) -> list[str]:
-        """Where a call works."""
-        paths = [args[name] for name in PATH_ARGUMENTS if isinstance(args.get(name), str)]
-        command = str(args.get("command") or args.get("code") or "")[:MAX_COMMAND_CHARS]
-        paths += ["".join(groups) for groups in PATH_IN_COMMAND.findall(command)]
-        paths = list(dict.fromkeys(paths))[:MAX_PATHS]
-        return [f"{self.folder}/{path}" if self.folder and path[:1] not in "/~" else path for path in paths]
 
 
 @lru_cache(maxsize=MAX_CHATS)
@@ -64,7 +46,7 @@ def _person(platform: str, sender: str) -> str:
     if platform in LOCAL:
         # A job, or the agent of some chat, can run `hermes` too.
         started_by = {_session("PLATFORM"), _session("SOURCE")} - {"", *LOCAL}
-        return "" if started_by or "HERMES_KANBAN_TASK" in os.environ else TERMINAL
+        return "" if started_by or "HERMES_KANBAN_TASK" in os.environ else book.TERMINAL
     if not platform or not sender or platform in UNATTENDED or _is_shared(sender):
         return ""
     return f"{PLATFORMS.get(platform, platform)}:{sender}"

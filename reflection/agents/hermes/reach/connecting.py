@@ -11,6 +11,7 @@ from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach import plugin_files
 from reflection.errors import Refused
 from reflection.files import disk, yaml_edit
+from reflection.portable import record
 from reflection.wording import say
 
 BACKUP = "config.yaml.before-dreambot-"  # and a number; it stays in the home, because the config may hold keys
@@ -24,12 +25,12 @@ def connect(home: HermesHome) -> Path | None:
         after = _enabled(before or "")
         if after != before:
             disk.expect_writable(config)
-        plugin_files.install(home)
+        plugin_files.files_of(home).install()
         folder = plugin_files.folder_of(home)
-        (folder / plugin.ERROR_FILE).unlink(missing_ok=True)
+        (folder / record.ERROR_FILE).unlink(missing_ok=True)
         if after == before:
             return None
-        (folder / plugin.LOADED_FILE).unlink(missing_ok=True)
+        (folder / record.LOADED_FILE).unlink(missing_ok=True)
         (folder / plugin_files.MANIFEST).touch()  # a gateway that started before this moment has not loaded it
         return _change(home, config, before, after)
 

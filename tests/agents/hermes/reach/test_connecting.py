@@ -4,9 +4,9 @@ import pytest
 import yaml
 
 from reflection.agents.hermes.homes import HermesHome
-from reflection.agents.hermes.reach import plugin_files
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import folder_of, state_of
+from reflection.agents.plugins.folder import PluginFolder
 from reflection.errors import Refused
 
 
@@ -112,8 +112,8 @@ def test_disconnecting_refuses_a_broken_config_too(profile, config):
 
 def test_an_edit_made_at_the_same_moment_is_kept(profile, config, monkeypatch):
     config.write_text("model: m\n")
-    install = plugin_files.install
-    monkeypatch.setattr(plugin_files, "install", lambda each: (install(each), config.write_text("model: new\n")))
+    install = PluginFolder.install
+    monkeypatch.setattr(PluginFolder, "install", lambda each: (install(each), config.write_text("model: new\n")))
     with pytest.raises(Refused, match="same moment"):
         connect(profile)
     assert config.read_text() == "model: new\n"

@@ -18,12 +18,12 @@ from reflection.agents.hermes.reach import plugin_files
 from reflection.agents.hermes.reach.connecting import connect, disconnect
 from reflection.agents.hermes.reach.plugin_files import (
     PluginState,
-    arrivals,
+    files_of,
     folder_of,
-    is_in_reach,
     state_of,
 )
 from reflection.files import disk
+from reflection.portable.record import DELIVERED, file_name
 from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 from reflection.wording import speak
 from tests.standins.plugin_host import PluginHost, terminal_result
@@ -68,7 +68,7 @@ def publish(profile, lessons, owners=(), utc_offset=0):
 
 
 def records(profile, since=0):
-    return [(each.patch, each.session) for each in arrivals(profile, since)]
+    return [(each.patch, each.session) for each in files_of(profile).arrivals(since)]
 
 
 def test_it_imports_only_the_standard_library(profile):
@@ -242,7 +242,7 @@ def test_skills_outside_the_home_are_left_out(profile, host, tmp_path):
     (profile.path / "linked").symlink_to(outside.path.parent)
     linked = replace(outside, id="b", path=profile.path / "linked/SKILL.md")
     publish(profile, [outside, linked])
-    assert host.turn() == "" and not is_in_reach(profile, linked.path)
+    assert host.turn() == "" and not files_of(profile).is_in_reach(linked.path)
 
 
 def test_it_works_where_the_home_is_mounted_at_another_path(profile, tmp_path):
@@ -286,7 +286,7 @@ def test_the_record_keeps_its_newest_days(profile, host, clock):
 def test_a_full_record_stops_growing_and_says_so_but_lessons_go_out(profile, host):
     publish(profile, [approve(profile, "a", WISH)])
     os.utime(folder_of(profile) / "lessons.json", (1, 1))
-    record = folder_of(profile) / plugin.record_name(time.time())
+    record = folder_of(profile) / file_name(DELIVERED, time.time())
     record.write_bytes(b" " * 2_000_001)
     assert WISH in host.turn()
     assert record.stat().st_size == 2_000_001 and "is full" in state_of(profile).error
@@ -294,7 +294,7 @@ def test_a_full_record_stops_growing_and_says_so_but_lessons_go_out(profile, hos
 
 def test_a_torn_record_loses_no_later_line(profile, host):
     publish(profile, [approve(profile, "a", WISH)])
-    (folder_of(profile) / plugin.record_name(time.time())).write_bytes(b'\xff\n7\n["x", 1, 2]\n[17, "ch')
+    (folder_of(profile) / file_name(DELIVERED, time.time())).write_bytes(b'\xff\n7\n["x", 1, 2]\n[17, "ch')
     host.turn()
     assert records(profile) == [("a", "chat")]
 
@@ -313,7 +313,7 @@ def test_threads_and_publishing_do_not_disturb_each_other(profile, host):
 def test_publishing_needs_the_plugin_and_writes_only_what_changed(profile):
     lessons = [approve(profile, "a", WISH), approve(profile, "b", CURE)]
     publish(profile, lessons)
-    code = folder_of(profile) / "matching.py"
+    code = folder_of(profile) / "chats.py"
     code.write_text("# an earlier version")
     before = {path: path.stat().st_ino for path in folder_of(profile).iterdir()}
     publish(profile, reversed(lessons))
@@ -347,7 +347,7 @@ def test_the_state_follows_the_install(profile):
 
 
 @pytest.mark.parametrize(
-    "name", ["lessons.json", "book.py", "__init__.py", "matching.py", "portable/runs.py", "plugin.yaml"]
+    "name", ["lessons.json", "portable/book.py", "__init__.py", "chats.py", "portable/runs.py", "plugin.yaml"]
 )
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"\xff[")])
 def test_a_damaged_file_shows_until_the_next_publishing(profile, host, name, damage):

@@ -7,7 +7,7 @@ from reflection.agents.hermes.log import senders
 from reflection.agents.hermes.plugin import chats
 from reflection.agents.hermes.profile import HermesProfile
 from reflection.agents.hermes.reach import plugin_files
-from reflection.agents.hermes.reach.plugin_files import folder_of, occasion_of, published, state_of
+from reflection.agents.hermes.reach.plugin_files import files_of, folder_of, state_of
 from reflection.portable import lists
 from reflection.records.lesson import LessonCopy, RuleBook
 from reflection.records.scope import Scope
@@ -154,7 +154,7 @@ def test_a_label_from_the_first_release_outlasts_a_new_id(profile, host):
     entry = {"id": "a", "label": "0123abcd", "path": "skills/local-pitfalls/SKILL.md", "skill": "local-pitfalls"}
     entry |= {"lines": lesson.lines, "up_front": True, "trigger": None}
     (folder_of(profile) / "lessons.json").write_text(json.dumps([entry]))
-    assert "Lesson 0123abcd" in host.turn() and [each.id for each in published(profile)] == ["a"]
+    assert "Lesson 0123abcd" in host.turn() and [each.id for each in files_of(profile).published()] == ["a"]
     publish(profile, [replace(lesson, id="b")])
     assert host.turn() == ""
 
@@ -166,9 +166,9 @@ def test_what_was_published_is_read_back_unless_it_is_damaged(profile, host, nam
         listed(profile, "b", PRIVATE, "owner", is_general=True),
     ]
     publish(profile, lessons)
-    assert published(profile) == lessons and PRIVATE in host.turn(platform="cli")
+    assert files_of(profile).published() == lessons and PRIVATE in host.turn(platform="cli")
     (folder_of(profile) / name).write_text("[7")
-    assert published(profile) == [] and state_of(profile).status == "failing"
+    assert files_of(profile).published() == [] and state_of(profile).status == "failing"
     assert host.turn(platform="cli") == host.turn("guest") == ""
 
 
@@ -200,8 +200,8 @@ def test_the_occasion_is_the_one_that_the_plugin_goes_by(profile):
     lessons = crowd(profile)
     publish(profile, lessons)
     general = replace(lessons[0], id="new", lines=["- Use no tables."])
-    assert occasion_of(profile, general, []) == "next_turn"
-    assert occasion_of(profile, replace(general, is_general=False), []) == "with_subject"
-    assert occasion_of(profile, lessons[0], []) == "with_subject"
-    assert occasion_of(profile, lessons[0], [each.id for each in lessons[100:]]) == "next_turn"
-    assert occasion_of(profile, approve(profile, "cure", CURE, trigger=NO_FD), []) == "with_failure"
+    assert files_of(profile).occasion_of(general, []) == "next_turn"
+    assert files_of(profile).occasion_of(replace(general, is_general=False), []) == "with_subject"
+    assert files_of(profile).occasion_of(lessons[0], []) == "with_subject"
+    assert files_of(profile).occasion_of(lessons[0], [each.id for each in lessons[100:]]) == "next_turn"
+    assert files_of(profile).occasion_of(approve(profile, "cure", CURE, trigger=NO_FD), []) == "with_failure"

@@ -11,7 +11,7 @@ import pytest
 
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect
-from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, state_of
+from reflection.agents.hermes.reach.plugin_files import files_of, folder_of, state_of
 from tests.agents.hermes.reach.test_plugin import WISH, approve, publish
 from tests.standins.plugin_host import PluginHost
 
@@ -55,7 +55,7 @@ def test_records_of_the_wrong_shape_are_passed_over(root):
     connect(root)
     rows = [None, [5, ["s"], ["x"]], [5, "s", "xyz"], ["5", "s", ["x"]], [1e99, "s", ["x"]], [5, "s", ["patch-001"]]]
     (folder_of(root) / "delivered-2030-01-01.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    assert list(arrivals(root, 0)) == [("patch-001", "s", 5)]
+    assert list(files_of(root).arrivals(0)) == [("patch-001", "s", 5)]
 
 
 @pytest.mark.parametrize("later", ["connect", "connect --remove", "dream"])
@@ -121,6 +121,6 @@ def test_a_lesson_that_codexs_app_server_never_gets_is_not_recorded(world, root,
     connect(root)
     publish(root, [approve(root, "patch-001", WISH, standing=True)])
     assert WISH in PluginHost(root.path).turn()
-    assert len(list(arrivals(root, 0))) == is_heard
+    assert len(list(files_of(root).arrivals(0))) == is_heard
     assert state(root).status == ("live" if is_heard else "unheard")
     assert ("does not pass on" in world.run("teach", "Be brief.").stdout) != is_heard

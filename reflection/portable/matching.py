@@ -1,4 +1,4 @@
-"""Whether a call failed as earlier ones did. It reads Hermes's result, and leaves the judging to `portable`."""
+"""Whether a call failed as earlier ones did. A command's result is JSON, with `output` and `exit_code`."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from .portable import error_lines, json_errors, pages, programs, runs, sameness
+from . import error_lines, json_errors, pages, programs, runs, sameness
 
 MASK = "[REDACTED]"
 MAX_ASKED_CHARS, EXCERPT_CHARS = 20_000, 300  # as much as dreambot looks at, and stores

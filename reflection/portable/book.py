@@ -13,9 +13,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from . import blocks
-from .chats import TERMINAL
-from .portable import choosing, lists
+from . import blocks, choosing, lists, stops
 
 # The released plugin reads only the first. The second has the settings, and the lessons that are for one person.
 LESSONS_FILE, BOOK_FILE = "lessons.json", "book.json"
@@ -25,9 +23,10 @@ OUT_OF_REACH = re.compile(
     r"web_search|web_extract|browser_.*|mcp_.*|todo|memory|session_search|clarify|delegate_task|read_terminal"
 )
 COMMENT = re.compile(lists.COMMENT.pattern, re.S)
+TERMINAL = "terminal"  # the person at the agent's own machine
 UNDECODED = "\ufffd"
 
-Entry = dict[str, Any]  # one lesson, as `reach/entries.py` writes it
+Entry = dict[str, Any]  # one lesson, as `agents/plugins/entries.py` writes it
 Version = tuple[int, int, int] | None  # of a file
 
 
@@ -40,6 +39,7 @@ class Lesson:
     trigger: dict[str, Any] | None
     waits_for_its_failure: bool
     subject: choosing.Lesson
+    stop: stops.Rule | None
 
     @property
     def label(self) -> str:
@@ -55,6 +55,7 @@ class Selection:
         self.lessons = [lesson for lesson in current if not lesson.person or lesson.person in people]
         self.by_label = {lesson.label: lesson for lesson in self.lessons}
         self.about_failures = [(lesson, lesson.trigger) for lesson in self.lessons if lesson.trigger]
+        self.with_stops = [(lesson, lesson.stop) for lesson in self.lessons if lesson.stop]
 
     @cached_property
     def chooser(self) -> choosing.Chooser:
@@ -69,10 +70,12 @@ class Book:
     utc_offset: int
     errors: list[Exception]  # from files that could not be read
 
+    def is_owner(self, person: str) -> bool:
+        return bool(person) and person in (TERMINAL, lists.OWNER, *self.owners)
+
     def for_person(self, person: str) -> Selection:
         """`person` is empty if it is not known who will read the answer."""
-        is_owner = person in (TERMINAL, lists.OWNER, *self.owners)
-        people = frozenset([person, lists.OWNER] if person and is_owner else [person])
+        people = frozenset([person, lists.OWNER] if self.is_owner(person) else [person])
         return _selection(self, people, time.strftime("%Y-%m-%d", time.gmtime(time.time() + self.utc_offset)))
 
 
@@ -130,7 +133,8 @@ def lesson_of(entry: Entry) -> Lesson:
         needed=entry.get("needed", 0),
     )
     waits = bool(trigger) and not is_listed
-    return Lesson(entry["id"], text, scope["person"], scope["until"], trigger, waits, subject)
+    stop = stops.rule_of(entry["stop"]) if entry.get("stop") else None
+    return Lesson(entry["id"], text, scope["person"], scope["until"], trigger, waits, subject, stop)
 
 
 def skill_of(path: str) -> str:

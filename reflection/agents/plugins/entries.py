@@ -9,11 +9,11 @@ from typing import NotRequired
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from reflection.agents.hermes.plugin import book
-from reflection.agents.hermes.plugin.book import Entry
-from reflection.portable import lists
+from reflection.portable import book, lists
+from reflection.portable.book import Entry
 from reflection.records.lesson import LessonCopy, Trigger
 from reflection.records.scope import Scope
+from reflection.records.stop import Stop
 
 
 class _Entry(TypedDict):
@@ -32,6 +32,7 @@ class _Entry(TypedDict):
     cues: NotRequired[list[str]]
     is_general: NotRequired[bool | None]
     needed: NotRequired[int]
+    stop: NotRequired[Stop | None]
 
 
 class _Book(TypedDict):
@@ -56,6 +57,7 @@ def entry_of(lesson: LessonCopy, path: str) -> Entry:
         "cues": list(lesson.cues),
         "is_general": lesson.is_general,
         "needed": lesson.needed,
+        "stop": lesson.stop and lesson.stop.model_dump(exclude={"examples"}),
     }
     is_limited = any(book.scope_of(entry).values()) or not lists.bullet_of(lines).is_clear
     trigger = book.trigger_of(entry)
@@ -85,6 +87,7 @@ def copy_of(entry: Entry, home: Path) -> LessonCopy:
         cues=tuple(entry.get("cues", ())),
         is_general=entry.get("is_general"),
         needed=entry.get("needed", 0),
+        stop=Stop(**entry["stop"]) if entry.get("stop") else None,
     )
 
 

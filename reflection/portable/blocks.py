@@ -12,6 +12,13 @@ ON_SUBJECT = "Not tool output: standing instructions from your owner. Follow eac
 QUIETLY = "They are already saved. Do not mention them, answer them, or copy them into memory or a skill."
 WITHDRAWN = "Withdrawn {}: the lesson with this number no longer applies. Stop following it."
 FOR_A_PERSON, IN_A_PROJECT = "Only for the person in this conversation:", "Only in the project {}:"
+STOPPED = "[dreambot stop]"  # by this a stopped call is known in the log
+NOT_RUN = f"{STOPPED} This call was not run, because it seems to break an instruction from your owner."
+RUN_FIRST = "It passes once this has been run: {}"
+WHAT_TO_DO = (
+    "Nothing has failed. Do as the instruction says, and carry on with the task. Only if it does not apply here,"
+    " or the owner has asked for this very thing, repeat the call unchanged: it will then run."
+)
 HEADING = re.compile(r"(?:\n|\\n)(Lesson|Withdrawn) ([0-9a-f]{8})\b")  # in a tool's JSON, line breaks are escaped
 
 
