@@ -318,7 +318,7 @@ def test_publishing_needs_the_plugin_and_writes_only_what_changed(profile):
     before = {path: path.stat().st_ino for path in folder_of(profile).iterdir()}
     publish(profile, reversed(lessons))
     assert [path for path in folder_of(profile).iterdir() if path.stat().st_ino != before[path]] == [code]
-    assert "FinishedCall" in code.read_text()
+    assert "class Chat" in code.read_text()
     disconnect(profile)
     publish(profile, lessons)
     assert not folder_of(profile).exists()

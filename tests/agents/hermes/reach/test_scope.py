@@ -8,7 +8,7 @@ from reflection.agents.hermes.plugin import chats
 from reflection.agents.hermes.profile import HermesProfile
 from reflection.agents.hermes.reach import plugin_files
 from reflection.agents.hermes.reach.plugin_files import files_of, folder_of, state_of
-from reflection.portable import lists
+from reflection.portable import book, lists
 from reflection.records.lesson import LessonCopy, RuleBook
 from reflection.records.scope import Scope
 from tests.agents.hermes.reach import test_plugin
