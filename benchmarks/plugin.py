@@ -1,22 +1,25 @@
 """The time that the plugin adds to a turn and to a tool call: python -m benchmarks.plugin
 
 The profile has 500 lessons: 400 in the lists and 100 in 20 other skills. A fifth are for one of 20 projects.
-Thirty are about the terminal and name no program, so each is tried on every result. Times are CPU time.
+Thirty are about the terminal and name no program, so each is tried on every result. A hundred have a stop.
+Times are CPU time.
 """
 
 import random
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import median, quantiles
 
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect
-from reflection.agents.hermes.reach.plugin_files import arrivals, publish
+from reflection.agents.hermes.reach.plugin_files import files_of, publish
 from reflection.portable import lists
 from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 from reflection.records.scope import Scope
+from reflection.records.stop import Stop
 from tests.standins.plugin_host import PluginHost, terminal_result
 
 RUNS = LESSONS = 500
@@ -45,14 +48,16 @@ def lessons_in(home: Path) -> list[LessonCopy]:
         with path.open("a", encoding="utf-8") as file:
             file.write(("" if is_listed else "Some other line of the skill.\n" * 50) + line + "\n")
         cues = tuple(words(chance, 6).split())
-        lessons.append(LessonCopy(f"patch-{n:03}", path, [line], n, trigger, is_listed, scope, cues, n % 50 == 1))
+        lesson = LessonCopy(f"patch-{n:03}", path, [line], n, trigger, is_listed, scope, cues, n % 50 == 1)
+        stop = Stop(commands=[f"git task{n}"], unless_ran=[f"make check{n}"]) if n % 5 == 1 else None
+        lessons.append(replace(lesson, stop=stop))
     return lessons
 
 
-def measure(name: str, run: Callable[[str], object]) -> None:
+def measure(name: str, run: Callable[[str], object], runs: int = RUNS) -> None:
     """Each run is a new session, so each writes to the record."""
     times = []
-    for n in range(RUNS):
+    for n in range(runs):
         start = time.thread_time()
         run(f"{name}-{n}")
         times.append((time.thread_time() - start) * 1000)
@@ -80,6 +85,9 @@ def main() -> None:
             )
             return lambda session: after_call(tool_name=tool, args=args, result=result, session_id=session)
 
+        def attempt(command: str) -> Callable[[str], object]:
+            return lambda session: host.attempt("terminal", {"command": f"{command} # {session}"}, session)
+
         measure("Turn, new chat", turn([]))
         measure("Turn, a message of 2,000 words", turn([], 2000))
         host.turn()
@@ -91,7 +99,11 @@ def main() -> None:
         measure("Call that succeeds, 50 kB", call("terminal", log, 0))
         errors = "".join(f"error: cannot build target {n}, which is already broken\n" for n in range(950))
         measure("Call that fails, 50 kB of errors", call("terminal", errors, 1))
-        print(f"{sum(1 for _ in arrivals(profile, 0)):,} deliveries recorded")
+        measure("Before a call that passes", attempt("cd src && git status && make build"))
+        measure("Before a call that is stopped", attempt("cd src && git task401 --all"))
+        for size in (10, 100, 1000):
+            measure(f"Before a command of {size} kB", attempt("git task401; " + "echo 'a b';" * 91 * size), runs=20)
+        print(f"{sum(1 for _ in files_of(profile).arrivals(0)):,} deliveries recorded")
 
 
 if __name__ == "__main__":

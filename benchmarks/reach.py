@@ -20,7 +20,7 @@ from typing import Any
 
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.reach.connecting import connect, disconnect
-from reflection.agents.hermes.reach.plugin_files import arrivals, folder_of, publish, state_of
+from reflection.agents.hermes.reach.plugin_files import files_of, folder_of, publish, state_of
 from reflection.records.lesson import LessonCopy, RuleBook, Trigger
 
 WISH, CURE = "- 回答里不要用表格。", "- This system calls it `fdfind`."
@@ -121,7 +121,7 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     worker = Chat(url)
     read = worker.turn(call("terminal", command="ls missing"), call("terminal", command="fd9 report"))
     yield "A cure comes with its failure alone", [CURE in each for each in read] == [False, False, True]
-    recorded = {(each.patch, each.session) for each in arrivals(profile, 0)}
+    recorded = {(each.patch, each.session) for each in files_of(profile).arrivals(0)}
     yield "Deliveries are recorded", {("cure", worker.agent.session_id), ("wish", old.agent.session_id)} <= recorded
     yield "Not stored as the person's words", all(WISH not in m["content"] for m in old.history() if m["content"])
 

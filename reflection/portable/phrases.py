@@ -76,13 +76,15 @@ def _after_subcommand(words: list[str], program: str, subcommand: str) -> list[s
 
 def _has(word: str, part: str) -> bool:
     """Whole, or set off by signs: `fixup` is in `--fixup`, but `test` is not in `test:ci`, nor `-f` in `--force`."""
+    if not part.strip(string.punctuation):  # the `.` of `git add .` is in most file names
+        return part in ("", word)
     at = -1
-    while part and (at := word.find(part, at + 1)) >= 0:
+    while (at := word.find(part, at + 1)) >= 0:
         before, after = word[max(at - 2, 0) : at], word[at + len(part) : at + len(part) + 2]
         starts_a_word = at == 0 or (part[0] != "-" and not _runs_on(part[0], before[::-1], "-"))
         if starts_a_word and not _runs_on(part[-1], after, "-:"):
             return True
-    return not part
+    return False
 
 
 def _runs_on(edge: str, beyond: str, joints: str) -> bool:

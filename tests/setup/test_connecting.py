@@ -59,7 +59,7 @@ def test_doctor_gives_the_state_of_each_profile(cli, world, homes):
     shown = cli("doctor").stdout
     assert "✓ default: The plugin is live" in shown and "! work: The plugin is installed, and starts" in shown
     (homes[0] / "plugins/dreambot/chats.py").write_text("def (")
-    assert "✗ default: The plugin is failing: matching.py is damaged" in cli("doctor", status=1).stdout
+    assert "✗ default: The plugin is failing: chats.py is damaged" in cli("doctor", status=1).stdout
     cli("connect")
     cli("doctor")
 

@@ -313,3 +313,10 @@ def test_a_reworded_lesson_of_format_3_keeps_its_identity_and_its_record(world):
     assert lesson.wordings == [lesson.id, lesson.patch.id]
     assert world.store.lesson_uses.track_record(lesson.wordings).broken == 2
     assert lesson.last_follow_up("rewording").outcome == "no_other_words"
+
+
+def test_a_stop_of_format_4_keeps_its_rule_and_its_counts(world):
+    unpack(world, STATES / "4")
+    [lesson] = [each for each in world.store.lessons.in_force() if each.patch.stop]
+    assert lesson.patch.stop.commands == ["git commit"]
+    assert world.store.stops.record_of(lesson.wordings) == (2, 1)

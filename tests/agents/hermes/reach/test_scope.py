@@ -41,8 +41,9 @@ def edit(lesson, old, new):
 
 
 def test_people_have_the_ids_that_the_log_gives_them():
-    for name in ("UNATTENDED", "LOCAL", "PLATFORMS", "TERMINAL"):
+    for name in ("UNATTENDED", "LOCAL", "PLATFORMS"):
         assert getattr(chats, name) == getattr(senders, name)
+    assert book.TERMINAL == senders.TERMINAL
 
 
 @pytest.mark.parametrize(
