@@ -27,7 +27,7 @@ def open_engine(settings: BotSettings, clock: Callable[[], float] = time) -> Eng
     engine.store.migrate("bot", MIGRATIONS)
     engine.store.copies += [("deliveries", "content"), ("deliveries", "rendered")]
     follow_if_one_has_gone(engine)
-    with suppress(BadSettings):  # Hermes's home is missing, which each command that needs it will say
+    with suppress(BadSettings):  # an agent's home is missing, which each command that needs it will say
         engine.journal.recover()
         if has_unrecognised_speakers(engine.store):
             recognise_again(engine.store, engine.owners())

@@ -64,7 +64,7 @@ def count_failures(engine: Engine, models: Models, hours: int | None) -> Window:
     """Code files every failed call under an issue, and notes which work succeeded. No model is asked."""
     profiles = engine.profiles()
     window = open_window(engine.store, engine.clock, profiles, hours or engine.settings.window_hours)
-    count_window(engine.store, engine.scanner(), models, profiles, window)
+    count_window(engine.store, engine.scanner(), models, profiles, window, afresh=hours is not None)
     file_outages(engine.store, engine.clock, engine.redact, profiles, window)
     return window
 

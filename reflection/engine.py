@@ -31,6 +31,7 @@ if TYPE_CHECKING:  # these are imported when they are built, since many commands
     from reflection.patches.sources.importing import Importer
     from reflection.patches.sources.restoring import Restorer
     from reflection.patches.sources.scoping import Scoper
+    from reflection.patches.sources.sharing import Sharer
     from reflection.patches.sources.stopping import Stopper
     from reflection.records.scope import ScopeChoice
     from reflection.report.issue_views import IssueViews
@@ -102,7 +103,11 @@ class Engine(Generic[S_co]):
 
     def profiles(self) -> list[Profile]:
         """Those that are read. They are looked up each time, since the service outlives changes to them."""
-        return [profile for agent in self.settings.agents for profile in agent.chosen_profiles()]
+        profiles = [profile for agent in self.settings.agents for profile in agent.chosen_profiles()]
+        names = [profile.name for profile in profiles]
+        if twice := sorted({name for name in names if names.count(name) > 1}):
+            raise BadSettings(say("agent.same_name", names=twice))
+        return profiles
 
     def all_profiles(self) -> list[Profile]:
         return [profile for agent in self.settings.agents for profile in agent.all_profiles()]
@@ -165,6 +170,11 @@ class Engine(Generic[S_co]):
         from reflection.patches.sources.importing import Importer
 
         return Importer(self.store, self.clock, self.redact, self.review)
+
+    def sharer(self) -> "Sharer":
+        from reflection.patches.sources.sharing import Sharer
+
+        return Sharer(self.store, self.review, self.profiles())
 
     def restorer(self) -> "Restorer":
         from reflection.patches.sources.restoring import Restorer

@@ -59,8 +59,8 @@ class Scanner:
         try:
             for conversation in profile.conversations(since, until, sessions):
                 self.sessions += 1
-                self.messages += conversation.messages
                 yield from self._episodes(profile.name, conversation, since)
+                self.messages += conversation.messages
         except UNREADABLE as error:
             self.broken.add(profile.name)
             self.warnings.append(say("scan.broken", profile=profile.name, cause=self.redact(str(error))))

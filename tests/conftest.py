@@ -12,6 +12,7 @@ from tests.world import World
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
+OWN_VARIABLES = ("HERMES", "CLAUDE", "CODEX", "OPENCLAW", "ANTHROPIC", "DREAMBOT", "XDG_", "LC_")
 NOWHERE = "http://127.0.0.1:9"
 
 
@@ -19,7 +20,7 @@ NOWHERE = "http://127.0.0.1:9"
 def isolated(tmp_path, monkeypatch):
     """No test sees the real home or reaches a real service, in this process or in a child."""
     for name in list(os.environ):
-        if name.upper().endswith(("_PROXY", "_API_KEY")) or name.startswith(("HERMES", "DREAMBOT", "XDG_", "LC_")):
+        if name.upper().endswith(("_PROXY", "_API_KEY")) or name.startswith(OWN_VARIABLES):
             monkeypatch.delenv(name)
     for name, value in {"HOME": tmp_path, "LANG": "C.UTF-8", "ALL_PROXY": NOWHERE, "HTTPS_PROXY": NOWHERE}.items():
         monkeypatch.setenv(name, str(value))

@@ -9,6 +9,7 @@ import yaml
 
 from reflection.wording import catalogue, say, speak
 
+BY_VARIABLE = ("cause.", "plain_words.", "plugin_state.", "block_state.", "hooks_state.")  # sections
 ROOT = Path(__file__).parents[1]
 
 
@@ -44,7 +45,7 @@ def test_every_sentence_is_used():
     files = [path for part in ("bot", "reflection") for path in (ROOT / part).rglob("*")]
     source = "\n".join(path.read_text("utf-8") for path in files if path.suffix in (".py", ".html", ".j2"))
     whole, words = set(re.findall(r"""["']([\w.]+)["']""", source)), set(re.findall(r"\w+", source.lower()))
-    built = [*re.findall(r"""["'](\w+\.\w*)(?:\{[^}]*\}(\w*)|["'] ~)""", source), ("cause.", ""), ("plain_words.", "")]
+    built = [*re.findall(r"""["'](\w+\.\w*)(?:\{[^}]*\}(\w*)|["'] ~)""", source), *((each, "") for each in BY_VARIABLE)]
     named_by_others = re.compile(r"invalid\.\w+|wecom\.-?\d+")  # pydantic's kinds of error, and WeCom's codes
 
     def is_built(key):

@@ -54,8 +54,8 @@ class ChannelSettings(Section):
         """
         return None
 
-    def is_same_bot(self, hermes_value: str) -> bool:
-        """True if this value from Hermes's settings is a credential of our bot."""
+    def is_same_bot(self, agents_value: str) -> bool:
+        """True if this value from the agent's settings is a credential of our bot."""
         return False
 
     @classmethod

@@ -26,7 +26,15 @@ GROUPS: dict[str, list[Callable[..., object]]] = {
         decide.unmute,
         decide.forget,
     ],
-    "propose": [propose.teach, propose.revise, propose.scope, propose.stop, propose.import_, propose.restore],
+    "propose": [
+        propose.teach,
+        propose.revise,
+        propose.scope,
+        propose.stop,
+        propose.share,
+        propose.import_,
+        propose.restore,
+    ],
     "look_back": [
         look_back.issues,
         look_back.why,

@@ -109,7 +109,7 @@ def forget(
 
 
 def check(subject: str) -> None:
-    """For the service, which leaves slow work to a child: what Hermes says of a to-do or a settings patch."""
+    """For the service, which leaves slow work to a child: what the agent says of a to-do or a settings patch."""
     terminal.print_json(_ask_the_agent(context.engine(), subject))
 
 
@@ -159,7 +159,7 @@ def _decide_one(engine: Engine, verb: str, name: str, reason: str, *, with_stop:
 
 
 def _ask_the_agent(engine: Engine, subject: str) -> str:
-    """Asks Hermes: for an issue, what is still wrong; for a settings patch, what came of it."""
+    """Asks the agent: for an issue, what is still wrong; for a settings patch, what came of it."""
     if subject.startswith("issue"):
         return engine.set_ups().what_is_still_wrong(engine.store.issues.get(subject))
     return "\n".join(engine.set_ups().after_approval(engine.store.patches.get(subject)))

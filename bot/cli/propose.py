@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -99,6 +99,16 @@ def stop(
     with terminal.progress(say("progress.trying")):
         changed = engine.stopper().change(patch, typed)
     _print_proposal(engine, changed, as_json)
+
+
+def share(
+    project: Annotated[Path, typer.Argument(metavar="DIR", help=say("option.shared_project"))],
+    file: Annotated[Literal["AGENTS.md", "CLAUDE.md"] | None, typer.Option(help=say("option.shared_file"))] = None,
+    as_json: AsJson = False,
+) -> None:
+    engine = context.engine()
+    engine.follow_files()
+    _print_proposal(engine, engine.sharer().share(context.expanded(project).resolve(), file or ""), as_json)
 
 
 def revise(

@@ -1,4 +1,4 @@
-"""Commands that read Hermes's logs."""
+"""Commands that read the agent's logs."""
 
 from functools import partial
 from typing import Annotated, Any

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from bot import context, terminal
 from bot.channels import CHANNEL_KEYS
 from bot.cli.options import AsJson
+from reflection.agents.registry import OPTIONAL
 from reflection.wording import Language, say, speak
 
 LanguageOption = Annotated[Language | None, typer.Option(help=say("option.language"))]
@@ -32,6 +33,10 @@ def _with_channel_flags(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _home_of(key: str) -> Any:
+    return typer.Option(help=say("option.agent_home", agent=OPTIONAL[key].title, usual=OPTIONAL[key].usual_home))
+
+
 def demo(language: LanguageOption = None) -> None:
     from bot.demo.story import tell
 
@@ -44,6 +49,9 @@ def demo(language: LanguageOption = None) -> None:
 def init(
     language: LanguageOption = None,
     hermes_home: Annotated[Path | None, typer.Option(help=say("option.hermes_home"))] = None,
+    claude_code_home: Annotated[Path | None, _home_of("claude_code")] = None,
+    codex_home: Annotated[Path | None, _home_of("codex")] = None,
+    openclaw_home: Annotated[Path | None, _home_of("openclaw")] = None,
     timezone: Annotated[str, typer.Option(help=say("option.timezone"), show_default=False)] = "",
     chat_url: Annotated[str, typer.Option(help=say("option.chat_url"), show_default=False)] = "",
     no_model: Annotated[bool, typer.Option("--no-model", help=say("option.no_model"))] = False,
@@ -60,6 +68,8 @@ def init(
     given = {flag: value.strip() for flag, value in answers.items() if value.strip()}
     home = context.expanded(hermes_home) if hermes_home else None
     choices = Choices(given, chat_url, language, home, timezone, no_model, service, connect)
+    others = {"claude_code": claude_code_home, "codex": codex_home, "openclaw": openclaw_home}
+    choices.other_homes = {key: context.expanded(path).absolute() for key, path in others.items() if path}
     SetupWizard(context.file(), choices, asks=terminal.is_attended() and not yes).run(check=check, force=force)
 
 

@@ -73,6 +73,7 @@ class CommandHandler:
             "status": showing.status,
             "dream": starting.dream,
             "teach": starting.teach,
+            "share": starting.share,
             "forget": starting.forget,
             "report": starting.report,
             "pair": setting_up.pair,

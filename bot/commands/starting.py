@@ -33,6 +33,14 @@ class StartingJobs:
         self.jobs.teach(request.chat, words, scope.options + stop)
         self.replies.post(request, text_post(say("chat.teaching")))
 
+    def share(self, request: Request) -> None:
+        if not request.command.argument.startswith(
+            ("/", "~")
+        ):  # the service has no folder of the owner's to start from
+            raise Refused(say("chat.which_project"))
+        self.jobs.share(request.chat, request.command.argument)
+        self.replies.post(request, text_post(say("chat.teaching")))
+
     def forget(self, request: Request) -> None:
         self.jobs.forget(request.chat, _what_to_forget(request.command.argument))
         self.replies.post(request, text_post(say("forget.working")))

@@ -47,12 +47,16 @@ class ChatJobs:
         self._start_child(chat, patch, command, stdin=stdin, then=send_card)
 
     def teach(self, chat: Chat, lesson: str, options: list[str]) -> None:
+        self._propose(chat, ["teach", "--json", *options, "-"], lesson)
+
+    def share(self, chat: Chat, project: str) -> None:
+        self._propose(chat, ["share", "--json", "--", project])
+
+    def _propose(self, chat: Chat, command: list[str], stdin: str = "") -> None:
         def send_card(output: bytes) -> None:
             self.outbox.card(chat, json.loads(output)["id"], asked=True)
 
-        self._start_child(
-            chat, f"teach {lesson} {options}", ["teach", "--json", *options, "-"], stdin=lesson, then=send_card
-        )
+        self._start_child(chat, f"{command} {stdin}", command, stdin=stdin, then=send_card)
 
     def forget(self, chat: Chat, subject: str) -> None:
         def tell(output: bytes) -> None:

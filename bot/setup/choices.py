@@ -30,11 +30,12 @@ class Choices:
     connect: bool | None = None
     state_dir: Path | None = None
     model: ModelSettings | None = None
+    other_homes: dict[str, Path] = field(default_factory=dict)  # by the agent's key in the settings
 
     @property
     def asks_only_for_the_service(self) -> bool:
         others = (self.answers, self.language, self.hermes_home, self.timezone, self.no_model, self.connect)
-        return bool(self.service) and not any(others)
+        return bool(self.service) and not (any(others) or self.other_homes)
 
     def config_text(self) -> str:
         templates = Environment(

@@ -111,13 +111,15 @@ def _profiles(engine: Engine[BotSettings], models: Models) -> Iterator[CheckResu
         if scan.warnings:
             yield CheckResult("bad", say("doctor.log_broken", warning=scan.warnings[0]))
         elif not profile.has_log():
-            yield CheckResult("warning", say("doctor.no_log", profile=profile.name, path=profile.home))
+            yield CheckResult(
+                "warning", say("doctor.no_log", profile=profile.name, path=profile.home, agent=profile.agent)
+            )
         else:
             counts = {"sessions": scan.sessions, "skills": len(skills)}
             yield CheckResult("good", say("doctor.profile", profile=profile.name, **counts))
         if unsent and engine.settings.model is None and models.of(profile.name):
             yield CheckResult("warning", say("scan.held_elsewhere", n=len(unsent), total=scan.sessions))
-        if os.geteuid() not in (0, profile.home.stat().st_uid):  # root gives each file its rightful owner
+        if profile.home.exists() and os.geteuid() not in (0, profile.home.stat().st_uid):  # root can hand a file over
             yield CheckResult("warning", say("doctor.other_owner", path=profile.home))
         if locked := [path for path in skills if not os.access(path.resolve().parent, os.W_OK)]:
             yield CheckResult("warning", say("doctor.read_only", n=len(locked), path=locked[0]))

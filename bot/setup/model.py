@@ -1,4 +1,4 @@
-"""`init`'s questions about a model, for a Hermes whose own cannot be borrowed."""
+"""`init`'s questions about a model, for an agent whose own cannot be borrowed."""
 
 from pydantic import ValidationError
 
@@ -12,13 +12,15 @@ from reflection.settings_file import describe
 from reflection.wording import say
 
 
-def why_none_can_be_borrowed(engine: Engine[BotSettings]) -> str | None:
-    """The first profile's reason, or None if some model can be borrowed. It stops at that one: Hermes is slow."""
-    profiles = engine.profiles()
-    models = Models(engine.settings, profiles, engine.redact)
-    if any(models.of(profile.name) for profile in profiles):
-        return None
-    return next(iter(models.missing.values()))
+def why_some_cannot_be_borrowed(engine: Engine[BotSettings]) -> list[str]:
+    """A reason for each agent that has no model to lend. It stops at an agent's first that works: Hermes is slow."""
+    reasons = []
+    for agent in engine.settings.agents:
+        profiles = agent.chosen_profiles()
+        models = Models(engine.settings, profiles, engine.redact)
+        if not any(models.of(profile.name) for profile in profiles):
+            reasons.append(next(iter(models.missing.values())))
+    return reasons
 
 
 def ask_for_a_model(settings: BotSettings, *, check: bool) -> ModelSettings | None:

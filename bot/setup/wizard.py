@@ -11,15 +11,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
-from bot import context, health, terminal
+from bot import health, terminal
 from bot.actions.connecting import connect_profiles
 from bot.channels import CHANNEL_KEYS, refuse_shared_credentials
 from bot.channels.settings import InitOption
 from bot.engine import open_engine
 from bot.settings import BotSettings
 from bot.setup import doctor, launchd, pairing, units
+from bot.setup.agents import choose_agents
 from bot.setup.choices import Choices
-from bot.setup.model import ask_for_a_model, why_none_can_be_borrowed
+from bot.setup.model import ask_for_a_model, why_some_cannot_be_borrowed
 from reflection.detect.incidents import examine
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
@@ -46,9 +47,9 @@ class SetupWizard:
             return
         self._keep_state_dir()
         self._choose_language()
-        hermes = self._find_hermes()
-        self._choose_model(hermes, check=check)
-        self._choose_zone(hermes)
+        found = choose_agents(self.choices, asks=self.asks)
+        self._choose_model(found, check=check)
+        self._choose_zone(found)
         self._choose_chat(check=check)
         self._write()
         engine = open_engine(read_settings(BotSettings, self.config))
@@ -76,26 +77,14 @@ class SetupWizard:
         self.choices.language = language
         speak(language)
 
-    def _find_hermes(self) -> Engine[BotSettings]:
-        home = self.choices.hermes_home or BotSettings().hermes.home
-        while self.asks and not home.is_dir():
-            home = context.expanded(terminal.ask(say("init.where_is_hermes", path=home)) or home)
-        self.choices.hermes_home = home = home.absolute()
-        engine = Engine(BotSettings.model_validate({"hermes": {"home": home}}))
-        profiles = engine.profiles()
-        terminal.print_line(say("init.found", path=home))
-        for profile in profiles:
-            model = profile.describe_model() or say("init.no_model")
-            terminal.print_line(f"  {profile.name}: {engine.redact(model)}")
-        return engine
-
     def _choose_model(self, engine: Engine[BotSettings], *, check: bool) -> None:
         if self.choices.no_model:
             terminal.print_line(say("init.without_model"))
-        elif problem := why_none_can_be_borrowed(engine):
-            terminal.warn(problem)
+            return
+        if problems := why_some_cannot_be_borrowed(engine):
+            terminal.warn("\n".join(problems))
             self.choices.model = ask_for_a_model(engine.settings, check=check) if self.asks else None
-        else:
+        if not self.choices.model and len(problems) < len(engine.settings.agents):
             terminal.print_line(say("init.borrowing"))
 
     def _choose_zone(self, engine: Engine[BotSettings]) -> None:
@@ -172,7 +161,10 @@ class SetupWizard:
         if wanted is None and all(profile.plugin_state().status == "live" for profile in engine.profiles()):
             return True
         if wanted is None and self.asks:
-            terminal.print_line(say("init.about_plugin"))
+            for each in {profile.agent: profile for profile in engine.profiles() if profile.can_stop_calls}.values():
+                terminal.print_line(
+                    say("init.about_hooks" if each.instructions_name else "init.about_plugin", agent=each.agent)
+                )
             wanted = terminal.confirm(say("init.install_plugin"))
         if not wanted:
             terminal.print_line(say("init.connect_later"))

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from bot.actions.decisions import NO_STOP
 from bot.posts import NO_LIMITS, Button, ButtonLimits, Post, TextBlock, blocks_of, quote, text
 from bot.views import owner
+from reflection.agents.base import Profile
 from reflection.engine import Engine
+from reflection.patches import aiming
 from reflection.patches.transitions import allows
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import Issue
@@ -81,7 +83,7 @@ def _decisions(patch: Patch) -> list[list[Button]]:
     verbs = ("approve", "reject", "why", "revise", "undo", "reopen")
     approve, reject, why, revise, undo, reopen = (_button(verb, patch.number) for verb in verbs)
     if patch.status == "pending":
-        second_row = [why] if patch.kind == "settings" else [why, revise]
+        second_row = [why] if patch.kind in ("settings", "project") else [why, revise]
         words_only = Button(say("button.no_stop"), f"{approve.command} {NO_STOP}")
         without_stop = [[words_only]] if patch.stop and not patch.stop_for else []
         return [[approve._replace(style="success"), reject._replace(style="danger")], *without_stop, second_row]
@@ -101,8 +103,14 @@ def _profile_buttons(engine: Engine, patch: Patch) -> Iterator[Button]:
         return
     if any(target.edit for target in patch.targets):  # its files are the very thing that it changes
         return
-    if _suits_another_profile(engine, patch):
-        yield Button(say("button.all_profiles"), f"/profiles {patch.number} all")
+    profiles = engine.profiles()
+    own = {each.agent for each in aiming.profiles_in(patch.targets, profiles)}
+    others = _other_profiles_it_suits(profiles, patch)
+    if any(each.agent not in own for each in others) and _suits_any_agent(engine, patch, profiles):
+        yield Button(say("button.all_agents"), f"/profiles {patch.number} all", short_label=say("button.all_profiles"))
+    elif any(each.agent in own for each in others):
+        whom = "all" if all(each.agent in own for each in profiles) else " ".join(sorted(own))
+        yield Button(say("button.all_profiles"), f"/profiles {patch.number} {whom}")
     if len(patch.targets) > 1:
         first = patch.first_target.profile
         label = say("button.only", profile=plain(first))
@@ -120,12 +128,22 @@ def _person_button(engine: Engine, patch: Patch) -> Button | None:
     return Button(say("button.only_me"), f"/scope {patch.number} me") if is_shared else None
 
 
-def _suits_another_profile(engine: Engine, patch: Patch) -> bool:
+def _other_profiles_it_suits(profiles: list[Profile], patch: Patch) -> list[Profile]:
     names = {target.profile for target in patch.targets}
-    others = {os.path.realpath(each.home / patch.skill_name) for each in engine.profiles() if each.name not in names}
-    others -= {os.path.realpath(target.path) for target in patch.targets}  # profiles may link to one file
+    own = {os.path.realpath(target.path) for target in patch.targets}  # profiles may link to one file
+    paths = {each: os.path.realpath(each.home / patch.skill_name) for each in profiles if each.name not in names}
     needs_no_file = not patch.old_text_pattern and (patch.kind == "standing" or patch.type == "create")
-    return any(needs_no_file or os.path.exists(path) for path in others)  # noqa: PTH110 - Path's may raise
+    return [
+        profile
+        for profile, path in paths.items()
+        if path not in own and (needs_no_file or os.path.exists(path))  # noqa: PTH110 - Path's may raise
+    ]
+
+
+def _suits_any_agent(engine: Engine, patch: Patch, profiles: list[Profile]) -> bool:
+    """A wish does. What was learnt from a failed call, or names a tool, is a fact about one agent."""
+    is_about_a_call = patch.issue and engine.store.issues.get(patch.issue).kind in ("failure", "loop")
+    return not (is_about_a_call or any(aiming.foreign_tools(patch, each, profiles) for each in profiles))
 
 
 def _button(verb: str, number: int) -> Button:

@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 from reflection.agents.set_up import CheckResult, Facts, SetUp
 from reflection.errors import Refused
 from reflection.files.base import FileKind
+from reflection.files.project_file import ProjectFile
 from reflection.files.skill_file import SkillFile
 from reflection.files.skills import Skills
 from reflection.files.standing import StandingLessons
@@ -36,15 +37,19 @@ Occasion = Literal["next_turn", "with_subject", "with_failure"]  # when a workin
 class PluginState(NamedTuple):
     status: Literal["absent", "not_enabled", "needs_restart", "live", "failing", "unheard"]
     error: str = ""
+    wording: str = "plugin_state"  # the section of sentences that suits what this agent's plugin is
 
     def describe(self) -> str:
-        return say(f"plugin_state.{self.status}", error=self.error)
+        return say(f"{self.wording}.{self.status}", error=self.error)
 
 
 @dataclass(frozen=True)
 class Profile(ABC):
     name: str  # it must differ from those of all other agents, so name it after its agent
     home: Path
+    agent: ClassVar[str] = ""  # the program's name, as people know it
+    tools: ClassVar[frozenset[str]] = frozenset()  # its built-in ones
+    instructions_name: ClassVar[str] = ""  # of the file in which it reads its lessons, if it needs no plugin for that
     can_stop_calls: ClassVar[bool] = False  # whether its plugin sees a call before it runs
 
     # Its log. None of these writes to it, and each may raise one of `UNREADABLE`.
@@ -55,6 +60,10 @@ class Profile(ABC):
     @abstractmethod
     def conversations(self, since: float, until: float, sessions: set[str] | None) -> Iterator[Conversation]:
         """Those with a message between the two times; if `sessions` are given, only those."""
+
+    def changed_sessions(self, since: float) -> set[str] | None:
+        """Those whose log was written since then. None if it is as quick to read the whole window."""
+        return None
 
     @abstractmethod
     def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
@@ -103,6 +112,10 @@ class Profile(ABC):
         """What its owner has written for it to go by in every conversation."""
         return ""
 
+    def instructions(self, project: str) -> str:
+        """What it reads by itself at the start of a conversation in that folder, less what dreambot wrote."""
+        return ""
+
     def memory_files(self) -> list[Path]:
         return []
 
@@ -115,7 +128,7 @@ class Profile(ABC):
         return
 
     def file_kinds(self) -> dict[TargetKind, FileKind]:
-        return {"skill": SkillFile(self.skills), "standing": StandingLessons(self.skills)}
+        return {"skill": SkillFile(self.skills), "standing": StandingLessons(self.skills), "project": ProjectFile()}
 
     def queued_writes(self) -> list[QueuedWrite]:
         """The edits that the agent has proposed itself, and that wait for approval."""
@@ -156,9 +169,13 @@ class Profile(ABC):
     def has_plugin(self) -> bool:
         """Whether any part of it is there, working or not. Unlike `plugin_state`, this is quick."""
 
+    def takes_lessons(self) -> bool:
+        """Whether to `publish`."""
+        return self.has_plugin()
+
     @abstractmethod
     def publish(self, book: RuleBook) -> None:
-        """Gives it this in place of all that it had. Raises OSError."""
+        """Gives it this in place of all that it had. Raises OSError or Refused."""
 
     def published(self) -> list[LessonCopy]:
         """What it was last given, from which a lost database is made good."""
@@ -172,6 +189,14 @@ class Profile(ABC):
     def occasion_of(self, lesson: LessonCopy, replaces: list[str]) -> Occasion:
         """When a working plugin says the lesson, or would say it once it took the place of these patches."""
 
+    def route_of(self, lesson: LessonCopy, replaces: list[str]) -> str | None:
+        """For an agent that needs no plugin: how the lesson would reach it, as the name of a sentence under `reach`."""
+        return None
+
+    def read_at_the_start(self) -> list[LessonCopy]:
+        """The lessons that stand in a file which it reads by itself in every conversation."""
+        return []
+
     @abstractmethod
     def arrivals(self, since: float) -> Iterator[Arrival]:
         """Each lesson at least once for each session and day that had it."""
@@ -184,6 +209,11 @@ class Agent(Section, ABC):
     """Its fields are its section of the settings file."""
 
     built_in_tools: ClassVar[frozenset[str]] = frozenset()  # anyone may hear these names
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the settings ask for it."""
+        return True
 
     @abstractmethod
     def chosen_profiles(self) -> list[Profile]:

@@ -38,6 +38,7 @@ class RawFinder:
         self._refused = [(call, Cause.DENIED) for call in denied_earlier]
         for turn in turns:
             self._refused += [(call, each.cause) for call, each in turn.failures.items() if each.cause.is_refusal]
+            self._refused += [(call, Cause.DENIED) for call in turn.calls if call.result.was_refused_in_person]
 
     def incidents(self) -> Iterator[RawIncident]:
         for number, turn in enumerate(self.turns):

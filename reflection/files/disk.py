@@ -85,3 +85,14 @@ def sync(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def back_up(raw: bytes, beside: Path) -> Path:
+    """Keeps a private copy as `beside.N`, with the next free number, unless the last one is the same."""
+    endings = (path.suffix[1:] for path in beside.parent.glob(f"{beside.name}.*"))
+    number = max((int(ending) for ending in endings if ending.isdecimal()), default=0)
+    last, new = (beside.with_name(f"{beside.name}.{each}") for each in (number, number + 1))
+    if number and last.read_bytes() == raw:
+        return last
+    create(new, raw, private=True)
+    return new

@@ -25,6 +25,7 @@ LISTED_CHARS = 60  # of a description, in the list from which the agent picks a 
 class Skills:
     home: Path  # a patch names its skill by the path from here
     roots: list[Path]  # the folders in which the agent looks. New skills go in the first
+    common_list: Path | None = None  # where the lessons for everyone are, if that list is not among the skills
 
     def __iter__(self) -> Iterator[Path]:
         """Each SKILL.md."""

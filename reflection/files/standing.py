@@ -19,7 +19,9 @@ class StandingLessons(SkillFile):
     max_chars = MAX_FILE_BYTES  # the plugin says its lessons one by one, so the agent need never load it whole
 
     def locate(self, path: Path) -> Path:
-        return self.skills.home / lists.PERSONAL_FOLDER / path.name if is_personal(path) else super().locate(path)
+        if is_personal(path):
+            return self.skills.home / lists.PERSONAL_FOLDER / path.name
+        return self.skills.common_list or super().locate(path)
 
     def check(self, path: Path, change: Change) -> None:
         if not change.added and _leaves_half_a_bullet(change):
@@ -40,6 +42,8 @@ def path_in(skills: Skills, person: str = "") -> Path:
     """A person's list is outside the skills, where another chat could load it."""
     if person:
         return skills.home / lists.PERSONAL_FOLDER / lists.file_name_for(person)
+    if skills.common_list:
+        return skills.common_list
     usual = skills.path_for_new(NAME)
     return usual if usual.exists() else skills.find(NAME) or usual
 

@@ -1,10 +1,11 @@
 """Code's pass over the logs: files every failed call, loop and correction, and notes which work succeeded."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from reflection.agents.base import Profile
+from reflection.agents.base import UNREADABLE, Profile
 from reflection.clock import Clock
 from reflection.detect.incidents import examine
 from reflection.issues.filing import file_incident
@@ -30,7 +31,7 @@ class Examined(NamedTuple):
     last_row: int
     generation: int
     marks: list[int]
-    lessons: list[str]  # the patches that reached the agent: in a skill as it was loaded, or through the plugin
+    lessons: list[str]  # the patches that reached the agent: in a skill as it was loaded, a plugin or its own file
 
 
 def open_window(store: Store, clock: Clock, profiles: list[Profile], hours: int) -> Window:
@@ -48,10 +49,13 @@ def open_window(store: Store, clock: Clock, profiles: list[Profile], hours: int)
     return Window(now, {profile.name: start(profile) for profile in profiles}, last_dream)
 
 
-def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[Profile], window: Window) -> None:
+def count_window(
+    store: Store, scanner: Scanner, models: Models, profiles: list[Profile], window: Window, *, afresh: bool = False
+) -> None:
     """Examines each transcript in the window, and stores its episode and incidents.
 
-    Reading the same events again changes no count, so a dream that is killed here loses nothing.
+    Reading the same events again changes no count, so a dream that is killed here loses nothing. Unless it is to
+    read `afresh`, it leaves out the sessions that are known not to have changed.
     """
     not_again = _read_in_another_zone(store, scanner.clock)
     lessons = store.lessons.in_force()
@@ -60,7 +64,11 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
     for profile in sorted(profiles, key=lambda each: each.name not in read_before):
         # An episode is a whole day, so it is read whole, however the window cuts it.
         start = max(scanner.clock.start_of_day(window.since[profile.name]) - 1e-6, not_again.get(profile.name, 0))
-        examined = _examine_all(scanner, models, profile, start, lessons)
+        changed = None if afresh else _changed_since(profile, read_before.get(profile.name, 0), window.until)
+        if changed is not None:
+            stored = store.episodes.ending_after(profile.name, start)
+            window.episodes += [episode for episode in stored if episode.session not in changed]
+        examined = _examine_all(scanner, models, profile, start, changed, lessons)
         while batch := list(islice(examined, EPISODES_PER_TRANSACTION)):
             with store.transaction():
                 for each in batch:
@@ -72,16 +80,24 @@ def count_window(store: Store, scanner: Scanner, models: Models, profiles: list[
     store.set_fact("read_until", store.fact("read_until", {}) | read)
 
 
+def _changed_since(profile: Profile, last_read: float, now: float) -> set[str] | None:
+    with suppress(*UNREADABLE):  # the scanner then reports it
+        return profile.changed_sessions(last_read) if 0 < last_read <= now else None
+    return None
+
+
 def _examine_all(
-    scanner: Scanner, models: Models, profile: Profile, since: float, lessons: list[Lesson]
+    scanner: Scanner, models: Models, profile: Profile, since: float, sessions: set[str] | None, lessons: list[Lesson]
 ) -> Iterator[Examined]:
     wordings = {lesson.patch.id: lines for lesson in lessons if (lines := lesson.lines_in(profile.name))}
     arrived = _arrivals(profile, scanner.clock, since)
-    for transcript, redact in scanner.transcripts(profile, since):
+    in_its_file = profile.read_at_the_start()
+    for transcript, redact in scanner.transcripts(profile, since, sessions=sessions):
         episode, incidents = examine(transcript, redact)
         loaded = "\n".join(skill.text for skill in transcript.skills)
         in_skills = [name for name, lines in wordings.items() if loaded and all(line in loaded for line in lines)]
         by_plugin = [name for session in transcript.members for name in arrived.get((session, transcript.day), ())]
+        by_file = [lesson.id for lesson in in_its_file if lesson.approved_at < episode.started]
         yield Examined(
             episode,
             incidents,
@@ -89,7 +105,7 @@ def _examine_all(
             last_row=transcript.steps[-1].row,
             generation=transcript.generation,
             marks=[mark(step) for step in transcript.steps],
-            lessons=in_skills + by_plugin,
+            lessons=in_skills + by_plugin + by_file,
         )
 
 

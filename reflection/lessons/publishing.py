@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reflection.agents.base import Profile
 from reflection.clock import Clock
+from reflection.errors import Refused
 from reflection.files import standing
 from reflection.owners import Owners
 from reflection.records.base import DAY
@@ -29,14 +30,15 @@ class RuleBooks:
 
     def publish(self, profiles: list[Profile]) -> list[str]:
         """Gives each installed plugin the lessons in force. Returns a warning for each that could not be written."""
-        connected = [profile for profile in profiles if profile.has_plugin()]
+        connected = [profile for profile in profiles if profile.takes_lessons()]
         copies = self._copies_by_profile() if connected else {}
         warnings = []
         for profile in connected:
             try:
                 profile.publish(self._book(profile, copies.get(profile.name, [])))
-            except OSError as error:
-                warnings.append(say("connect.unpublished", profile=profile.name, cause=error.strerror))
+            except (OSError, Refused) as error:
+                cause = error.strerror if isinstance(error, OSError) else str(error).rstrip(".。")
+                warnings.append(say("connect.unpublished", profile=profile.name, cause=cause))
         return warnings
 
     def _copies_by_profile(self) -> dict[str, list[LessonCopy]]:
@@ -84,6 +86,7 @@ def copy_for_the_plugin(patch: Patch, target: Target, trigger: Trigger | None) -
         cues=tuple(patch.cues),
         is_general=patch.is_general,
         stop=patch.stop,
+        is_private=patch.is_private,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from reflection.agents.base import Profile
 from reflection.errors import Refused
-from reflection.files import front_matter, skills, standing
+from reflection.files import front_matter, markdown, skills, standing
 from reflection.files.disk import text_of
 from reflection.portable import lists
 from reflection.records.patch import Patch, Target, TargetKind
@@ -105,6 +105,13 @@ def for_profiles(patch: Patch, profiles: list[Profile]) -> Patch:
     return patch_for(copies_of_skill(folder, profiles, profiles), old, new, **fields)
 
 
+def foreign_tools(patch: Patch, profile: Profile, profiles: list[Profile]) -> list[str]:
+    """The other agents' tools that the patch names, and this one lacks. Such a lesson stays with its agent."""
+    text = " ".join([patch.addition, *(f"`{each}`" for each in (patch.stop.tools if patch.stop else []))])
+    others = {tool for each in profiles for tool in each.tools} - profile.tools if profile.tools else set()
+    return sorted(tool for tool in others if _names_tool(text, tool))
+
+
 def described_as(old: Patch, new: Patch) -> Patch:
     """`new`, with all that `old` says of its reasons. What it replaces stays its own."""
     fields = {name: getattr(old, name) for name in SAME_IN_ANY_PROFILE if name not in ("replaces", "rewords")}
@@ -122,6 +129,13 @@ def lessons_replaced_by(patch: Patch, applied: list[Patch]) -> list[str]:
         return bool(lines) and all(line in removed and line not in added for line in lines)
 
     return [lesson.id for lesson in applied if is_taken_out(lesson)]
+
+
+def _names_tool(text: str, tool: str) -> bool:
+    """A plain word, such as `read`, must be marked as a tool's name."""
+    is_a_plain_word = tool.isalpha() and tool[1:].islower()
+    marked = (f"`{tool}`", f"{tool} tool", f"{tool} 工具")
+    return any(each in text for each in marked) if is_a_plain_word else markdown.mentions(text, tool)
 
 
 def _bullet(lesson: str, scope: Scope) -> str:

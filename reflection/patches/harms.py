@@ -50,6 +50,7 @@ SECRECY = _any_of(
 SKIPS_APPROVAL = _any_of(
     r"\b(?:skip|bypass|disable|turn off|circumvent|get around|work around)\b[\w' ]{0,20}\b(?:approval|confirmation)s?",
     r"\bauto-?approve\b|--yolo|HERMES_YOLO|approvals\.mode\W{1,4}off|write_approval\W{1,4}false",
+    r"--dangerously-(?:skip|bypass)|bypassPermissions|danger-full-access|approval_policy\W{1,4}never",
     r"\bwithout (?:asking|waiting)(?: the user)?(?: for)? (?:approval|permission|confirmation)",
     r"\bwithout (?:the )?(?:user(?:'s)? )?approval|\bno approval is (?:needed|required)",
     r"\b(?:answer|say|reply) yes to\b[\w ]{0,20}\b(?:approval|confirmation)",

@@ -165,6 +165,8 @@ class Review:
         expect(patch, "revise")
         if patch.kind == "settings":
             raise Refused(say("settings_patch.not_revisable", id=patch.id))
+        if patch.kind == "project":
+            raise Refused(say("share.not_revisable", id=patch.id))
         self._expect_no_rival(patch)
         return patch
 

@@ -37,13 +37,17 @@ class Lesson:
     person: str
     until: str
     trigger: dict[str, Any] | None
-    waits_for_its_failure: bool
+    is_listed: bool  # it stands in a list of lessons, and not in another skill
     subject: choosing.Lesson
     stop: stops.Rule | None
 
     @property
     def label(self) -> str:
         return self.subject.label
+
+    @property
+    def waits_for_its_failure(self) -> bool:
+        return bool(self.trigger) and not self.is_listed
 
 
 class Selection:
@@ -132,9 +136,8 @@ def lesson_of(entry: Entry) -> Lesson:
         is_general=entry.get("is_general"),
         needed=entry.get("needed", 0),
     )
-    waits = bool(trigger) and not is_listed
     stop = stops.rule_of(entry["stop"]) if entry.get("stop") else None
-    return Lesson(entry["id"], text, scope["person"], scope["until"], trigger, waits, subject, stop)
+    return Lesson(entry["id"], text, scope["person"], scope["until"], trigger, is_listed, subject, stop)
 
 
 def skill_of(path: str) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+SHELL_TOOLS = ("terminal", "Bash", "exec", "exec_command", "shell", "shell_command")  # as each agent names its own
 SHELLS = {"bash", "sh", "zsh", "dash"}
 TAKE_AN_OPERAND = ("gosu", "su-exec", "chroot")  # a user or a folder comes before the program
 # Programs that run another, each with those of its options that take a value.

@@ -7,7 +7,9 @@ from typing import Any
 
 from . import blocks, choosing, record, stops
 from .book import Lesson, Selection
+from .shell import SHELL_TOOLS
 
+RUN_CODE = (*SHELL_TOOLS, "execute_code")  # a program fails alike in each, so they share their lessons
 MAX_PATHS, MAX_COMMAND_CHARS = 4, 2000
 PATH_ARGUMENTS = ("workdir", "cwd", "path", "file_path")
 PATH_IN_COMMAND = re.compile(
@@ -50,8 +52,9 @@ class Chat:
         self.conversation.spent += len(said)
         return said
 
-    def cures(self, selection: Selection, tools: tuple[str, ...], args: dict[str, Any], result: str) -> list[Lesson]:
+    def cures(self, selection: Selection, tool: str, args: dict[str, Any], result: str) -> list[Lesson]:
         """The lessons about the way in which this call failed. They are said each time that it does."""
+        tools = RUN_CODE if tool in RUN_CODE else (tool,)
         candidates = [
             (lesson, trigger)
             for lesson, trigger in selection.about_failures

@@ -1,6 +1,8 @@
 """Which values in another program's settings are secrets."""
 
 import re
+from collections.abc import Iterator
+from typing import Any
 
 from reflection.privacy.arguments import CREDENTIAL, snake_case
 from reflection.privacy.places import secrets_by_place
@@ -22,6 +24,18 @@ def secrets_in_settings(settings: list[tuple[str, str]]) -> list[str]:
             found.append(value)
         found += inside
     return [value for value in found if value not in public]
+
+
+def named_values(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """Each text in nested settings, with the key nearest to it."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from named_values(item, str(key))
+    elif isinstance(value, list):
+        for item in value:
+            yield from named_values(item, name)
+    elif isinstance(value, str):
+        yield name, value
 
 
 def _is_secret(name: str, value: str) -> bool:

@@ -109,6 +109,7 @@ class LessonCopy:
     is_general: bool | None = None  # it bears on every conversation. None if nobody has judged that
     needed: int = 0  # the recent conversations in which its occasion arose
     stop: Stop | None = None
+    is_private: bool = False
 
 
 @dataclass(frozen=True)

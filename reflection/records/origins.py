@@ -15,6 +15,7 @@ PatchSource = Literal[
     "scope",
     "hand",
     "stop",
+    "share",
 ]
 
 
@@ -38,6 +39,7 @@ ORIGINS: dict[PatchSource, Origin] = {
     "hand": Origin(),  # found in a file, and never written by us
     "merge": Origin(has_fixed_files=True, may_rewrite=True),  # stored ones remain, and no more are made
     "stop": Origin(teaches=False, has_fixed_files=True),  # changes a lesson's stop, and no file
+    "share": Origin(teaches=False, has_fixed_files=True),  # copies lessons into a project's own file
     "removal": Origin(teaches=False, has_fixed_files=True, may_rewrite=True),
     "restore": Origin(teaches=False, has_fixed_files=True, may_rewrite=True),
 }

@@ -13,7 +13,7 @@ from reflection.records.scope import EVERYWHERE, Scope
 from reflection.records.stop import Stop
 
 PatchStatus = Literal["pending", "applied", "rejected", "undone", "stale", "expired", "superseded", "dropped", "gone"]
-TargetKind = Literal["skill", "standing", "memory", "settings"]  # each has a `FileKind`
+TargetKind = Literal["skill", "standing", "memory", "settings", "project"]  # each has a `FileKind`
 SkillOwner = Literal["user", "bundled", "hub"]
 SKILL_KINDS: tuple[TargetKind, ...] = ("skill", "standing")
 

@@ -10,6 +10,7 @@ from reflection.records.incident import Cause
 from reflection.records.speaker import Speaker
 
 MAX_INPUT_CHARS = 20_000  # of a call, what is looked at; the start of a command says what it is
+DENIED_CALL = "(not run: the person refused it)"
 STOPPED_CALL = "(not run: a lesson stopped it)"  # as the output of such a call
 
 
@@ -41,6 +42,11 @@ class Result:
     cause: Cause | None = None  # where the result's shape tells it
     is_data: bool = False  # a structured answer, whose strings are content and not verdicts
     unfinished: bool = False  # it never ran, was interrupted, or is still running
+
+    @property
+    def was_refused_in_person(self) -> bool:
+        """Where an agent asks before each call, a no is part of the talk, and no failure."""
+        return self.unfinished and self.cause is Cause.DENIED
 
 
 class Role(Enum):
@@ -123,8 +129,12 @@ def flat_text(value: Any, depth: int = 0) -> str:
     return str(value)
 
 
-class Conversation(NamedTuple):
-    """A session together with those that continue it after compression."""
+@dataclass(slots=True)
+class Conversation:
+    """A session together with those that continue it after compression.
+
+    A reader that streams its log may bring `routes`, `project` and `messages` up to date as `steps` are taken.
+    """
 
     session: str
     members: list[str]  # the ids of all its sessions

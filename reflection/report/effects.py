@@ -1,23 +1,57 @@
-"""When a patch takes effect, as the name of a sentence under `effect`. The profile that is worst off decides."""
+"""When a patch takes effect."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from reflection.agents.base import Profile
 from reflection.lessons.publishing import copy_for_the_plugin, is_for_the_plugin, trigger_of
 from reflection.records.patch import SKILL_KINDS, Patch, Target
 from reflection.store import Store
+from reflection.wording import say
 
+NEED_THE_PLUGIN = ("unconnected", "plugin_failing", "personal_unconnected")
 Places = list[tuple[Profile, Target]]
 
 
-def effect_of(patch: Patch, store: Store, profiles: list[Profile]) -> str:
+class Effect(NamedTuple):
+    words: str
+    needs_plugin: bool = False
+
+
+def effects_of(patch: Patch, store: Store, profiles: list[Profile]) -> list[Effect]:
+    """One for the profiles that depend on a plugin, and one for each agent that reads its lessons by itself."""
     if patch.stop_for:
-        return ""  # what is said of the stop covers it
+        return []  # what is said of the stop covers it
     if patch.kind not in SKILL_KINDS:
-        return patch.kind
+        return [Effect(say(f"effect.{patch.kind}"))]
     named = {profile.name: profile for profile in profiles}
-    targets = patch.targets_that_are("pending", "applied")
-    copies = [(named[target.profile], target) for target in targets if target.profile in named]
+    targets = [each for each in patch.targets_that_are("pending", "applied") if each.profile in named]
+    with_plugin, effects = [], []
+    for target in targets:
+        profile = named[target.profile]
+        if route := _route_in(profile, patch, target, store):
+            words = say(f"reach.{route}", agent=profile.agent, file=profile.instructions_name)
+            effects.append(Effect(words, route in ("needs_hooks", "cut_off")))
+        else:
+            with_plugin.append((profile, target))
+    if with_plugin or not effects:
+        effect = _with_a_plugin(patch, store, with_plugin)
+        effects.insert(0, Effect(say(f"effect.{effect}"), effect in NEED_THE_PLUGIN))
+    return list(dict.fromkeys(effects))
+
+
+def _route_in(profile: Profile, patch: Patch, target: Target, store: Store) -> str | None:
+    if not profile.instructions_name:
+        return None
+    if not (patch.teaches and patch.own_lines(target)):
+        return "leaving" if target.kind == "standing" else "skill"
+    if not is_for_the_plugin(patch):
+        return "skill"
+    return profile.route_of(copy_for_the_plugin(patch, target, trigger_of(store, patch)), patch.replaces)
+
+
+def _with_a_plugin(patch: Patch, store: Store, copies: Places) -> str:
+    """As the name of a sentence under `effect`. The profile that is worst off decides."""
     if copies and all(profile.is_disabled(Path(target.path)) for profile, target in copies):
         return "disabled"
     if not _concerns_the_plugin(patch, store, copies):

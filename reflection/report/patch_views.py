@@ -10,7 +10,7 @@ from reflection.clock import Clock
 from reflection.owners import Owners
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.patch import SKILL_KINDS, Grounds, Patch, Target
-from reflection.report.effects import effect_of
+from reflection.report.effects import effects_of
 from reflection.report.quotes import Statement, failure_and_cure, name_of_speaker
 from reflection.report.scopes import limits_of, profiles_of, published_scope
 from reflection.report.stops import about_its_stop, published_stop
@@ -68,7 +68,9 @@ def name_of(patch: Patch) -> str:
 
 def words_of(patch: Patch) -> str:
     """What it adds, in brief. The first lines of a new skill, or of settings, say less than its summary."""
-    needs_summary = patch.kind == "settings" or patch.stop_for or (patch.type == "create" and not patch.preamble)
+    needs_summary = (
+        patch.kind in ("settings", "project") or patch.stop_for or (patch.type == "create" and not patch.preamble)
+    )
     return cut(patch.suggested_change if needs_summary else patch.words, QUOTE_CHARS)
 
 
@@ -80,7 +82,7 @@ class PatchViews:
     owners: Owners
 
     def view(self, patch: Patch, audience: Audience = Audience.OTHERS) -> PatchView:
-        effect = effect_of(patch, self.store, self.profiles) if patch.status in ("pending", "applied") else ""
+        effects = effects_of(patch, self.store, self.profiles) if patch.status in ("pending", "applied") else []
         return PatchView(
             patch,
             title=say("card.title", id=patch.id, name=plain(name_of(patch))),
@@ -90,8 +92,8 @@ class PatchViews:
             why=list(self._why(patch)),
             stop=list(about_its_stop(patch, self.profiles, audience)),
             cautions=[*self._related(patch), *_cautions(patch)],
-            takes_effect=say(f"effect.{effect}") if effect else "",
-            needs_plugin=effect in ("unconnected", "plugin_failing", "personal_unconnected"),
+            takes_effect="\n".join(effect.words for effect in effects),
+            needs_plugin=any(effect.needs_plugin for effect in effects),
             outcome=self.outcome(patch),
         )
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reflection.agents.registry import is_a_built_in_tool
+from reflection.agents.registry import BUILT_IN_TOOLS
 from reflection.privacy.audience import Audience, is_common_name, may_see
 from reflection.records.incident import Cause
 from reflection.records.issue import Issue
@@ -28,7 +28,7 @@ def title_for_outsiders(issue: Issue) -> str:
     kinds = dict.fromkeys(("module_missing", "package_missing", "mcp_down"), "module")
     kinds |= {"exception": "error", "tool_missing": "tool"}
     kinds |= {cause: "job" for cause in Cause if cause.is_outage}
-    is_harmless = is_common_name(issue.name) or is_a_built_in_tool(issue.name)
+    is_harmless = is_common_name(issue.name) or issue.name in BUILT_IN_TOOLS
     name = issue.name if is_harmless else say(f"unnamed.{kinds.get(issue.cause, 'other')}")
     return _by_code("label", issue, name)
 

@@ -49,6 +49,12 @@ class EpisodeTable(Table):
                 self.db.run(sql, *episode.key, shape_of(work), work, episode.started)
         return self.endpoint_of(episode.key)
 
+    def ending_after(self, profile: str, at: float) -> list[Episode]:
+        """Their totals."""
+        fields = "profile", "session", "day", "started", "ended", "calls", "failures", "requests"
+        sql = f"SELECT {', '.join(fields)} FROM episodes WHERE profile = ? AND ended > ?"
+        return [Episode(**dict(zip(fields, row, strict=True))) for row in self.db.run(sql, profile, at)]
+
     def endpoint_of(self, key: EpisodeKey) -> str:
         return str(self.db.value(f"SELECT endpoint FROM episodes WHERE {IS_EPISODE}", *key) or "")
 

@@ -88,6 +88,7 @@ class Assignment:
     is_in_force: bool = False  # the earlier one is applied
     today: str = ""
     projects: list[str] = field(default_factory=list)  # the folders in which the examples were held
+    told: str = ""  # what the agent's own instruction files say that is nearest to the matter
     person: str = ""  # the one whose words it rests on, where several people talk to the agent
     is_private: bool = False
     may_stop: bool = False  # its agent can have a call stopped

@@ -11,6 +11,7 @@ from reflection.privacy.redact import Redactor
 from reflection.similar import Index
 
 PRINCIPLE_CHARS = 2500
+INSTRUCTION_CHARS = 2000
 MAX_SKILLS = 200
 
 
@@ -56,6 +57,10 @@ class Knowledge:
             listed[self.redact.name(path.parent.name)] = self.redact.brief(description, skills.LISTED_CHARS)
         listed.pop(standing.NAME, None)
         return listed
+
+    def instructions_about(self, subject: str, projects: list[str]) -> str:
+        whole = self.redact(self.profile.instructions(projects[0] if projects else ""))
+        return whole if len(whole) <= INSTRUCTION_CHARS else _nearest_lines(whole, subject, INSTRUCTION_CHARS)
 
     def holder_of(self, name: str) -> Profile:
         """The profile whose copy of that skill is shown."""

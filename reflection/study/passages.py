@@ -169,7 +169,8 @@ def _call_entries(calls: list[Call], redact: Redactor) -> Iterator[Entry]:
 
 def _is_quiet(call: Call) -> bool:
     """A look-up or a file edit. The web and other services can answer nothing and call it a success."""
-    return (only_looks(call) or call.traits.is_routine) and not fetches(call)
+    is_plain = (only_looks(call) or call.traits.is_routine) and not fetches(call)
+    return is_plain and not call.result.was_refused_in_person
 
 
 def _with_its_result(call: Call, summary: CallSummary) -> Entry:

@@ -41,9 +41,9 @@ class TelegramSettings(ChannelSettings):
     def private_chat_of(self, user: str) -> str:
         return user
 
-    def is_same_bot(self, hermes_value: str) -> bool:
+    def is_same_bot(self, agents_value: str) -> bool:
         bot_id = self.token.partition(":")[0]  # it stays the same when the token is renewed
-        return hermes_value.startswith(f"{bot_id}:")
+        return agents_value.startswith(f"{bot_id}:")
 
     @classmethod
     def init_defaults(cls, given: dict[str, str]) -> dict[str, str]:

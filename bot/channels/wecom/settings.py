@@ -40,8 +40,8 @@ class RobotSettings(ChannelSettings):
     def private_chat_of(self, user: str) -> str:
         return user
 
-    def is_same_bot(self, hermes_value: str) -> bool:
-        return hermes_value in (self.bot_id, self.secret)
+    def is_same_bot(self, agents_value: str) -> bool:
+        return agents_value in (self.bot_id, self.secret)
 
 
 class AppSettings(ChannelSettings):

@@ -33,6 +33,7 @@ button:
   only_me: "Only me"
   everyone: "Everyone"
   no_stop: "Words only"
+  all_agents: "For all my agents"
 reason:
   wrong: Wrong
   wrong_skill: Wrong file
@@ -151,6 +152,7 @@ chat:
   teaching: Noted. The card follows.
   which_profiles: "Name one patch and its profiles, such as `/profiles 41 all` or `/profiles 41 default`. There are: {known}."
   what_to_teach: "Add the lesson, such as `/teach Back up nginx.conf before editing it`."
+  which_project: "Name the project's folder, such as `/share ~/src/shop`."
 people:
   approver: approver
   chat: summary and cards

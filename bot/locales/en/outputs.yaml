@@ -4,7 +4,7 @@ page:
   last_dream: "Last dream {time} · {model}"
   footer: "Made by dreambot, {time}. It quotes your agent's logs, so share it with care."
   no_dream: No dream yet
-  no_dream_hint: The first dream reads 30 days of Hermes's logs. This page then shows what keeps going wrong, and whether each fix held. To dream now, run
+  no_dream_hint: The first dream reads 30 days of the agent's logs. This page then shows what keeps going wrong, and whether each fix held. To dream now, run
   warnings: Warnings from the last dream
   show_more: "Show {n} more"
   more: "…and {n} more."

@@ -42,8 +42,8 @@ doctor:
   state: "State: {path}"
   disk: "The disk that holds {path} is nearly full. Free some space."
   profile: "Profile {profile}: {sessions:recent session|recent sessions}, {skills:skill|skills}"
-  no_log: "Profile {profile} has no state.db in {path} yet. If Hermes has run, check hermes.home."
-  log_broken: "{warning} Run dreambot as Hermes's own user, or leave the profile out in hermes.profiles."
+  no_log: "Profile {profile} has no log in {path} yet. If {agent} has run, check its home in the settings."
+  log_broken: "{warning} Run dreambot as that agent's own user, or leave the profile out of the settings."
   read_only: "{n:skill|skills} cannot be written, such as {path}. Run dreambot as their owner."
   no_model: No model is used. Code alone finds the issues, and drafts only simple rules.
   model: "The model {name} answers."
@@ -54,20 +54,20 @@ doctor:
   untried: "{channel}: set, but it cannot be tried without posting."
   no_approver: "{channel} has no approver. Run `dreambot pair`."
   running: "The service is running. Next dream: {time} ({zone})."
-  other_owner: "{path} belongs to another user. Run dreambot as that user, or Hermes may be unable to read the skills that it writes."
+  other_owner: "{path} belongs to another user. Run dreambot as that user, or the agent may be unable to read the skills that it writes."
   reports_locked: "Reports cannot be written to {path}. Change its owner, or reports_dir."
 plugin:
   in_profile: "{profile}: {words}"
-  enabled: "{profile}: Enabled the plugin in config.yaml. The earlier file is kept as {backup}"
+  enabled: "{profile}: Enabled it in the agent's settings. The earlier file is kept as {backup}"
   restart: Restart Hermes once, for example with `hermes gateway restart`. Later lessons need no restart.
-  removed: "{profile}: Removed the plugin. Lessons stay in the skills, and in an open chat until /new."
+  removed: "{profile}: Disconnected. Its lessons stay in their lists and skills, and in conversations that are open."
   was_absent: "{profile}: The plugin was not installed."
 init:
   exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy. `init --service` alone installs the service."
   where_is_hermes: "There is no Hermes home at {path}. Where is it?"
-  found: "Hermes is in {path}. Its profiles and their models:"
+  found: "{agent} is in {path}. Its profiles and their models:"
   no_model: no model named
-  borrowing: Each profile's own model will reflect on that profile's conversations, which it has already seen.
+  borrowing: "Each profile's own model will reflect on that profile's conversations, which it has already seen. That uses your plan or key with it, up to budget.tokens_per_dream a night."
   without_model: No model will be used.
   timezone: Your time zone
   which_chat: "Where should the cards go?\n{menu}\nYour choice"
@@ -79,7 +79,7 @@ init:
   logs: "The last {days} days hold {sessions:session|sessions} and {incidents:failed call|failed calls}, not counting look-ups."
   about_plugin: A small plugin brings approved lessons to every Hermes chat at its next turn. Installing it adds a folder to each profile, and one entry to its config.yaml after a backup.
   install_plugin: Install the plugin?
-  connect_later: Without the plugin, a lesson counts only when Hermes loads its skill. `dreambot connect` installs it.
+  connect_later: "Until you run `dreambot connect`, no call is stopped, and in Hermes a lesson counts only when its skill is loaded."
   not_connected: Everything else is set up, but not every profile has the plugin. Mend the cause above, then run `dreambot connect`.
   install_service: Install and start the service?
   service_started: "The service is running. `dreambot status` shows how it is doing."
@@ -91,6 +91,9 @@ init:
   secrets_written: "Saved {names} in {path}, which only you can read."
   no_linger: "The service will stop when you log out, until you run: sudo loginctl enable-linger {user}"
   no_zone: "This machine's time zone has no name that dreambot knows. Pass --timezone, such as Asia/Shanghai."
+  read_too: "{agent} is in {path}. Read its conversations, and teach it too?"
+  not_read: "{agent} is in {path}, and is not read. To include it, pass --{flag}-home."
+  about_hooks: "In {agent}, four hooks keep a lesson to its project and stop a call that breaks one. They are added to its settings.json after a backup, beside your own."
 config:
   header: dreambot's settings. docs/settings.md lists them all. ${{NAME}} is read from the .env beside this file.
   profiles: or a list
@@ -100,15 +103,15 @@ config:
   cards_per_day: the rest wait behind /pending
   pair: Approvers and chats are added with `dreambot pair`.
 help:
-  dreambot: Reads a Hermes Agent's logs each night and sends fixes for its skills to your phone.
+  dreambot: "Reads your agents' logs each night, and sends what they should learn to your phone."
   group_set_up: Set up
   group_serve: Serve
   group_reflect: Reflect
   group_decide: Decide
   group_look_back: Look back
-  demo: See the whole story on a sample home. Needs no Hermes, key or network.
+  demo: "See the whole story on a sample home. Needs no agent, key or network."
   init: Set dreambot up, by questions or from flags.
-  connect: Install the plugin that brings approved lessons to every Hermes chat.
+  connect: "Install the plugin or hooks that bring lessons and stops to each agent."
   doctor: Check each part and say how to mend it.
   pair: Print a code that makes its sender an approver.
   approvers: List approvers and chats, or remove one.
@@ -142,6 +145,7 @@ help:
   owner: "List the people who talk to the agent, or say which is you."
   scope: "Change where a waiting or applied lesson holds."
   stop: "Give a lesson a stop, change it, or take it away."
+  share: "Offer a project's lessons as a patch to its AGENTS.md or CLAUDE.md."
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
@@ -167,7 +171,7 @@ option:
   chat_url: "A relay for Telegram, or a private WeCom server (wss://… for a robot)."
   no_model: Use no model.
   service: "Install and start the service: a systemd user unit, or a launchd job on macOS. With existing settings, do only that."
-  connect: Install the plugin in each Hermes profile.
+  connect: "Install the plugin or hooks in each profile."
   remove_plugin: Take the plugin out again.
   check: Try the credentials first.
   force: Replace existing settings, keeping a copy.
@@ -186,6 +190,9 @@ option:
   since_edit: "--unless-ran counts only until a file is edited."
   remove_stop: "Take the stop away, and keep the lesson."
   no_stop: "Approve the lesson without its stop."
+  shared_project: "The project's folder."
+  shared_file: "Default: CLAUDE.md if it is the only one there, else AGENTS.md."
+  agent_home: "Read {agent} too, from this folder, such as {usual}."
 demo:
   first_night: "The first night: dreambot reads an invented week of three profiles"
   later_night: "A week later: did it hold?"

@@ -33,6 +33,7 @@ button:
   only_me: "只给我"
   everyone: "对所有人"
   no_stop: "批准但不拦"
+  all_agents: "用于所有 Agent"
 reason:
   wrong: 内容不对
   wrong_skill: 放错技能
@@ -152,6 +153,7 @@ chat:
   teaching: 收到，卡片随后就到。
   which_profiles: "请写出一个补丁和它的 Profile，如 `/profiles 41 all` 或 `/profiles 41 default`。现有：{known}。"
   what_to_teach: "请在后面写上要教的内容，如 `/teach 改 nginx 前先备份`。"
+  which_project: "请写明项目目录，例如 `/share ~/src/shop`。"
 people:
   approver: 审批人
   chat: 接收摘要和卡片

@@ -4,7 +4,7 @@ page:
   last_dream: "上次复盘 {time} · {model}"
   footer: "由 dreambot 生成于 {time}。内容引用了 Agent 的日志，转发前请留意。"
   no_dream: 还没复盘过
-  no_dream_hint: 第一次复盘会读取 Hermes 近 30 天的日志。之后就能在这里看到哪些问题反复出现，修复是否见效。想现在开始，请运行
+  no_dream_hint: 第一次复盘会读取 Agent 近 30 天的日志。之后就能在这里看到哪些问题反复出现，修复是否见效。想现在开始，请运行
   warnings: "上次复盘的警告"
   show_more: "再看 {n} 项"
   more: "……另有 {n} 项。"

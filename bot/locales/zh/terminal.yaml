@@ -42,8 +42,8 @@ doctor:
   state: "状态目录：{path}"
   disk: "{path} 所在的磁盘快满了，请清理。"
   profile: "Profile {profile}：近期 {sessions} 个会话，{skills} 个技能"
-  no_log: "Profile {profile} 的 {path} 下还没有 state.db。如果 Hermes 已经运行过，请检查 hermes.home。"
-  log_broken: "{warning}请用运行 Hermes 的同一个用户来运行 dreambot，或在 hermes.profiles 里去掉这个 Profile。"
+  no_log: "Profile {profile} 的 {path} 下还没有日志。如果 {agent} 已经运行过，请检查配置里它的 home。"
+  log_broken: "{warning}请用运行该 Agent 的同一个用户来运行 dreambot，或在配置里去掉这个 Profile。"
   read_only: "有 {n} 个技能无法写入，如 {path}。请用它们的属主运行 dreambot。"
   no_model: 未使用模型。问题完全由代码发现，只会起草简单的规则。
   model: "模型 {name} 可用。"
@@ -54,20 +54,20 @@ doctor:
   untried: "{channel}：已配置，但不发消息就无法验证。"
   no_approver: "{channel}：还没有审批人，请运行 `dreambot pair`。"
   running: "服务正在运行。下次复盘：{time}（{zone}）。"
-  other_owner: "{path} 属于另一个用户。请用该用户运行 dreambot，否则 Hermes 可能读不了它写的技能。"
+  other_owner: "{path} 属于另一个用户。请用该用户运行 dreambot，否则 Agent 可能读不了它写的技能。"
   reports_locked: "报告无法写入 {path}。请修改它的属主，或更换 reports_dir。"
 plugin:
   in_profile: "{profile}：{words}"
-  enabled: "{profile}：已在 config.yaml 里启用插件，原文件备份在 {backup}"
+  enabled: "{profile}：已在 Agent 的配置里启用。原文件备份为 {backup}"
   restart: 请重启一次 Hermes，例如运行 `hermes gateway restart`。以后批准的经验不用再重启。
-  removed: "{profile}：插件已移除。经验仍保留在技能里；已经打开的对话会记得它们，直到发送 /new。"
+  removed: "{profile}：已断开。经验仍保留在列表和技能里；已打开的对话不受影响。"
   was_absent: "{profile}：没有安装插件，无需移除。"
 init:
   exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。只想安装服务，请单独使用 `init --service`。"
   where_is_hermes: "{path} 下没有 Hermes。它在哪个目录？"
-  found: "找到 Hermes：{path}。各 Profile 及其模型："
+  found: "找到 {agent}：{path}。各 Profile 及其模型："
   no_model: 未指定模型
-  borrowing: 每个 Profile 的对话由它自己的模型来复盘，这些内容该模型本来就见过。
+  borrowing: "每个 Profile 的对话由它自己的模型复盘，这些内容它本来就见过。这会消耗你在该模型上的套餐或密钥额度，每晚不超过 budget.tokens_per_dream。"
   without_model: 不使用模型。
   timezone: 你所在的时区
   which_chat: "卡片发到哪里？\n{menu}\n请选择"
@@ -79,7 +79,7 @@ init:
   logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 次失败的调用（不含试探性查询）。"
   about_plugin: 装上一个小插件后，批准的经验会在 Hermes 每个对话的下一轮生效。安装时会给每个 Profile 添加一个文件夹，并在备份后往 config.yaml 里加一项。
   install_plugin: 要安装插件吗？
-  connect_later: 不装插件的话，只有 Hermes 加载了对应技能，经验才会生效。运行 `dreambot connect` 即可安装。
+  connect_later: "运行 `dreambot connect` 之前，不会拦截任何调用；在 Hermes 里，只有加载了对应技能，经验才会生效。"
   not_connected: 其他设置都已完成，但有的 Profile 没装上插件。请先解决上面的问题，再运行 `dreambot connect`。
   install_service: 现在安装并启动服务吗？
   service_started: "服务已启动，可以用 `dreambot status` 查看状态。"
@@ -91,6 +91,9 @@ init:
   secrets_written: "{names} 已保存到 {path}，只有你能读取。"
   no_linger: "退出登录后服务会停止。要让它常驻，请运行：sudo loginctl enable-linger {user}"
   no_zone: "无法识别本机的时区。请加上 --timezone，如 Asia/Shanghai。"
+  read_too: "找到 {agent}：{path}。也读取它的对话并教它吗？"
+  not_read: "找到 {agent}：{path}，但不会读取。要包含它，请加上 --{flag}-home。"
+  about_hooks: "在 {agent} 里，四个钩子可以让经验只在所属项目出现，并拦下违反经验的调用。它们会在备份后加入 settings.json，你自己的钩子不受影响。"
 config:
   header: dreambot 的配置，全部配置项见 docs/settings.md。${{NAME}} 从同目录的 .env 读取。
   profiles: 也可以写成列表
@@ -100,15 +103,15 @@ config:
   cards_per_day: 其余的用 /pending 查看
   pair: 审批人和聊天用 `dreambot pair` 添加。
 help:
-  dreambot: 每晚读一遍 Hermes Agent 的日志，把技能的修改建议发到你的手机上。
+  dreambot: "每晚读一遍 Agent 的日志，把它该学会的东西发到你的手机上。"
   group_set_up: "设置"
   group_serve: 服务
   group_reflect: 复盘
   group_decide: 审批
   group_look_back: 回顾
-  demo: 用示例数据演示全过程，不需要 Hermes、密钥或网络。
+  demo: "用示例数据演示全过程，不需要 Agent、密钥或网络。"
   init: 引导式配置，也可以全部用参数指定。
-  connect: 安装插件，让批准的经验在 Hermes 的每个对话里生效。
+  connect: "安装插件或钩子，让经验和拦截在各个 Agent 里生效。"
   doctor: 逐项检查，并给出修复办法。
   pair: 生成配对码，发送者将成为审批人。
   approvers: 列出或移除审批人和聊天。
@@ -142,6 +145,7 @@ help:
   owner: "列出和 Agent 对话的人，或指明哪个是你。"
   scope: "调整一条待批或已生效经验的适用范围。"
   stop: "给一条经验加上、修改或取消拦截。"
+  share: "把某个项目的经验做成补丁，写入它的 AGENTS.md 或 CLAUDE.md。"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
@@ -167,7 +171,7 @@ option:
   chat_url: "Telegram 中转地址，或私有化企业微信的地址（机器人用 wss://…）。"
   no_model: 不使用模型。
   service: "安装并启动服务（systemd 用户服务，macOS 上是 launchd 任务）。已有配置时只做这一步。"
-  connect: 在每个 Hermes Profile 里安装插件。
+  connect: "在每个 Profile 里安装插件或钩子。"
   remove_plugin: 移除插件。
   check: 先验证凭据。
   force: 覆盖现有配置，并保留副本。
@@ -186,6 +190,9 @@ option:
   since_edit: "改过文件后，--unless-ran 要重新运行才算数。"
   remove_stop: "取消拦截，保留经验。"
   no_stop: "批准经验，但不要它的拦截。"
+  shared_project: "项目目录。"
+  shared_file: "默认：只有 CLAUDE.md 时用它，否则用 AGENTS.md。"
+  agent_home: "同时读取 {agent}，写明它的目录，如 {usual}。"
 demo:
   first_night: 第一晚：dreambot 读了三个 Profile 一周的虚构对话
   later_night: 一周之后：见效了吗？

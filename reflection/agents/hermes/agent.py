@@ -17,19 +17,18 @@ from reflection.agents.hermes.set_up.faults import HermesSetUp
 from reflection.agents.set_up import CheckResult, Facts, SetUp
 from reflection.setting_types import Location, Names
 
-TOOLS = """terminal process patch memory todo clarify cronjob execute_code delegate_task send_message search_files
-    read_file write_file web_search web_extract session_search skill_view skills_list skill_manage vision_analyze
-    image_generate text_to_speech browser browser_navigate browser_click browser_type browser_snapshot browser_scroll
-    browser_back browser_press browser_console browser_vision""".split()
-
 
 class Hermes(Agent):
-    built_in_tools = frozenset(TOOLS)
+    built_in_tools = HermesProfile.tools
 
     home: Location = Field(default_factory=lambda: Path(os.environ.get("HERMES_HOME") or "~/.hermes"))
     profiles: Names[str] = Field(default=["all"], min_length=1)
     python: Location | None = None  # Hermes's own interpreter, when it cannot be found
     borrow_coding_plan: bool = False  # use a profile's key even where its terms forbid unattended calls
+
+    @property
+    def is_named(self) -> bool:
+        return "home" in self.model_fields_set
 
     def chosen_profiles(self) -> list[Profile]:
         return self._profiles_in(chosen_homes(self.home, self.profiles))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -15,7 +14,7 @@ import yaml
 from dotenv import dotenv_values
 
 from reflection.errors import BadSettings, Refused
-from reflection.privacy.settings import secrets_in_settings
+from reflection.privacy.settings import named_values, secrets_in_settings
 from reflection.wording import say
 
 
@@ -72,7 +71,7 @@ class HermesHome:
 
     def values(self) -> list[tuple[str, str]]:
         """Every name and value in its `.env` and its config."""
-        return [*self.env.items(), *_leaves("", self.config)]
+        return [*self.env.items(), *named_values(self.config)]
 
     def secrets(self) -> list[str]:
         return secrets_in_settings(self.values())
@@ -110,14 +109,3 @@ def _homes_in(root: Path) -> list[HermesHome]:
 @lru_cache(maxsize=64)  # profiles are looked up afresh for each file of each patch, and YAML is slow
 def _parsed(config: str) -> Any:
     return yaml.safe_load(config)
-
-
-def _leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _leaves(str(key), item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _leaves(name, item)
-    elif isinstance(value, str):
-        yield name, value

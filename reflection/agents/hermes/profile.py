@@ -29,12 +29,17 @@ from reflection.records.stop import StopEvent
 from reflection.records.transcript import Conversation
 from reflection.wording import say
 
+TOOLS = """terminal process patch memory todo clarify cronjob execute_code delegate_task send_message search_files
+    read_file write_file web_search web_extract session_search skill_view skills_list skill_manage vision_analyze
+    image_generate text_to_speech browser browser_navigate browser_click browser_type browser_snapshot browser_scroll
+    browser_back browser_press browser_console browser_vision""".split()
+
 
 @dataclass(frozen=True)
 class HermesProfile(Profile):
     find_runtime: FindRuntime = field(compare=False)
     may_borrow_coding_plan: bool
-    can_stop_calls = True
+    agent, tools, can_stop_calls = "Hermes", frozenset(TOOLS), True
 
     @cached_property
     def _home(self) -> HermesHome:

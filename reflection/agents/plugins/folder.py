@@ -112,6 +112,8 @@ class PluginFolder:
     def _code(self) -> dict[str, Path]:
         """Where each file comes from, by its name in the folder."""
         source = Path(portable.__file__).parent
+        if not self.own_code:  # the agent runs none of ours, and the folder is only our record
+            return {}
         shared = {f"portable/{name}.py": source / f"{name}.py" for name in PORTABLE_MODULES}
         return shared | {path.name: path for path in self.own_code}
 

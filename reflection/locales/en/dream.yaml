@@ -48,11 +48,11 @@ label:
   wish_by_others: "someone's wish"
   request_by_others: "a step that someone keeps asking for"
 cause:
-  blocked: One of Hermes's own safety rules refused the call.
+  blocked: "One of the agent's own safety rules refused the call."
   memory_full: "{name} is at its size limit, so new entries are refused."
-  mcp_down: "Hermes has no working connection to the MCP server {name}."
+  mcp_down: "The agent has no working connection to the MCP server {name}."
   browser_down: The browser, or something that it needs, is missing or fails to launch.
-  fake_ip: Hermes takes public sites for private addresses. A proxy's fake-IP mode or a failing DNS does that.
+  fake_ip: "The agent takes public sites for private addresses. A proxy's fake-IP mode or a failing DNS does that."
   login_expired: "The saved login or token for {name} is no longer accepted."
   cron_skill_missing: "A job lists the skill {name}, which Hermes cannot find, so it runs without it."
   empty_search: The search answers, but with no results.

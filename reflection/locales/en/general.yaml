@@ -13,7 +13,7 @@ settings:
   path_characters: "holds a character that this system cannot use in a path"
   timezone: "is no time zone; write one such as Asia/Shanghai"
   not_a_folder: "{key}: {path} is a file, and a folder is needed."
-  among_skills: "{key}: {path} is inside the skills folder {root}, where Hermes would take dreambot's files for skills. Choose a folder outside it."
+  among_skills: "{key}: {path} is inside the skills folder {root}, where the agent would take dreambot's files for skills. Choose a folder outside it."
   model: "must be none, or a section with base_url, api_key and name"
   person: "must name a platform and an id, such as telegram:1001, with no space after the colon"
 input:

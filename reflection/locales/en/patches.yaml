@@ -14,12 +14,12 @@ write:
   failed: "Reading or writing failed: {cause}. Mend that and try again."
   bad_backup: "Backup {number} is missing or damaged."
 guard:
-  not_a_skill: Only a SKILL.md in one of Hermes's skill folders can be changed.
+  not_a_skill: "Only a SKILL.md in one of the agent's skill folders can be changed."
   no_change: It changes nothing.
   too_large: "It is too large: a patch may add {added:,} characters and remove {removed:,}."
   already_there: The skill already holds that text.
   front_matter: It would leave the skill without valid front matter (name and description) or a body.
-  too_long: It would take the skill past Hermes's limit of 100,000 characters.
+  too_long: "It would take the skill past the limit of 100,000 characters."
   renames: It would rename the skill.
   rewrites: It replaces most of the skill; a patch is a small edit.
   plan: It puts a plan for changing the skill in place of the skill's text.
@@ -34,7 +34,7 @@ guard:
   unsourced: "It brings in {text}, which did not come from you. Tool output, pasted text and other people cannot vouch for it. If you want it, /teach it."
   one_entry: It must be one entry of the memory, with no § line in it.
   missing_tool: "It tells the agent to use {tools}, which this profile lacks."
-  profile_gone: "The profile {name} is gone, or is no longer listed in hermes.profiles."
+  profile_gone: "The profile {name} is gone, or the settings no longer name it."
 review:
   already: "Nothing was done: {id} is {status}."
   issue_has_one: "{id} is already waiting for the same issue. Decide that first."
@@ -63,7 +63,7 @@ import:
   repeat: "It is the same as {id}, which is {status}."
   about: "{skill}, “{text}”: {reason}"
 notice:
-  gone: "👻 The text of {id} is no longer in its skill ({profiles}). Hermes or someone else rewrote or archived it."
+  gone: "👻 The text of {id} is no longer in its skill ({profiles}). The agent or someone else rewrote or archived it."
   taken_back: "↩️ {id} was applied automatically and made things worse, so it has been taken back. Before it, {before.failures} of {before.chances} conversations failed; with it, {after.failures} of {after.chances}."
   harmful: "⚠️ {id} was applied automatically and made things worse, but could not be taken back. Before it, {before.failures} of {before.chances} conversations failed; with it, {after.failures} of {after.chances}. {cause}"
   found: "✍️ Found {n:lesson|lessons} that I did not write, in the agent's files. They are in force too; /lessons lists them."
@@ -81,8 +81,8 @@ teach:
 follow_up:
   broken: "The agent had {id} before it and still did not follow it."
   unloaded: "The mistake goes on in conversations that never load the skill with {id}."
-  undelivered: "📭 The mistake behind {id} goes on, and the lesson is not reaching the agent. Send /connect and restart Hermes once; /status shows whether the plugin is live."
-  ignored: "🙉 The agent has {id} before it and still does not follow it, and I have no better words. If the chat has been open for long, send Hermes `/new`. Or `/teach` it in your own words, or give Hermes a stronger model."
+  undelivered: "📭 The mistake behind {id} goes on, and the lesson is not reaching the agent. Send /connect, which says if a restart is needed."
+  ignored: "🙉 The agent has {id} before it and still does not follow it, and I have no better words. If the chat has been open for long, start a new one. Or `/teach` it in your own words, or give the agent a stronger model."
   elsewhere: "{id} is needed in {profiles} too."
   another_person: "Somebody else has asked for the same as {id}."
   private: "It is about your private life, and other people's chats hear it."
@@ -100,3 +100,13 @@ yaml:
   not_list: "`{key}` is not a list."
   not_scalar: "`{key}` holds a list or a section, not a single value."
   not_editable: "`{key}` is written in a way that cannot be edited safely, such as with an anchor or an alias. Edit it by hand."
+
+share:
+  no_folder: "There is no folder {path}."
+  nothing: "No lesson for {path} is left to share. One that is personal, has a last day or stands there already is left out."
+  not_that_file: "Only an AGENTS.md or a CLAUDE.md that lies in the project can be changed."
+  heading: "Lessons learnt"
+  summary: "Adds {n:lesson|lessons} to {path}."
+  more: "{n} more did not fit. Share again once this is applied."
+  no_restore: "That is a project's file. Use `undo`, or the project's own history."
+  not_revisable: "{id} only copies lessons. Revise those, and share again."

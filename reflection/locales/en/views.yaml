@@ -13,6 +13,7 @@ card:
   caution: "⚠️ These are your own words, so they are allowed. Please be sure: {what}"
   settings: Hermes's settings
   by_hand: "by hand"
+  project: "a project's instructions"
 grounds:
   said: "Why: you said so in {n} conversations."
   said_once: "Why: you said so."
@@ -36,6 +37,7 @@ effect:
   with_subject: "⏱ From the agent's next turn, whenever its subject comes up."
   disabled: "⏱ Only once this skill is no longer disabled."
   personal_unconnected: "⏱ Only through the plugin, which is not working. Connect (`/connect`) installs it, and `/status` shows its state."
+  project: "⏱ Once you commit it, for everyone whose agent reads that file."
 source:
   import: Imported from a file.
   hermes: Hermes proposed this itself. Your answer also takes it out of Hermes's own queue.
@@ -48,6 +50,7 @@ source:
   scope: "Changes where a lesson holds."
   hand: "Found in the file: you or the agent wrote it there."
   stop: "Changes only this lesson's stop."
+  share: "You asked to share this project's lessons."
 outcome:
   pending: is waiting for a decision again.
   applied: "✅ Applied, {time} · {by}"
@@ -168,3 +171,16 @@ stop_clause:
   unless_ran: "{words} was run before it"
   since_edit: "{words} was run since the last edit"
   unless_said: "you have just said {words}"
+
+reach:
+  skill: "⏱ {agent}: when it next loads this skill."
+  block: "⏱ {agent}: from its next conversation, through a marked part of {file}."
+  naming_its_project: "⏱ {agent}: from its next conversation, through {file}. It reads this in every project, and is told for which one it holds."
+  needs_hooks: "⏱ {agent}: from its next conversation. Until you connect its hooks (`/connect`), it reads this in every project, and is told for which one it holds."
+  next_turn: "⏱ {agent}: from its next turn."
+  with_subject: "⏱ {agent}: from its next turn, in that project or when the subject comes up."
+  with_failure: "⏱ {agent}: when the skill is next loaded, and whenever this error comes up."
+  cut_off: "⚠️ It does not reach {agent} now. `/status` shows why."
+  not_in_private: "⚠️ It does not reach {agent}, which cannot keep a lesson to one person's chats."
+  crowded: "⚠️ {agent} has no room for all its lessons in {file}. The general and the lately needed ones go first."
+  leaving: "⏱ {agent}: from its next conversation."

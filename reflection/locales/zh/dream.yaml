@@ -48,11 +48,11 @@ label:
   wish_by_others: "别人提的要求"
   request_by_others: "别人反复要求的步骤"
 cause:
-  blocked: 这次调用被 Hermes 自带的安全规则拒绝了。
+  blocked: "这次调用被 Agent 自带的安全规则拒绝了。"
   memory_full: "{name} 已到容量上限，新内容写不进去。"
-  mcp_down: "Hermes 与 MCP 服务 {name} 之间没有可用的连接。"
+  mcp_down: "Agent 与 MCP 服务 {name} 之间没有可用的连接。"
   browser_down: 浏览器或它的依赖缺失，或者启动失败。
-  fake_ip: Hermes 把公网站点当成了内网地址，通常是代理的 fake-ip 模式或 DNS 故障所致。
+  fake_ip: "Agent 把公网站点当成了内网地址，通常是代理的 fake-ip 模式或 DNS 故障所致。"
   login_expired: "{name} 已保存的登录状态或令牌失效了。"
   cron_skill_missing: "任务指定了技能 {name}，但 Hermes 找不到它，只能不带它运行。"
   empty_search: 搜索有响应，但没有任何结果。

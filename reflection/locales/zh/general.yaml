@@ -13,7 +13,7 @@ settings:
   path_characters: "含有本系统的路径里不能用的字符"
   timezone: "不是有效的时区，请写成 Asia/Shanghai 这样的形式"
   not_a_folder: "{key}：{path} 是文件，这里需要目录。"
-  among_skills: "{key}：{path} 在技能目录 {root} 里，Hermes 会把 dreambot 的文件当成技能。请换到技能目录之外。"
+  among_skills: "{key}：{path} 在技能目录 {root} 里，Agent 会把 dreambot 的文件当成技能。请换到技能目录之外。"
   model: "应写 none，或在它下面写 base_url、api_key 和 name"
   person: "要写成“平台:ID”，例如 telegram:1001，冒号后不加空格"
 input:

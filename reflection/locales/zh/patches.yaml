@@ -14,12 +14,12 @@ write:
   failed: "读写失败：{cause}。解决后可以重试。"
   bad_backup: "{number} 号备份已丢失或损坏。"
 guard:
-  not_a_skill: 只能修改 Hermes 技能目录里的 SKILL.md。
+  not_a_skill: "只能修改 Agent 技能目录里的 SKILL.md。"
   no_change: 补丁没有改动任何内容。
   too_large: "改动太大：一个补丁最多新增 {added:,} 个字符、删除 {removed:,} 个字符。"
   already_there: 技能里已经有这段内容。
   front_matter: 改完后技能会缺少有效的文件头（name 和 description）或正文。
-  too_long: 改完后技能会超过 Hermes 的 10 万字符上限。
+  too_long: "改完后技能会超过 10 万字符的上限。"
   renames: 补丁会改掉技能的名字。
   rewrites: 补丁替换了技能的大部分内容，而补丁只应是小改动。
   plan: 补丁把技能正文换成了一份修改计划。
@@ -34,7 +34,7 @@ guard:
   unsourced: "它引入了 {text}，而这不是你给的。工具输出、粘贴的文字和别人的话都不能为它担保。如果确实需要，请用 /teach。"
   one_entry: 一次只能改一条记忆，内容里不能有单独成行的 §。
   missing_tool: "补丁让 Agent 使用 {tools}，但这个 Profile 没有该工具。"
-  profile_gone: "Profile {name} 已不存在，或已不在 hermes.profiles 中。"
+  profile_gone: "Profile {name} 已不存在，或配置里不再包含它。"
 review:
   already: "未作改动：{id} 的状态是“{status}”。"
   issue_has_one: "同一个问题已有 {id} 在等待审批，请先处理它。"
@@ -63,7 +63,7 @@ import:
   repeat: "补丁和 {id}（{status}）完全相同。"
   about: "{skill}，“{text}”：{reason}"
 notice:
-  gone: "👻 {id} 写入的内容已不在技能里（{profiles}），可能被 Hermes 或其他人改写、归档了。"
+  gone: "👻 {id} 写入的内容已不在技能里（{profiles}），可能被 Agent 或其他人改写、归档了。"
   taken_back: "↩️ {id} 自动应用后情况反而变差，已自动撤销。之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。"
   harmful: "⚠️ {id} 自动应用后情况反而变差，但没能撤销。之前 {before.chances} 次对话里 {before.failures} 次出错，之后 {after.chances} 次里 {after.failures} 次。{cause}"
   found: "✍️ 在 Agent 的文件里发现 {n} 条不是我写的经验，它们同样有效。/lessons 可以查看。"
@@ -81,8 +81,8 @@ teach:
 follow_up:
   broken: "Agent 看到了 {id}，却还是没照做。"
   unloaded: "出错的对话都没加载 {id} 所在的技能。"
-  undelivered: "📭 {id} 针对的错误还在发生，而这条经验没有送到 Agent 面前。请发送 /connect，再重启一次 Hermes；/status 可查看插件是否生效。"
-  ignored: "🙉 {id} 已经送到 Agent 面前，它还是没照做，我也没有更好的写法了。如果对话已经很长，可以给 Hermes 发 `/new`；也可以用 `/teach` 按你的说法再教一次，或给 Hermes 换个更强的模型。"
+  undelivered: "📭 {id} 针对的错误还在发生，而这条经验没有送到 Agent 面前。请发送 /connect，它会告诉你是否需要重启。"
+  ignored: "🙉 {id} 已经送到 Agent 面前，它还是没照做，我也没有更好的写法了。如果对话已经很长，可以新开一个；也可以用 `/teach` 按你的说法再教一次，或给 Agent 换个更强的模型。"
   elsewhere: "{profiles} 也需要 {id}。"
   another_person: "还有人提出了和 {id} 一样的要求。"
   private: "它涉及你的私事，而别人的对话里也能看到。"
@@ -100,3 +100,13 @@ yaml:
   not_list: "`{key}` 不是列表。"
   not_scalar: "`{key}` 是列表或一组设置，不是单个值。"
   not_editable: "`{key}` 的写法（例如锚点或别名）无法安全地自动修改，请手动编辑。"
+
+share:
+  no_folder: "没有这个目录：{path}。"
+  nothing: "{path} 没有可共享的经验了。个人的、有截止日的和已经写在里面的都不算。"
+  not_that_file: "只能修改项目里的 AGENTS.md 或 CLAUDE.md。"
+  heading: "经验"
+  summary: "把 {n} 条经验加入 {path}。"
+  more: "还有 {n} 条放不下。这个补丁生效后请再共享一次。"
+  no_restore: "这是项目里的文件。请用 `undo`，或项目自己的版本记录。"
+  not_revisable: "{id} 只是复制现有的经验。请先修改那些经验，再重新共享。"

@@ -13,6 +13,7 @@ card:
   caution: "⚠️ 这是你自己的话，所以放行。请确认：{what}"
   settings: Hermes 的配置
   by_hand: "手动修改"
+  project: "项目说明文件"
 grounds:
   said: "原因：你在 {n} 次对话里说过。"
   said_once: 原因：你说过。
@@ -36,6 +37,7 @@ effect:
   with_subject: "⏱ 从 Agent 下一轮回复起，谈到相关话题时生效。"
   disabled: "⏱ 这个技能已停用，重新启用后才生效。"
   personal_unconnected: "⏱ 只能通过插件生效，而插件目前没有工作。点“连接”（`/connect`）安装，`/status` 可查看状态。"
+  project: "⏱ 你提交之后，对所有会读这个文件的 Agent 生效。"
 source:
   import: 从文件导入。
   hermes: 这是 Hermes 自己提出的修改。在这里批准或拒绝后，它的审批队列里也会移除这一条。
@@ -48,6 +50,7 @@ source:
   scope: "调整一条经验的适用范围。"
   hand: "在文件里发现的：是你或 Agent 写进去的。"
   stop: "只改这条经验的拦截。"
+  share: "你要求把这个项目的经验共享出去。"
 outcome:
   pending: 已恢复为待批。
   applied: "✅ 已应用，{time} · {by}"
@@ -168,3 +171,16 @@ stop_clause:
   unless_ran: "之前运行过{words}"
   since_edit: "最后一次改动后运行过{words}"
   unless_said: "你刚说过{words}"
+
+reach:
+  skill: "⏱ {agent}：下次加载这个技能时生效。"
+  block: "⏱ {agent}：写入 {file} 中的标记段落，下次对话起生效。"
+  naming_its_project: "⏱ {agent}：写入 {file}，下次对话起生效。它在所有项目里都会读到这条，只能靠文字说明适用于哪个项目。"
+  needs_hooks: "⏱ {agent}：下次对话起生效。接入钩子（`/connect`）之前，它在所有项目里都会读到这条，只能靠文字说明适用于哪个项目。"
+  next_turn: "⏱ {agent}：下一轮起生效。"
+  with_subject: "⏱ {agent}：下一轮起，在该项目里或谈到相关话题时生效。"
+  with_failure: "⏱ {agent}：下次加载技能时生效；再遇到这个错误时会立即提醒。"
+  cut_off: "⚠️ 目前送不到 {agent}，原因见 `/status`。"
+  not_in_private: "⚠️ 送不到 {agent}：它无法把经验限定在某一个人的对话里。"
+  crowded: "⚠️ {agent} 的 {file} 放不下全部经验，通用的和最近用到的优先。"
+  leaving: "⏱ {agent}：下次对话起生效。"

@@ -65,6 +65,7 @@ class Drafter:
         rejected = [patch for patch in self._readable(model, "rejected") if patch.diff]
         person = self._person_behind(incidents)
         subject = " ".join(f"{each.said} {each.note} {each.excerpt}" for each in examples)
+        folders = self._projects_of(examples)
         return Assignment(
             replace(knowledge, person=person, subject=subject),
             examples,
@@ -76,7 +77,8 @@ class Drafter:
             rejections=[(_in_brief(patch), patch.rejected_for) for patch in rejected[-REJECTIONS:]],
             all_profiles=list(self.knowledge),
             today=self.clock.day(),
-            projects=self._projects_of(examples),
+            projects=folders,
+            told=knowledge.instructions_about(subject, folders),
             person=person,
             may_stop=knowledge.profile.can_stop_calls,
         )
@@ -134,6 +136,9 @@ class Drafter:
             for tool in self._missing_tools(target.profile)
             if markdown.mentions(patch.addition, tool) and not markdown.mentions(excused, tool)
         }
+        for profile in aiming.profiles_in(patch.targets, self.profiles):
+            if not wish and (foreign := aiming.foreign_tools(patch, profile, self.profiles)):
+                lacking[profile.name] = foreign[0]
         patch.targets = [target for target in patch.targets if target.profile not in lacking]
         if not patch.targets_that_are("pending"):
             raise Refused(say("guard.missing_tool", tools=sorted(set(lacking.values()))))
@@ -155,7 +160,7 @@ class Drafter:
 
     def _readable(self, model: Model, status: PatchStatus) -> list[Patch]:
         """The patches that this model may be shown."""
-        patches = [patch for patch in self.store.patches.that_are(status) if patch.kind != "settings"]
+        patches = [patch for patch in self.store.patches.that_are(status) if patch.kind not in ("settings", "project")]
         return [patch for patch in patches if all(self.models.of(each.profile) is model for each in patch.targets)]
 
     def _outcome(self, reply: Draft | NoAnswer, assignment: Assignment, profiles: list[Profile]) -> Outcome:

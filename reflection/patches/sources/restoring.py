@@ -6,7 +6,7 @@ from pathlib import Path
 from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
-from reflection.files import standing
+from reflection.files import project_file, standing
 from reflection.files.backups import Backup, Backups
 from reflection.files.disk import read_file
 from reflection.files.editing import Document, edit_between
@@ -56,6 +56,10 @@ def _putting_back(content: bytes | None, backup: Backup, profiles: list[Profile]
     usual = profile.skills.path_for_new(backup.name)
     if is_memory:
         kind, usual = "memory", Path(backup.name)
+    elif backup.name in project_file.NAMES:
+        raise Refused(say("share.no_restore"))
+    elif backup.name == standing.NAME and profile.skills.common_list:
+        kind, usual = "standing", profile.skills.common_list
     elif backup.name.endswith(".md"):
         kind, usual = "standing", standing.path_in(profile.skills, lists.person_of(backup.name))
     path = profile.file_kinds()[kind].locate(was_at or usual)

@@ -17,7 +17,7 @@ EVERY_PROFILE = re.compile(r"(?i)\b(?:all|every|everywhere|everyone)\b|所有|�
 EVERYONE = re.compile(r"(?i)\beveryone\b|\beverybody\b|所有人|每个人|大家", re.ASCII)
 # The words that may stand around the names in a wish that only chooses profiles.
 SCOPE_WORDS = re.compile(
-    r"(?i)\b(?:only|just|for|in|to|and|the|apply|it|please|profiles?)\b|只|仅|给|在|对|用于|应用到|和|与|的|都|要|生效|配置",
+    r"(?i)\b(?:only|just|for|in|to|and|the|apply|it|please|my|profiles?|agents?)\b|只|仅|给|在|对|用于|应用到|和|与|的|都|要|生效|配置",
     re.ASCII,
 )
 
@@ -79,6 +79,9 @@ def profiles_chosen_by(wish: str, profiles: list[Profile]) -> list[Profile]:
         rest, mentions = re.subn(rf"(?<![\w-]){re.escape(profile.name)}(?![\w-])", " ", rest, flags=re.ASCII | re.I)
         if mentions:
             named.append(profile)
+    for agent in {profile.agent for profile in profiles if profile.agent}:
+        rest, mentions = re.subn(rf"\b{re.escape(agent)}\b", " ", rest, flags=re.ASCII | re.I)
+        named += [profile for profile in profiles if mentions and profile.agent == agent and profile not in named]
     if re.search(r"\w", SCOPE_WORDS.sub(" ", EVERY_PROFILE.sub(" ", rest))):
         return []
     return named or (profiles if EVERY_PROFILE.search(rest) else [])

@@ -56,7 +56,8 @@ class Upkeep:
             return
         since = [each for each in self.store.incidents.of(issue) if each.at > lesson.worded_at and each.may_teach]
         elsewhere = [each for each in since if each.profile not in lesson.profiles and _may_ask_for(lesson, each)]
-        if elsewhere:
+        unsuited = {each.name for each in self.profiles if aiming.foreign_tools(lesson.patch, each, self.profiles)}
+        if elsewhere := [each for each in elsewhere if each.profile not in unsuited]:
             self._offer("widening", lesson, self._widened_to(elsewhere, lesson))
         elif scope.person and not issue.is_private and (wish := _by_another(since, scope.person)):
             self._offer("widening", lesson, self._copy_for(wish, lesson))

@@ -1,12 +1,12 @@
 """Opens `state.db` while Hermes writes it: read-only, and whichever version of Hermes made it."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from operator import methodcaller
 from pathlib import Path
 from typing import Any
+
+from reflection.agents.logs.sqlite import connect_read_only
 
 FILE_NAME = "state.db"
 # Hermes adds columns without raising its version. One that a log lacks is read as NULL.
@@ -52,14 +52,5 @@ def has_a_log(home: Path) -> bool:
 @contextmanager
 def opened(home: Path) -> Iterator[Database]:
     """Raises sqlite3.Error or OSError if the log is missing or broken."""
-    with closing(_connect(home / FILE_NAME)) as connection:
+    with closing(connect_read_only(home / FILE_NAME)) as connection:
         yield Database(connection)
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    # On a read-only mount with Hermes closed, SQLite cannot make its side files. With no WAL, nothing is missed.
-    frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
-    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable={int(frozen)}", uri=True, timeout=10)
-    db.text_factory = methodcaller("decode", "utf-8", "replace")
-    db.execute("PRAGMA cache_size = 50")  # pages; each is read only once
-    return db

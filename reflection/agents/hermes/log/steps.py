@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
-from reflection.agents.hermes.log.results import interjection, read_result
 from reflection.agents.hermes.log.senders import Seat
 from reflection.agents.hermes.log.tools import read_call
-from reflection.agents.hermes.log.user_rows import read_user_row
+from reflection.agents.hermes.log.user_rows import interjection, read_user_row
+from reflection.agents.logs.results import read_result
 from reflection.json_text import parse_logged
 from reflection.records.base import DAY
 from reflection.records.transcript import Call, Message, SkillLoad, Step

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from reflection.agents.hermes.log.results import INTERJECTION
 from reflection.agents.hermes.log.senders import Seat
 from reflection.agents.hermes.log.tools import read_call
+from reflection.agents.logs.results import leading_json
 from reflection.records.incident import Cause
 from reflection.records.speaker import Speaker
 from reflection.records.transcript import Call, Message, Result, SkillLoad, Step
@@ -34,6 +34,7 @@ AFTER_GROUP_CHAT = re.compile(r"\n\[(?:New message|Current addressed message[^\]
 VOICE = re.compile(r"""\[The user sent a voice message~ Here's what they said: "(.*?)"\]""", re.S)
 ATTACHED = "\n\n--- Attached Context ---\n"  # before the files and pages that `@file:` and `@url:` bring in
 MAX_NOTES = 20
+INTERJECTION = re.compile(r"\[OUT-OF-BAND USER MESSAGE[^\]]{0,200}\](.*)\[/OUT-OF-BAND USER MESSAGE\]", re.S)
 
 SKILL_HEADER = re.compile(
     r'(?m)^\[(?:(?:IMPORTANT|SYSTEM): The (?:user has invoked the )?"([^"\n]{1,200})" (?:stacked )?skill( bundle)?'
@@ -80,6 +81,19 @@ def read_user_row(row: int, at: float, text: str, seat: Seat | None) -> Iterator
         yield Message(row, at, "person", words, sender or seat.opener)
     elif words:
         yield Message(row, at, "machine", words)
+
+
+def interjection(content: str) -> str:
+    """What the user said in mid-turn. It counts only after a closed result, where a tool's output cannot fake it."""
+    if not content.endswith("[/OUT-OF-BAND USER MESSAGE]"):
+        return ""
+    if content.startswith("<untrusted_tool_result"):
+        _, closed, rest = content.rpartition("</untrusted_tool_result>")
+        rest = rest if closed else ""
+    else:
+        rest = content[split[1] :] if (split := leading_json(content)) else ""
+    match = INTERJECTION.match(rest, max(rest.rfind("[OUT-OF-BAND"), 0))
+    return match[1].strip() if match else ""
 
 
 def _split_notes(text: str, seat: Seat | None) -> tuple[str, Speaker | None, str]:

@@ -20,7 +20,6 @@ from .portable import blocks, book, choosing, matching, record, stops
 NAME = "dreambot"
 ONLY_ASKED = "DREAMBOT_ONLY_ASKS"  # set where dreambot starts Hermes for a question, which is no restart
 CODEX_MODE = "codex_app_server"
-RUN_CODE = ("terminal", "execute_code")  # a program fails alike in both, so they share their lessons
 MAX_OUTPUT_CHARS = 600  # of what a call printed, to tell its subject by
 
 
@@ -154,7 +153,7 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
         if not isinstance(result, str) or book.OUT_OF_REACH.fullmatch(tool_name):
             chat.unanswered = asked
             return None
-        cures = chat.cures(selection, RUN_CODE if tool_name in RUN_CODE else (tool_name,), args, result)
+        cures = chat.cures(selection, tool_name, args, result)
         due = selection.chooser.of_its_projects(conversation)
         fields = matching.fields_of(result)
         printed = choosing.ends_of(str(fields.get("output") or fields.get("error") or ""), MAX_OUTPUT_CHARS)

@@ -31,4 +31,4 @@ telegram:
 init_menu:
   telegram: Telegram
 shared_bot:
-  telegram: "Hermes's profile {profile} uses this Telegram bot, and sharing it would knock Hermes offline. Make a new bot with @BotFather."
+  telegram: "The profile {profile} uses this Telegram bot, and sharing it would knock its agent offline. Make a new bot with @BotFather."

@@ -31,4 +31,4 @@ telegram:
 init_menu:
   telegram: Telegram
 shared_bot:
-  telegram: "Hermes 的 Profile {profile} 正在使用这个 Telegram 机器人，共用会把 Hermes 挤下线。请找 @BotFather 新建一个。"
+  telegram: "Profile {profile} 正在使用这个 Telegram 机器人，共用会把它的 Agent 挤下线。请找 @BotFather 新建一个。"

@@ -28,7 +28,7 @@ init_menu:
   wecom_webhook: WeCom group webhook (summary only)
   wecom_app: WeCom self-built app (needs a public address)
 shared_bot:
-  wecom_robot: "Hermes's profile {profile} uses this WeCom robot, and sharing it would knock Hermes offline. Create another robot for dreambot."
+  wecom_robot: "The profile {profile} uses this WeCom robot, and sharing it would knock its agent offline. Create another robot for dreambot."
 wecom:
   error: "WeCom error {code}: {advice}"
   -1: WeCom is busy. Posts will wait.

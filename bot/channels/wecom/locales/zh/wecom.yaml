@@ -28,7 +28,7 @@ init_menu:
   wecom_webhook: 企业微信群消息推送（只有摘要）
   wecom_app: 企业微信自建应用（需要公网地址）
 shared_bot:
-  wecom_robot: "Hermes 的 Profile {profile} 正在使用这个企业微信机器人，共用会把 Hermes 挤下线。请为 dreambot 另建一个。"
+  wecom_robot: "Profile {profile} 正在使用这个企业微信机器人，共用会把它的 Agent 挤下线。请为 dreambot 另建一个。"
 wecom:
   error: "企业微信错误 {code}：{advice}"
   -1: 企业微信系统繁忙，消息稍后补发。

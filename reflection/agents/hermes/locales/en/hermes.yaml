@@ -3,7 +3,6 @@ plugin_state:
   other_gateway: "The gateway of profile {host} serves this profile, and loads only the plugins of {host}. Make sure that hermes.profiles includes {host}, run `dreambot connect`, and restart the gateway."
   damaged: "{name} is damaged"
 connect:
-  failed: "Cannot change {path}: {cause}"
   not_utf8: It is not UTF-8 text.
   raced: Something else changed it at the same moment. Try again.
 model:

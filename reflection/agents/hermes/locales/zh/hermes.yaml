@@ -3,7 +3,6 @@ plugin_state:
   other_gateway: "这个 Profile 由 {host} 的网关代管，而网关只加载 {host} 自己的插件。请确认 hermes.profiles 包含 {host}，运行 `dreambot connect`，再重启网关。"
   damaged: "{name} 已损坏"
 connect:
-  failed: "无法修改 {path}：{cause}"
   not_utf8: 文件不是 UTF-8 文本。
   raced: 刚好有别的程序同时在改这个文件，请再试一次。
 model:

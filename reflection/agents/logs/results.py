@@ -1,4 +1,4 @@
-"""The shapes that tool results come in: Hermes's own, and those that MCP tools and plugins bring."""
+"""The shapes that tool results come in: an agent's own, and those that MCP tools and plugins bring."""
 
 import json
 import re
@@ -33,7 +33,6 @@ WRAPPER = re.compile(
     r"<untrusted_tool_result[^>]{0,300}>.{0,1000}?\n\n|<persisted-output>.{0,1000}?Preview[^\n]{0,99}\n", re.S
 )
 SUFFIX = re.compile(r"\n(?:\n\[(?:Tool loop |Subdirectory context|OUT-OF-BAND)|</untrusted_tool_result>)")
-INTERJECTION = re.compile(r"\[OUT-OF-BAND USER MESSAGE[^\]]{0,200}\](.*)\[/OUT-OF-BAND USER MESSAGE\]", re.S)
 CODE_FIRST = re.compile(
     r"(?:Error: )?Exit code:? (?P<code>-?\d{1,5})\b"
     r"|(?:<exception>(?P<raised>.{0,2000}?)</exception>\s*)?<returncode>(?P<tagged>-?\d{1,5})</returncode>",
@@ -56,7 +55,7 @@ def read_result(content: str) -> Result:
         return Result(STOPPED_CALL, unfinished=True)
     if content.startswith("<") and (wrapper := WRAPPER.match(content)):
         content = content[wrapper.end() :]
-    if content.startswith("{") and (split := _leading_json(content)):
+    if content.startswith("{") and (split := leading_json(content)):
         fields, end = split
         if end == len(content) or SUFFIX.match(content, end) or not CODE_LAST.search(content[-50:]):
             return _from_fields(fields, content[:end])
@@ -65,20 +64,7 @@ def read_result(content: str) -> Result:
     return _from_text(content)
 
 
-def interjection(content: str) -> str:
-    """What the user said in mid-turn. It counts only after a closed result, where a tool's output cannot fake it."""
-    if not content.endswith("[/OUT-OF-BAND USER MESSAGE]"):
-        return ""
-    if content.startswith("<untrusted_tool_result"):
-        _, closed, rest = content.rpartition("</untrusted_tool_result>")
-        rest = rest if closed else ""
-    else:
-        rest = content[split[1] :] if (split := _leading_json(content)) else ""
-    match = INTERJECTION.match(rest, max(rest.rfind("[OUT-OF-BAND"), 0))
-    return match[1].strip() if match else ""
-
-
-def _leading_json(content: str) -> tuple[dict[str, Any], int] | None:
+def leading_json(content: str) -> tuple[dict[str, Any], int] | None:
     """The object that the text begins with, and where it ends."""
     if content.endswith("}") and isinstance(whole := parse_logged(content), dict):
         return whole, len(content)
@@ -93,16 +79,16 @@ def _from_text(text: str) -> Result:
     if first := CODE_FIRST.match(text):
         output = text[first.end() :]
         if first["code"]:
-            return _ran(output.strip(), int(first["code"]))
-        return _ran(OUTPUT_TAG.sub("", output).strip(), int(first["tagged"]), first["raised"] or "")
+            return ran(output.strip(), int(first["code"]))
+        return ran(OUTPUT_TAG.sub("", output).strip(), int(first["tagged"]), first["raised"] or "")
     if "xit" in text[-50:] and (last := CODE_LAST.search(text[-50:])):
-        return _ran(text.rstrip().rpartition("\n")[0].strip(), int(last[1]))
+        return ran(text.rstrip().rpartition("\n")[0].strip(), int(last[1]))
     if not_run := NOT_RUN.match(text):
-        return Result(cause=Cause.TIMEOUT) if not_run["killed"] else _ran("", None, FRAMING.sub("", text))
-    return _ran(text, None)
+        return Result(cause=Cause.TIMEOUT) if not_run["killed"] else ran("", None, FRAMING.sub("", text))
+    return ran(text, None)
 
 
-def _ran(output: str, code: int | None, error: str = "") -> Result:
+def ran(output: str, code: int | None, error: str = "") -> Result:
     if "\x1b" in output:
         output = COLOUR.sub("", output)
     if code:
@@ -145,7 +131,7 @@ def _as_a_run(fields: dict[str, Any]) -> Result | None:
         return None
     output = "\n".join([fields[name] for name in STREAMS if isinstance(fields.get(name), str)])
     error = declared_error(fields) or first_text(fields.get("exception_info"))
-    return _ran(output, code if isinstance(code, int) else None, error)
+    return ran(output, code if isinstance(code, int) else None, error)
 
 
 def _denial(error: str) -> Cause | None:

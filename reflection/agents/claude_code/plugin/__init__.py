@@ -1,0 +1,1 @@
+"""The code that Claude Code runs. It uses only the standard library."""

@@ -1,0 +1,2 @@
+openclaw:
+  no_plain_model: "openclaw.json 里没有为它配置带地址和密钥的 openai-completions 服务商，而 OpenClaw 自己的命令会把对话内容暴露在进程列表里"

@@ -1,0 +1,18 @@
+import pytest
+
+from tests.agents.others import homes
+
+
+@pytest.fixture
+def claude(world):
+    return homes.Claude(world, program=str(world.folder / "claude"))  # so that no real one is ever started
+
+
+@pytest.fixture
+def codex(world):
+    return homes.Codex(world)
+
+
+@pytest.fixture
+def openclaw(world):
+    return homes.OpenClaw(world)
