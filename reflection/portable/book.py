@@ -1,6 +1,5 @@
 """The lessons in force in a profile: what dreambot published, as far as the files bear it out, and what they add."""
 
-import hashlib
 import json
 import os
 import re
@@ -8,10 +7,9 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import blocks, choosing, lists, stops
 
@@ -30,8 +28,7 @@ Entry = dict[str, Any]  # one lesson, as `agents/plugins/entries.py` writes it
 Version = tuple[int, int, int] | None  # of a file
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
+class Lesson(NamedTuple):
     id: str  # empty for a bullet that dreambot has not seen yet
     text: str  # as the model gets it
     person: str
@@ -67,12 +64,10 @@ class Selection:
         return choosing.Chooser(subjects, filter(None, (lesson.subject.project for lesson in self.lessons)))
 
 
-@dataclass(frozen=True, eq=False)
 class Book:
-    lessons: list[Lesson]
-    owners: list[str]
-    utc_offset: int
-    errors: list[Exception]  # from files that could not be read
+    def __init__(self, lessons: list[Lesson], owners: list[str], utc_offset: int, errors: list[Exception]) -> None:
+        self.lessons, self.owners, self.utc_offset = lessons, owners, utc_offset
+        self.errors = errors  # from files that could not be read
 
     def is_owner(self, person: str) -> bool:
         return bool(person) and person in (TERMINAL, lists.OWNER, *self.owners)
@@ -83,11 +78,10 @@ class Book:
         return _selection(self, people, time.strftime("%Y-%m-%d", time.gmtime(time.time() + self.utc_offset)))
 
 
-@dataclass(frozen=True, eq=False)
 class _Published:
-    settings: dict[str, Any]
-    entries: dict[str, list[Entry]]  # by path
-    errors: list[Exception]
+    def __init__(self, settings: dict[str, Any], entries: dict[str, list[Entry]], errors: list[Exception]) -> None:
+        self.settings, self.errors = settings, errors
+        self.entries = entries  # by path
 
 
 def read(folder: Path) -> Book:
@@ -100,6 +94,8 @@ def read(folder: Path) -> Book:
 
 def label_for(path: str, lines: list[str], project: str) -> str:
     """It has no id in it, so a bullet keeps its label when dreambot comes to know it."""
+    import hashlib  # slow to load, and needed only after a hand edit
+
     return hashlib.sha256(json.dumps([path, lists.bullet_of(lines).words, project]).encode()).hexdigest()[:8]
 
 
@@ -140,6 +136,7 @@ def lesson_of(entry: Entry) -> Lesson:
     return Lesson(entry["id"], text, scope["person"], scope["until"], trigger, is_listed, subject, stop)
 
 
+@lru_cache(maxsize=64)
 def skill_of(path: str) -> str:
     return re.sub(r"[^\w.-]", "-", Path(path).parent.name)
 
@@ -188,14 +185,15 @@ def _listed(path: str, bullets: list[lists.Bullet], known: list[Entry], intact: 
             bullets = rest
             yield entry
     by_lines = {tuple(entry["lines"]): entry for entry in known}
-    by_words = {label_for(path, entry["lines"], scope_of(entry)["project"]): entry for entry in known}
+    edited = [entry for entry in known if tuple(entry["lines"]) not in whole]
+    by_words = {label_for(path, entry["lines"], scope_of(entry)["project"]): entry for entry in edited}
     for bullet in bullets:
         if not bullet.is_clear or UNDECODED in bullet.words:
             continue
-        label = label_for(path, bullet.lines, bullet.project)
         if tuple(bullet.lines) in by_lines:
             yield by_lines[tuple(bullet.lines)] | {"standing": True}
         else:
+            label = label_for(path, bullet.lines, bullet.project)
             entry = by_words.get(label) or {"id": "", "label": label, "path": path, "skill": skill_of(path)}
             scope = {"person": entry.get("scope", {}).get("person", "")}  # the bullet states the other limits
             yield entry | {"lines": bullet.lines, "scope": scope, "standing": True}

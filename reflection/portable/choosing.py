@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import log, sqrt
 
@@ -27,15 +26,19 @@ CONDITION = re.compile(
 PARTICULAR = re.compile(r"`|\w[/_.]\w|--\w")  # code, a path or an option
 
 
-@dataclass(frozen=True, eq=False)
 class Lesson:
-    label: str
-    words: str
-    size: int  # the characters that saying it adds
-    project: str = ""
-    cues: tuple[str, ...] = ()
-    is_general: bool | None = None  # None if nobody has judged that
-    needed: int = 0  # the recent conversations in which its occasion arose
+    def __init__(
+        self,
+        label: str,
+        words: str,
+        size: int,  # the characters that saying it adds
+        project: str = "",
+        cues: tuple[str, ...] = (),
+        is_general: bool | None = None,  # None if nobody has judged that
+        needed: int = 0,  # the recent conversations in which its occasion arose
+    ) -> None:
+        self.label, self.words, self.size, self.project = label, words, size, project
+        self.cues, self.is_general, self.needed = cues, is_general, needed
 
     @cached_property
     def terms(self) -> set[str]:
@@ -52,14 +55,16 @@ class Lesson:
         return terms_in(opening[0]) & self.terms if opening else set()
 
 
-@dataclass
 class Conversation:
     """What one context holds, and where its present turn takes place."""
 
-    heard: set[str] = field(default_factory=set)  # labels
-    spent: int = 0  # characters
-    projects: set[str] = field(default_factory=set)
-    is_placed: bool = False  # it is known where the work is, even if no lesson is for that project
+    def __init__(
+        self, heard: Iterable[str] = (), spent: int = 0, projects: Iterable[str] = (), is_placed: bool = False
+    ) -> None:
+        self.heard = set(heard)  # labels
+        self.spent = spent  # characters
+        self.projects = set(projects)
+        self.is_placed = is_placed  # it is known where the work is, even if no lesson is for that project
 
     def may_hear(self, lesson: Lesson) -> bool:
         """A project's lesson is not said where the work is known to be in another."""
@@ -67,7 +72,7 @@ class Conversation:
 
     def after(self, lessons: list[Lesson]) -> "Conversation":
         heard = self.heard | {lesson.label for lesson in lessons}
-        return replace(self, heard=heard, spent=self.spent + sum(lesson.size for lesson in lessons))
+        return Conversation(heard, self.spent + sum(lesson.size for lesson in lessons), self.projects, self.is_placed)
 
 
 class Chooser:

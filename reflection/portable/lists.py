@@ -6,7 +6,6 @@ The list for everyone is a skill. Each person's list is named after them, in a f
 """
 
 import re
-from datetime import date
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -59,6 +58,8 @@ def bullet_of(lines: list[str]) -> Bullet:
     text = " ".join(lines)
     start = BULLET.match(text)
     words = COMMENT.sub("", text[start.end() if start else 0 :]).strip()
+    if "<!--" not in text:
+        return Bullet(lines, words)
     limits: dict[str, str] = {}
     is_mistyped = False
     for comment in COMMENT.findall(text):
@@ -82,9 +83,12 @@ def line_for(words: str, project: str, until: str) -> str:
 
 def day_in(text: str) -> str:
     """As YYYY-MM-DD. Empty if it is no date."""
-    match = DATE.fullmatch(text.strip())
+    if not (match := DATE.fullmatch(text.strip())):
+        return ""
+    from datetime import date  # slow to load, and few lessons have a last day
+
     try:
-        return date(*map(int, match.groups())).isoformat() if match else ""
+        return date(*map(int, match.groups())).isoformat()
     except ValueError:
         return ""
 

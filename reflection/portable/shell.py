@@ -1,8 +1,8 @@
 """Splits a shell line into its commands, and finds the program behind `sudo`, `timeout`, `uv run` and the like."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 SHELL_TOOLS = ("terminal", "Bash", "exec", "exec_command", "shell", "shell_command")  # as each agent names its own
 SHELLS = {"bash", "sh", "zsh", "dash"}
@@ -37,8 +37,7 @@ TOKEN = re.compile(
 )
 
 
-@dataclass(slots=True)
-class ShellCommand:
+class ShellCommand(NamedTuple):
     program: str  # without its folder
     path: str  # the program as it was written
     arguments: list[str]
@@ -106,4 +105,4 @@ def _script_of(shell: ShellCommand) -> list[ShellCommand]:
     """The commands that `bash -c` or `su -c` is given."""
     pairs = zip(shell.arguments, shell.arguments[1:], strict=False)
     script = next((unquoted(word) for option, word in pairs if re.fullmatch(r"-[a-z]*c", option)), "")
-    return [replace(each, before=[*shell.before, shell.program, *each.before]) for each in commands_in(script)]
+    return [each._replace(before=[*shell.before, shell.program, *each.before]) for each in commands_in(script)]

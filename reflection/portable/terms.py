@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-WORD = re.compile(r"[\u4e00-\u9fff]+|[^\W_\u4e00-\u9fff]+")
+WORD, ASCII_WORD = r"[\u4e00-\u9fff]+|[^\W_\u4e00-\u9fff]+", r"[a-z0-9]+"  # the first is slow to compile
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 EMPTY_WORDS = set(
     """a about after again agent all also always an and any are as at be because been before but by can could did do
@@ -18,7 +18,8 @@ EMPTY_CHARACTERS = re.compile("[的了是我你他她它们这那吗呢吧啊也
 def terms_in(text: str) -> set[str]:
     """Its telling words without their endings. Chinese has no spaces, so there each pair of characters is one."""
     terms: set[str] = set()
-    for word in WORD.findall(EMPTY_CHARACTERS.sub(" ", unicodedata.normalize("NFKC", text).lower())):
+    text = EMPTY_CHARACTERS.sub(" ", unicodedata.normalize("NFKC", text).lower())
+    for word in re.findall(ASCII_WORD if text.isascii() else WORD, text):
         if "\u4e00" <= word[0] <= "\u9fff":
             terms.update(word[at : at + 2] for at in range(len(word) - 1))
         elif word not in EMPTY_WORDS:

@@ -46,7 +46,7 @@ def outdated_settings(engine: Engine) -> list[str]:
 
 def _folders(engine: Engine) -> dict[str, int]:
     """A changed inode is only a reason to look, and no evidence: a restored backup changes it too."""
-    return {profile.name: profile.home.stat().st_ino for profile in engine.all_profiles()}
+    return {profile.name: profile.home.stat().st_ino for profile in engine.all_profiles() if profile.home.exists()}
 
 
 def _carry_out(engine: Engine, renames: list[Rename]) -> None:

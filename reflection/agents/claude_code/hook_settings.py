@@ -15,7 +15,7 @@ from reflection.files import disk
 from reflection.wording import say
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure")
-START = "import sys; sys.path.insert(0, sys.argv[1]); from plugin.dreambot_hook import main; main()"
+START = "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1]); from plugin.dreambot_hook import main; main()"
 SECONDS = 5
 
 

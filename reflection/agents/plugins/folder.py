@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -136,7 +136,7 @@ class PluginFolder:
         except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):  # absent or damaged
             rules = book.Book([], [], 0, [])
         lessons = [lesson, *(each for each in rules.lessons if each.id not in replaced)]
-        chooser = replace(rules, lessons=lessons).for_person(lesson.person).chooser
+        chooser = book.Book(lessons, rules.owners, rules.utc_offset, []).for_person(lesson.person).chooser
         return any(each.label == lesson.label for each in chooser.always([]))
 
     def _recorded(self, kind: str, since: float) -> Iterator[list[Any]]:

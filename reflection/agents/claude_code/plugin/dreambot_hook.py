@@ -4,6 +4,7 @@ Each event is a new process, with the event on standard input. The general lesso
 """
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -25,9 +26,10 @@ def main() -> None:
     try:
         event = json.loads(sys.stdin.buffer.read())
         if answer := answer_to(event, folder):
-            print(json.dumps({"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **answer}}))
+            print(json.dumps({"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **answer}}), flush=True)
     except Exception as error:
         record.note_error(folder, error)
+    os._exit(0)  # to take the interpreter down in order would be a tenth of the time
 
 
 def answer_to(event: Event, folder: Path) -> dict[str, str]:

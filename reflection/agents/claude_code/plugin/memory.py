@@ -7,11 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from .portable import choosing, stops, telling
 
 FOLDER = "chats"
+LABEL_SETS = ("met", "waived", "let_through")
 KEEP_SECONDS = 30 * 86400
 
 
@@ -54,13 +54,10 @@ def _begun_by(parents_file: Path) -> telling.Chat:
 def _restored(text: str) -> telling.Chat | None:
     try:
         conversation, watch = json.loads(text)
-        chat, held = telling.Chat(), watch.pop("held")
-    except (ValueError, TypeError, KeyError):  # new, or torn by a crash
+    except ValueError:  # new, or torn by a crash
         return None
-    chat.conversation = choosing.Conversation(**_with_sets(conversation))
-    vars(chat.watch).update(_with_sets(watch), held={label: stops.Held(*each) for label, each in held.items()})
+    chat = telling.Chat()
+    chat.conversation = choosing.Conversation(**conversation)
+    chat.watch.met, chat.watch.waived, chat.watch.let_through = (set(watch[name]) for name in LABEL_SETS)
+    chat.watch.held = {label: stops.Held(*each) for label, each in watch["held"].items()}
     return chat
-
-
-def _with_sets(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: set(value) if isinstance(value, list) else value for name, value in fields.items()}
