@@ -32,6 +32,7 @@ class Candidate:
     scope: Scope
     evidence: set[EpisodeKey] = field(default_factory=set)  # the conversations in which its lesson was needed
     is_typed: bool = False  # the owner wrote its very words
+    is_a_precaution: bool = False  # its evidence is a wish, and holds no mistake for it to catch
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,8 @@ class _Run:
 
     def flaw(self) -> str:
         evidence = self.candidate.evidence
-        if self.has_met_its_evidence and evidence.isdisjoint(self.stopped_in):
+        has_a_mistake_to_catch = self.has_met_its_evidence and not self.candidate.is_a_precaution
+        if has_a_mistake_to_catch and evidence.isdisjoint(self.stopped_in):
             return say("stop.misses")
         elsewhere = sum(episode not in evidence for episode in self.stopped_in)
         share = SHARE_IF_TYPED if self.candidate.is_typed else SHARE_IF_DRAFTED

@@ -13,6 +13,7 @@ from reflection.study.together import ask_together
 class Objection(ReplyShape):
     verdict: Annotated[Literal["holds", "reword", "refuted", "harmful"], FIRST_WORD]
     why: str = ""
+    new_text: str = ""  # the words that it would put in place of a standing lesson's
     cure_was_seen: bool = False
     barely: bool = False
 

@@ -1,5 +1,6 @@
 """Drafts for several issues at once, each checked, and given its grounds and its confidence."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -48,7 +49,7 @@ class CheckedDrafter:
     redact: Redactor
 
     def write(self, jobs: list[Job]) -> list[Result]:
-        """They are of one `company`. A draft that the check wants reworded is written once more."""
+        """They are of one `company`. A draft that the check wants reworded, and gives no words for, is written once more."""
         results = self._attempt(jobs, tries=1)
         again = {
             index: job._replace(assignment=replace(job.assignment, earlier=result, objection=result.check.why))
@@ -82,6 +83,9 @@ class CheckedDrafter:
         else:
             why = self.redact.brief(objection.why, 400)
             patch.check = Check(outcome=OUTCOMES[objection.verdict], why=why, tries=tries)
+            if objection.verdict == "reword" and (reworded := self._in_the_checks_words(job, patch, reply, objection)):
+                patch = reworded
+                patch.check = Check(outcome="passed", tries=tries + 1)
             cure_was_seen &= objection.cure_was_seen
             is_sure = objection.verdict == "holds" and not objection.barely
             is_doubtful = objection.verdict == "holds" and objection.barely
@@ -95,6 +99,14 @@ class CheckedDrafter:
         if patch.confidence == "high" and not is_sure:
             patch.confidence = "medium"
         return patch
+
+    def _in_the_checks_words(self, job: Job, patch: Patch, reply: Draft, objection: Objection) -> Patch | None:
+        """They pass the same guard, and save a second draft and a second check."""
+        if patch.kind == "standing" and objection.new_text.strip():
+            with suppress(Declined, Refused):
+                other = reply.model_copy(update={"new_text": objection.new_text, "summary": ""})
+                return self.drafter.vetted(other, job.assignment, job.profiles).model_copy(update={"stop": patch.stop})
+        return None
 
 
 def _should_have_convinced(grounds: Grounds, examples: list[Incident]) -> bool:

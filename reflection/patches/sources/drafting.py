@@ -163,7 +163,7 @@ class Drafter:
             return reply
         assignment.is_about_memory |= reply.action == "memory"
         try:
-            return self._vetted(reply, assignment, profiles), reply
+            return self.vetted(reply, assignment, profiles), reply
         except (Declined, Refused) as reason:
             return reason
 
@@ -182,7 +182,8 @@ class Drafter:
                 patch.stop = patch.stop or earlier.stop
         return outcomes
 
-    def _vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
+    def vetted(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
+        """Raises Declined or Refused. Its stop has yet to be tried."""
         if assignment.all_profiles and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             profiles = [each for each in self.profiles if each.name in reply.profiles] or profiles
         transcripts = [found[0] for episode in assignment.seen_in if (found := self.logs.transcript(episode))]
@@ -253,7 +254,9 @@ def _stop_in(reply: Draft, sources: Sources) -> Stop | None:
 
 def _candidate(patch: Patch, stop: Stop, assignment: Assignment) -> Candidate:
     worded = assignment.earlier if patch.stop_for and assignment.earlier else patch
-    return Candidate(stop, [each.profile for each in worded.places], worded.scope, set(assignment.seen_in))
+    candidate = Candidate(stop, [each.profile for each in worded.places], worded.scope, set(assignment.seen_in))
+    candidate.is_a_precaution = not assignment.earlier and all(each.kind == "wish" for each in assignment.examples)
+    return candidate
 
 
 def _rests_on_its_stop(outcome: Outcome) -> bool:
