@@ -49,7 +49,7 @@ class CheckedDrafter:
     redact: Redactor
 
     def write(self, jobs: list[Job]) -> list[Result]:
-        """They are of one `company`. A draft that the check wants reworded, and gives no words for, is written once more."""
+        """They are of one `company`. A draft that the check objects to, with no words of its own, is written again."""
         results = self._attempt(jobs, tries=1)
         again = {
             index: job._replace(assignment=replace(job.assignment, earlier=result, objection=result.check.why))
