@@ -17,6 +17,15 @@ hermes:
   python:                     # Hermes's own interpreter, if it cannot be found
   borrow_coding_plan: false   # true borrows a key even if its terms forbid unattended calls
 
+# Another agent is read only once its home is given; see docs/agents.md.
+claude_code:
+  home:                       # such as ~/.claude
+  program:                    # the claude command, if it cannot be found
+codex:
+  home:                       # such as ~/.codex
+openclaw:
+  home:                       # such as ~/.openclaw
+
 schedule:
   cron: "0 3 * * *"           # when to dream, as in crontab
   timezone:                   # such as Asia/Shanghai; blank is Hermes's, else the machine's

@@ -21,6 +21,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 def demo_page() -> str:
     with TemporaryDirectory() as folder:
         weeks = TwoWeeks(Path(folder))
+        weeks.teach()
         weeks.first()
         for patch in weeks.engine.review.waiting():
             weeks.engine.review.approve(patch.id, by=say("demo.you"))
@@ -31,7 +32,7 @@ def demo_page() -> str:
 def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        phone = browser.new_page(viewport={"width": 390, "height": 844}, device_scale_factor=1.5)
+        phone = browser.new_page(viewport={"width": 390, "height": 720}, device_scale_factor=1.5)
         for language in ("en", "zh"):
             speak(language)
             phone.set_content(demo_page())

@@ -46,8 +46,10 @@ def dream(engine: Engine, hours: int | None = None, progress: Progress = lambda 
         progress(say("progress.drafting"))
         left_in_queues = make_new_patches(engine, workshop, window) if engine.settings.patches.enabled else 0
 
-        publisher = Publisher(engine.store, engine.clock, engine.settings, engine.issue_views(), engine.owners())
-        report = publisher.publish(window, workshop.models, len(engine.review.waiting()), left_in_queues)
+        publisher = Publisher(
+            engine.store, engine.clock, engine.settings, engine.issue_views(), engine.week(), engine.needs()
+        )
+        report = publisher.publish(window, workshop.models, left_in_queues)
         prune(engine.store, engine.clock, engine.settings.reports)
         engine.store.wipe_erased_text()
         return report

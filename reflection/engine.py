@@ -36,7 +36,9 @@ if TYPE_CHECKING:  # these are imported when they are built, since many commands
     from reflection.records.scope import ScopeChoice
     from reflection.report.issue_views import IssueViews
     from reflection.report.lesson_views import LessonViews
+    from reflection.report.needs import Need
     from reflection.report.patch_views import PatchViews
+    from reflection.report.week import Week
 
 S_co = TypeVar("S_co", bound=Settings, default=Settings, covariant=True)
 
@@ -195,6 +197,17 @@ class Engine(Generic[S_co]):
         from reflection.report.lesson_views import LessonViews
 
         return LessonViews(self.store, self.clock, self.profiles(), self.owners())
+
+    def needs(self) -> "list[Need]":
+        from reflection.report.needs import Needs
+
+        needs = Needs(self.store, self.clock, self.profiles(), self.owners(), self.issue_views(), self.patch_views())
+        return needs.every(self.review.waiting())
+
+    def week(self) -> "Week":
+        from reflection.report.week import Week
+
+        return Week(self.store, self.clock, self.profiles(), self.redact)
 
     def patch_views(self) -> "PatchViews":
         from reflection.report.patch_views import PatchViews

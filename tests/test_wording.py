@@ -9,7 +9,15 @@ import yaml
 
 from reflection.wording import catalogue, say, speak
 
-BY_VARIABLE = ("cause.", "plain_words.", "plugin_state.", "block_state.", "hooks_state.")  # sections
+BY_VARIABLE = (
+    "cause.",
+    "cues.",
+    "plain_words.",
+    "bare_words.",
+    "plugin_state.",
+    "block_state.",
+    "hooks_state.",
+)  # sections
 ROOT = Path(__file__).parents[1]
 
 

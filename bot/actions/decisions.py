@@ -19,7 +19,7 @@ class Decided(NamedTuple):
 
 
 def id_kind_of(verb: str) -> IdKind:
-    return "issue" if verb in ISSUE_VERBS else "patch"
+    return "issue" if verb in (*ISSUE_VERBS, "fix") else "patch"
 
 
 def checked(engine: Engine, verb: str, names: list[str], reason: str = "") -> list[str]:

@@ -11,7 +11,7 @@ from reflection.wording import say
 
 GROUPS: dict[str, list[Callable[..., object]]] = {
     "set_up": [set_up.demo, set_up.init, set_up.connect, set_up.doctor, set_up.pair, set_up.approvers, set_up.owner],
-    "serve": [serve.run, serve.mcp],
+    "serve": [serve.run, serve.pause, serve.resume, serve.mcp],
     "reflect": [reflect.scan, reflect.dream],
     "decide": [
         decide.pending,
@@ -28,6 +28,7 @@ GROUPS: dict[str, list[Callable[..., object]]] = {
     ],
     "propose": [
         propose.teach,
+        propose.fix,
         propose.revise,
         propose.scope,
         propose.stop,
@@ -69,3 +70,4 @@ for group, commands in GROUPS.items():
         name = command.__name__.rstrip("_")
         app.command(name, help=say(f"help.{name}"), rich_help_panel=say(f"help.group_{group}"))(command)
 app.command(hidden=True)(decide.check)
+app.command(hidden=True)(serve.understand)

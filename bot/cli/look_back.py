@@ -1,5 +1,6 @@
 """Commands about what has happened so far."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from bot import context, terminal
 from bot.cli.options import AsJson
+from reflection.errors import BadSettings
 from reflection.records.issue import Issue
 from reflection.report.titles import title_of
 from reflection.wording import say
@@ -52,6 +54,9 @@ def report(out: Annotated[Path | None, typer.Option(metavar="FILE", help=say("op
     from bot.page import render
 
     engine = context.engine()
+    with suppress(BadSettings):  # a home that is missing is no reason to hide what is known
+        engine.review.tidy()
+        engine.follow_files()
     page = render(engine)
     path = context.expanded(out) if out else engine.settings.state_dir / "report.html"
     path.touch(mode=0o600)

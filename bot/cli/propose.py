@@ -101,6 +101,25 @@ def stop(
     _print_proposal(engine, changed, as_json)
 
 
+def fix(
+    issue: Annotated[str, typer.Argument(metavar="ISSUE", help=say("option.issue"))], as_json: AsJson = False
+) -> None:
+    from reflection.workshop import Workshop
+
+    engine = context.engine()
+    engine.follow_files()
+    engine.review.tidy()
+    found = engine.store.issues.get(issue)
+    try:
+        with terminal.progress(say("progress.drafting")):
+            patch = Workshop(engine).lesson_writer.fix(found)
+    except Refused:
+        if todo := engine.issue_views().todo(engine.store.issues.get(issue)):
+            raise Refused(" ".join([say("fix.yours", id=found.id), *todo.split("\n")])) from None
+        raise
+    _print_proposal(engine, patch, as_json)
+
+
 def share(
     project: Annotated[Path, typer.Argument(metavar="DIR", help=say("option.shared_project"))],
     file: Annotated[Literal["AGENTS.md", "CLAUDE.md"] | None, typer.Option(help=say("option.shared_file"))] = None,

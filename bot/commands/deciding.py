@@ -9,6 +9,7 @@ from bot.commands.parsing import ids_and_text
 from bot.commands.replies import Replies, explain
 from bot.commands.request import Request
 from bot.commands.scopes import stop_options, with_short_forms
+from bot.commands.shown_cards import ShownCards
 from bot.delivery.router import Router
 from bot.ids import half_width, leading_ids
 from bot.jobs.for_chats import FAILURES, ChatJobs
@@ -35,10 +36,31 @@ class Deciding:
     def decide(self, request: Request) -> None:
         """Checks every id before it touches one. If a write then fails, it stops and says how far it got."""
         names, reason = self._checked_ids(request)
+        self._carry_out(request, [(request.command.verb, name) for name in names], reason)
+
+    def decide_on_cards_shown(self, request: Request) -> None:
+        """Likewise for `1 批准 2 拒绝` and `approve all`. A card that is named is not among "all"."""
+        if not request.command.decisions:  # typed as `/decide`
+            raise Refused(say("chat.hint"))
+        self.awaited.cancel(request.incoming)
+        shown = ShownCards(self.replies.outbox, request, self.engine.store.patches.that_are("pending"))
+        chosen = [(verb, card, shown.ids_of(card)) for verb, cards in request.command.decisions for card in cards]
+        named = {name for _, card, names in chosen if any(card) for name in names}
+        steps = [(verb, name) for verb, card, names in chosen for name in names if any(card) or name not in named]
+        if len({name for _, name in steps}) < len(set(steps)):
+            raise Refused(say("chat.contradiction"))
+        for verb, name in steps:
+            self._refuse_private(request, [name])
+            decisions.checked(self.engine, verb, [name])
+        self._carry_out(request, list(dict.fromkeys(steps)), "")
+
+    def _carry_out(self, request: Request, steps: list[tuple[str, str]], reason: str) -> None:
+        """Each step is a verb and an id."""
+        names = [name for _, name in steps]
         lines, has_problem = [], False
-        for position, name in enumerate(names):
+        for position, (verb, name) in enumerate(steps):
             try:
-                decided = self._decide_one(request, name, reason)
+                decided = self._decide_one(request, verb, name, reason)
             except FAILURES as failure:
                 cause = explain(failure)
                 lines.append(say("ids.stopped", id=name, cause=cause) if len(names) > 1 else cause)
@@ -51,6 +73,19 @@ class Deciding:
         if has_problem or not request.is_answered_by_its_card:
             self.replies.tell(request, "\n".join(lines))
         self.replies.refresh_pressed_card(request, names[0])  # other cards follow from the decision's event
+
+    def fix(self, request: Request) -> None:
+        names, _ = ids_and_text(request.command)
+        if len(names) > 1:
+            raise Refused(say("chat.one_at_a_time"))
+        issue = self.engine.store.issues.get(names[0])
+        if not may_see(request.audience, issue):
+            raise Refused(say("card.private"))
+        if issue.cause.is_outage:  # no lesson mends one, and its card says what does
+            self.replies.card(request, issue.id)
+        else:
+            self.jobs.fix(request.chat, issue.id)
+            self.replies.post(request, text_post(say("chat.teaching")))
 
     def revise(self, request: Request) -> None:
         names, wish = self._checked_ids(request)
@@ -113,9 +148,8 @@ class Deciding:
         finally:
             self.replies.refresh_pressed_card(request, patch)
 
-    def _decide_one(self, request: Request, name: str, reason: str) -> decisions.Decided:
+    def _decide_one(self, request: Request, verb: str, name: str, reason: str) -> decisions.Decided:
         """Asking the agent takes seconds, so a job does it and then answers in the chat."""
-        verb = request.command.verb
         if verb == "done" and self.engine.set_ups().can_check(self.engine.store.issues.get(name)):
             self.jobs.done_if_mended(request.chat, name)
             return decisions.Decided(say("settings_patch.checking", id=name))

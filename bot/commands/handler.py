@@ -10,6 +10,7 @@ from bot.commands.request import Request
 from bot.commands.setting_up import SettingUp
 from bot.commands.showing import Showing
 from bot.commands.starting import StartingJobs
+from bot.commands.talking import Talking
 from bot.commands.wishes import AwaitedWishes
 from bot.delivery.outbox import Outbox
 from bot.delivery.router import Router
@@ -50,6 +51,7 @@ class CommandHandler:
         showing = Showing(engine, self.replies, outbox, jobs)
         starting = StartingJobs(self.replies, dreams, jobs)
         setting_up = SettingUp(engine, self.replies, people, outbox, router, jobs)
+        self.talking = Talking(engine, self.replies, jobs, lambda request: self.by_verb[request.command.verb](request))
         self.by_verb: dict[str, Callable[[Request], None]] = {
             "approve": deciding.decide,
             "reject": deciding.decide,
@@ -58,6 +60,8 @@ class CommandHandler:
             "done": deciding.decide,
             "mute": deciding.decide,
             "unmute": deciding.decide,
+            "decide": deciding.decide_on_cards_shown,
+            "fix": deciding.fix,
             "revise": deciding.revise,
             "cancel": deciding.cancel,
             "profiles": deciding.profiles,
@@ -76,6 +80,8 @@ class CommandHandler:
             "share": starting.share,
             "forget": starting.forget,
             "report": starting.report,
+            "pause": setting_up.pause,
+            "resume": setting_up.resume,
             "pair": setting_up.pair,
             "connect": setting_up.connect,
             "owner": setting_up.owner,
@@ -106,12 +112,12 @@ class CommandHandler:
             if request.incoming.has_toast or self.recent_warnings.allows(request.sender, 1):
                 self.replies.tell(request, say("chat.too_fast"))
             return
-        if verb not in self.by_verb:
+        if verb not in self.by_verb and not _is_talk(request):
             raise Refused(say("chat.hint"))
         if verb not in OPEN_TO_ALL:
             self._check_permission(request)
             follow_if_one_has_gone(self.engine)
-        self.by_verb[verb](request)
+        self.by_verb.get(verb, self.talking.understand)(request)
 
     def _check_permission(self, request: Request) -> None:
         if not request.is_from_approver:
@@ -122,6 +128,11 @@ class CommandHandler:
             raise Refused(say("chat.too_long", limit=MAX_MESSAGE_CHARS))
         if request.incoming.age > MAX_AGE_SECONDS:
             raise Refused(say("chat.too_old"))
+
+
+def _is_talk(request: Request) -> bool:
+    """Only an approver's words are worth asking a model about."""
+    return request.is_from_approver and not request.command.verb and bool(request.incoming.text.strip())
 
 
 def _is_meant_for_us(request: Request) -> bool:

@@ -1,17 +1,22 @@
 """Reads a chat message as a command: `/reject 41 too long`, `／reject ＃４１太长`, `拒绝 41 太长`, or a wish."""
 
 import re
-from functools import cache
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from bot.actions.decisions import id_kind_of
+from bot.commands.plain_words import Decision, days_in, decisions_in, verbs_by_word
 from bot.ids import half_width, leading_ids, parse_ids, starts_with_number
 from reflection.errors import Refused
-from reflection.wording import Language, catalogue, say
+from reflection.wording import say
 
 SLASH_COMMAND = re.compile(r"/([a-z]+)(?![a-z/])(?:@\w+)?\s*", re.IGNORECASE | re.ASCII)
 FIRST_WORD = re.compile(r"/?([a-z]+|[\u4e00-\u9fff]+)[\s:]*", re.IGNORECASE)
-BEFORE_A_LESSON = re.compile(r"\s*[:,][\s:]*")
+# With no colon or comma, "remember" may be just talk, as in "remember when…?" and "记住了".
+LESSON = re.compile(
+    r"(?:remember|请?记住)\s*[:,][\s:]*|(?:remember (?:to|that) +|请?记住(?![了啦没吗])\s*)(?=.{3})(?!.*[?吗]$)",
+    re.I | re.S,
+)
+PAUSE = re.compile(r"pause\b|暂停", re.I)
 NO_STOP = re.compile(r"\s*(?:--|—|–)no-stop$")  # a phone turns two hyphens into a dash
 PATCH_ID = re.compile(r"patch-\d+")
 VERBS_WITH_TEXT = ("reject", "revise")
@@ -23,6 +28,7 @@ class Command(NamedTuple):
     patch: str = ""  # the one whose card the message replies to, or that a wish is for
     is_wish: bool = False  # the whole message is the argument, so it names no id
     leaves_out_stop: bool = False  # it approves a lesson's words alone
+    decisions: tuple[Decision, ...] = ()  # of the verb `decide`, whose cards are known only to the chat
 
 
 def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising: str = "") -> Command:
@@ -36,11 +42,11 @@ def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising
         verb, argument = typed[1].lower(), words[typed.end() :].strip()
         if verb == "approve" and NO_STOP.search(argument):
             return Command(verb, NO_STOP.sub("", argument), quoted, leaves_out_stop=True)
-        return Command(verb, argument, quoted)
+        return _on_cards_shown(f"{verb} {argument}") or Command(verb, argument, quoted)
     if not (addressed and words):
         return Command()
     patch = quoted or revising
-    if command := _in_plain_words(words, quoted, patch):
+    if command := _in_plain_words(words, quoted, patch) or _on_cards_shown(words) or _by_itself(words, patch):
         return command
     return Command("revise", words, patch, is_wish=True) if patch else Command()
 
@@ -61,13 +67,30 @@ def ids_and_text(command: Command) -> tuple[list[str], str]:
 def _in_plain_words(words: str, quoted: str, patch: str) -> Command | None:
     """A command without its slash, such as `approve 41`. If the words are not one, they may be a wish for `patch`."""
     first = FIRST_WORD.match(half_width(words))
-    if not first or not (verb := _plain_verbs().get(first[1].lower())):
+    if not first or not (verb := verbs_by_word("plain_words").get(first[1].lower())):
         return None
-    if verb == "teach":
-        mark = BEFORE_A_LESSON.match(half_width(words), first.end(1))  # without one, "remember" may be just talk
-        return Command(verb, words[mark.end() :]) if mark and not patch else None
     command = Command(verb, words[first.end() :].rstrip(" .。!！"), quoted)
     return command if _is_unmistakable(command, patch) else None
+
+
+def _on_cards_shown(words: str) -> Command | None:
+    """Unless it is one verb and then numbers, which are always ids."""
+    decisions = decisions_in(words)
+    is_usual = len(decisions) == 1 and not starts_with_number(words) and all(each.number for each in decisions[0].cards)
+    return Command("decide", decisions=tuple(decisions)) if decisions and not is_usual else None
+
+
+def _by_itself(words: str, patch: str) -> Command | None:
+    """A command that names no patch. While a wish for one is awaited, these words are that wish."""
+    if patch:
+        return None
+    if lesson := LESSON.match(half_width(words)):
+        return Command("teach", words[lesson.end() :])
+    if pause := PAUSE.match(words):
+        length = words[pause.end() :].strip(" .。!！")
+        return Command("pause", length) if not length or days_in(length) else None
+    verb = verbs_by_word("bare_words").get(half_width(words).lower().strip(" .。!?") or "?")
+    return Command(verb) if verb else None
 
 
 def _is_unmistakable(command: Command, patch: str) -> bool:
@@ -89,15 +112,3 @@ def _patch_shown_in(message: str) -> str:
     first_line, *others = message.split("\n")
     found = PATCH_ID.search(first_line)
     return found[0] if found and not any(map(PATCH_ID.match, others)) else ""
-
-
-@cache
-def _plain_verbs() -> dict[str, str]:
-    """The verb that each word stands for, in every language, since people mix them."""
-    return {
-        word: key.removeprefix("plain_words.")
-        for language in get_args(Language)
-        for key, words in catalogue(language).items()
-        if key.startswith("plain_words.")
-        for word in words.split()
-    }

@@ -1,11 +1,13 @@
-"""Commands of the first minutes: pairing, connecting the agent, and saying who the owner is."""
+"""Commands about dreambot itself: pairing, connecting the agent, saying who the owner is, and pausing."""
 
 import logging
 from dataclasses import dataclass, field
 from functools import partial
 
+from bot import schedule
 from bot.actions.connecting import connect_profiles
 from bot.actions.owner import choose
+from bot.commands.plain_words import days_in
 from bot.commands.replies import Replies
 from bot.commands.request import Request
 from bot.delivery import attention
@@ -68,6 +70,15 @@ class SettingUp:
         if not request.is_answered_by_its_card:
             self.replies.tell(request, owner.answer(self.engine))
         self.replies.refresh_pressed_card(request, owner.SUBJECT)
+
+    def pause(self, request: Request) -> None:
+        days = days_in(request.command.argument) if request.command.argument else schedule.USUAL_PAUSE_DAYS
+        if not days or days > schedule.MAX_PAUSE_DAYS:
+            raise Refused(say("pause.how_long", limit=schedule.MAX_PAUSE_DAYS))
+        self.replies.post(request, text_post(schedule.pause(self.engine, days)))
+
+    def resume(self, request: Request) -> None:
+        self.replies.post(request, text_post(schedule.pause(self.engine, 0)))
 
     def _catch_up(self, chat: Chat) -> None:
         """Gives a new chat the latest summary, unless patches were decided since, and the cards that wait."""

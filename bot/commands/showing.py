@@ -37,7 +37,7 @@ class Showing:
         self.replies.post(request, digests.why(self.engine, words, request.audience))
 
     def issues(self, request: Request) -> None:
-        self.replies.post(request, digests.issues(self.engine))
+        self.replies.post(request, digests.issues(self.engine, settled_too=bool(request.command.argument)))
 
     def lessons(self, request: Request) -> None:
         self.engine.follow_files()

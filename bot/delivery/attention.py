@@ -2,7 +2,7 @@
 
 from bot.delivery.outbox import Chat, Outbox
 from bot.posts import text_post
-from bot.views import owner
+from bot.views import digests, owner
 from reflection.engine import Engine
 from reflection.records.patch import Patch
 from reflection.wording import say
@@ -29,11 +29,16 @@ def cards_due(engine: Engine, outbox: Outbox, chat: Chat, *, asked: bool) -> lis
 
 
 def queue_waiting_cards(engine: Engine, outbox: Outbox, chat: Chat) -> None:
-    """For someone who asks what waits: the best cards, also those that the chat has had."""
+    """For someone who asks what waits: the best cards, also those that the chat has had, and a list of the rest."""
     patches = _waiting_patches(engine)
-    if not patches:
-        outbox.post(chat, text_post(say("chat.none_waiting")), asked=True)
-    for subject in patches[:PATCHES_WHEN_ASKED] + _open_todos(engine)[:TODOS_AT_A_TIME]:
+    cards = patches[:PATCHES_WHEN_ASKED] + _open_todos(engine)[:TODOS_AT_A_TIME]
+    others = [
+        need for need in engine.needs() if need.kind != "patch" and not (need.subject and need.subject.id in cards)
+    ]
+    if others or not patches:
+        outbox.post(chat, digests.needs(others) if others else text_post(say("chat.none_waiting")), asked=True)
+    outbox.begin_round(chat)
+    for subject in cards:
         outbox.card(chat, subject, asked=True)
     if behind := patches[PATCHES_WHEN_ASKED:]:
         outbox.post(chat, text_post(say("chat.more_waiting", n=len(behind))), asked=True)

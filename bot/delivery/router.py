@@ -59,7 +59,7 @@ class Router:
     def _route(self, event: Event) -> None:
         match event:
             case Event(summary=Summary() as summary, shared_summary=Summary() as shared):
-                self._dreamed(summary, shared, event.scorecard)
+                self._dreamed(summary, shared, event)
                 self._tell_programs(event, "dream", lambda: {"report": self._report_for_programs(event.dream)})
             case Event(kind="decision", patch=Patch() as patch):
                 self._decided(patch)
@@ -82,12 +82,13 @@ class Router:
                 for chat in self._card_chats():
                     self.outbox.offer(chat)
 
-    def _dreamed(self, summary: Summary, shared: Summary, scorecard: str) -> None:
+    def _dreamed(self, summary: Summary, shared: Summary, event: Event) -> None:
         askers = self._take_askers()
         for chat in self._every_chat_and(askers):
             asked, is_summary_only = chat in askers, self.people.is_summary_only(*chat)
             hears_of_every_profile = not is_summary_only or self.settings.summary_profiles == ["all"]
             self.outbox.summary(chat, shared if is_summary_only else summary, asked=asked)
+            scorecard = event.shared_scorecard if is_summary_only else event.scorecard
             if scorecard and hears_of_every_profile:
                 self.outbox.post(chat, text_post(scorecard), asked=asked)
             if not is_summary_only:

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import suppress
 from typing import Any
 
-from bot import health
+from bot import health, schedule
 from bot.channels.base import Channel, TryLater, UnclearFailure, Undeliverable, group_of
 from bot.delivery import attention
 from bot.delivery.outbox import TO_STRANGER, Delivery, Outbox
@@ -146,6 +146,7 @@ class Sender:
         """Each chat's queue, and how many messages a minute it may be sent."""
         hours = self.engine.settings.schedule.quiet_hours
         is_quiet = bool(hours and hours.include(self.engine.clock.local().time()))
+        is_quiet |= bool(schedule.paused_until(self.engine))
         queues = self.outbox.waiting(self.channel.name, is_quiet=is_quiet)
         return queues, {chat: self.channel.per_minute(chat) for chat in queues}
 
@@ -187,6 +188,8 @@ class Sender:
             self.outbox.finish(delivery)
             if delivery.kind == "card":
                 self.outbox.record_offer(chat, subject, asked=delivery.asked)
+                if subject.startswith("patch"):
+                    self.outbox.add_to_round(chat, subject)
                 if message:
                     self.outbox.record_message(chat, message, subject)
                 if self._card(delivery) != post:  # decided while it was on its way

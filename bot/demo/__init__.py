@@ -1,1 +1,1 @@
-"""`dreambot demo`: the real pipeline on an invented Hermes home."""
+"""`dreambot demo`: the real pipeline on invented homes of Hermes and Claude Code."""

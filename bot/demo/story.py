@@ -1,54 +1,44 @@
-"""Tells the demo: faults are found, two patches are decided, and a later night gives its verdicts."""
+"""Tells the demo: a lesson is taught once for two agents, a call is stopped, and a later night gives its verdicts."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from textwrap import shorten
 
 from bot import terminal
 from bot.demo.weeks import TwoWeeks
-from bot.views import cards, digests
+from bot.views import cards
 from reflection.engine import Engine
 from reflection.records.issue import Issue, Tally
 from reflection.records.patch import Patch
 from reflection.report.titles import title_of
 from reflection.wording import can_say, say
 
-EXCERPT_CHARS = 76
+ATTEMPTS = ("git commit -m step-c", "make lint", "git commit -m step-c")
 
 
 def tell() -> None:
     with TemporaryDirectory(prefix="dreambot-demo-") as folder:
         weeks = TwoWeeks(Path(folder))
         engine = weeks.engine
-
-        _heading("first_night")
-        summary = weeks.first().summary
-        _show_faults(engine)
-
+        _heading("teach")
+        lesson = weeks.teach()
+        terminal.print_post(cards.patch_card(engine, lesson))
+        _decide(engine, lesson)
+        _heading("stop")
+        for command in ATTEMPTS:
+            is_stopped = weeks.claude_code.stops(command)
+            terminal.print_line(say("demo.stopped" if is_stopped else "demo.ran", command=command, lesson=lesson.words))
         _heading("morning")
-        terminal.print_line(summary)
+        terminal.print_line(weeks.first().summary + "\n")
         for patch in engine.store.patches.that_are("pending"):
+            terminal.print_line(f"{patch.id} · {patch.suggested_change}")
             _decide(engine, patch)
-
         _heading("later_night")
-        terminal.print_line(weeks.second().summary + "\n")
+        weeks.second()
         _show_verdicts(engine)
-        if engine.lesson_views().learnt():
-            _heading("lessons")
-            terminal.print_post(digests.lessons(engine))
     terminal.print_line("\n" + say("demo.next"), "dim")
 
 
-def _show_faults(engine: Engine) -> None:
-    for number, issue in enumerate(_commonest_first(engine), 1):
-        terminal.print_line(f"{number}. {title_of(issue)} · {engine.issue_views().how_often(issue)}", "bold")
-        terminal.print_line("   " + shorten(issue.evidence[0].excerpt, EXCERPT_CHARS, placeholder=" …"), "cyan")
-    terminal.print_line("\n" + say("demo.two_patches"))
-
-
 def _decide(engine: Engine, patch: Patch) -> None:
-    terminal.print_line("")
-    terminal.print_post(cards.patch_card(engine, patch))
     if not terminal.is_attended():
         patch = engine.review.approve(patch.id, by=say("demo.itself"))
     elif terminal.confirm(say("demo.approve")):

@@ -1,15 +1,21 @@
-"""Two invented weeks of a Hermes with three profiles. Each ends in a real dream."""
+"""Two invented weeks of a Hermes with three profiles, and of Claude Code. Each ends in a real dream."""
 
 import time
 from pathlib import Path
 
+from bot.actions.connecting import connect_profiles
+from bot.demo.claude_code import ClaudeCodeHome
 from bot.demo.conversations import anti_bot, furnish, nginx, redeclared, search
 from bot.demo.home import Home, Messages
 from bot.engine import open_engine
 from bot.settings import BotSettings
 from reflection.dream import dream
 from reflection.records.base import DAY
+from reflection.records.patch import Patch
 from reflection.records.report import Report
+from reflection.records.stop import Stop
+from reflection.wording import say
+from reflection.workshop import Workshop
 
 TOPICS = ("sqlite", "systemd", "nginx", "rsync", "wireguard", "restic")
 SITES = ("shop", "blog", "wiki", "docs")
@@ -26,8 +32,21 @@ class TwoWeeks:
             (home.path / "config.yaml").write_text("model:\n  default: a-model\n", encoding="utf-8")
         (self.study.path / ".env").write_text("SEARXNG_URL=http://searx.example\n", encoding="utf-8")
         hermes = {"home": self.default.path, "python": folder / "no-python"}  # so that no real Hermes is ever started
-        given = {"state_dir": folder / "state", "hermes": hermes, "schedule": {"timezone": "UTC"}, "model": "none"}
+        self.claude_code = ClaudeCodeHome(folder / "claude")
+        for session in ("a", "b"):
+            self.claude_code.add(session, ["make build", f"git commit -m step-{session}"], self.now - DAY)
+        agents = {"hermes": hermes, "claude_code": {"home": self.claude_code.path}}
+        given = agents | {"state_dir": folder / "state", "schedule": {"timezone": "UTC"}, "model": "none"}
         self.engine = open_engine(BotSettings.model_validate(given), lambda: self.now)
+
+    def teach(self) -> Patch:
+        """One lesson with a stop, for both agents."""
+        connect_profiles(self.engine)
+        for home in (self.default, self.work, self.study):
+            (home.path / "plugins/dreambot/loaded").touch()  # as Hermes does when it has been restarted
+        stop = Stop(commands=["git commit"], unless_ran=["make lint"])
+        profiles = self.engine.profiles_named(["default", "claude-code"])
+        return Workshop(self.engine).teacher.teach(say("demo.lesson"), profiles, exactly=True, stop=stop)
 
     def first(self) -> Report:
         """Search works in one profile alone, and three other things go wrong."""

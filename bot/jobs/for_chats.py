@@ -15,6 +15,8 @@ from bot.worker import in_worker
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.issues.decisions import mark_done
+from reflection.privacy.audience import Audience
+from reflection.records.meaning import Meaning
 from reflection.wording import say
 
 MAX_JOBS = 4
@@ -48,6 +50,17 @@ class ChatJobs:
 
     def teach(self, chat: Chat, lesson: str, options: list[str]) -> None:
         self._propose(chat, ["teach", "--json", *options, "-"], lesson)
+
+    def fix(self, chat: Chat, issue: str) -> None:
+        self._propose(chat, ["fix", "--json", issue])
+
+    def understand(self, chat: Chat, message: str, audience: Audience, then: Callable[[Meaning], None]) -> None:
+        def answer(output: bytes) -> None:
+            then(Meaning(**json.loads(output)))
+
+        self._start_child(
+            chat, f"understand {chat} {message}", ["understand", audience.name], stdin=message, then=answer
+        )
 
     def share(self, chat: Chat, project: str) -> None:
         self._propose(chat, ["share", "--json", "--", project])

@@ -20,7 +20,7 @@ from reflection.report.titles import cause_of, title_of
 from reflection.wording import say
 
 TEMPLATES = Path(__file__).parent / "templates"
-FINDINGS_SHOWN, FILES_SHOWN = 12, 20
+NEEDS_SHOWN, FINDINGS_SHOWN, FILES_SHOWN = 60, 12, 20
 
 
 def render(engine: Engine) -> str:
@@ -28,13 +28,14 @@ def render(engine: Engine) -> str:
     issue_views, patch_views = engine.issue_views(), engine.patch_views()
     issue_lists = issues.gather(store, clock, issue_views)
     lesson_views = engine.lesson_views()
-    patch_lists = patches.gather(store, lesson_views.learnt(Audience.OTHERS), engine.review.waiting())
+    patch_lists = patches.gather(store, lesson_views, engine.review.waiting())
     last_night = store.dreams.last(until=clock.now())
     days = store.episodes.totals_by_day()
     findings = store.findings.since(0)
     files = [file for file in histories(store) if file.writes[0].kind != "settings"]
     style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
-    template = _environment(engine, issue_lists.ids | patch_lists.ids).get_template("page.html")
+    ids = issue_lists.ids | patch_lists.ids
+    template = _environment(engine, ids).get_template("page.html")
     return template.render(
         style=Markup(style),
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),  # the policy allows this style and no other
@@ -42,8 +43,10 @@ def render(engine: Engine) -> str:
         last_night=last_night,
         gap=overview.gap_in_data(clock, last_night, days) if last_night else None,
         calls=overview.rate(clock, [(each.day, each.calls, each.failures) for each in days]),
-        corrections=overview.rate(clock, [(each.day, each.conversations, each.corrections) for each in days]),
+        corrections=overview.rate(clock, [(each.day, each.read, each.corrected) for each in days]),
         tokens=overview.tokens(store, clock),
+        needs=shortlist(engine.needs(), NEEDS_SHOWN),
+        ids=ids,
         issues=issue_lists,
         issue_views=issue_views,
         patches=patch_lists,
@@ -70,14 +73,19 @@ def _environment(engine: Engine, ids: Set[str]) -> Environment:
         where_from=where_from,
         cause_of=cause_of,
         percent=lambda share: f"{round(100 * share, 1):g}%",
-        decimal=lambda number: f"{round(number, 2):g}",
     )
     environment.filters.update(
         day=engine.clock.day,
         minute=lambda at: engine.clock.local(at).strftime("%Y-%m-%d %H:%M"),
         marked_up=partial(_marked_up, ids),
+        with_code=_with_code,
     )
     return environment
+
+
+def _with_code(words: str) -> Markup:
+    """For a lesson or a title: what stands between backticks is set apart, and nothing becomes a link."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(words))))
 
 
 def _marked_up(ids: Set[str], words: str) -> Markup:

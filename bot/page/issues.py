@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.page.charts import Series, Timeline
@@ -37,11 +38,15 @@ class Trend(NamedTuple):
     marks: list[Mark]  # in order of time
     divided_by: Divider
 
+    @property
+    def patched(self) -> list[tuple[float, float | None]]:
+        """From when until when a patch stood."""
+        marks: list[Mark | None] = [*(mark for mark in self.marks if mark.action != "done"), None]
+        return [(one.at, after and after.at) for one, after in pairwise(marks) if one and one.action == "apply"]
+
 
 @dataclass(frozen=True)
 class IssueLists:
-    todos: Shortlist[Issue]
-    returned: Shortlist[Issue]  # those with a to-do are among `todos`
     open: Shortlist[Trend]
     stopped: Shortlist[Trend]
     fixed: int
@@ -60,11 +65,10 @@ def gather(store: Store, clock: Clock, views: IssueViews) -> IssueLists:
     for issue in store.issues.every():
         groups[_group_of(issue)].append(issue)
     faults = groups["faults"]
-    returned = [issue for issue in faults if issue.verdict.status == "regressed" and issue.id not in with_todo]
 
     def urgency(issue: Issue) -> tuple[bool, bool]:
         """Old issues have had time to gather weight, and must not crowd out what is failing now."""
-        needs_owner = issue.id in with_todo or issue.verdict.status == "regressed"
+        needs_owner = issue.id in with_todo or issue.verdict.status == "regressed" or issue.was_done_in_vain
         return not needs_owner, issue.counts.last_seen < clock.now() - RECENT_DAYS * DAY
 
     def cards(issues: list[Issue]) -> Shortlist[Trend]:
@@ -75,8 +79,6 @@ def gather(store: Store, clock: Clock, views: IssueViews) -> IssueLists:
         return issue.verdict.has_stopped or bool(issue.cleared_at) or views.is_corrected_memory(issue)
 
     return IssueLists(
-        todos=shortlist(sorted(todos, key=urgency), CARDS_SHOWN),
-        returned=shortlist(returned, CARDS_SHOWN),
         open=cards([issue for issue in faults if not is_over(issue)]),
         stopped=cards(_latest_first([issue for issue in faults if is_over(issue)])),
         fixed=sum(issue.verdict.status == "fixed" or views.is_corrected_memory(issue) for issue in faults),

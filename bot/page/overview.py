@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from bot.page.charts import Series, Timeline
 from reflection.clock import Clock
+from reflection.issues.statistics import is_rarer
 from reflection.records.base import DAY
+from reflection.records.issue import Tally
 from reflection.records.report import Night
 from reflection.store import Store
 from reflection.store.episodes import DayTotals
 from reflection.wording import say
 
 OLD_AFTER = 1.5 * DAY  # by then a nightly dream has been missed
-ABOUT_THE_SAME = 0.1  # of the higher rate
+ABOUT_THE_SAME = 0.2  # of the higher rate
+ENOUGH_TO_COMPARE = 50  # in each week
 
 Day = tuple[str, int, int]  # its date, a whole such as calls, and the part that went wrong
 
@@ -28,16 +31,21 @@ class Gap(NamedTuple):
 
 class Rate(NamedTuple):
     series: Series
-    this_week: float | None
-    week_before: float | None
+    this_week: Tally
+    week_before: Tally
 
     @property
     def change(self) -> str:
-        if self.this_week is None or self.week_before is None:
+        """Better or worse only if it is both large and beyond luck."""
+        now, before = self.this_week, self.week_before
+        if not before.chances:
             return "unknown"
-        if isclose(self.this_week, self.week_before, rel_tol=ABOUT_THE_SAME):
-            return "same"
-        return "better" if self.this_week < self.week_before else "worse"
+        if not isclose(now.rate, before.rate, rel_tol=ABOUT_THE_SAME):
+            if is_rarer(now, than=before):
+                return "better"
+            if is_rarer(before, than=now):
+                return "worse"
+        return "same" if min(now.chances, before.chances) >= ENOUGH_TO_COMPARE else "too_few"
 
 
 class Tokens(NamedTuple):
@@ -62,7 +70,7 @@ def rate(clock: Clock, days: Sequence[Day]) -> Rate:
     wholes = timeline.sums((day, whole) for day, whole, _ in days)
     parts = timeline.sums((day, part) for day, _, part in days)
     this_week, week_before = _week(clock, ago=0), _week(clock, ago=1)
-    return Rate(Series(timeline, wholes, parts), _rate_in(this_week, days), _rate_in(week_before, days))
+    return Rate(Series(timeline, wholes, parts), _tally_in(this_week, days), _tally_in(week_before, days))
 
 
 def tokens(store: Store, clock: Clock) -> Tokens:
@@ -78,6 +86,5 @@ def _week(clock: Clock, ago: int) -> set[str]:
     return {(last_day - timedelta(days=back)).isoformat() for back in range(7)}
 
 
-def _rate_in(week: set[str], days: Sequence[Day]) -> float | None:
-    total = sum(whole for day, whole, _ in days if day in week)
-    return sum(part for day, _, part in days if day in week) / total if total else None
+def _tally_in(week: set[str], days: Sequence[Day]) -> Tally:
+    return sum((Tally(failures=part, chances=whole) for day, whole, part in days if day in week), Tally())

@@ -55,12 +55,9 @@ def todo_card(engine: Engine, issue: Issue) -> Post:
     title = TextBlock("title", say("card.todo_title", id=issue.id, title=plain(title_of(issue))))
     if issue.cleared_at:
         return Post(blocks=[title], footer=say("card.cleared"))
-    blocks = [
-        title,
-        text(cause_of(issue) if issue.cause.is_outage else views.how_often(issue)),
-        text(say("card.todo_steps")),
-        quote(views.todo(issue) or say("status.fixed")),
-    ]
+    blocks = [title, text(cause_of(issue) if issue.cause.is_outage else views.how_often(issue))]
+    if todo := views.todo(issue):
+        blocks += [text(say("card.todo_steps")), quote(todo)]
     done, mute, unmute = (_button(verb, issue.number) for verb in ("done", "mute", "unmute"))
     if issue.muted:
         return Post(blocks=blocks, footer=say("card.muted"), buttons=[[unmute]])

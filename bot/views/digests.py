@@ -10,9 +10,10 @@ from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import Issue
 from reflection.records.patch import Patch
 from reflection.report import search
+from reflection.report.needs import Need
 from reflection.report.patch_views import words_of
 from reflection.report.quotes import Statement
-from reflection.report.summary import MARKS, scorecard
+from reflection.report.summary import MARKS
 from reflection.report.titles import plain, title_of
 from reflection.store import Store
 from reflection.wording import say
@@ -22,14 +23,29 @@ MATCHES_NAMED = 8
 LESSONS_IN_CHAT = 15
 
 
-def issues(engine: Engine) -> Post:
-    ranked = sorted(engine.store.issues.notable(), key=lambda issue: (issue.muted, issue.verdict.has_stopped))
-    if not ranked:
-        return text_post(say("digest.no_issues"))
-    lines = [_issue_line(engine, issue) for issue in ranked[:ISSUES_IN_CHAT]]
+def needs(every: list[Need]) -> Post:
+    shown = every[:ISSUES_IN_CHAT]
+    lines = [
+        say("digest.need", kind=say(f"need_kind.{each.kind}"), words=plain(each.words), action=each.action)
+        for each in shown
+    ]
+    more = [say("digest.more_issues", n=len(every) - len(shown))] if len(every) > len(shown) else []
+    return Post(blocks=[TextBlock("title", say("page.needs_you")), text("\n".join(lines + more))])
+
+
+def issues(engine: Engine, *, settled_too: bool = False) -> Post:
+    views, notable = engine.issue_views(), engine.store.issues.notable()
+    still_open = list(filter(views.is_open, notable))
+    settled = [issue for issue in notable if issue not in still_open]
+    ranked = [*still_open, *settled] if settled_too else still_open
+    lines = [_issue_line(engine, issue) for issue in ranked[: ISSUES_IN_CHAT * (1 + settled_too)]]
     if len(ranked) > len(lines):
         lines.append(say("digest.more_issues", n=len(ranked) - len(lines)))
-    return text_post("\n".join([*lines, say("digest.issues_hint", id=ranked[0].id)]))
+    if ranked:
+        lines.append(say("digest.issues_hint", id=ranked[0].id))
+    if settled and not settled_too:
+        lines.append(say("digest.settled", n=len(settled)) if ranked else say("digest.all_settled", n=len(settled)))
+    return text_post("\n".join(lines) or say("digest.no_issues"))
 
 
 def why(engine: Engine, words: str, audience: Audience = Audience.OWNER) -> Post:
@@ -65,7 +81,7 @@ def lessons(
 
 def week(engine: Engine) -> Post:
     """What comes before the file, for `/report`."""
-    return Post(blocks=[text(scorecard(engine.store, engine.clock, engine.clock.now()) + "\n"), *issues(engine).blocks])
+    return Post(blocks=[text(engine.week().card() + "\n"), *issues(engine).blocks])
 
 
 def _matching(store: Store, words: str, audience: Audience) -> list[Issue | Patch]:

@@ -52,6 +52,8 @@ def status(engine: Engine[BotSettings]) -> Post:
         say("digest.next_dream", time=_to_the_minute(facts["next_dream"])),
         say("digest.queue", **facts),
     ]
+    if until := schedule.paused_until(engine):
+        lines.append(say("pause.begun", time=engine.clock.short(until)))
     if facts["posts_waiting"]:
         lines.append(say("digest.unsent", **facts))
     if facts["conversations_unread"]:

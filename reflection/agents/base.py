@@ -24,6 +24,7 @@ from reflection.records.incident import Outage
 from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
 from reflection.records.speaker import Speaker
+from reflection.records.spending import Spending
 from reflection.records.stop import StopEvent
 from reflection.records.transcript import Conversation
 from reflection.setting_types import Section
@@ -75,6 +76,10 @@ class Profile(ABC):
 
     def people(self) -> list[Speaker]:
         """Everyone whom the log names, the latest first."""
+        return []
+
+    def spending(self, since: float) -> list[Spending]:
+        """Of the sessions that began since then."""
         return []
 
     def outages(self, now: float) -> list[Outage]:

@@ -16,9 +16,9 @@ BUILT_IN_TOOLS = Hermes.built_in_tools.union(*(kind.built_in_tools for kind in O
 
 class Agents(Section):
     hermes: Hermes = Field(default_factory=unset)
-    claude_code: ClaudeCode | None = None
-    codex: Codex | None = None
-    openclaw: OpenClaw | None = None
+    claude_code: ClaudeCode = Field(default_factory=unset)
+    codex: Codex = Field(default_factory=unset)
+    openclaw: OpenClaw = Field(default_factory=unset)
 
     @property
     def agents(self) -> list[Agent]:

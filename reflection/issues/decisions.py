@@ -36,8 +36,10 @@ def patch_left(store: Store, issue_id: str, at: float) -> None:
 
 
 def _move_pivot(issue: Issue, at: float) -> None:
-    """All that has happened so far becomes `before`."""
-    verdict = issue.verdict
+    """All that has happened so far becomes `before`, but for the time in which a patch stood that has left."""
+    verdict, issue.was_done_in_vain = issue.verdict, False
+    if verdict.patch_left:
+        verdict.earlier_spans, verdict.after = [*verdict.earlier_spans, (verdict.pivot, verdict.patch_left)], None
     verdict.before = sum(filter(None, (verdict.before, verdict.after, verdict.since_patch_left)), Tally())
     verdict.pivot, verdict.after = at, Tally()
     verdict.patch_left = verdict.since_patch_left = None

@@ -139,7 +139,7 @@ def _notice_return(store: Store, issue: Issue, at: float, tonight: float) -> Non
     if issue.verdict.has_stopped and at > issue.counts.last_seen:
         issue.verdict.status = "regressed"
     if issue.done_at and at > issue.done_at:
-        issue.done_at = None
+        issue.done_at, issue.was_done_in_vain = None, True
         store.mentions.save(issue.id, Mention(status="done"))
         store.events.add(Event(kind="reopened", issue=issue.id), tonight)
 

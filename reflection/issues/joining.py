@@ -132,6 +132,7 @@ def _explanation(redact: Redactor, group: Group) -> Explanation:
         title=redact.one_line(group.title, TITLE_CHARS),
         root_cause=redact.one_line(group.cause, SENTENCE_CHARS),
         lesson=redact.one_line(group.lesson, SENTENCE_CHARS),
+        todo=redact.one_line(group.lesson, SENTENCE_CHARS) if group.for_owner else "",
         severity=group.severity,
         is_ordinary=group.ordinary,
     )

@@ -34,10 +34,14 @@ def add_chance(tallies: Tallies, chance: Chance, pivot: float, patch_left: float
     tally.clean_run += chance.work != UNKNOWN
     tally.seen_working += chance.worked_itself
     if chance.failed:
-        for (profile, _), each in tallies.items():
-            each.clean_run = 0
-            if profile == chance.profile:
-                each.seen_working = 0
+        end_clean_runs(tallies, chance.profile)
+
+
+def end_clean_runs(tallies: Tallies, failed_in: str) -> None:
+    for (profile, _), each in tallies.items():
+        each.clean_run = 0
+        if profile == failed_in:
+            each.seen_working = 0
 
 
 def has_stopped(tallies: Tallies) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reflection.clock import Clock
-from reflection.issues.statistics import add_chance, has_stopped, is_rarer, without_workarounds
+from reflection.issues.statistics import add_chance, end_clean_runs, has_stopped, is_rarer, without_workarounds
 from reflection.issues.vetoes import Vetoes
 from reflection.issues.watching import FAILURES_COMPARED, changes_the_past, new_name_of, what_to_watch
 from reflection.records.base import DAY, HOUR
@@ -167,7 +167,10 @@ def _only_of(watched: Watched, tallies: Tallies) -> Tallies:
 
 def _add_all(tallies: Tallies, chances: list[Chance], verdict: Verdict) -> None:
     for chance in chances:
-        add_chance(tallies, chance, verdict.pivot, verdict.patch_left)
+        if not any(start < chance.at <= end for start, end in verdict.earlier_spans):
+            add_chance(tallies, chance, verdict.pivot, verdict.patch_left)
+        elif chance.failed:
+            end_clean_runs(tallies, chance.profile)
 
 
 def _totals(tallies: list[WorkTally]) -> tuple[Tally, Tally, Tally]:

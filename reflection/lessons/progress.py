@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 from reflection.issues.statistics import MIN_CLEAN_CHANCES
 from reflection.records.issue import ENOUGH_EPISODES, Issue, Tally
-from reflection.records.lesson import Lesson, TrackRecord
+from reflection.records.lesson import KEPT_FOR_EACH_BREACH, Lesson, TrackRecord
 from reflection.store import Store
 from reflection.store.lesson_uses import LessonEffect
 from reflection.wording import say
 
 ENOUGH_GAIN = 0.75  # a lesson that cuts failures, or wasted calls, by a quarter stays
 BROKEN_TO_REWORD = 2
-KEPT_FOR_EACH_BREACH = 3  # a lesson that is kept more often than this is good enough
 NO_EFFECT = LessonEffect(Tally(), 0, 0)
 
 
@@ -46,7 +45,7 @@ class Progress:
     @property
     def does_not_arrive(self) -> bool:
         """The agent goes wrong in conversations that it did not reach."""
-        if self.record.broken > self.record.broken_though_reached:
+        if self.record.missed:
             return True
         since = self.issue.verdict.after if self.issue and _still_fails(self.issue) else None
         return bool(since and since.failures >= ENOUGH_EPISODES and not self.effect.with_lesson.chances)

@@ -42,12 +42,13 @@ class Review:
         self._expire_days = expire_days
 
     def waiting(self) -> list[Patch]:
-        """The pending patches, best first. Those of a muted issue are left out."""
+        """The pending patches, best first, and before all what the owner said. Those of a muted issue are left out."""
         pending = self._store.patches.that_are("pending")
         issues = {patch.id: self._store.issues.get(patch.issue) for patch in pending if patch.issue}
 
-        def rank(patch: Patch) -> tuple[int, float]:
-            return LEVELS.index(patch.confidence), -issues[patch.id].weight if patch.id in issues else 0
+        def rank(patch: Patch) -> tuple[bool, int, float]:
+            weight = issues[patch.id].weight if patch.id in issues else 0
+            return not patch.is_in_the_owners_words, LEVELS.index(patch.confidence), -weight
 
         return sorted((patch for patch in pending if not (patch.issue and issues[patch.id].muted)), key=rank)
 

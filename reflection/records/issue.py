@@ -61,6 +61,7 @@ class Explanation(Record):
     severity: Level = "medium"
     is_ordinary: bool = False  # part of normal work, such as a red test on the way to green
     lesson: str | None = None  # what the agent should do instead; "" if nothing, None if the model was not asked
+    todo: str = ""  # a cure that only the owner can carry out
     episodes: int = 0  # how many the issue had at the time
     profile: str = ""  # with `endpoint`, names the model that may be shown this text again
     endpoint: str = ""
@@ -89,6 +90,7 @@ class Verdict(Record):
     status: IssueStatus = "new"
     pivot: float = 0  # where `before` ends: the first dream to see it, an applied patch, or Done
     patch_left: float | None = None  # where `after` ends, if that patch was undone or overwritten
+    earlier_spans: list[tuple[float, float]] = []  # in which a patch stood that then left. They are no part of `before`
     before: Tally | None = None
     after: Tally | None = None
     since_patch_left: Tally | None = None
@@ -132,6 +134,7 @@ class Issue(Record):
     failed_draft: FailedDraft | None = None
     muted: bool = False
     done_at: float | None = None  # when the owner said that it was mended; cleared if it happens again
+    was_done_in_vain: bool = False  # that has happened, and nothing has been done about it since
     cleared_at: float | None = None  # when an outage was seen to be over; likewise
 
     @property

@@ -11,6 +11,8 @@ from reflection.records.patch import Patch, Target
 from reflection.records.scope import EVERYWHERE, Scope
 from reflection.records.stop import Stop
 
+KEPT_FOR_EACH_BREACH = 3  # a lesson that is kept more often than this is good enough
+
 Conduct = Literal["kept", "broken", "withdrawn"]  # what became of a lesson in one conversation
 NextStep = Literal[
     "removal", "rewording", "moving", "advice", "warning", "widening", "narrowing", "retiring", "stopping", "unstopping"
@@ -80,8 +82,19 @@ class TrackRecord(NamedTuple):
 
     @property
     def judged(self) -> int:
-        """Those in which the lesson's occasion arose."""
-        return self.kept + self.broken
+        """Those in which the lesson's occasion arose, less those in which the agent cannot be blamed."""
+        return self.kept + self.broken_though_reached
+
+    @property
+    def missed(self) -> int:
+        """Those in which it was needed, and had not arrived."""
+        return self.broken - self.broken_though_reached
+
+    @property
+    def trouble(self) -> Literal["broken", "unheard", ""]:
+        if self.broken_though_reached > self.kept / KEPT_FOR_EACH_BREACH:
+            return "broken"
+        return "unheard" if self.missed > self.kept / KEPT_FOR_EACH_BREACH else ""
 
 
 @dataclass(frozen=True)

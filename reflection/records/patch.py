@@ -175,6 +175,12 @@ class Patch(Edit):
         return self.kind in SKILL_KINDS and self.origin.teaches
 
     @property
+    def is_in_the_owners_words(self) -> bool:
+        if self.grounds:
+            return self.grounds.kind == "said" and self.grounds.example.is_from_owner
+        return self.source in ("teach", "revision")
+
+    @property
     def is_removal(self) -> bool:
         """It takes out the lesson that it `replaces`, and so counts as that lesson's undo."""
         return self.source == "removal"

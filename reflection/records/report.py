@@ -7,6 +7,7 @@ from reflection.records.issue import IssueStatus, Quote, Tally
 from reflection.records.patch import Patch
 
 ModelStatus = Literal["ok", "partial", "failed", "none"]
+Shortfall = Literal["reading", "drafting", "answers", "model"]  # the first two are of the budget
 
 
 class PublishedIssue(Record):
@@ -67,6 +68,8 @@ class Night(Record):
     warnings: list[str] = []
     unreadable: list[str] = []  # the profiles whose log could not be read
     unchecked: bool = False  # whether some profile's jobs and chats are working is not known
+    shortfall: Shortfall = "answers"  # why the model's part is incomplete, if it is
+    unread: int = 0  # conversations that wait for the model
 
 
 class Report(Record):
@@ -106,5 +109,6 @@ class Event(Record):
     summary: Summary | None = None
     shared_summary: Summary | None = None  # for the chats that get nothing else
     scorecard: str = ""
+    shared_scorecard: str = ""
     text: str = ""
     quoted: str = ""  # the part of a notice that is not our own wording

@@ -36,7 +36,9 @@ def effects_of(patch: Patch, store: Store, profiles: list[Profile]) -> list[Effe
             with_plugin.append((profile, target))
     if with_plugin or not effects:
         effect = _with_a_plugin(patch, store, with_plugin)
-        effects.insert(0, Effect(say(f"effect.{effect}"), effect in NEED_THE_PLUGIN))
+        was_explained = effect == "unconnected" and patch.id != store.patches.first_standing()
+        words = say("effect.still_unconnected" if was_explained else f"effect.{effect}")
+        effects.insert(0, Effect(words, effect in NEED_THE_PLUGIN))
     return list(dict.fromkeys(effects))
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reflection.issues.set_up import SetUps
+from reflection.patches.harms import harms_in
 from reflection.patches.sources.grounds import has_grounds
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.issue import Issue, Tally
-from reflection.records.patch import Patch
+from reflection.records.patch import ASKED, Patch
 from reflection.records.report import PublishedIssue, Report
 from reflection.report.quotes import Statement, failure_and_cure, where_from
 from reflection.report.titles import cause_of, plain, title_of
@@ -66,7 +67,22 @@ class IssueViews:
         return is_quiet and any(patch.kind == "memory" for patch in self._applied(issue))
 
     def todo(self, issue: Issue) -> str | None:
-        return self.set_ups.todo(issue)
+        """Code's steps, or else the model's, if they pass as harmless."""
+        suggested = issue.explanation.todo if issue.explanation else ""
+        is_fit = suggested and not harms_in(suggested) and not issue.cause.is_refusal
+        return self.set_ups.todo(issue) or (say("figures.suggested", cure=suggested) if is_fit else None)
+
+    def is_open(self, issue: Issue) -> bool:
+        """It is neither over, nor something that the owner has turned down."""
+        if self.has_open_todo(issue):
+            return True
+        if issue.is_settled or issue.verdict.has_stopped or self.is_corrected_memory(issue):
+            return False
+        patches = self.store.patches.for_issue(issue) if issue.id in self._patched else []
+        last = next((each for each in reversed(patches) if each.status in ASKED), None)
+        if last and last.status == "applied":
+            return issue.counts.last_seen > (last.decided or 0)
+        return not last or last.status in ("pending", "expired")
 
     def has_open_todo(self, issue: Issue) -> bool:
         """Whether the owner has something to do by hand. Not while a settings patch waits, or seems to have worked."""

@@ -9,7 +9,7 @@ from reflection.owners import Owners
 from reflection.patches import aiming
 from reflection.portable import lists
 from reflection.privacy.audience import Audience, may_see
-from reflection.records.lesson import Lesson
+from reflection.records.lesson import Lesson, TrackRecord
 from reflection.report import patch_views
 from reflection.report.scopes import limits_of
 from reflection.report.stops import how_it_did, in_words
@@ -23,6 +23,13 @@ class LessonView(NamedTuple):
     text: str
     track_record: str
     stop: str  # what it stops, in words
+    limits: list[str]  # its profiles where there are others, and its scope
+    record: TrackRecord  # of its present wording
+
+
+def count_of(lesson: Lesson) -> int:
+    """One patch can have merged several."""
+    return len(lesson.patch.words.split("\n")) if lesson.is_standing else 1
 
 
 @dataclass(frozen=True)
@@ -50,9 +57,11 @@ class LessonViews:
         place = say("lesson.place", id=patch.id, name=name, profiles=profiles)
         return LessonView(
             place=" · ".join([place, *limits_of(patch, self.owners), *self._why_unsaid(lesson)]),
-            text=patch_views.words_of(patch),
+            text=patch.words if count_of(lesson) > 1 else patch_views.words_of(patch),
             track_record=self.track_record(lesson),
             stop=f"🛑 {in_words(patch.stop)}" if patch.stop else "",
+            limits=[*(profiles if len(self.profiles) > 1 else []), *limits_of(patch, self.owners)],
+            record=self.store.lesson_uses.track_record([patch.id]),
         )
 
     def track_record(self, lesson: Lesson) -> str:
@@ -61,7 +70,8 @@ class LessonViews:
         reached = say("lesson.reached" if record.reached else "lesson.not_reached", n=record.reached)
         kept = say("lesson.kept", kept=record.kept, judged=record.judged) if record.judged else ""
         stops = self.store.stops.record_of(lesson.wordings)
-        return reached + kept + (how_it_did(stops) if lesson.patch.stop or stops.stopped else "")
+        missed = say("lesson.missed", n=record.missed) if record.missed else ""
+        return reached + kept + missed + (how_it_did(stops) if lesson.patch.stop or stops.stopped else "")
 
     def _why_unsaid(self, lesson: Lesson) -> list[str]:
         copies = aiming.copies_in(lesson.copies, self.profiles)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.owners import Owners
+from reflection.portable import lists
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.patch import SKILL_KINDS, Grounds, Patch, Target
 from reflection.report.effects import effects_of
@@ -86,7 +87,7 @@ class PatchViews:
         return PatchView(
             patch,
             title=say("card.title", id=patch.id, name=plain(name_of(patch))),
-            scope=_scope(patch, self.owners),
+            scope=_scope(patch, self.owners, has_other_profiles=len(self.profiles) > 1),
             lead=self._lead(patch),
             diffs=_diffs(patch),
             why=list(self._why(patch)),
@@ -125,7 +126,7 @@ class PatchViews:
         return say(f"outcome.{sentence}", done=done, total=total, time=time, by=by, id=patch.replaced_by)
 
     def _lead(self, patch: Patch) -> str:
-        """The card's first words. They quote the lesson where the diff may bury it under a file's front matter."""
+        """The card's first words. None where the diff is one lesson, and says it best."""
         if patch.stop_for:
             return words_of(self.store.patches.get(patch.stop_for))
         if patch.is_removal:
@@ -133,10 +134,7 @@ class PatchViews:
             return patch.suggested_change + (f"\n{lesson}" if len(patch.first_target.removed) > 1 else "")
         if patch.source == "scope":
             return words_of(patch)
-        is_first_lesson = patch.preamble and patch.first_target.creates_its_file
-        if is_first_lesson:
-            return words_of(patch)
-        is_said_by_the_diff = patch.kind == "standing" and patch.suggested_change == words_of(patch)
+        is_said_by_the_diff = patch.kind == "standing" and patch.teaches and patch.places
         return "" if is_said_by_the_diff else patch.suggested_change
 
     def _why(self, patch: Patch) -> Iterator[Statement]:
@@ -189,15 +187,11 @@ def _problems(patch: Patch) -> list[str]:
     return [say("outcome.problem", profiles=names, problem=problem) for problem, names in profiles_with.items()]
 
 
-def _is_unnamed(patch: Patch) -> bool:
-    """Whether neither its title nor its diff names its file."""
-    return patch.kind in ("standing", "memory") and not any(target.edit or target.person for target in patch.targets)
-
-
-def _scope(patch: Patch, owners: Owners) -> str:
+def _scope(patch: Patch, owners: Owners, *, has_other_profiles: bool) -> str:
     """A confidence is shown only where it was judged from evidence."""
-    parts = [patch.targets[0].file_name] if _is_unnamed(patch) else []
-    parts.append(say("card.profiles", profiles=[*map(plain, profiles_of(patch))]))
+    parts = [patch.targets[0].file_name] if patch.kind == "memory" else []  # there are two such files
+    if has_other_profiles:
+        parts.append(say("card.profiles", profiles=[*map(plain, profiles_of(patch))]))
     parts += limits_of(patch, owners)
     if patch.grounds or (patch.source in ("dream", "import") and patch.kind != "settings"):
         parts.append(say("card.confidence", level=say(f"level.{patch.confidence}")))
@@ -236,11 +230,19 @@ def _diffs(patch: Patch) -> list[ShownDiff]:
 
 def _lines(patch: Patch, target: Target) -> list[tuple[str, str]]:
     lines = [line for hunk in target.hunks for line in [("⋯", ""), *hunk.lines]][1:]
-    if target.person or (target.kind == "standing" and not target.added):  # the list's own heading tells nothing
+    if target.kind == "standing":  # the list's own heading tells nothing
         preamble = (target.edit or patch).preamble.splitlines()
         lines = [(sign, text) for sign, text in lines if text not in preamble or sign == "⋯"]
+        if patch.teaches and not target.removed:  # nor does a limit, which the card says in words
+            lines = [(sign, _without_limits(text)) for sign, text in lines]
     needs_context = target.kind != "standing"  # there, the line above is just another lesson
     return [(sign, text) for sign, text in lines if sign != " " or (needs_context and text.strip())]
+
+
+def _without_limits(line: str) -> str:
+    bullet = lists.bullet_of([line])
+    is_one_of_ours = line == lists.line_for(bullet.words, bullet.project, bullet.until)
+    return bullet.words if is_one_of_ours else line
 
 
 def _cautions(patch: Patch) -> Iterator[Statement]:

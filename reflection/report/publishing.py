@@ -1,6 +1,6 @@
 """Ends a dream: its report, its two files, and the event that takes it to chat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -8,21 +8,24 @@ from pydantic_core import to_json
 
 from reflection.clock import Clock
 from reflection.llm.models import Models
-from reflection.owners import Owners
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
 from reflection.records.issue import Issue
-from reflection.records.report import Event, Metrics, Night, Report, Summary
+from reflection.records.report import Event, Metrics, Night, Report, Shortfall, Summary
 from reflection.records.window import Window
 from reflection.report import patch_views
 from reflection.report.issue_views import IssueViews
-from reflection.report.summary import News, scorecard
+from reflection.report.needs import Need
+from reflection.report.summary import News
+from reflection.report.team_summary import TeamNews
 from reflection.report.titles import title_for_outsiders, title_of
+from reflection.report.week import Week
 from reflection.settings import Settings
 from reflection.store import Store
 from reflection.store.dreams import Mention
 from reflection.wording import say
 
+LAST_WEEK_TOLD = "scorecard_week"  # the name of a stored fact
 DORMANT_AFTER = 90 * DAY  # a fixed issue or a one-off that has been silent this long is no longer tracked
 
 
@@ -32,14 +35,15 @@ class Publisher:
     clock: Clock
     settings: Settings
     issue_views: IssueViews
-    owners: Owners
+    week: Week
+    needs: list[Need]
 
-    def publish(self, window: Window, models: Models, waiting: int, left_in_queues: int) -> Report:
+    def publish(self, window: Window, models: Models, left_in_queues: int) -> Report:
         store, today = self.store, self.clock.start_of_day(window.until)
         drafted = [each for each in store.patches.created_since(today) if each.source not in ("import", "hand")]
         metrics = window.metrics(window.since)
         metrics.patches_drafted = sum(window.until <= patch.created <= self.clock.now() for patch in drafted)
-        metrics.patches_waiting = waiting
+        metrics.patches_waiting = sum(need.kind == "patch" for need in self.needs)
         metrics.left_in_hermes_queue = left_in_queues
         metrics.tokens = models.budget.spent
         night = self._night(window, models, metrics)
@@ -52,6 +56,8 @@ class Publisher:
         _write(self.settings.reports / f"patches_{name}.json", to_json(patches, indent=2).decode())
         _write(self.settings.reports / f"dream_{name}.json", text)
         event = Event(kind="dream", summary=summary, shared_summary=self._for_outsiders(news, window, seen))
+        is_due = self._week_of(night) > store.fact(LAST_WEEK_TOLD, 0)
+        cards_of_the_week = (self.week.card(metrics.tokens), self.week.card_for_a_team()) if is_due else ("", "")
         with store.transaction():
             event.dream = store.dreams.save(night, text)
             for line in told:
@@ -59,7 +65,8 @@ class Publisher:
                     store.mentions.save(line.subject, Mention(night.at, line.status))
                 if line.issue:
                     store.mentions.save(line.issue, store.mentions.last(line.issue)._replace(at=night.at))
-            event.scorecard = self._scorecard_if_due(night)
+            event.scorecard, event.shared_scorecard = cards_of_the_week
+            store.set_fact(LAST_WEEK_TOLD, self._week_of(night))
             store.events.add(event, self.clock.now())
         return report
 
@@ -68,6 +75,7 @@ class Publisher:
         if self.settings.model is None:
             unsent = sum(count for profile, count in window.held_elsewhere.items() if count and models.of(profile))
         warnings = [say("scan.held_elsewhere", n=unsent, total=len(window.episodes))] if unsent else []
+        unread = sum(bool(models.reader_of(each.profile, each.endpoint)) for each in self.store.episodes.unread())
         return Night(
             at=window.until,
             date=self.clock.day(window.until),
@@ -76,6 +84,8 @@ class Publisher:
             warnings=[*window.warnings, *warnings, *models.warnings],
             unreadable=sorted(window.unreadable),
             unchecked=bool(window.unchecked),
+            shortfall=_shortfall(models, unread),
+            unread=unread,
         )
 
     def _issues_seen(self, window: Window) -> dict[str, set[str]]:
@@ -93,7 +103,8 @@ class Publisher:
         in_force = self.store.lessons.in_force() if judged else []
         lessons = [each for each in in_force if each.patch.id in judged and may_see(Audience.OTHERS, each.patch)]
         news = News(self.store, night, issues, set(seen), self.issue_views.has_open_todo, title_of, broken, lessons)
-        news.is_owner_unknown = bool(self.owners.candidates())
+        news.is_owner_unknown = any(need.kind == "owner" for need in self.needs)
+        news.needs = [need for need in self.needs if need.kind != "in_queue"]  # that one was of the night before
         return news
 
     def _for_outsiders(self, news: News, window: Window, seen: dict[str, set[str]]) -> Summary:
@@ -117,17 +128,26 @@ class Publisher:
         metrics = news.night.metrics if chosen == ["all"] else window.metrics(profiles)
         night = news.night.model_copy(update={"metrics": metrics, "unreadable": sorted(window.unreadable & profiles)})
         principles = [each for each in news.broken_principles if is_full and each.evidence[0].profile in profiles]
-        shared = replace(
-            news,
-            night=night,
-            issues=[within_profiles(issue) for issue in news.issues if profiles.intersection(issue.profiles)],
+        telling = [
+            each for each in news.issues if each.kind in ("failure", "loop") or title(each) != title_for_outsiders(each)
+        ]
+        since = window.last_dream or window.start
+        lessons = [
+            each for each in self.store.lessons.in_force() if each.worded_at > since and not each.patch.is_private
+        ]
+        return TeamNews(
+            self.store,
+            night,
+            issues=[within_profiles(issue) for issue in telling if profiles.intersection(issue.profiles)],
             seen_tonight={issue for issue, where in seen.items() if where & profiles},
+            has_open_todo=news.has_open_todo,
             title_of=title,
             broken_principles=principles,
-            lessons=[],
-            is_owner_unknown=False,
-        )
-        return shared.summary()[0]
+            corrected=len(
+                {each[:3] for each in self.store.incidents.corrections_since(since) if each.profile in profiles}
+            ),
+            taught=sum(not profiles.isdisjoint(each.profiles) for each in lessons),
+        ).summary()[0]
 
     def _report(self, night: Night, window: Window, summary: Summary, seen: set[str]) -> Report:
         tracked = self.store.issues.tracked(dormant_before=night.at - DORMANT_AFTER, tonight=window.start)
@@ -147,13 +167,18 @@ class Publisher:
             warnings=night.warnings,
         )
 
-    def _scorecard_if_due(self, night: Night) -> str:
-        """Once in every seventh day from the first dream, or at the first dream after a missed one."""
-        first_day = self.clock.day(self.store.dreams.first_time())
-        week = (date.fromisoformat(night.date) - date.fromisoformat(first_day)).days // 7
-        last_week = self.store.fact("scorecard_week", 0)
-        self.store.set_fact("scorecard_week", week)
-        return scorecard(self.store, self.clock, night.at) if week > last_week else ""
+    def _week_of(self, night: Night) -> int:
+        """Counted from the first dream. The first night of each later week brings its card."""
+        first_day = self.clock.day(self.store.dreams.first_time() or night.at)
+        return (date.fromisoformat(night.date) - date.fromisoformat(first_day)).days // 7
+
+
+def _shortfall(models: Models, unread: int) -> Shortfall:
+    if models.missing or not models.warnings:
+        return "model"
+    if models.warnings != [say("model.over_budget")]:
+        return "answers"
+    return "reading" if unread else "drafting"
 
 
 def _write(path: Path, text: str) -> None:

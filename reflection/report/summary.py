@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from reflection.clock import Clock
 from reflection.records.base import DAY, LEVELS
 from reflection.records.issue import Issue, Tally
 from reflection.records.lesson import Lesson
 from reflection.records.report import Finding, Night, Summary
+from reflection.report.needs import Need
 from reflection.report.titles import plain
 from reflection.store import Store
 from reflection.store.dreams import Mention
@@ -46,6 +46,7 @@ class News:
     broken_principles: list[Finding] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)
     is_owner_unknown: bool = False
+    needs: list[Need] = field(default_factory=list)
 
     def summary(self) -> tuple[Summary, list[SummaryLine]]:
         """The summary, and the lines that fitted into it, which the caller records as told."""
@@ -61,13 +62,17 @@ class News:
     def _without_news(self, values: dict[str, object]) -> str:
         if todos := sum(map(self.has_open_todo, self.issues)):
             return say("summary.open_todos", n=todos, **values)
+        if self.needs:
+            return say("summary.still_needed", n=len(self.needs), **values)
         known = sum(issue.id in self.seen_tonight and issue.is_fault and not issue.cleared_at for issue in self.issues)
         return say("summary.nothing_new" if known else "summary.quiet", n=known, **values)
 
     def _warnings(self) -> Iterator[SummaryLine]:
         night = self.night
-        if night.model_status in ("failed", "partial"):
-            yield SummaryLine(WARNING, say(f"summary.model_{night.model_status}"))
+        if night.model_status == "failed":
+            yield SummaryLine(WARNING, say("summary.model_failed"))
+        elif night.model_status == "partial":
+            yield SummaryLine(WARNING, say(f"summary.short_of_{night.shortfall}", n=night.unread))
         if night.unreadable:
             yield SummaryLine(WARNING, say("summary.unread", n=len(night.unreadable)))
         if night.unchecked:
@@ -80,6 +85,10 @@ class News:
             yield SummaryLine(NEEDS_YOU, say("summary.who"), "owner")
         if metrics.patches_waiting:
             yield SummaryLine(NEEDS_YOU, say("summary.waiting", n=metrics.patches_waiting))
+        for need in self.needs:
+            subject = f"plugin {need.action}"
+            if need.kind == "plugin" and self.night.at - self._last_mention(subject).at > TELL_AGAIN_AFTER:
+                yield SummaryLine(NEEDS_YOU, say("summary.plugin", words=need.words, action=need.action), subject)
         if metrics.left_in_hermes_queue:
             yield SummaryLine(NEEDS_YOU, say("summary.in_hermes", n=metrics.left_in_hermes_queue))
 
@@ -146,10 +155,12 @@ class News:
             patch = lesson.patch
             record = self.store.lesson_uses.track_record([patch.id])
             holds = record.kept >= max(KEPT_TO_TELL, 4 * record.broken) and not record.withdrawn
-            status = "kept" if holds else "broken" if record.broken > record.kept / 3 else ""
+            status = "kept" if holds else record.trouble
             if status and status != self._last_mention(patch.id).status:
                 title = plain(patch.suggested_change or patch.words)
-                text = say(f"summary.{status}", title=title, judged=record.judged, **record._asdict())
+                text = say(
+                    f"summary.{status}", title=title, judged=record.judged, missed=record.missed, **record._asdict()
+                )
                 issue = lesson.issue if lesson.issue and not holds else ""
                 yield SummaryLine(HELD, text, patch.id, status, is_verdict=True, issue=issue)
 
@@ -173,23 +184,3 @@ def _fitting(header: str, lines: list[SummaryLine]) -> list[SummaryLine]:
         elif line.section != LEARNT or LEARNT not in crowded_out:
             kept.append(line)
     return kept
-
-
-def scorecard(store: Store, clock: Clock, now: float) -> str:
-    """The last seven days, in counts alone."""
-    since = now - WEEK
-    faults = [issue for issue in store.issues.notable() if issue.is_fault and not issue.muted]
-    findings = store.findings.since(since)
-    kept, judged = store.lesson_uses.kept_and_judged_since(clock.day(since))
-    stops = store.stops.record_since(since)
-    return say(
-        "summary.scorecard",
-        lessons=("\n" + say("summary.lessons_kept", kept=kept, judged=judged) if judged else "")
-        + ("\n" + say("summary.stops", stopped=stops.stopped, heeded=stops.heeded) if stops.stopped else ""),
-        fixed=sum(issue.verdict.status == "fixed" and store.mentions.last(issue.id).at > since for issue in faults),
-        failing=sum(issue.counts.last_seen > since and not issue.verdict.has_stopped for issue in faults),
-        optimizations=sum(finding.principle is None for finding in findings),
-        kept=sum(finding.kept is True for finding in findings),
-        broken=sum(finding.kept is False for finding in findings),
-        tokens=store.dreams.tokens_between(since, now),
-    )

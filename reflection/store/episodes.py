@@ -27,7 +27,8 @@ class DayTotals(NamedTuple):
     calls: int
     failures: int
     conversations: int  # in which a person spoke
-    corrections: int
+    read: int  # those of them whose every message a model has read. Code alone finds few corrections
+    corrected: int  # of those
 
 
 class EpisodeTable(Table):
@@ -79,9 +80,11 @@ class EpisodeTable(Table):
         self.db.run("DELETE FROM work_done WHERE profile = ? AND session = ?", profile, session)
 
     def totals_by_day(self) -> list[DayTotals]:
-        sql = """SELECT day, sum(calls), sum(failures), sum(requests > 0), ifnull(corrections, 0) FROM episodes
-            LEFT JOIN (SELECT day, count(DISTINCT session || at) AS corrections FROM incidents
-                WHERE kind = 'correction' GROUP BY day) USING (day)
+        sql = """SELECT day, sum(calls), sum(failures), sum(requests > 0), sum(is_read), sum(is_read AND is_corrected)
+            FROM (SELECT *, requests > 0 AND read_requests >= requests AS is_read,
+                (profile, session, day) IN (SELECT profile, session, day FROM incidents WHERE kind = 'correction')
+                    AS is_corrected
+                FROM episodes)
             GROUP BY day ORDER BY day"""
         return [DayTotals(*row) for row in self.db.run(sql)]
 

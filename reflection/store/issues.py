@@ -41,6 +41,15 @@ class IncidentRow(NamedTuple):
 COLUMNS = ", ".join(IncidentRow._fields)
 
 
+class Correction(NamedTuple):
+    profile: str
+    session: str
+    day: str
+    at: float
+    issue: str
+    is_the_owners: bool
+
+
 class IssueTable(Table):
     def get(self, name: str) -> Issue:
         """The issue of that id, or the one that it was merged into."""
@@ -218,6 +227,15 @@ class IncidentTable(Table):
             real_episodes=real and not row.probe,
             corrected_episodes=correction and row.kind == "correction",
         )
+
+    def corrections_since(self, at: float) -> list[Correction]:
+        """One for each message, though code and the model may both have noted it."""
+        sql = """SELECT profile, session, day, at, min(issue), max(json_extract(record, '$.speaker.is_owner') IS 1)
+            FROM incidents WHERE kind = 'correction' AND at > ? GROUP BY profile, session, at"""
+        return [
+            Correction(profile, session, day, said_at, id_of(issue, "issue"), bool(is_owner))
+            for profile, session, day, said_at, issue, is_owner in self.db.run(sql, at)
+        ]
 
     def latest_by_issue(self, since_day: str) -> list[tuple[str, str, float]]:
         """Each issue and profile with an incident from that day on, and when the last one was."""

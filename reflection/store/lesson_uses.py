@@ -55,9 +55,8 @@ class LessonUseTable(Table):
 
     def kept_and_judged_since(self, day: str) -> tuple[int, int]:
         """Over all lessons."""
-        sql = (
-            "SELECT total(conduct = 'kept'), count(*) FROM lesson_uses WHERE conduct IN ('kept', 'broken') AND day >= ?"
-        )
+        sql = """SELECT total(conduct = 'kept'), count(*) FROM lesson_uses
+            WHERE (conduct = 'kept' OR (conduct = 'broken' AND reached)) AND day >= ?"""
         kept, judged = self.db.run(sql, day).fetchone()
         return int(kept), judged
 

@@ -28,6 +28,12 @@ class PatchTable(Table):
     def created_since(self, at: float) -> list[Patch]:
         return self._where("created >= ?", at)
 
+    def first_standing(self) -> str | None:
+        """The id of the first standing lesson that was ever offered."""
+        sql = """SELECT json_extract(record, '$.id') FROM patches WHERE status NOT IN ('dropped', 'superseded')
+            AND json_extract(record, '$.targets[0].kind') = 'standing' ORDER BY id LIMIT 1"""
+        return next(iter(self.db.column(sql)), None)
+
     def issues_with_one(self) -> set[str]:
         return set(self.db.column("SELECT DISTINCT issue FROM patches WHERE issue NOTNULL"))
 

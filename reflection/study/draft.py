@@ -58,6 +58,7 @@ class Draft(ReplyShape):
     stop: DraftedStop | None = None
     cure_was_seen: bool = False
     after_the_error: bool = False
+    for_owner: bool = False  # the reason for no edit is a cure that only the owner can carry out
     reason: str = ""
     summary: str = ""
 
@@ -77,6 +78,7 @@ class Assignment:
     missing_tools: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)  # so that two issues do not bring the same lesson
     rejections: list[tuple[str, str]] = field(default_factory=list)  # each lesson, with the reason given
+    is_asked_for: bool = False  # the owner wants an edit for this issue now
     is_second_offer: bool = False  # one of those was for this issue, and the person has kept having to step in
     earlier: Patch | None = None
     objection: str = ""  # to the earlier draft

@@ -25,6 +25,7 @@ class Group(ReplyShape):
     severity: Annotated[Level, ANY_CASE] = "low"
     ordinary: bool = False
     lesson: str = ""
+    for_owner: bool = False
 
 
 class Groups(ReplyShape):

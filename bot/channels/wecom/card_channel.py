@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.channels.base import Channel, Undeliverable, content_of
 from bot.channels.wecom.errors import Body, UnclearErrcode
-from bot.channels.wecom.markup import card, typed_commands
+from bot.channels.wecom.markup import card, fits_a_card, typed_commands, words_on
 from bot.channels.wecom.memory import PER_MINUTE, SeenCallbacks, SendLimit
 from bot.posts import Post, TextBlock, quote, text
 from bot.worker import in_worker
@@ -46,7 +46,7 @@ class CardChannel(Channel[Part]):
         if post.file:
             return [post.file]
         blocks = [*post.blocks, text(post.footer)] if post.footer else post.blocks
-        parts: list[Part] = [*self.messages(blocks)]
+        parts: list[Part] = [] if post.buttons and fits_a_card(post) else [*self.messages(blocks)]
         if post.buttons:
             parts.append({"msgtype": "template_card", "template_card": card(post)})
         return parts
@@ -74,6 +74,8 @@ class CardChannel(Channel[Part]):
         """
         refused_card = part.get("template_card") if isinstance(part, dict) else None
         blocks = [text(typed_commands(refused_card))] if refused_card else [text(say("wecom.left_out")), quote(reason)]
+        if refused_card and (words := words_on(refused_card)):  # nobody may be asked to approve what they cannot read
+            blocks.insert(0, quote(words))
         for message in self.messages(blocks):
             await in_worker(self.limit.count, chat)
             await self.push(chat, message)

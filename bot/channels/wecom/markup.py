@@ -9,7 +9,7 @@ from bot.posts import Button, Post, TextBlock
 from reflection.wording import cut, say
 
 TEXT_BYTES, MARKDOWN_BYTES = 2048, 20480
-TITLE_CHARS, SUBTITLE_CHARS, BUTTON_CHARS = 26, 112, 10  # WeCom cuts the excess without a sign
+TITLE_CHARS, DESCRIPTION_CHARS, SUBTITLE_CHARS, BUTTON_CHARS = 26, 30, 112, 10  # WeCom cuts the excess without a sign
 STYLES = {"success": 1, "danger": 3, None: 2}
 MARKDOWN = {"title": "**{}**", "text": "{}", "quote": "```\n{}\n```", "diff": "```diff\n{}\n```"}
 
@@ -51,18 +51,34 @@ def markdown_messages(blocks: list[TextBlock]) -> list[Body]:
     return _messages("markdown", contents)
 
 
+def fits_a_card(post: Post) -> bool:
+    """Whether the card alone shows every word, so that no message need go before it."""
+    _, words = _text_of_card(post)
+    return len(post.title) <= TITLE_CHARS and len("\n".join([*filter(None, [post.footer]), words])) <= SUBTITLE_CHARS
+
+
 def card(post: Post, task_id: str = "") -> Body:
-    """A card holds little text, so all else goes in the message before it. Only an update repeats a task id."""
+    """Only an update repeats a task id. A card that held all its text keeps what still fits under the outcome."""
+    description, words = _text_of_card(post)
+    is_whole = fits_a_card(post.model_copy(update={"footer": ""}))
+    lines = [_defused(post.footer, LIVE_IN_PROSE), words if is_whole else ""]
     return {
         "card_type": "button_interaction",
         "task_id": task_id or f"dream-{secrets.token_hex(12)}",
-        "main_title": {"title": cut(post.title, TITLE_CHARS)},
-        "sub_title_text": cut(_defused(post.footer, LIVE_IN_PROSE) or say("wecom.see_above"), SUBTITLE_CHARS),
+        "main_title": {"title": cut(post.title, TITLE_CHARS)}
+        | ({"desc": description} if is_whole and description else {}),
+        "sub_title_text": cut("\n".join(filter(None, lines)) or say("wecom.see_above"), SUBTITLE_CHARS),
         "button_list": [
             {"text": _label(button), "style": STYLES[button.style], "key": button.command}
             for button in post.every_button
         ],
     }
+
+
+def words_on(button_card: Body) -> str:
+    """Empty if they went in a message before it."""
+    lines = [button_card["main_title"].get("desc"), button_card["sub_title_text"]]
+    return "\n".join(line for line in lines if line and line != say("wecom.see_above"))
 
 
 def typed_commands(button_card: Body) -> str:
@@ -71,6 +87,14 @@ def typed_commands(button_card: Body) -> str:
         say("wecom.typed_command", label=button["text"], command=button["key"]) for button in button_card["button_list"]
     ]
     return "\n".join([button_card["main_title"]["title"], say("wecom.type_instead"), *commands])
+
+
+def _text_of_card(post: Post) -> tuple[str, str]:
+    """All but its title: a first short line of our own, and the rest."""
+    blocks = [_barred(block) if block.kind == "quote" else block for block in post.blocks[1:]]
+    texts = [_defused(block.text, LIVE_IN_PROSE) for block in blocks]
+    is_brief = len(blocks) > 1 and blocks[0].kind == "text" and len(texts[0]) <= DESCRIPTION_CHARS
+    return (texts[0], "\n".join(texts[1:])) if is_brief else ("", "\n".join(texts))
 
 
 def _label(button: Button) -> str:

@@ -80,6 +80,9 @@ digest:
   why_what: "Add an id or some words, such as `/why 41`, `/why issue-7` or `/why nginx`."
   private: "That is private, so it is shown to approvers only. Ask me directly."
   unsent: "Still to be sent: {posts_waiting:post|posts}"
+  need: "• {kind}: {words}\n  {action}"
+  settled: "{n} more are solved, taught, rejected or muted: `/issues all`"
+  all_settled: "Nothing is open. `/issues all` lists the {n} that are settled."
 menu:
   dream: Reflect now
   pending: Patches that wait for you
@@ -94,35 +97,37 @@ chat:
   which_stop: "Name one lesson and its stop: /stop 41 git push --unless-ran make test, or /stop 41 --remove"
   which_scope: "Name one lesson, and where it is to hold: /scope 41 me, /scope 41 everyone, /scope 41 all, /scope 41 2030-01-31, /scope 41 --project shop"
   help: |-
+    Write as you would to a colleague:
+    “approve 41, reject 42”, “approve all”
+    “remember: back up before editing nginx”
+    “what is wrong with the backup job?”
+    “forget the one about tables”
+    “pause a week”
+
     Decide
-    /pending – patches that wait for you
-    /approve 41 – or just “approve 41 42”
-    /reject 41 too long
+    /pending – what waits for you
+    /approve 41, /reject 41 too long
     /revise 41 shorter – /cancel drops it
-    /profiles 41 all – whom it is for
-    /scope 41 me – or everyone, a profile, a last day
     /undo 41, /reopen 41
 
     Teach
-    /teach WORDS – or “remember: …”
+    /teach WORDS, /lessons
     /stop 41 git push – hold that call back once
-    /lessons – what the agent has learnt
-    /connect – let lessons reach every chat
+    /scope 41 me – or everyone, a last day
+    /profiles 41 all – which agents
+    /share DIR – put a project's lessons in it
+    /connect – install the plugin and hooks
 
     Issues
-    /issues – what keeps going wrong
-    /why 41, issue-7 or WORDS – the evidence
-    /done 7 – I mended it by hand
-    /mute 7, /unmute 7
-    /forget 7 – erase its quotes
+    /issues, /why 41 or WORDS – the evidence
+    /fix 7 – draft its patch now
+    /done 7, /mute 7, /unmute 7, /forget 7
 
     Other
-    /dream [hours] – reflect now
-    /report, /history [skill], /status
-    /owner – say which person is you
-    /pair CODE – from `dreambot pair`
+    /dream, /report, /history, /status
+    /pause, /resume, /owner, /pair CODE
   help_for_strangers: "I am dreambot. To pair with me, run `dreambot pair` on the server and send me the line that it prints."
-  one_at_a_time: Revise one patch at a time. Nothing was done.
+  one_at_a_time: "Name one at a time. Nothing was done."
   paired_approver: Paired. You are an approver. This chat still gets summaries only; cards go to your own chat with me.
   hint: Send /help for the commands.
   not_approver: Only an approver can do that. To become one, run `dreambot pair` on the server.
@@ -153,6 +158,10 @@ chat:
   which_profiles: "Name one patch and its profiles, such as `/profiles 41 all` or `/profiles 41 default`. There are: {known}."
   what_to_teach: "Add the lesson, such as `/teach Back up nginx.conf before editing it`."
   which_project: "Name the project's folder, such as `/share ~/src/shop`."
+  none_shown: "No card that this chat has been shown is waiting. /pending sends those that are."
+  id_or_place: "{number} could mean {id} or {other}, so nothing was done. Put the word first, and then the number on the card."
+  no_such_card: "The last cards here were {n} in all, so nothing was done. /pending sends them again."
+  contradiction: "That both approves and rejects one card, so nothing was done."
 people:
   approver: approver
   chat: summary and cards
@@ -188,7 +197,8 @@ plain_words: # each word works without a slash, whatever the language is set to
   mute: mute
   unmute: unmute
   cancel: cancel
-  teach: remember
+  fix: "fix"
+  why: "why"
 owner:
   title: "Which one is you?"
   why: "Several people talk to your agent. Only your words may correct its memory, and a lesson from anyone else names them."
@@ -204,3 +214,30 @@ forget:
   lessons: "These lessons rest on it, and still stand: {ids}. `undo` takes one out."
   what: "Name one issue, such as `forget 7`, or one conversation, such as `forget --session ID`."
   working: "Erasing…"
+
+pause:
+  begun: "⏸ Paused until {time}: no nightly dream, and no message that you did not ask for. `/resume` ends it."
+  ended: "▶️ Not paused. The next dream reads what was missed."
+  how_long: "Give 1 to {limit} days, such as `/pause 3 days` or `/pause a week`."
+
+bare_words:
+  help: "help ? hi hello"
+  pending: "pending waiting"
+  issues: "issues"
+  lessons: "lessons"
+  status: "status"
+  report: "report"
+  history: "history"
+  dream: "dream"
+  resume: "resume"
+
+talk:
+  help: "I did not follow that. Try “pending”, “remember: …” or /help."
+  teach: "To teach the agent that, send it again after /teach or “remember:”."
+  undo: "Undo {id}? `{command}`"
+  mute: "Mute {id}? `{command}`"
+  done: "Mark {id} as mended? `{command}`"
+  fix: "Draft a patch for {id}? `{command}`"
+  pause: "Pause for {days:day|days}? `{command}`"
+  dream: "Reflect now? `{command}`"
+  "yes": "Yes"

@@ -51,38 +51,28 @@ page:
   gap_model: "The model failed in the last dream, so only what code can count is here. Run `dreambot doctor` to see why."
   needs_you: Needs you
   nothing_needs_you: Nothing needs you today.
-  need_patch: Approve?
-  need_todo: To do
-  need_returned: It is back
-  need_unfinished: Partly written
-  act_patch: "`/approve {number}` or `/reject {number}`"
-  act_todo: "Follow its steps, then `/done {number}`"
-  act_returned: "`/teach` a cure, or `/mute {number}`"
-  act_unfinished: "Mend the cause, then `/approve {number}` again"
   act_undo: "To take it out: `/undo {number}`"
   act_connect: "To connect: `/connect`"
-  in_hermes: "{n} more in Hermes's own queue, to be decided there."
   where_to_act: "Send these in chat. In a terminal, `/approve` is `dreambot approve`."
   figure_rate: Calls that failed
-  figure_corrections: Corrections per chat
+  figure_corrections: "Chats with a correction"
   change_better: "↓ better, from {before}"
   change_worse: "↑ worse, from {before}"
-  change_same: much as the week before
+  change_same: "no clear change, from {before}"
   change_unknown: no week to compare with
   not_known: data is missing
   figure_stopped: "{fixed} fixed, {around} worked around"
   figure_lessons: Lessons learnt
   lessons_in_force: in force now
-  corrections: Corrections per conversation
-  what_corrections_are: How often you had to tell the agent that it was wrong, per conversation in which you spoke.
-  no_conversations: No conversation with a person has been read yet.
+  corrections: "Conversations with a correction"
+  what_corrections_are: "Of the conversations that a model has read, those in which the agent was told that it was wrong."
+  no_conversations: "No model has read a conversation with a person yet, so corrections are not counted."
   none_known: None in the data that could be read.
   how_counted: Rates count the conversations that tried the work. A chat that stays open counts once a day.
   stopped: No longer failing
   what_stopped_means: "Fixed: the work itself has gone right too often for luck. Worked around: the agent avoids it, and the thing is still missing."
   wishes: Wishes, routines and savings
   evidence: Evidence
-  the_change: The change, and why
   private: "This is private, so only approvers see it: send `/pending` or `/why {id}` in a private chat."
   about: "For {id}"
   mark_gone: "{id} overwritten"
@@ -95,6 +85,11 @@ page:
   other_changes: Other changes, and patches that left
   has_bypass: switches off a protection
   last_7_days: in 7 days
+  change_too_few: "too few to tell"
+  not_read: "no model has read them"
+  has_stop: "🛑 has a stop"
+  kept_of: "kept {kept}/{judged}"
+  without_it: "Without the patch"
 mcp:
   no_dream: There has been no dream yet.
   no_report: "There is no report of {date}. Reports can be read here for {days} days."

@@ -146,6 +146,9 @@ help:
   scope: "Change where a waiting or applied lesson holds."
   stop: "Give a lesson a stop, change it, or take it away."
   share: "Offer a project's lessons as a patch to its AGENTS.md or CLAUDE.md."
+  fix: "Ask for an issue's patch now."
+  pause: "Stop dreaming and posting for some days."
+  resume: "End a pause."
 option:
   config: "The settings file. Default: $DREAMBOT_CONFIG, else ~/.config/dreambot/config.yaml."
   version: Print the version.
@@ -193,12 +196,12 @@ option:
   shared_project: "The project's folder."
   shared_file: "Default: CLAUDE.md if it is the only one there, else AGENTS.md."
   agent_home: "Read {agent} too, from this folder, such as {usual}."
+  days: "How many days."
 demo:
-  first_night: "The first night: dreambot reads an invented week of three profiles"
   later_night: "A week later: did it hold?"
   approve: Approve it?
   you: you
-  next: "That was the real pipeline, with no model, in a folder that is now deleted.\nFor your own Hermes: dreambot init"
+  next: "That was the real pipeline, with no model, on invented logs that are now deleted.\nFor your own agents: dreambot init"
   research_skill: "1. Find sources with `web_search`.\n2. Summarise them, with links."
   nginx_skill: |-
     1. Add the route with `python add_route.py SITE`.
@@ -210,13 +213,16 @@ demo:
   correction: No, stop retrying curl.
   edit_nginx: "Add the item route to {site}."
   run_script: Run the export script.
-  morning: "In the morning: the summary and the cards on your phone"
+  morning: "Overnight it reads the logs, and finds what keeps failing"
   itself: "the demo"
   verdict_headings: Fault|Conversations that failed before|Since|Verdict
-  lessons: What the agent has learnt
-  two_patches: "With no model, a patch holds only what was seen to work: a set-up in another profile, or a command in the logs."
   failed: "{tally.failures} of {tally.chances}"
   fixed: "Fixed: the tool itself was seen to work, too often for luck."
   worked_around: "Worked around: the agent goes another way, and the thing is still missing."
   still_exists: "Still happening: nothing was changed, and it failed again."
   unverified: "Too early to tell: nobody did that work again, and silence proves nothing."
+  teach: "You say it once, for Hermes and Claude Code"
+  stop: "Claude Code is about to commit"
+  lesson: "Run make lint before each commit."
+  stopped: "🛑 {command}  stopped: {lesson}"
+  ran: "✓  {command}"

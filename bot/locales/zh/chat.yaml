@@ -80,6 +80,9 @@ digest:
   why_what: "请在后面写上编号或关键词，如 `/why 41`、`/why issue-7` 或 `/why nginx`。"
   private: "这条涉及隐私，只给审批人看。请私聊我。"
   unsent: "待发消息：{posts_waiting} 条"
+  need: "• {kind}：{words}\n  {action}"
+  settled: "另有 {n} 个已解决、已教过、已拒绝或不再提醒：`/issues all`"
+  all_settled: "没有未解决的问题。`/issues all` 可查看已了结的 {n} 个。"
 menu:
   dream: 立即复盘
   pending: 待批的补丁
@@ -94,36 +97,40 @@ chat:
   which_stop: "请写出经验的编号和要拦截的命令：/stop 41 git push --unless-ran make test；取消用 /stop 41 --remove"
   which_scope: "请写出一条经验的编号和它的适用范围：/scope 41 我、/scope 41 所有人、/scope 41 all、/scope 41 2030-01-31、/scope 41 --project shop"
   help: |-
+    直接说话就行：
+    “41 批准 42 拒绝”“全部批准”
+    “记住 改 nginx 前先备份”
+    “早报那个怎么回事”
+    “忘掉表格那条”
+    “暂停一周”
+
     审批
-    /pending 待批的补丁
-    /approve 41 批准，或直接说“批准 41 42”
-    /reject 41 太长 拒绝，原因可不写
+    /pending 等你处理的事
+    /approve 41 批准，/reject 41 太长 拒绝
     /revise 41 再短一点 修改，/cancel 取消
-    /profiles 41 all 选择用于哪些 Profile
-    /scope 41 我 限定范围，也可写“所有人”、Profile 或日期
     /undo 41 撤销，/reopen 41 重新审批
 
     教 Agent
-    /teach 内容，或直接说“记住：……”
+    /teach 内容，/lessons 已学到的经验
     /stop 41 git push 遇到这个命令先拦一次
-    /lessons 已学到的经验
-    /connect 让经验对所有对话生效
+    /scope 41 我 也可写“所有人”或截止日期
+    /profiles 41 all 用于哪些 Agent
+    /share 目录 把项目的经验写进项目
+    /connect 安装插件和钩子
 
     问题
-    /issues 反复出现的问题
-    /why 41、issue-7 或关键词 查看依据
-    /done 7 我已手动修好
-    /mute 7 不再提醒，/unmute 7 恢复
-    /forget 7 清除它的引文
+    /issues 未解决的，/why 41 或关键词 看依据
+    /fix 7 现在就起草补丁
+    /done 7 我已修好，/forget 7 清除引文
+    /mute 7 不再提醒，/unmute 7 恢复提醒
 
     其他
-    /dream [小时数] 立即复盘
-    /report 完整报告，/status 运行状态
-    /history [技能] 改动记录
-    /owner 指明哪个人是你
-    /pair 配对码（来自 `dreambot pair`）
+    /dream 立即复盘，/report 完整报告
+    /history 改动记录，/status 运行状态
+    /pause 暂停，/resume 恢复
+    /owner 指明哪个是你，/pair 配对码
   help_for_strangers: "我是 dreambot。要和我配对，请在服务器上运行 `dreambot pair`，再把它输出的那一行发给我。"
-  one_at_a_time: 一次只能修改一个补丁，这条命令没有执行。
+  one_at_a_time: "一次只能处理一个，这条命令没有执行。"
   paired_approver: 配对成功，你已成为审批人。这个群仍然只接收摘要，卡片会私聊发给你。
   hint: 发送 /help 查看可用命令。
   not_approver: 只有审批人才能操作。要成为审批人，请在服务器上运行 `dreambot pair`。
@@ -154,6 +161,10 @@ chat:
   which_profiles: "请写出一个补丁和它的 Profile，如 `/profiles 41 all` 或 `/profiles 41 default`。现有：{known}。"
   what_to_teach: "请在后面写上要教的内容，如 `/teach 改 nginx 前先备份`。"
   which_project: "请写明项目目录，例如 `/share ~/src/shop`。"
+  none_shown: "这里展示过的卡片都已处理。发送“待批”可查看其余的。"
+  id_or_place: "{number} 可能指 {id}，也可能指 {other}，所以没有执行。请写成“批准”加卡片上的编号。"
+  no_such_card: "最近一批只有 {n} 张卡片，所以没有执行。发送“待批”可重新查看。"
+  contradiction: "同一张卡片既批准又拒绝，所以没有执行。"
 people:
   approver: 审批人
   chat: 接收摘要和卡片
@@ -189,7 +200,8 @@ plain_words:
   mute: 不再提醒
   unmute: 恢复提醒
   cancel: 取消 算了
-  teach: 记住 请记住
+  fix: "修复"
+  why: "为什么"
 owner:
   title: "哪一个是你？"
   why: "有好几个人在和你的 Agent 对话。只有你的话可以更正它的记忆；来自别人的经验会写明是谁说的。"
@@ -205,3 +217,30 @@ forget:
   lessons: "这些经验以它为依据，仍然有效：{ids}。可用 `undo` 撤销。"
   what: "请指明一个问题，例如 `forget 7`；或一次对话，例如 `forget --session ID`。"
   working: "正在清除…"
+
+pause:
+  begun: "⏸ 已暂停到 {time}：不再每晚复盘，也不会主动发消息。发送“恢复”可提前结束。"
+  ended: "▶️ 已恢复。下次复盘会补读这段时间的对话。"
+  how_long: "请写明 1 到 {limit} 天，例如“暂停 3 天”或“暂停一周”。"
+
+bare_words:
+  help: "帮助 你好 怎么用 菜单"
+  pending: "待批 待办 待审批"
+  issues: "问题"
+  lessons: "经验"
+  status: "状态"
+  report: "报告 周报"
+  history: "历史 改动记录"
+  dream: "复盘"
+  resume: "恢复 取消暂停"
+
+talk:
+  help: "没听明白。可以说“待批”“记住 ……”，或发送 /help。"
+  teach: "要把这条教给 Agent，请在前面加上“记住”或 /teach 再发一次。"
+  undo: "撤销 {id}？`{command}`"
+  mute: "不再提醒 {id}？`{command}`"
+  done: "{id} 已经修好了？`{command}`"
+  fix: "为 {id} 起草补丁？`{command}`"
+  pause: "暂停 {days} 天？`{command}`"
+  dream: "现在就复盘？`{command}`"
+  "yes": "确定"

@@ -51,38 +51,28 @@ page:
   gap_model: "上次复盘时模型调用失败，这里只有不靠模型就能统计的内容。请运行 `dreambot doctor` 查看原因。"
   needs_you: 等你处理
   nothing_needs_you: 今天没有需要你处理的事。
-  need_patch: 待审批
-  need_todo: 待办
-  need_returned: 又出现了
-  need_unfinished: 没写全
-  act_patch: "`/approve {number}` 批准，`/reject {number}` 拒绝"
-  act_todo: "照步骤修好后发送 `/done {number}`"
-  act_returned: "`/teach` 教它做法，或 `/mute {number}` 不再提醒"
-  act_unfinished: "排除原因后再发送 `/approve {number}`"
   act_undo: "撤销：`/undo {number}`"
   act_connect: "接入：`/connect`"
-  in_hermes: "Hermes 自己的队列里还有 {n} 条，需要在那里处理。"
   where_to_act: "命令在聊天里发送；在终端里，`/approve` 写成 `dreambot approve`。"
   figure_rate: 调用失败率
-  figure_corrections: 每次对话纠正数
+  figure_corrections: "被纠正的对话"
   change_better: "↓ 好转，上周 {before}"
   change_worse: "↑ 变差，上周 {before}"
-  change_same: 和上周差不多
+  change_same: "没有明显变化，上周 {before}"
   change_unknown: 还没有上周可比
   not_known: 缺少数据
   figure_stopped: "已修复 {fixed}，已绕开 {around}"
   figure_lessons: 学到的经验
   lessons_in_force: 目前在用
-  corrections: 每次对话的纠正次数
-  what_corrections_are: 在你发过言的对话里，平均每次要纠正 Agent 几回。
-  no_conversations: 还没有读到你参与的对话。
+  corrections: "被纠正的对话占比"
+  what_corrections_are: "在模型读过的对话里，Agent 被指出做错了的占多少。"
+  no_conversations: "还没有模型读过有人参与的对话，所以没有统计纠正次数。"
   none_known: 已读到的数据里没有。
   how_counted: 比例按做过这件事的对话计算；长对话每天算一次。
   stopped: 不再出错的问题
   what_stopped_means: "“已修复”：这件事本身已连续多次成功，不是碰巧。“已绕开”：Agent 换了办法，缺的东西仍然没有。"
   wishes: 你的要求、重复流程与可省的步骤
   evidence: 依据
-  the_change: 改动与原因
   private: "这条涉及隐私，只有审批人能看：请在私聊中发送 `/pending` 或 `/why {id}`。"
   about: "针对 {id}"
   mark_gone: "{id} 被覆盖"
@@ -95,6 +85,11 @@ page:
   other_changes: 其他改动与已撤下的补丁
   has_bypass: 会关闭安全保护
   last_7_days: 近 7 天
+  change_too_few: "样本太少，看不出变化"
+  not_read: "还没有模型读过"
+  has_stop: "🛑 带拦截"
+  kept_of: "做到 {kept}/{judged}"
+  without_it: "没有补丁时"
 mcp:
   no_dream: 还没复盘过。
   no_report: "没有 {date} 的报告。这里只能查到最近 {days} 天的报告。"

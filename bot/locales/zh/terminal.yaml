@@ -146,6 +146,9 @@ help:
   scope: "调整一条待批或已生效经验的适用范围。"
   stop: "给一条经验加上、修改或取消拦截。"
   share: "把某个项目的经验做成补丁，写入它的 AGENTS.md 或 CLAUDE.md。"
+  fix: "现在就为某个问题起草补丁。"
+  pause: "暂停几天：不复盘，也不主动发消息。"
+  resume: "结束暂停。"
 option:
   config: "配置文件。默认取 $DREAMBOT_CONFIG，其次是 ~/.config/dreambot/config.yaml。"
   version: 显示版本。
@@ -193,12 +196,12 @@ option:
   shared_project: "项目目录。"
   shared_file: "默认：只有 CLAUDE.md 时用它，否则用 AGENTS.md。"
   agent_home: "同时读取 {agent}，写明它的目录，如 {usual}。"
+  days: "天数。"
 demo:
-  first_night: 第一晚：dreambot 读了三个 Profile 一周的虚构对话
   later_night: 一周之后：见效了吗？
   approve: 批准吗？
   you: 你
-  next: "以上是真实流程（未用模型），临时目录已删除。\n接入你自己的 Hermes：dreambot init"
+  next: "以上是真实流程，没有用模型；日志是虚构的，已删除。\n接入你自己的 Agent：dreambot init"
   research_skill: "1. 用 `web_search` 查找资料。\n2. 总结要点并附上链接。"
   nginx_skill: |-
     1. 用 `python add_route.py 站点` 添加路由。
@@ -210,13 +213,16 @@ demo:
   correction: 不对，别再用 curl 重试了。
   edit_nginx: "给 {site} 加上商品页路由。"
   run_script: 运行导出脚本。
-  morning: 第二天早上：你手机上的摘要和卡片
+  morning: "夜里它读日志，找出反复出错的地方"
   itself: "演示程序"
   verdict_headings: 问题|之前的对话|之后的对话|结论
-  lessons: Agent 学到的经验
-  two_patches: 不用模型时，补丁只写实际奏效过的东西：别的 Profile 里能用的配置，或日志里成功过的命令。
   failed: "{tally.chances} 次错 {tally.failures} 次"
   fixed: 已修复：工具本身连续多次成功，不是碰巧。
   worked_around: 已绕开：Agent 换了办法，缺的东西仍然没有。
   still_exists: 仍在发生：什么都没改，它又出错了。
   unverified: 尚待观察：没人再做过这件事，没动静不等于修好了。
+  teach: "只说一次，Hermes 和 Claude Code 都学会"
+  stop: "Claude Code 正要提交代码"
+  lesson: "每次提交前先运行 make lint。"
+  stopped: "🛑 {command}  被拦下：{lesson}"
+  ran: "✓  {command}"

@@ -12,9 +12,11 @@ from reflection.agents.hermes.files.memory_file import MemoryFile
 from reflection.agents.hermes.files.settings_file import SettingsFile
 from reflection.agents.hermes.homes import HermesHome
 from reflection.agents.hermes.log import sessions as log
+from reflection.agents.hermes.log.spending import spending_in
 from reflection.agents.hermes.model import endpoints, relay
 from reflection.agents.hermes.reach import connecting, plugin_files
 from reflection.agents.hermes.runtime import FindRuntime, HermesFailed
+from reflection.agents.hermes.set_up.cron import running_jobs
 from reflection.agents.hermes.set_up.outages import outages_of
 from reflection.agents.plugins.folder import PluginFolder
 from reflection.errors import Refused
@@ -25,6 +27,7 @@ from reflection.records.incident import Outage
 from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.patch import QueuedWrite, SkillOwner, TargetKind
 from reflection.records.speaker import Speaker
+from reflection.records.spending import Spending
 from reflection.records.stop import StopEvent
 from reflection.records.transcript import Conversation
 from reflection.wording import say
@@ -64,6 +67,9 @@ class HermesProfile(Profile):
 
     def people(self) -> list[Speaker]:
         return log.people_in(self.home)
+
+    def spending(self, since: float) -> list[Spending]:
+        return spending_in(self.home, since, {job.id: job.name or "" for job in running_jobs(self._home)})
 
     def outages(self, now: float) -> list[Outage]:
         return outages_of(self._home, now)

@@ -54,3 +54,17 @@ renaming:
   set_aside: "The profile that was called {old} before is gone. What was recorded of it is kept under {new}."
   still_named: "`summary_profiles` in the settings still names {old}. Change that to {new}."
   summary_profiles: "`summary_profiles` names {unknown}, but there is no such profile. If it was renamed, put its new name there."
+
+cues:
+  undo: "forget|undo|remove|take out|drop|delete"
+  mute: "mute|stop telling|ignore"
+  done: "i fixed|i have fixed|i mended|i installed|is done"
+  fix: "fix|mend|repair|solve"
+  teach: "always|never|from now on|in future|don't|do not|remember"
+  pause: "pause|holiday|vacation|leave me alone"
+  why: "why|what happened|what about|what's with|wrong with"
+  pending: "waiting|to approve|need me|needs me"
+  report: "week|better|report|cost|spent"
+  lessons: "learn|lesson"
+  status: "status|running|working|alive"
+  issues: "issue|problem|going wrong"

@@ -110,3 +110,9 @@ share:
   more: "{n} more did not fit. Share again once this is applied."
   no_restore: "That is a project's file. Use `undo`, or the project's own history."
   not_revisable: "{id} only copies lessons. Revise those, and share again."
+
+fix:
+  has_one: "It already has a lesson, {id}. `/revise {number}` with your words changes that."
+  no_cure: "No lesson could be drafted for it. If you know the cure, /teach it."
+  refuted: "Its draft did not pass the check. {reason}"
+  yours: "Only you can mend {id}:"

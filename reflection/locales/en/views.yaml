@@ -38,6 +38,7 @@ effect:
   disabled: "⏱ Only once this skill is no longer disabled."
   personal_unconnected: "⏱ Only through the plugin, which is not working. Connect (`/connect`) installs it, and `/status` shows its state."
   project: "⏱ Once you commit it, for everyone whose agent reads that file."
+  still_unconnected: "⏱ Once you connect."
 source:
   import: Imported from a file.
   hermes: Hermes proposed this itself. Your answer also takes it out of Hermes's own queue.
@@ -75,6 +76,7 @@ lesson:
   unclear: "not said, since the comment after it cannot be understood"
   ended: "ended, and no longer said"
   linked: "not said in {profiles}, whose list is a link to a place outside its home"
+  missed: "; needed in {n} that it did not reach"
 figures:
   failures: "{times:failed call|failed calls} in {episodes:conversation|conversations} ({profiles})"
   conversations: "Seen in {episodes:conversation|conversations} ({profiles})"
@@ -84,6 +86,7 @@ figures:
   worked_next: "What worked next:"
   todo: "To do:"
   no_patch: "Why it has no patch:"
+  suggested: "The model suggests this, and nobody has tried it: {cure}"
 no_patch:
   answered: "{id} was offered for it and is {status}. /reopen brings it back."
   one_off: It happened in one conversation. It may earn a patch if it happens again, or you can /teach one.
@@ -184,3 +187,36 @@ reach:
   not_in_private: "⚠️ It does not reach {agent}, which cannot keep a lesson to one person's chats."
   crowded: "⚠️ {agent} has no room for all its lessons in {file}. The general and the lately needed ones go first."
   leaving: "⏱ {agent}: from its next conversation."
+
+need:
+  plugin_absent: "Lessons do not reach {profiles}"
+  plugin_not_enabled: "The plugin is off in {profiles}"
+  plugin_needs_restart: "The plugin of {profiles} waits for a restart"
+  plugin_failing: "The plugin of {profiles} is failing"
+  plugin_unheard: "The plugin of {profiles} is not heard"
+  owner: "Which of the agent's users is you?"
+  in_queue: "{n} more in Hermes's own queue"
+
+need_kind:
+  plugin: "Connect"
+  returned: "It is back"
+  patch: "Approve?"
+  todo: "To do"
+  unfinished: "Partly written"
+  broken: "Not followed"
+  unheard: "Not arriving"
+  owner: "Question"
+  in_queue: "Elsewhere"
+
+need_action:
+  connect: "`/connect`"
+  restart: "`hermes gateway restart`"
+  status: "`/status` says why"
+  patch: "`/approve {number}` or `/reject {number}`"
+  todo: "Follow its steps, then `/done {number}`"
+  returned: "`/fix {number}` or `/mute {number}`"
+  unfinished: "Mend the cause, then `/approve {number}`"
+  broken: "`/revise {number}`, `/stop {number}` or `/undo {number}`"
+  unheard: "`/status`, or `/why {number}`"
+  owner: "`/owner`"
+  in_queue: "Decide them there"

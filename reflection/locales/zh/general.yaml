@@ -54,3 +54,17 @@ renaming:
   set_aside: "原先名为 {old} 的 Profile 已不存在，它的记录保留在 {new} 名下。"
   still_named: "配置里的 `summary_profiles` 仍写着 {old}，请改成 {new}。"
   summary_profiles: "`summary_profiles` 里写着 {unknown}，但没有这个 Profile。如果它改过名，请换成新名字。"
+
+cues:
+  undo: "忘掉|忘了|删掉|删除|去掉|撤销|撤回"
+  mute: "别再提|不要再提|别提醒|忽略|不用管"
+  done: "修好了|装好了|弄好了|解决了"
+  fix: "修|解决|处理一下"
+  teach: "以后|今后|总是|不要|别再|记得|记住"
+  pause: "暂停|休假|别打扰"
+  why: "为什么|怎么回事|怎么了|啥情况|什么情况|有用吗"
+  pending: "待批|要我|等我|审批"
+  report: "这周|本周|效果|报告|花了"
+  lessons: "学到|学了|经验"
+  status: "状态|在吗|正常|运行"
+  issues: "问题|出错|毛病"

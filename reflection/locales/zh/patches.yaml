@@ -110,3 +110,9 @@ share:
   more: "还有 {n} 条放不下。这个补丁生效后请再共享一次。"
   no_restore: "这是项目里的文件。请用 `undo`，或项目自己的版本记录。"
   not_revisable: "{id} 只是复制现有的经验。请先修改那些经验，再重新共享。"
+
+fix:
+  has_one: "它已经有一条经验了：{id}。要改的话，发送 `/revise {number}` 加上你的意见。"
+  no_cure: "没能为它起草出经验。如果你知道该怎么做，请用 /teach 告诉我。"
+  refuted: "它的草稿没有通过复核。{reason}"
+  yours: "{id} 只能由你动手解决："

@@ -38,6 +38,7 @@ effect:
   disabled: "⏱ 这个技能已停用，重新启用后才生效。"
   personal_unconnected: "⏱ 只能通过插件生效，而插件目前没有工作。点“连接”（`/connect`）安装，`/status` 可查看状态。"
   project: "⏱ 你提交之后，对所有会读这个文件的 Agent 生效。"
+  still_unconnected: "⏱ 接入后生效。"
 source:
   import: 从文件导入。
   hermes: 这是 Hermes 自己提出的修改。在这里批准或拒绝后，它的审批队列里也会移除这一条。
@@ -75,6 +76,7 @@ lesson:
   unclear: "行尾的注释看不懂，所以不会告诉 Agent"
   ended: "已到期，不再送达"
   linked: "在 {profiles} 不会送达：它的经验列表链接到了主目录之外"
+  missed: "；另有 {n} 次用得上却没送到"
 figures:
   failures: "{episodes} 次对话里共出错 {times} 次（{profiles}）"
   conversations: "在 {episodes} 次对话里出现过（{profiles}）"
@@ -84,6 +86,7 @@ figures:
   worked_next: 随后奏效的做法：
   todo: 待办：
   no_patch: 为什么没有补丁：
+  suggested: "模型的建议（尚未验证）：{cure}"
 no_patch:
   answered: "已为它提过 {id}（{status}）。可用 /reopen 重新审批。"
   one_off: 只在一次对话里出现过。再出现就可能生成补丁，你也可以用 /teach 直接教。
@@ -184,3 +187,36 @@ reach:
   not_in_private: "⚠️ 送不到 {agent}：它无法把经验限定在某一个人的对话里。"
   crowded: "⚠️ {agent} 的 {file} 放不下全部经验，通用的和最近用到的优先。"
   leaving: "⏱ {agent}：下次对话起生效。"
+
+need:
+  plugin_absent: "经验送不到 {profiles}"
+  plugin_not_enabled: "{profiles} 的插件没有启用"
+  plugin_needs_restart: "{profiles} 的插件在等待重启"
+  plugin_failing: "{profiles} 的插件出错了"
+  plugin_unheard: "{profiles} 的插件没有起作用"
+  owner: "用 Agent 的人里，哪个是你？"
+  in_queue: "Hermes 自己的队列里还有 {n} 条"
+
+need_kind:
+  plugin: "接入"
+  returned: "又出现了"
+  patch: "待批"
+  todo: "待办"
+  unfinished: "没写完"
+  broken: "没照做"
+  unheard: "没送到"
+  owner: "请回答"
+  in_queue: "在别处"
+
+need_action:
+  connect: "`/connect`"
+  restart: "`hermes gateway restart`"
+  status: "原因见 `/status`"
+  patch: "`/approve {number}` 或 `/reject {number}`"
+  todo: "照步骤处理后发送 `/done {number}`"
+  returned: "`/fix {number}` 或 `/mute {number}`"
+  unfinished: "排除原因后再发 `/approve {number}`"
+  broken: "`/revise {number}`、`/stop {number}` 或 `/undo {number}`"
+  unheard: "看 `/status` 或 `/why {number}`"
+  owner: "`/owner`"
+  in_queue: "请在 Hermes 里处理"

@@ -91,9 +91,13 @@ class CheckedDrafter:
             is_doubtful = objection.verdict == "holds" and objection.barely
         cited = list(job.assignment.examples_named(reply.examples).values())
         examples = cited or job.assignment.examples
-        if not (grounds := grounds_of(job.incidents, examples, cure_was_seen=cure_was_seen and bool(cited))):
+        grounds = grounds_of(job.incidents, examples, cure_was_seen=cure_was_seen and bool(cited))
+        if job.assignment.is_asked_for and not grounds:
+            patch.confidence = "low"
+            return patch
+        if not grounds:
             return Declined(say("draft.no_grounds"))
-        if is_doubtful and _should_have_convinced(grounds, examples):
+        if is_doubtful and not job.assignment.is_asked_for and _should_have_convinced(grounds, examples):
             return Declined(say("draft.doubtful"))
         patch.grounds, patch.confidence = grounds, confidence_of(grounds, job.issue, job.incidents)
         if patch.confidence == "high" and not is_sure:

@@ -43,6 +43,10 @@ class Declined(Exception):
     """The model saw no edit worth making. The text is its reason."""
 
 
+class LeftToTheOwner(Declined):
+    """The text is what they must do."""
+
+
 Order = tuple[Assignment, list[Profile]]  # with the profiles that its lesson is for
 Outcome = tuple[Patch, Draft] | Declined | Refused | NoAnswer
 
@@ -231,7 +235,7 @@ class Drafter:
             return aiming.new_skill(profiles, reply.skill, reply.description, new, **fields)
         if reply.action == "memory" and (assignment.wish or _rests_on_the_owners_words(reply, assignment)):
             return aiming.memory_entry(profiles, old, new, **fields)
-        raise Declined(self.redact.brief(reply.reason, 300))
+        raise (LeftToTheOwner if reply.for_owner else Declined)(self.redact.brief(reply.reason, 300))
 
     def _standing(self, reply: Draft, assignment: Assignment, profiles: list[Profile]) -> Patch:
         here = assignment.knowledge.profile.name

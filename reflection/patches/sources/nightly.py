@@ -10,7 +10,7 @@ from reflection.errors import Refused
 from reflection.issues.filing import make_private
 from reflection.issues.joining import best_reader, explanation_for
 from reflection.llm.budget import Budget
-from reflection.llm.client import NoAnswer
+from reflection.llm.client import Model, NoAnswer
 from reflection.llm.models import Models
 from reflection.patches.review import Review
 from reflection.patches.sources import rules
@@ -23,7 +23,7 @@ from reflection.patches.sources.deserving import (
     outgrown_wording,
     rejected_but_still_asked_for,
 )
-from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.drafting import Declined, Drafter, LeftToTheOwner
 from reflection.patches.sources.relating import Relater
 from reflection.patches.transitions import move
 from reflection.privacy.redact import Redactor
@@ -71,11 +71,46 @@ class LessonWriter:
                 try:
                     offered += self._offer(issue, self._patch_from(issue, result))
                 except Declined as reason:
-                    self._give_up(issue, "declined", str(reason))
+                    self._decline(issue, reason)
                 except Refused as refusal:
                     self._give_up(issue, "refused", str(refusal))
                     warnings.append(say("draft.refused", id=issue.id, reason=refusal))
         return offered
+
+    def fix(self, issue: Issue) -> Patch:
+        """The issue's patch now, whatever its turn and however little it has been seen. Raises Refused."""
+        patches = [each for each in self.store.patches.for_issue(issue) if not each.is_removal]
+        if waiting := next((each for each in patches if each.status == "pending"), None):
+            return waiting
+        if lessons := self.store.lessons.for_issue(issue):
+            raise Refused(say("fix.has_one", id=lessons[0].patch.id, number=lessons[0].patch.number))
+        try:
+            patch = self._patch_from(issue, self._drafted_on_request(issue))
+        except Declined as reason:
+            self._decline(issue, reason)
+            raise Refused(say("revise.declined", reason=reason)) from None
+        if not patch:
+            raise Refused(" ".join([say("fix.no_cure"), *self.models.warnings]))
+        if patch.check and _is_refuted(patch):
+            raise Refused(say("fix.refuted", reason=patch.check.why))
+        patch.issue = issue.id
+        return self.review.propose(self.relater.related(patch))
+
+    def _drafted_on_request(self, issue: Issue) -> Result:
+        model, readable = best_reader(self.models, self._incidents_of(issue))
+        if not model or issue.cause.is_outage:
+            return NoAnswer()
+        job = self._job(issue, model, readable)
+        job.assignment.is_asked_for = True
+        return self._write([job])[0]
+
+    def _write(self, jobs: list[Job]) -> list[Result]:
+        results = CheckedDrafter(self.drafter, self.redact).write(jobs)
+        for job in jobs:
+            if job.assignment.is_about_memory:
+                with self.store.issues.editing(job.issue.id) as current:
+                    make_private(self.store, current)
+        return results
 
     def _next_results(self, waiting: list[Waiting], room: int) -> list[tuple[Issue, Result | None]]:
         """For the first issue, and those that can share its request. Takes them out of `waiting`."""
@@ -90,14 +125,10 @@ class LessonWriter:
         edits = self.drafter.waiting_edits(first.model)  # tonight's are among them by now
         for job in jobs:
             job.assignment.waiting = edits
-        results = CheckedDrafter(self.drafter, self.redact).write(jobs)
+        results = self._write(jobs)
         is_nearly_full = len(jobs) == room and sum(map(_came_to_nothing, results)) < min(WORTH_ANOTHER_REQUEST, room)
         taken = {job.issue.id for job in (alike if is_nearly_full else jobs)}
         waiting[:] = [each for each in waiting if each[0].id not in taken]
-        for job in jobs:
-            if job.assignment.is_about_memory:
-                with self.store.issues.editing(job.issue.id) as current:
-                    make_private(self.store, current)
         return [(job.issue, _fit_for(job, result)) for job, result in zip(jobs, results, strict=True)]
 
     def _job_for(self, issue: Issue) -> Job | Result | None:
@@ -111,15 +142,18 @@ class LessonWriter:
             return None
         if not (model and is_worth_asking_about(issue, readable)):
             return None if outgrown else NoAnswer()
+        if outgrown and all(each.profile != readable[0].profile for each in outgrown.places):
+            return None  # upkeep.py offers to widen it
+        return self._job(issue, model, readable, outgrown)
+
+    def _job(self, issue: Issue, model: Model, readable: list[Incident], outgrown: Patch | None = None) -> Job:
         assignment = self.drafter.assignment(model, readable[0].profile, readable)
         assignment.explanation = explanation_for(self.models, model, issue)
         assignment.is_private = issue.is_private
         assignment.is_second_offer = bool(rejected_but_still_asked_for(self.store, issue))
         if outgrown:
-            if all(each.profile != readable[0].profile for each in outgrown.places):  # upkeep.py offers to widen it
-                return None
             assignment.earlier, assignment.is_in_force, assignment.was_outgrown = outgrown, True, True
-        return Job(issue, model, readable, assignment, profiles, outgrown)
+        return Job(issue, model, readable, assignment, self._profiles_of(issue), outgrown)
 
     def _patch_from(self, issue: Issue, result: Result | None) -> Patch | None:
         """The model's patch, or code's own where no model gave one. Raises Declined or Refused."""
@@ -160,6 +194,12 @@ class LessonWriter:
         else:
             review.propose(patch)
         return [patch] if patch.status == "pending" else []
+
+    def _decline(self, issue: Issue, reason: Declined) -> None:
+        self._give_up(issue, "declined", str(reason))
+        with self.store.issues.editing(issue.id) as current:
+            if isinstance(reason, LeftToTheOwner) and current.explanation:
+                current.explanation.todo = str(reason)
 
     def _give_up(
         self, issue: Issue, outcome: Literal["declined", "refused", "refuted", "repeated"], reason: str

@@ -11,7 +11,8 @@ from reflection.agents.logs.sqlite import connect_read_only
 FILE_NAME = "state.db"
 # Hermes adds columns without raising its version. One that a log lacks is read as NULL.
 OPTIONAL_COLUMNS = """billing_provider billing_base_url model cwd user_id chat_type origin_json
-    active compacted observed display_kind message_uid""".split()
+    active compacted observed display_kind message_uid
+    input_tokens output_tokens actual_cost_usd estimated_cost_usd""".split()
 OPTIONAL_USAGE_COLUMNS = ("task", "last_seen")
 
 # SQLite lets a value of any type into any column, hence the casts.
