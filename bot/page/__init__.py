@@ -16,11 +16,13 @@ from reflection.engine import Engine
 from reflection.privacy.audience import Audience, may_see
 from reflection.report.history import histories
 from reflection.report.quotes import where_from
+from reflection.report.stops import in_words
 from reflection.report.titles import cause_of, title_of
 from reflection.wording import say
 
 TEMPLATES = Path(__file__).parent / "templates"
 NEEDS_SHOWN, FINDINGS_SHOWN, FILES_SHOWN = 60, 12, 20
+CODE = re.compile(r"`+([^`]+)(?:`+|(?<=…)$)")  # words that were cut short may have lost the closing backtick
 
 
 def render(engine: Engine) -> str:
@@ -72,6 +74,7 @@ def _environment(engine: Engine, ids: Set[str]) -> Environment:
         may_see=partial(may_see, Audience.OTHERS),
         where_from=where_from,
         cause_of=cause_of,
+        stop_in_words=in_words,
         percent=lambda share: f"{round(100 * share, 1):g}%",
     )
     environment.filters.update(
@@ -85,7 +88,7 @@ def _environment(engine: Engine, ids: Set[str]) -> Environment:
 
 def _with_code(words: str) -> Markup:
     """For a lesson or a title: what stands between backticks is set apart, and nothing becomes a link."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(words))))
+    return Markup(CODE.sub(r"<code>\1</code>", str(escape(words))))
 
 
 def _marked_up(ids: Set[str], words: str) -> Markup:

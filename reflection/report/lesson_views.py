@@ -23,7 +23,7 @@ class LessonView(NamedTuple):
     text: str
     track_record: str
     stop: str  # what it stops, in words
-    limits: list[str]  # its profiles where there are others, and its scope
+    limits: list[str]  # why it is not said, its scope, and its profiles where there are others
     record: TrackRecord  # of its present wording
 
 
@@ -55,12 +55,13 @@ class LessonViews:
         patch = lesson.patch
         name, profiles = plain(patch_views.name_of(patch)), [*map(plain, lesson.profiles)]
         place = say("lesson.place", id=patch.id, name=name, profiles=profiles)
+        limits, unsaid = limits_of(patch, self.owners), self._why_unsaid(lesson)
         return LessonView(
-            place=" · ".join([place, *limits_of(patch, self.owners), *self._why_unsaid(lesson)]),
+            place=" · ".join([place, *limits, *unsaid]),
             text=patch.words if count_of(lesson) > 1 else patch_views.words_of(patch),
             track_record=self.track_record(lesson),
             stop=f"🛑 {in_words(patch.stop)}" if patch.stop else "",
-            limits=[*(profiles if len(self.profiles) > 1 else []), *limits_of(patch, self.owners)],
+            limits=[*unsaid, *limits, *(profiles if len(self.profiles) > 1 else [])],
             record=self.store.lesson_uses.track_record([patch.id]),
         )
 

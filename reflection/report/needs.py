@@ -33,10 +33,6 @@ class Need(NamedTuple):
     action: str  # what to send or do
     subject: Issue | Patch | None = None
 
-    @property
-    def has_a_card(self) -> bool:
-        return self.kind in ("patch", "todo")
-
 
 @dataclass(frozen=True)
 class Needs:
@@ -49,7 +45,8 @@ class Needs:
 
     def every(self, waiting: list[Patch]) -> list[Need]:
         """The most pressing first."""
-        lessons = [lesson for lesson in self.store.lessons.in_force() if lesson.has_words]
+        today, in_force = self.clock.day(), self.store.lessons.in_force()
+        lessons = [each for each in in_force if each.has_words and not each.patch.scope.has_ended_by(today)]
         todos = self.issue_views.open_todos()
         returned = [issue for issue in self.store.issues.notable() if self._has_returned(issue) and issue not in todos]
         unfinished = [patch for patch in self.store.patches.that_are("applied") if allows(patch, "approve")]

@@ -60,3 +60,7 @@ def missing(program):
 
 def working(program):
     return user("Pack it.") + shell(f"{program} notes", "packed")
+
+
+def rejected_push():
+    return user("Push it.") + shell("git push", "error: failed to push some refs to 'origin'", 1)

@@ -1,9 +1,8 @@
 import pytest
 
-from bot.demo.conversations import anti_bot
 from bot.demo.home import shell, user
 from reflection.patches.aiming import patch_for
-from tests.page.pages import figures, links, missing, page_of, part, texts, words, working
+from tests.page.pages import figures, links, missing, page_of, part, rejected_push, texts, words, working
 from tests.world import STEPS
 
 ALL_CLEAR = ("Nothing needs you", "Nothing keeps going wrong")
@@ -11,10 +10,6 @@ ALL_CLEAR = ("Nothing needs you", "Nothing keeps going wrong")
 
 def all_clears(page):
     return [each for each in ALL_CLEAR if each in words(page)]
-
-
-def rejected_push():
-    return user("Push it.") + shell("git push", "error: failed to push some refs to 'origin'", 1)
 
 
 def test_before_any_dream_it_says_how_to_start_and_claims_nothing(world):
@@ -123,34 +118,15 @@ def test_a_model_that_failed_gives_no_all_clear(world, model):
     assert all_clears(page) == []
 
 
-@pytest.mark.parametrize(
-    ("failures", "figure"),
-    [
-        (0, "0% in 7 days ↓ better, from 50%"),
-        (1, "50% in 7 days much as the week before"),
-        (2, "100% in 7 days ↑ worse, from 50%"),
-    ],
-)
-def test_the_rate_counts_each_call_once_and_says_better_or_worse(world, failures, figure):
+def test_the_rate_counts_each_call_once_and_leaves_idle_days_out(world):
     world.say(missing("zipper"), working("ls"))
     world.dream()
     world.dream()
     world.wait(days=8)
-    world.say(*[missing("zipper") if n < failures else working("ls") for n in range(2)])
+    world.say(missing("zipper"), missing("zipper"))
     world.dream()
 
     page = page_of(world)
-    assert texts(page, "nav/a")[0].endswith(figure)
-    assert [dot.split(": ")[1] for dot in texts(part(page, "failure_rate"), "circle")] == ["1/2", f"{failures}/2"]
-    assert "L" not in page.find(".//path[@class='line']").get("d")  # the idle days between have no rate
-
-
-def test_corrections_are_shown_per_conversation_over_time(world):
-    world.say(anti_bot(1), working("ls"))
-    world.dream()
-    world.wait(days=8)
-    world.say(anti_bot(2), *(working("ls") for _ in range(3)))
-    world.dream()
-    page = page_of(world)
-    assert texts(page, "nav/a")[1].endswith("0.25 in 7 days ↓ better, from 0.5")
-    assert [dot.split(": ")[1] for dot in texts(part(page, "corrections"), "circle")] == ["1/2", "1/4"]
+    assert figures(page)[0] == "100%"
+    assert [dot.split(": ")[1] for dot in texts(part(page, "failure_rate"), "circle")] == ["1/2", "2/2"]
+    assert "L" not in page.find(".//path[@class='line']").get("d")

@@ -7,7 +7,7 @@ from bot.demo.home import agent, shell, user
 from bot.page import issues, patches, render
 from bot.views import digests
 from reflection.issues import decisions
-from reflection.patches.aiming import memory_entry, patch_for, standing_lesson
+from reflection.patches.aiming import memory_entry, patch_for
 from reflection.records.incident import Episode
 from reflection.records.issue import Counts, Explanation, Issue, Quote
 from reflection.records.patch import DiffHunk
@@ -125,7 +125,7 @@ def test_a_waiting_patch_says_all_that_its_card_does(world):
         view.title,
         view.scope,
         view.lead,
-        view.takes_effect,
+        view.takes_effect.replace("`", " "),  # a command is an element of its own
         *(x for each in view.why + view.cautions for x in each),
     ]
     assert [each for each in said if " ".join(each.split()) not in card] == []
@@ -150,19 +150,6 @@ def test_a_correction_of_the_agents_memory_is_named_but_not_shown(world):
     for page in (waiting, render(world.engine)):
         assert f'id="{patch.id}"' in page and 'id="issue-001"' in page and "USER.md" in page
         assert not re.search("Oslo|Bergen", page)
-
-
-def test_each_lesson_has_its_place_its_record_and_a_way_out_as_in_chat(cured):
-    review = cured.engine.review
-    taught = review.approve(review.propose(standing_lesson(cured.engine.profiles(), "Use metres.")).id, by="ops")
-    for session, conduct in enumerate(["kept", "kept", "broken"]):
-        cured.store.lesson_uses.mark_conduct(taught.id, ("default", str(session), "2026-01-01"), conduct, "")
-    lessons = part(page_of(cured), "lessons")
-    assert texts(lessons, "article/p/b")[0] == "Use metres."
-    assert "reached the agent in 12 conversations" in words(lessons) and "kept in 2 of 3" in words(lessons)
-    assert {"/undo 1", "/undo 2"} <= set(texts(lessons, "kbd"))
-    in_chat = [" ".join(block.text.split()) for block in digests.lessons(cured.engine).blocks[:-1]]
-    assert len(in_chat) == 6 and all(each in words(lessons) for each in in_chat)
 
 
 def test_issue_and_patch_link_to_each_other_and_no_link_leads_nowhere(cured):

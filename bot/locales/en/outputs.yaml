@@ -87,7 +87,8 @@ page:
   last_7_days: in 7 days
   change_too_few: "too few to tell"
   not_read: "no model has read them"
-  has_stop: "🛑 has a stop"
+  stops: "🛑 stops {calls}"
+  after_last_patch: Since the last patch
   kept_of: "kept {kept}/{judged}"
   without_it: "Without the patch"
 mcp:

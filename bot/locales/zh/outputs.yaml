@@ -87,7 +87,8 @@ page:
   last_7_days: 近 7 天
   change_too_few: "样本太少，看不出变化"
   not_read: "还没有模型读过"
-  has_stop: "🛑 带拦截"
+  stops: "🛑 拦截：{calls}"
+  after_last_patch: 最近一次应用后
   kept_of: "做到 {kept}/{judged}"
   without_it: "没有补丁时"
 mcp:
