@@ -8,6 +8,7 @@ from reflection.agents.logs.rows import Row, Rows, blocks_in, part, text_in, tim
 from reflection.agents.logs.sessions import Found, OpenCalls, Project
 from reflection.agents.logs.tools import call_of
 from reflection.agents.logs.typed import refused
+from reflection.agents.openclaw.origins import Origin
 from reflection.agents.openclaw.senders import words_and_speaker
 from reflection.records.transcript import Message, Result, Route, SkillLoad
 
@@ -16,8 +17,7 @@ FAILED = ("error", "failed", "forbidden")
 UNFINISHED = ("running", "approval-pending")
 
 
-def read_events(events: Rows, key: str, channel: str) -> Iterator[Found]:
-    """`key` and `channel` are the session's, where its store has them."""
+def read_events(events: Rows, origin: Origin) -> Iterator[Found]:
     calls, forked_at = OpenCalls(), 0.0
     for number, event in events:
         at, message = time_of(event), part(event, "message")
@@ -27,7 +27,7 @@ def read_events(events: Rows, key: str, channel: str) -> Iterator[Found]:
         elif event.get("type") != "message" or at < forked_at:  # what is older was copied from its parent
             continue
         elif message.get("role") == "user":
-            words, speaker = words_and_speaker(message, key, channel)
+            words, speaker = words_and_speaker(message, origin)
             if words:
                 yield Message(number, at, "person" if speaker else "machine", words, speaker)
         elif message.get("role") == "assistant" and message.get("model") not in NOT_THE_MODELS:

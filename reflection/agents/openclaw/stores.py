@@ -12,6 +12,7 @@ from reflection.agents.logs.rows import MAX_LINE_BYTES, Rows, rows_in
 from reflection.agents.logs.sessions import Found, Session, with_times
 from reflection.agents.logs.sqlite import connect_read_only
 from reflection.agents.openclaw.log import read_events
+from reflection.agents.openclaw.origins import Origin, origin_of
 from reflection.errors import Refused
 from reflection.json_text import parse_logged
 
@@ -20,7 +21,7 @@ TRANSCRIPT_TABLES = ("transcript_events", "session_windows")
 HEAD_ROWS, LOOK_BACK_ROWS = 50, 5000  # read before the window, as of a file
 
 SELECT_SESSIONS = """
-SELECT CAST(session_id AS TEXT), CAST(session_key AS TEXT), CAST(ifnull(channel, '') AS TEXT), (
+SELECT CAST(session_id AS TEXT), CAST(ifnull(session_key, '') AS TEXT), CAST(ifnull(channel, '') AS TEXT), (
     SELECT created_at / 1000.0 FROM transcript_events WHERE session_id = windows.session_id ORDER BY seq DESC LIMIT 1
 ) AS changed FROM session_windows AS windows WHERE changed NOTNULL"""
 SELECT_LAST_BEFORE = (
@@ -42,16 +43,16 @@ def sessions_in(home: Path) -> list[Session]:
     if (home / DATABASE).exists():
         with _opened(home) as db:
             for name, key, channel, changed in db.execute(SELECT_SESSIONS):
-                sessions.append(Session(name, changed, partial(_read_rows, home, name, key, channel)))
+                sessions.append(Session(name, changed, partial(_read_rows, home, name, Origin(key, channel))))
     return sorted({session.id: session for session in sessions}.values(), key=lambda session: session.changed)
 
 
 def _read_file(path: Path, since: float) -> Iterator[Found]:
-    return read_events(rows_in(path, since), key="", channel="")
+    return read_events(rows_in(path, since), origin_of(path))
 
 
-def _read_rows(home: Path, session: str, key: str, channel: str, since: float) -> Iterator[Found]:
-    return read_events(_events(home, session, since), key, channel)
+def _read_rows(home: Path, session: str, origin: Origin, since: float) -> Iterator[Found]:
+    return read_events(_events(home, session, since), origin)
 
 
 def _events(home: Path, session: str, since: float) -> Rows:
