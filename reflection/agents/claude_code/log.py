@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from reflection.agents.claude_code.forks import own_rows
+from reflection.agents.claude_code.providers import IN_DOUBT, has_its_own_provider, provider_of
 from reflection.agents.logs.results import ran, read_result
 from reflection.agents.logs.rows import Row, blocks_in, part, text_in, time_of, word
 from reflection.agents.logs.sessions import Found, OpenCalls, Project, Session, with_times
@@ -14,7 +15,6 @@ from reflection.agents.logs.typed import AT_THE_TERMINAL, refused, without_injec
 from reflection.portable.blocks import STOPPED
 from reflection.records.transcript import STOPPED_CALL, Answer, Message, Result, Route, SkillLoad
 
-ANTHROPIC, ELSEWHERE = "anthropic", "customEndpoint"
 SUBAGENT = "agent-"
 # Claude Code's own errands, which repeat the conversation.
 ERRANDS = ("agent-acompact-", "agent-aprompt_suggestion-", "agent-aside_question-")
@@ -30,19 +30,22 @@ AFTER_THE_REASON = "\n\nNote: The user's next message may contain"
 def sessions_in(home: Path) -> list[Session]:
     paths = [*home.glob("projects/*/*.jsonl"), *home.glob("projects/*/*/subagents/**/agent-*.jsonl")]
     files = sorted(with_times(path for path in paths if not path.name.startswith(ERRANDS)), key=lambda each: each[1])
-    return list({path.stem: Session(path.stem, changed, partial(_read, path)) for path, changed in files}.values())
+    sessions = {path.stem: Session(path.stem, changed, partial(_read, home, path)) for path, changed in files}
+    return list(sessions.values())
 
 
-def _read(path: Path, since: float) -> Iterator[Found]:
-    reader = _Reader()
+def _read(home: Path, path: Path, since: float) -> Iterator[Found]:
+    reader = _Reader(home)
     for number, row in own_rows(path, since):
         yield from reader.read(number, row)
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, home: Path) -> None:
+        self.home = home
         self.number, self.at = 0, 0.0  # of the row at hand
-        self.provider = ""
+        self.provider, self.project = "", ""
+        self.provider_is_the_projects = False
         self.open = OpenCalls()
 
     def read(self, number: int, row: Row) -> Iterator[Found]:
@@ -53,7 +56,7 @@ class _Reader:
         elif kind == "assistant":
             yield from self._from_the_model(row, part(row, "message"))
         elif kind == "user":
-            yield Project(word(row, "cwd"))
+            yield from self._started_in(word(row, "cwd"))
             yield from self._from_the_user(row, blocks_in(part(row, "message").get("content")))
         elif attachment.get("type") == "queued_command" and attachment.get("commandMode") == "prompt":
             yield from self._said(row | attachment, text_in(attachment.get("prompt")))
@@ -62,18 +65,18 @@ class _Reader:
         model = word(row, "requestedModel") or word(message, "model")
         if row.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return
-        yield Route(self._provider_of(model), "", model)
+        provider = provider_of(self.provider, model, word(message, "id"))
+        yield Route(IN_DOUBT if self.provider_is_the_projects else provider, "", model)
         for block in blocks_in(message.get("content")):
             if block.get("type") == "tool_use":
                 self.open.open(word(block, "id"), word(block, "name"), part(block, "input"))
         if text := text_in(message.get("content")):
             yield Message(self.number, self.at, "agent", text)
 
-    def _provider_of(self, model: str) -> str:
-        """Older logs name none."""
-        if self.provider in ("", "firstParty", ANTHROPIC):
-            return ANTHROPIC if model.startswith("claude-") else ELSEWHERE
-        return self.provider
+    def _started_in(self, folder: str) -> Iterator[Project]:
+        if folder and not self.project:
+            self.project, self.provider_is_the_projects = folder, has_its_own_provider(folder, self.home)
+            yield Project(folder)
 
     def _from_the_user(self, row: Row, blocks: list[Row]) -> Iterator[Found]:
         for block in blocks:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from collections import deque
@@ -9,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from reflection.agents.claude_code.log import ANTHROPIC, ELSEWHERE, SUBAGENT
+from reflection.agents.claude_code.log import SUBAGENT
+from reflection.agents.claude_code.providers import ADDRESS, ANTHROPIC, ELSEWHERE, lead_away
 from reflection.agents.logs.rows import Row, part, word
 from reflection.agents.logs.sessions import Session
 from reflection.errors import Refused
@@ -26,6 +28,14 @@ PASSED_ON = """HOME PATH USER LOGNAME LANG TMPDIR HTTP_PROXY HTTPS_PROXY NO_PROX
     NODE_EXTRA_CA_CERTS""".split()
 INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 SESSIONS_SEARCHED = 5
+# For an error that comes with no status. Any other is taken to be a passing one.
+STATUS_BY_WORDS = {
+    r"(?i)logged in|/login|api key|authenticat|oauth": 401,
+    r"(?i)credit balance": 402,
+    r"(?i)prompt is too long": 400,
+    r"(?i)(?:usage|rate) limit|hit your .*limit": 429,
+}
+PASSING_ERROR = 502
 
 
 def last_route(sessions: list[Session]) -> Route | None:
@@ -36,14 +46,15 @@ def last_route(sessions: list[Session]) -> Route | None:
     return None
 
 
-def endpoint_for(route: Route | None, settings: Row) -> Endpoint:
-    """Raises Refused unless Claude Code's settings lead to the provider that held that conversation."""
+def endpoint_for(route: Route | None, settings: Row, local_settings: Row) -> Endpoint:
+    """Raises Refused unless its settings lead to the provider of that conversation, and nothing leads elsewhere."""
     if not (route and route.model):
         raise Refused(say("claude_code.unused"))
-    variables = part(settings, "env")
-    address = word(variables, "ANTHROPIC_BASE_URL")
-    is_in_a_cloud = any(name.startswith("CLAUDE_CODE_USE_") for name in variables)
-    if is_in_a_cloud or route.provider != (ELSEWHERE if address else ANTHROPIC):
+    address = word(part(settings, "env"), ADDRESS)
+    if lead_away(os.environ, address):
+        raise Refused(say("claude_code.provider_in_the_shell"))
+    is_led_away = any(lead_away(part(each, "env"), address) for each in (settings, local_settings))
+    if is_led_away or route.provider != (ELSEWHERE if address else ANTHROPIC):
         raise Refused(say("claude_code.unknown_provider"))
     return Endpoint(address or "https://api.anthropic.com", route.model, provider=route.provider, needs_relay=True)
 
@@ -87,11 +98,16 @@ def ask(program: str, home: Path, request: dict[str, Any], seconds: int) -> Resp
 
 def _response(reply: Row) -> Response:
     if reply.get("is_error"):
-        status = reply.get("api_error_status")
         message = word(reply, "result") or word(reply, "subtype")
-        return Response(status if isinstance(status, int) else 401, json.dumps({"error": {"message": message}}))
+        return Response(_status_of(reply, message), json.dumps({"error": {"message": message}}))
     used = {name: count for name, count in part(reply, "usage").items() if isinstance(count, int)}
     written = used.get("output_tokens", 0)
     usage = {"completion_tokens": written, "total_tokens": written + sum(used.get(name, 0) for name in INPUT_TOKENS)}
     choice = {"message": {"content": word(reply, "result")}, "finish_reason": word(reply, "stop_reason")}
     return Response(200, json.dumps({"choices": [choice], "usage": usage}))
+
+
+def _status_of(reply: Row, message: str) -> int:
+    if isinstance(status := reply.get("api_error_status"), int):
+        return status
+    return next((status for words, status in STATUS_BY_WORDS.items() if re.search(words, message)), PASSING_ERROR)

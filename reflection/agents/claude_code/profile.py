@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reflection.agents.base import UNREADABLE, PluginState
 from reflection.agents.claude_code import log, model
@@ -24,6 +24,11 @@ from reflection.records.lesson import LessonCopy
 from reflection.wording import say
 
 IN_A_PROJECT = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+
+
+class _Borrowing(NamedTuple):
+    endpoint: Endpoint | None
+    why_not: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,13 +73,13 @@ class ClaudeCodeProfile(InstructedProfile):
         return endpoint.model if (endpoint := self.model_in_settings()) else ""
 
     def model_in_settings(self) -> Endpoint | None:
-        return self._endpoint if isinstance(self._endpoint, Endpoint) else None
+        return self._borrowing.endpoint
 
     def borrow_model(self) -> Endpoint:
-        if not isinstance(self._endpoint, Endpoint):
-            raise Refused(self._endpoint)
+        if not (endpoint := self._borrowing.endpoint):
+            raise Refused(self._borrowing.why_not)
         model.find_program(self.program)
-        return self._endpoint
+        return endpoint
 
     def relay(self, endpoint: Endpoint, request: dict[str, Any], seconds: int) -> Response:
         return model.ask(model.find_program(self.program), self.home, request, seconds)
@@ -138,12 +143,12 @@ class ClaudeCodeProfile(InstructedProfile):
         return self.setting(self.home / "settings.json")
 
     @cached_property
-    def _endpoint(self) -> Endpoint | str:
-        """Or why there is none."""
+    def _borrowing(self) -> _Borrowing:
+        local_settings = self.setting(self.home / "settings.local.json")
         try:
-            return model.endpoint_for(model.last_route(self.sessions()), self._own_settings)
+            return _Borrowing(model.endpoint_for(model.last_route(self.sessions()), self._own_settings, local_settings))
         except UNREADABLE as error:
-            return str(error)
+            return _Borrowing(None, why_not=str(error))
 
 
 def _keys_and_servers(text: str) -> Any:

@@ -1,10 +1,14 @@
+import os
+
 import pytest
 
 from tests.agents.others import homes
 
 
 @pytest.fixture
-def claude(world):
+def claude(world, monkeypatch):
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "CLAUDE_CODE_USE_"))]:
+        monkeypatch.delenv(name)
     return homes.Claude(world, program=str(world.folder / "claude"))  # so that no real one is ever started
 
 

@@ -1,6 +1,7 @@
 claude_code:
   unused: "它还没有任何对话，无从得知它用哪个模型"
   unknown_provider: "它的 settings.json 指向的不是最近一次对话所用的服务商，或者那是一个云平台"
+  provider_in_the_shell: "环境变量里设置了 ANTHROPIC_BASE_URL 或以 CLAUDE_CODE_USE_ 开头的变量，它的对话可能发给了 settings.json 之外的服务商"
   no_program: "找不到 claude 命令。请在 claude_code.program 里写明路径"
   failed: "claude 命令运行失败：{cause}"
   no_python: "运行钩子的 Python 已不存在"
