@@ -3,11 +3,10 @@
 from bot.cron import next_after
 from bot.settings import BotSettings
 from reflection.engine import Engine
-from reflection.records.base import DAY, HOUR
-from reflection.wording import say
+from reflection.pausing import paused_until
+from reflection.records.base import HOUR
 
-FAILED_AT, PAUSED_UNTIL = "dream_failed_at", "paused_until"  # the names of stored facts
-USUAL_PAUSE_DAYS, MAX_PAUSE_DAYS = 7, 90
+FAILED_AT = "dream_failed_at"  # the name of a stored fact
 
 
 def next_dream(engine: Engine[BotSettings]) -> float:
@@ -17,20 +16,7 @@ def next_dream(engine: Engine[BotSettings]) -> float:
     failed = engine.store.fact(FAILED_AT, 0)
     last = max(dreamed, failed if failed < latest else 0)
     due = next_after(engine.settings.schedule.cron, engine.clock.zone, last) if last else engine.clock.now()
-    return max(due, paused_until(engine))
-
-
-def paused_until(engine: Engine) -> float:
-    """Until then there is no scheduled dream, and no post that nobody asked for. 0 unless that lies ahead."""
-    until = float(engine.store.fact(PAUSED_UNTIL, 0))
-    return until if 0 < until - engine.clock.now() <= MAX_PAUSE_DAYS * DAY else 0
-
-
-def pause(engine: Engine, days: int) -> str:
-    """With 0 days, it ends the pause. Returns what to tell the owner."""
-    until = engine.clock.now() + days * DAY
-    engine.store.set_fact(PAUSED_UNTIL, until if days else 0)
-    return say("pause.begun", time=engine.clock.short(until)) if days else say("pause.ended")
+    return max(due, paused_until(engine.store, engine.clock))
 
 
 def is_due(engine: Engine[BotSettings]) -> bool:

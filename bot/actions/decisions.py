@@ -28,7 +28,8 @@ def checked(engine: Engine, verb: str, names: list[str], reason: str = "") -> li
         return list(dict.fromkeys(engine.store.issues.get(name).id for name in names))
     for patch in map(engine.store.patches.get, names):
         only_adds_a_reason = verb == "reject" and patch.status == "rejected" and reason
-        if not only_adds_a_reason:
+        rewords_a_lesson = verb == "revise" and engine.store.lessons.now_of(patch)
+        if not (only_adds_a_reason or rewords_a_lesson):
             expect(patch, cast(Decision, verb))
     return names
 

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import decide, look_back, propose, reflect, serve, set_up
+from bot.cli import decide, look_back, pausing, propose, reflect, serve, set_up
 from reflection.wording import say
 
 GROUPS: dict[str, list[Callable[..., object]]] = {
     "set_up": [set_up.demo, set_up.init, set_up.connect, set_up.doctor, set_up.pair, set_up.approvers, set_up.owner],
-    "serve": [serve.run, serve.pause, serve.resume, serve.mcp],
+    "serve": [serve.run, pausing.pause, pausing.resume, serve.mcp],
     "reflect": [reflect.scan, reflect.dream],
     "decide": [
         decide.pending,
@@ -70,4 +70,4 @@ for group, commands in GROUPS.items():
         name = command.__name__.rstrip("_")
         app.command(name, help=say(f"help.{name}"), rich_help_panel=say(f"help.group_{group}"))(command)
 app.command(hidden=True)(decide.check)
-app.command(hidden=True)(serve.understand)
+app.command(hidden=True)(decide.understand)

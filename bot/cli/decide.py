@@ -1,5 +1,6 @@
 """Commands that decide on patches and issues."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -163,3 +164,11 @@ def _ask_the_agent(engine: Engine, subject: str) -> str:
     if subject.startswith("issue"):
         return engine.set_ups().what_is_still_wrong(engine.store.issues.get(subject))
     return "\n".join(engine.set_ups().after_approval(engine.store.patches.get(subject)))
+
+
+def understand(audience: str) -> None:
+    """For the service, which leaves slow work to a child: the command that the message on standard input asks for."""
+    from reflection.privacy.audience import Audience
+    from reflection.understanding import meaning_of
+
+    terminal.print_json(meaning_of(context.engine(), sys.stdin.read(), Audience[audience])._asdict())

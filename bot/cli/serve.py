@@ -1,11 +1,10 @@
 """Commands that keep running."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from bot import context, terminal
+from bot import context
 from bot.address import parse_address
 from reflection.errors import BadSettings
 from reflection.wording import say
@@ -29,23 +28,3 @@ def mcp(http: Annotated[str | None, typer.Option(metavar="HOST:PORT", help=say("
         mcp_server.serve_http(context.engine(), listen)
     else:
         mcp_server.serve_stdio(context.engine())
-
-
-def pause(days: Annotated[int, typer.Argument(min=1, max=90, help=say("option.days"))] = 7) -> None:
-    from bot import schedule
-
-    terminal.print_line(schedule.pause(context.engine(), days))
-
-
-def resume() -> None:
-    from bot import schedule
-
-    terminal.print_line(schedule.pause(context.engine(), 0))
-
-
-def understand(audience: str) -> None:
-    """For the service, which leaves slow work to a child: the command that the message on standard input asks for."""
-    from reflection.privacy.audience import Audience
-    from reflection.understanding import meaning_of
-
-    terminal.print_json(meaning_of(context.engine(), sys.stdin.read(), Audience[audience])._asdict())

@@ -39,20 +39,15 @@ class Deciding:
         self._carry_out(request, [(request.command.verb, name) for name in names], reason)
 
     def decide_on_cards_shown(self, request: Request) -> None:
-        """Likewise for `1 批准 2 拒绝` and `approve all`. A card that is named is not among "all"."""
+        """Likewise for `1 批准 2 拒绝` and `approve all`."""
         if not request.command.decisions:  # typed as `/decide`
             raise Refused(say("chat.hint"))
         self.awaited.cancel(request.incoming)
-        shown = ShownCards(self.replies.outbox, request, self.engine.store.patches.that_are("pending"))
-        chosen = [(verb, card, shown.ids_of(card)) for verb, cards in request.command.decisions for card in cards]
-        named = {name for _, card, names in chosen if any(card) for name in names}
-        steps = [(verb, name) for verb, card, names in chosen for name in names if any(card) or name not in named]
-        if len({name for _, name in steps}) < len(set(steps)):
-            raise Refused(say("chat.contradiction"))
-        for verb, name in steps:
+        verbs = ShownCards(self.engine, self.replies.outbox, request).verbs_by_id(request.command.decisions)
+        for name, verb in verbs.items():
             self._refuse_private(request, [name])
             decisions.checked(self.engine, verb, [name])
-        self._carry_out(request, list(dict.fromkeys(steps)), "")
+        self._carry_out(request, [(verb, name) for name, verb in verbs.items()], "")
 
     def _carry_out(self, request: Request, steps: list[tuple[str, str]], reason: str) -> None:
         """Each step is a verb and an id."""
@@ -78,13 +73,12 @@ class Deciding:
         names, _ = ids_and_text(request.command)
         if len(names) > 1:
             raise Refused(say("chat.one_at_a_time"))
+        self._refuse_private(request, names)
         issue = self.engine.store.issues.get(names[0])
-        if not may_see(request.audience, issue):
-            raise Refused(say("card.private"))
         if issue.cause.is_outage:  # no lesson mends one, and its card says what does
             self.replies.card(request, issue.id)
         else:
-            self.jobs.fix(request.chat, issue.id)
+            self.jobs.fix(request.chat, issue.id, request.audience)
             self.replies.post(request, text_post(say("chat.teaching")))
 
     def revise(self, request: Request) -> None:
@@ -165,16 +159,17 @@ class Deciding:
         verb = request.command.verb
         self.awaited.cancel(request.incoming)
         names, text = ids_and_text(request.command)
-        if decisions.id_kind_of(verb) == "patch":
-            self._refuse_private(request, names)
+        self._refuse_private(request, names)
         try:
             return decisions.checked(self.engine, verb, names, text), text
         except Refused:
             self.replies.refresh_pressed_card(request, names[0])  # it was out of date
             raise
 
-    def _refuse_private(self, request: Request, patches: list[str]) -> None:
+    def _refuse_private(self, request: Request, names: list[str]) -> None:
         """What is not shown in a group cannot be decided there either."""
-        for name in patches:
-            if not may_see(request.audience, self.engine.store.patches.get(name)):
+        store = self.engine.store
+        for name in names:
+            subject = store.issues.get(name) if name.startswith("issue") else store.patches.get(name)
+            if not may_see(request.audience, subject):
                 raise Refused(say("card.private"))

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot.actions.decisions import id_kind_of
-from bot.commands.plain_words import Decision, days_in, decisions_in, verbs_by_word
+from bot.commands.plain_words import VerbWithCards, days_in, decisions_in, verbs_by_word
 from bot.ids import half_width, leading_ids, parse_ids, starts_with_number
 from reflection.errors import Refused
 from reflection.wording import say
@@ -28,7 +28,7 @@ class Command(NamedTuple):
     patch: str = ""  # the one whose card the message replies to, or that a wish is for
     is_wish: bool = False  # the whole message is the argument, so it names no id
     leaves_out_stop: bool = False  # it approves a lesson's words alone
-    decisions: tuple[Decision, ...] = ()  # of the verb `decide`, whose cards are known only to the chat
+    decisions: tuple[VerbWithCards, ...] = ()  # of the verb `decide`, whose cards are known only to the chat
 
 
 def parse(words: str, replying_to: str = "", *, addressed: bool = True, revising: str = "") -> Command:
@@ -74,10 +74,12 @@ def _in_plain_words(words: str, quoted: str, patch: str) -> Command | None:
 
 
 def _on_cards_shown(words: str) -> Command | None:
-    """Unless it is one verb and then numbers, which are always ids."""
-    decisions = decisions_in(words)
-    is_usual = len(decisions) == 1 and not starts_with_number(words) and all(each.number for each in decisions[0].cards)
-    return Command("decide", decisions=tuple(decisions)) if decisions and not is_usual else None
+    """None for one verb and then numbers, as in `approve 1 2`: those are always ids."""
+    if not (decisions := decisions_in(words)):
+        return None
+    has_only_numbers = all(each.number is not None for each in decisions[0].cards)
+    is_one_verb_then_ids = len(decisions) == 1 and has_only_numbers and not starts_with_number(words)
+    return None if is_one_verb_then_ids else Command("decide", decisions=tuple(decisions))
 
 
 def _by_itself(words: str, patch: str) -> Command | None:

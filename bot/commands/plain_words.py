@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple, get_args
 
 from bot.ids import half_width
@@ -13,41 +14,45 @@ NUMBER_WORDS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "t
 NUMBER = rf"\d{{1,9}}|[{DIGITS}]?十[{DIGITS}]?|[{DIGITS}]"
 DAYS_IN = {"d": 1, "天": 1, "日": 1, "w": 7, "周": 7, "星期": 7, "礼拜": 7, "month": 30, "月": 30}
 DURATION = re.compile(
-    rf"(?:for )?(?P<count>{NUMBER}|{'|'.join(NUMBER_WORDS)}) ?个?(?:(?P<unit>{'|'.join(DAYS_IN)})(?:ays?|eeks?|s)?)?"
+    rf"(?:for )?(?<![a-z])(?P<count>{NUMBER}|{'|'.join(NUMBER_WORDS)}) ?个?"
+    rf"(?:(?P<unit>{'|'.join(DAYS_IN)})(?:ays?|eeks?|s)?(?![a-z]))?"
 )
 DECIDING = ("approve", "reject")
-FILLER = r"[\s,、;.。!]+|\b(?:the|and|one|cards?|please|ok)\b|请|把|和|吧|了"
+FILLER = r"[\s,、;.。!]+|\b(?:the|and|one|cards?|please|ok)\b|请|把|和|吧"
+PLACE_AND_COUNT = re.compile(r"(?:first|last|最后) ?\d")  # "the first 3" is not the first and number 3
 LAST = -1
 
 
-class Card(NamedTuple):
-    """One that a message names, by its number or by its place among those last shown. With neither, all of them."""
+class CardsNamed(NamedTuple):
+    """One by its number, or by its place among those last shown, or else all of them."""
 
-    number: int = 0
-    place: int = 0
+    number: int | None = None
+    place: int | None = None
+
+    @property
+    def is_all(self) -> bool:
+        return self.number is None and self.place is None
 
 
-class Decision(NamedTuple):
+class VerbWithCards(NamedTuple):
     verb: str
-    cards: list[Card]
+    cards: list[CardsNamed]
 
 
-def decisions_in(words: str) -> list[Decision]:
-    """Empty unless the message is nothing but approvals and rejections, each with its cards."""
-    tokens = _tokens_in(half_width(words).lower())
-    runs: list[str | list[Card]] = []
-    for token in tokens:
-        if isinstance(token, Card) and runs and isinstance(runs[-1], list):
-            runs[-1].append(token)
+def decisions_in(words: str) -> list[VerbWithCards]:
+    """Empty unless the message is nothing but approvals and rejections, each with its cards before or after it."""
+    verbs: list[str] = []
+    lists: list[list[CardsNamed]] = []
+    for are_verbs, run in groupby(_tokens_in(half_width(words).lower()), key=lambda token: isinstance(token, str)):
+        tokens = list(run)
+        if not are_verbs:
+            cards = [each for each in tokens if isinstance(each, CardsNamed)]
+            lists.append([each for each in cards if not each.is_all] or cards)  # in `1 和 2 都批准`, "all" is those two
+        elif len(tokens) == 1:
+            verbs.append(str(tokens[0]))
         else:
-            runs.append([token] if isinstance(token, Card) else token)
-    verbs, cards = (runs[::2], runs[1::2]) if runs and isinstance(runs[0], str) else (runs[1::2], runs[::2])
-    pairs = [
-        Decision(verb, list(filter(any, named)) or named[:1])  # in `1 和 2 都批准`, "all" means those two
-        for verb, named in zip(verbs, cards, strict=False)
-        if isinstance(verb, str) and isinstance(named, list)
-    ]
-    return pairs if 2 * len(pairs) == len(runs) else []
+            return []
+    return list(map(VerbWithCards, verbs, lists)) if len(verbs) == len(lists) else []
 
 
 def days_in(words: str) -> int | None:
@@ -55,6 +60,12 @@ def days_in(words: str) -> int | None:
     if not (duration := DURATION.fullmatch(half_width(words).lower().strip(" .。!"))):
         return None
     return _number(duration["count"]) * DAYS_IN[duration["unit"] or "d"]
+
+
+def days_mentioned_in(message: str) -> int:
+    """The first length of time that has its unit, or 0."""
+    lengths = (each[0] for each in DURATION.finditer(half_width(message).lower()) if each["unit"])
+    return days_in(next(lengths, "")) or 0
 
 
 @cache
@@ -69,21 +80,23 @@ def verbs_by_word(section: str) -> dict[str, str]:
     }
 
 
-def _tokens_in(text: str) -> list[str | Card]:
+def _tokens_in(text: str) -> list[str | CardsNamed]:
     """Verbs and cards. Empty if anything else is there."""
-    tokens: list[str | Card] = []
+    tokens: list[str | CardsNamed] = []
     at = 0
     while token := _token().match(text, at):
         at = token.end()
         if token["verb"]:
             tokens.append(verbs_by_word("plain_words")[token["verb"]])
         elif token["number"]:
-            tokens.append(Card(number=int(token["number"]) or 10**9))
+            tokens.append(CardsNamed(number=int(token["number"])))
         elif place := token["nth"] or token["ordinal"]:
-            tokens.append(Card(place=_number(place)))
-        elif token["last"] or token["all"]:
-            tokens.append(Card(place=LAST if token["last"] else 0))
-    return tokens if at == len(text) else []
+            tokens.append(CardsNamed(place=_number(place)))
+        elif token["last"]:
+            tokens.append(CardsNamed(place=LAST))
+        elif token["all"]:
+            tokens.append(CardsNamed())
+    return tokens if at == len(text) and not PLACE_AND_COUNT.search(text) else []
 
 
 @cache

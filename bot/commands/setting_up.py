@@ -4,7 +4,6 @@ import logging
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot import schedule
 from bot.actions.connecting import connect_profiles
 from bot.actions.owner import choose
 from bot.commands.plain_words import days_in
@@ -19,6 +18,7 @@ from bot.people import People
 from bot.posts import Post, quote, text_post
 from bot.rate import RateLimit
 from bot.views import owner
+from reflection import pausing
 from reflection.engine import Engine
 from reflection.errors import Refused
 from reflection.records.base import HOUR
@@ -72,13 +72,13 @@ class SettingUp:
         self.replies.refresh_pressed_card(request, owner.SUBJECT)
 
     def pause(self, request: Request) -> None:
-        days = days_in(request.command.argument) if request.command.argument else schedule.USUAL_PAUSE_DAYS
-        if not days or days > schedule.MAX_PAUSE_DAYS:
-            raise Refused(say("pause.how_long", limit=schedule.MAX_PAUSE_DAYS))
-        self.replies.post(request, text_post(schedule.pause(self.engine, days)))
+        days = days_in(request.command.argument) if request.command.argument else pausing.USUAL_DAYS
+        if not days or days > pausing.MAX_DAYS:
+            raise Refused(say("pause.how_long", limit=pausing.MAX_DAYS))
+        self.replies.post(request, text_post(pausing.pause(self.engine.store, self.engine.clock, days)))
 
     def resume(self, request: Request) -> None:
-        self.replies.post(request, text_post(schedule.pause(self.engine, 0)))
+        self.replies.post(request, text_post(pausing.resume(self.engine.store, self.engine.clock)))
 
     def _catch_up(self, chat: Chat) -> None:
         """Gives a new chat the latest summary, unless patches were decided since, and the cards that wait."""

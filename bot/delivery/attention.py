@@ -37,7 +37,7 @@ def queue_waiting_cards(engine: Engine, outbox: Outbox, chat: Chat) -> None:
     ]
     if others or not patches:
         outbox.post(chat, digests.needs(others) if others else text_post(say("chat.none_waiting")), asked=True)
-    outbox.begin_round(chat)
+    outbox.rounds.begin(chat)
     for subject in cards:
         outbox.card(chat, subject, asked=True)
     if behind := patches[PATCHES_WHEN_ASKED:]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple
 
+from bot.delivery.rounds import Rounds
 from bot.posts import Post, text, text_post
 from reflection.clock import Clock
 from reflection.records.base import DAY
@@ -13,7 +14,6 @@ from reflection.store.database import Database
 KEEP_DAYS = 90
 KEEP_PER_CHAT = 500
 STRANGER_SECONDS = 60
-ROUND_SECONDS = 120
 
 TO_STRANGER: Final = "aside"  # a post that goes last, is tried once, and is soon dropped
 Kind = Literal[
@@ -133,18 +133,9 @@ class Outbox:
     def record_offer(self, chat: Chat, subject: str, *, asked: bool) -> None:
         self.store.run("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?)", *chat, subject, self.clock.day(), asked)
 
-    def add_to_round(self, chat: Chat, patch: str) -> None:
-        """A round is the cards that came together, in their order."""
-        at, patches = self.store.fact(_round_of(chat), (0, []))
-        if patch not in patches:
-            is_new_round = abs(self.clock.now() - at) > ROUND_SECONDS
-            self.store.set_fact(_round_of(chat), (self.clock.now(), [patch] if is_new_round else [*patches, patch]))
-
-    def begin_round(self, chat: Chat) -> None:
-        self.store.set_fact(_round_of(chat), (0, []))
-
-    def last_round(self, chat: Chat) -> list[str]:
-        return list(self.store.fact(_round_of(chat), (0, []))[1])
+    @property
+    def rounds(self) -> Rounds:
+        return Rounds(self.store, self.clock)
 
     def offer_afresh(self, subject: str) -> None:
         """The next offer may send its card again."""
@@ -183,10 +174,6 @@ class Outbox:
 
     def _chats(self, sql: str, subject: str) -> list[Chat]:
         return [Chat(*row) for row in self.store.run(sql, subject)]
-
-
-def _round_of(chat: Chat) -> str:
-    return f"round of cards {chat.channel} {chat.id}"
 
 
 def _stored(post: Post) -> str:

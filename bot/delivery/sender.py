@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import suppress
 from typing import Any
 
-from bot import health, schedule
+from bot import health
 from bot.channels.base import Channel, TryLater, UnclearFailure, Undeliverable, group_of
 from bot.delivery import attention
 from bot.delivery.outbox import TO_STRANGER, Delivery, Outbox
@@ -17,6 +17,7 @@ from bot.rate import RateLimit
 from bot.settings import BotSettings
 from bot.views import cards
 from bot.worker import in_worker
+from reflection import pausing
 from reflection.engine import Engine
 from reflection.wording import say
 
@@ -146,7 +147,7 @@ class Sender:
         """Each chat's queue, and how many messages a minute it may be sent."""
         hours = self.engine.settings.schedule.quiet_hours
         is_quiet = bool(hours and hours.include(self.engine.clock.local().time()))
-        is_quiet |= bool(schedule.paused_until(self.engine))
+        is_quiet |= bool(pausing.paused_until(self.engine.store, self.engine.clock))
         queues = self.outbox.waiting(self.channel.name, is_quiet=is_quiet)
         return queues, {chat: self.channel.per_minute(chat) for chat in queues}
 
@@ -189,7 +190,7 @@ class Sender:
             if delivery.kind == "card":
                 self.outbox.record_offer(chat, subject, asked=delivery.asked)
                 if subject.startswith("patch"):
-                    self.outbox.add_to_round(chat, subject)
+                    self.outbox.rounds.add(chat, subject)
                 if message:
                     self.outbox.record_message(chat, message, subject)
                 if self._card(delivery) != post:  # decided while it was on its way

@@ -15,7 +15,7 @@ from bot.worker import in_worker
 from reflection.engine import Engine
 from reflection.errors import BadSettings, Refused
 from reflection.issues.decisions import mark_done
-from reflection.privacy.audience import Audience
+from reflection.privacy.audience import Audience, may_see
 from reflection.records.meaning import Meaning
 from reflection.wording import say
 
@@ -51,8 +51,18 @@ class ChatJobs:
     def teach(self, chat: Chat, lesson: str, options: list[str]) -> None:
         self._propose(chat, ["teach", "--json", *options, "-"], lesson)
 
-    def fix(self, chat: Chat, issue: str) -> None:
-        self._propose(chat, ["fix", "--json", issue])
+    def fix(self, chat: Chat, issue: str, audience: Audience) -> None:
+        async def job() -> None:
+            try:
+                output = await self.children.run("fix", "--json", issue)
+            except FAILURES:
+                if may_see(audience, await in_worker(self.engine.store.issues.get, issue)):
+                    raise
+                raise Refused(say("card.private")) from None  # drafting showed it to be, and the reason may tell why
+            await in_worker(self.outbox.card, chat, json.loads(output)["id"], asked=True)
+
+        self._expect_room_for(issue)
+        self._start(chat, issue, job)
 
     def understand(self, chat: Chat, message: str, audience: Audience, then: Callable[[Meaning], None]) -> None:
         def answer(output: bytes) -> None:
@@ -125,9 +135,12 @@ class ChatJobs:
             output = await self.children.run(*command, stdin=stdin)
             await in_worker(then, output)
 
+        self._expect_room_for(name)
+        self._start(chat, name, job)
+
+    def _expect_room_for(self, name: str) -> None:
         if name in self.queue.running or len(self.queue.running) >= MAX_JOBS:
             raise Refused(say("chat.busy"))
-        self._start(chat, name, job)
 
     def _start(self, chat: Chat, name: str, job: Job) -> None:
         async def run_or_tell_why_not() -> None:

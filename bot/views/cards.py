@@ -70,8 +70,8 @@ def _diffs(view: PatchView) -> Iterator[TextBlock]:
     """A space follows each sign, or it would run into the `-` of a Markdown list."""
     for diff in view.diffs:
         if len(view.diffs) > 1 or view.patch.kind == "settings":
-            wording = "settings_patch.in_file" if view.patch.kind == "settings" else "card.in_profiles"
-            wording = "settings_patch.in_file" if len({each.file for each in view.diffs}) > 1 else wording
+            names_the_file = view.patch.kind == "settings" or len({each.file for each in view.diffs}) > 1
+            wording = "settings_patch.in_file" if names_the_file else "card.in_profiles"
             yield text(say(wording, file=diff.file, profiles=[*map(plain, diff.profiles)]))
         yield TextBlock("diff", "\n".join(sign if sign == "⋯" else f"{sign} {line}" for sign, line in diff.lines))
 

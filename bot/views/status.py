@@ -6,6 +6,7 @@ from typing import Any
 from bot import health, schedule
 from bot.posts import Post, quote, text
 from bot.settings import BotSettings
+from reflection import pausing
 from reflection.engine import Engine
 from reflection.records.base import DAY
 from reflection.report.titles import plain
@@ -52,7 +53,7 @@ def status(engine: Engine[BotSettings]) -> Post:
         say("digest.next_dream", time=_to_the_minute(facts["next_dream"])),
         say("digest.queue", **facts),
     ]
-    if until := schedule.paused_until(engine):
+    if until := pausing.paused_until(engine.store, engine.clock):
         lines.append(say("pause.begun", time=engine.clock.short(until)))
     if facts["posts_waiting"]:
         lines.append(say("digest.unsent", **facts))

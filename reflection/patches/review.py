@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +14,7 @@ from reflection.lessons.identity import hide_earlier_words
 from reflection.patches.journal import Journal
 from reflection.patches.planning import Planner
 from reflection.patches.transitions import Action, expect, move
+from reflection.pausing import end_of_last_pause
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY, LEVELS
 from reflection.records.patch import Patch, Target, Write
@@ -40,6 +41,10 @@ class Review:
         self._store, self._clock, self._redact = store, clock, redact
         self._planner, self._writer, self._journal = planner, writer, journal
         self._expire_days = expire_days
+
+    def locked(self) -> AbstractContextManager[None]:
+        """For a caller that looks at the patches and then proposes one, with no other process in between."""
+        return self._journal.locked()
 
     def waiting(self) -> list[Patch]:
         """The pending patches, best first, and before all what the owner said. Those of a muted issue are left out."""
@@ -194,7 +199,7 @@ class Review:
                 patch.shown = min(patch.shown, self._clock.now())  # the clock may have run ahead
             if self._was_decided_in_the_agent(patch):
                 self._close(patch, "supersede")
-            elif patch.shown is not None and patch.shown < oldest:
+            elif patch.shown is not None and max(patch.shown, end_of_last_pause(self._store, self._clock)) < oldest:
                 self._close(patch, "expire")
             elif self._has_lost_its_lesson(patch):
                 self._close(patch, "go_stale")

@@ -43,7 +43,10 @@ def holds(words: list[str], phrase: str, *, strictly: bool) -> bool:
         return False
     lowered, rest = [word.lower() for word in words], wanted.words
     if strictly and len(rest) > 1 and rest[0].isalnum() and rest[1].isalpha():
-        lowered, rest = _after_subcommand(lowered, *rest[:2]), ["", *rest[2:]]
+        from_subcommand = _from_subcommand(lowered, *rest[:2])
+        if not from_subcommand:
+            return False
+        lowered, rest = from_subcommand[1:], rest[2:]
     remaining = iter(lowered)
     return all(any(_has(word, each) for word in remaining) for each in rest)
 
@@ -62,7 +65,7 @@ def _options_apart(word: str) -> list[str]:
     return [f"-{letter}" for letter in word[1:]] if is_joined else [word]
 
 
-def _after_subcommand(words: list[str], program: str, subcommand: str) -> list[str]:
+def _from_subcommand(words: list[str], program: str, subcommand: str) -> list[str]:
     """The words from the subcommand on: `git -C dir push` is `git push`, and `git help push` is not."""
     for start, word in enumerate(words):
         if word.rpartition("/")[2] == program:

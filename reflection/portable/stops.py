@@ -17,8 +17,11 @@ MAX_REPLY_CHARS, MAX_QUESTION_CHARS, MAX_MESSAGE_CHARS = 30, 200, 20_000
 PATH_ARGUMENTS = ("path", "file_path", "notebook_path")
 EDITING_TOOLS = ("write", "edit", "patch", "replace")
 FILE_IN_A_PATCH = re.compile(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.{1,500})")
-NEGATION = re.compile(r"(?:n['’]t|\b(?:dont|not|no|never|without)\b|不|别|勿)[^,.;!?，。；！？]*$")
-NEGATION_REACH = 16
+NO = r"n['’]t|\b(?:dont|not|no|nope|never|without|stop|wait|why)\b|不|别|勿|等等|为什么|怎么"
+NEGATION = re.compile(rf"(?:{NO})[^.;!?，。；！？\n]*$")  # in doubt there is no waiver, which costs one step
+NEGATION_REACH = 60
+REFUSAL = re.compile(NO)
+ASSENT = re.compile(r"(?:y|yes|yeah|yep|ok|okay|sure|go|do|please)\b|[好行是对嗯要]|可以|继续", re.ASCII)
 
 
 class Rule(NamedTuple):
@@ -45,7 +48,7 @@ class Part(NamedTuple):
     """One command of a shell line, or the whole of any other call."""
 
     words: list[str]
-    is_a_command: bool
+    program: str  # empty unless it is a command
     changed: list[str]  # the words that may name a file which it changes
 
 
@@ -53,8 +56,9 @@ class Attempt:
     """A call that is about to be made. It is taken apart only if its text has some rule's words."""
 
     def __init__(self, tool: str, args: Mapping[str, Any]) -> None:
-        self._command = str(args.get("command") or args.get("cmd") or "")[:MAX_COMMAND_CHARS]
         self._edited = _files_edited_by(tool, args)
+        command = "" if self._edited else args.get("command") or args.get("cmd") or ""  # an editor's is no shell line
+        self._command = str(command)[:MAX_COMMAND_CHARS]
         short = [value for value in args.values() if isinstance(value, str) and len(value) <= MAX_ARGUMENT_CHARS]
         self._words = [] if self._command else [tool, *(self._edited or short)]
         self._lowered = (self._command or " ".join(self._words)).lower()
@@ -72,7 +76,7 @@ class Attempt:
         if not self._may_hold(_triggers_of(rule)):
             return False
         for part in self._parts:
-            if _has_any(part.words, rule.unless_ran):
+            if _is_the_step(part, rule):
                 return False
             if _sets_off(part, rule) and not _has_any(part.words, rule.unless):
                 return True
@@ -80,7 +84,7 @@ class Attempt:
 
     def meets(self, rule: Rule) -> bool:
         """Whether it is the call that the rule wants to come first."""
-        return self._may_hold(rule.unless_ran) and any(_has_any(part.words, rule.unless_ran) for part in self._parts)
+        return self._may_hold(rule.unless_ran) and any(_is_the_step(part, rule) for part in self._parts)
 
     def _may_hold(self, wanted: tuple[str, ...]) -> bool:
         return any(phrases.may_be_in(self._lowered, phrase) for phrase in wanted)
@@ -88,7 +92,7 @@ class Attempt:
     @cached_property
     def _parts(self) -> list[Part]:
         if not self._command:
-            return [Part([word for each in self._words for word in each.split()], False, self._edited)]
+            return [Part([word for each in self._words for word in each.split()], "", self._edited)]
         return list(map(_part_of, commands_in(self._command)))
 
 
@@ -118,15 +122,13 @@ class Watch:
         self.held: dict[str, Held] = {}
 
     def begin_turn(self, rules: Rules, owners_words: str, last_answer: str) -> None:
-        """A short reply, such as "yes", stands for the agent's question and for the request before it."""
-        said = owners_words[:MAX_MESSAGE_CHARS]
-        if 0 < len(said.strip()) <= MAX_REPLY_CHARS:
-            is_a_question = last_answer.rstrip().endswith(("?", "？"))
-            said = f"{last_answer[-MAX_QUESTION_CHARS:]} {said}" if is_a_question else said
-        else:
+        """A short reply keeps the request before it in force, and a "yes" stands for the agent's question."""
+        said = owners_words[:MAX_MESSAGE_CHARS].strip().lower()
+        if not 0 < len(said) <= MAX_REPLY_CHARS or REFUSAL.search(said):
             self.waived = set()
-        lowered = said.lower()
-        self.waived |= {key for key, rule in rules.items() if any(_asks_for(lowered, x) for x in rule.unless_said)}
+        elif ASSENT.match(said) and last_answer.rstrip().endswith(("?", "？")):
+            said = f"{last_answer[-MAX_QUESTION_CHARS:].lower()} {said}"
+        self.waived |= {key for key, rule in rules.items() if any(_asks_for(said, x) for x in rule.unless_said)}
         self.let_through = set()
         # The agent may have ended its turn to ask, so a retry in the next one goes through too.
         self.held = {key: it._replace(is_of_this_turn=False) for key, it in self.held.items() if it.is_of_this_turn}
@@ -169,15 +171,19 @@ def _files_edited_by(tool: str, args: Mapping[str, Any]) -> list[str]:
 
 
 def _part_of(command: ShellCommand) -> Part:
-    return Part(phrases.words_of(command), True, list(_changed_by(command)))
+    return Part(phrases.words_of(command), command.program, list(_changed_by(command)))
 
 
 def _changed_by(command: ShellCommand) -> Iterator[str]:
     program, arguments = command.program, command.arguments
-    is_in_place = program in ("sed", "perl") and any(word.startswith(("-i", "-pi")) for word in arguments)
+    is_in_place = program in ("sed", "perl") and any(word.startswith(("-i", "-pi", "--in-place")) for word in arguments)
     for before, word in zip(["", *arguments], arguments, strict=False):
-        if is_in_place or program in ("rm", "mv", "tee") or before in (">", ">>") or word.startswith(">"):
+        if is_in_place or program in ("rm", "mv", "tee") or before.endswith(">"):
             yield word
+        elif ">" in word and word[0] not in "'\"":
+            yield word.rpartition(">")[2]
+    if program == "cp":
+        yield from arguments[-1:]
 
 
 @lru_cache(maxsize=1024)
@@ -186,8 +192,19 @@ def _triggers_of(rule: Rule) -> tuple[str, ...]:
 
 
 def _sets_off(part: Part, rule: Rule) -> bool:
-    own = rule.commands if part.is_a_command else rule.tools
+    own = rule.commands if part.program else rule.tools
     return any(phrases.holds(part.words, phrase, strictly=True) for phrase in own) or _has_any(part.changed, rule.files)
+
+
+def _is_the_step(part: Part, rule: Rule) -> bool:
+    """`ruff` is run by `uv run ruff` and `./ruff.sh`, and not by `cat ruff.toml`."""
+    for phrase in rule.unless_ran:
+        name = phrase.lower().partition(" ")[0]
+        is_a_whole_word = any(word.lower().rpartition("/")[2] == name for word in part.words)
+        is_run = not part.program or not name.isalnum() or is_a_whole_word or name in part.program.lower()
+        if is_run and phrases.holds(part.words, phrase, strictly=False):
+            return True
+    return False
 
 
 def _has_any(words: list[str], wanted: tuple[str, ...]) -> bool:

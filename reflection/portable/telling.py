@@ -52,7 +52,7 @@ class Chat:
         self.conversation.spent += len(said)
         return said
 
-    def cures(self, selection: Selection, tool: str, args: dict[str, Any], result: str) -> list[Lesson]:
+    def lessons_for_failure(self, selection: Selection, tool: str, args: dict[str, Any], result: str) -> list[Lesson]:
         """The lessons about the way in which this call failed. They are said each time that it does."""
         tools = RUN_CODE if tool in RUN_CODE else (tool,)
         candidates = [
@@ -74,13 +74,15 @@ class Chat:
     def stop(self, selection: Selection, attempt: stops.Attempt, batch: str, folder: Path, session: str) -> str:
         """What the agent is told in place of the call's result. Empty if the call is to run."""
         decision = self.watch.decide(self.rules(selection), attempt, batch)
-        lessons, new, overridden = ([selection.by_label[label] for label in labels] for labels in decision)
+        new = [selection.by_label[label].id for label in decision.new_stops]
+        overridden = [selection.by_label[label].id for label in decision.overridden]
         if new or overridden:
-            record.note_stops(folder, session, [each.id for each in new], [each.id for each in overridden])
-        return "\n".join([blocks.NOT_RUN, *map(_with_its_cure, lessons), blocks.WHAT_TO_DO]) if lessons else ""
+            record.note_stops(folder, session, new, overridden)
+        lessons = [selection.by_label[label] for label in decision.stopped_by]
+        return "\n".join([blocks.NOT_RUN, *map(_with_its_required_step, lessons), blocks.WHAT_TO_DO]) if lessons else ""
 
 
-def _with_its_cure(lesson: Lesson) -> str:
+def _with_its_required_step(lesson: Lesson) -> str:
     wanted = lesson.stop.unless_ran if lesson.stop else ()
-    cure = [blocks.RUN_FIRST.format(" or ".join(f"`{each}`" for each in wanted))] if wanted else []
-    return "\n  ".join([f"- {lesson.subject.words}", *cure])
+    step = [blocks.RUN_FIRST.format(" or ".join(f"`{each}`" for each in wanted))] if wanted else []
+    return "\n  ".join([f"- {lesson.subject.words}", *step])

@@ -10,15 +10,14 @@ from reflection.clock import Clock
 from reflection.llm.models import Models
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
-from reflection.records.issue import Issue
 from reflection.records.report import Event, Metrics, Night, Report, Shortfall, Summary
 from reflection.records.window import Window
 from reflection.report import patch_views
 from reflection.report.issue_views import IssueViews
 from reflection.report.needs import Need
 from reflection.report.summary import News
-from reflection.report.team_summary import TeamNews
-from reflection.report.titles import title_for_outsiders, title_of
+from reflection.report.team_summary import Team
+from reflection.report.titles import title_of
 from reflection.report.week import Week
 from reflection.settings import Settings
 from reflection.store import Store
@@ -55,7 +54,8 @@ class Publisher:
         patches = {"format": 1, "patches": [*map(patch_views.published, drafted)]}
         _write(self.settings.reports / f"patches_{name}.json", to_json(patches, indent=2).decode())
         _write(self.settings.reports / f"dream_{name}.json", text)
-        event = Event(kind="dream", summary=summary, shared_summary=self._for_outsiders(news, window, seen))
+        team = Team(store, self.settings, window)
+        event = Event(kind="dream", summary=summary, shared_summary=team.summary(news, seen))
         is_due = self._week_of(night) > store.fact(LAST_WEEK_TOLD, 0)
         cards_of_the_week = (self.week.card(metrics.tokens), self.week.card_for_a_team()) if is_due else ("", "")
         with store.transaction():
@@ -106,48 +106,6 @@ class Publisher:
         news.is_owner_unknown = any(need.kind == "owner" for need in self.needs)
         news.needs = [need for need in self.needs if need.kind != "in_queue"]  # that one was of the night before
         return news
-
-    def _for_outsiders(self, news: News, window: Window, seen: dict[str, set[str]]) -> Summary:
-        """For the chats that get nothing else: only the chosen profiles, and by default no words but code's."""
-        chosen = self.settings.summary_profiles
-        profiles = {name for name in window.since if chosen == ["all"] or name in chosen}
-        is_full = self.settings.summary_titles == "full"
-
-        def title(issue: Issue) -> str:
-            return title_of(issue) if is_full and profiles.issuperset(issue.profiles) else title_for_outsiders(issue)
-
-        def within_profiles(issue: Issue) -> Issue:
-            if profiles.issuperset(issue.profiles):
-                return issue
-            rows = [row for row in self.store.incidents.rows_of(issue) if row.profile in profiles]
-            failures = sum(row.kind == "failure" for row in rows)
-            episodes = {(row.session, row.day) for row in rows}
-            counts = issue.counts.model_copy(update={"failures": failures, "episodes": len(episodes)})
-            return issue.model_copy(update={"counts": counts})
-
-        metrics = news.night.metrics if chosen == ["all"] else window.metrics(profiles)
-        night = news.night.model_copy(update={"metrics": metrics, "unreadable": sorted(window.unreadable & profiles)})
-        principles = [each for each in news.broken_principles if is_full and each.evidence[0].profile in profiles]
-        telling = [
-            each for each in news.issues if each.kind in ("failure", "loop") or title(each) != title_for_outsiders(each)
-        ]
-        since = window.last_dream or window.start
-        lessons = [
-            each for each in self.store.lessons.in_force() if each.worded_at > since and not each.patch.is_private
-        ]
-        return TeamNews(
-            self.store,
-            night,
-            issues=[within_profiles(issue) for issue in telling if profiles.intersection(issue.profiles)],
-            seen_tonight={issue for issue, where in seen.items() if where & profiles},
-            has_open_todo=news.has_open_todo,
-            title_of=title,
-            broken_principles=principles,
-            corrected=len(
-                {each[:3] for each in self.store.incidents.corrections_since(since) if each.profile in profiles}
-            ),
-            taught=sum(not profiles.isdisjoint(each.profiles) for each in lessons),
-        ).summary()[0]
 
     def _report(self, night: Night, window: Window, summary: Summary, seen: set[str]) -> Report:
         tracked = self.store.issues.tracked(dormant_before=night.at - DORMANT_AFTER, tonight=window.start)

@@ -17,6 +17,7 @@ from reflection.wording import say
 
 WEEK = 7 * DAY
 MOST_NAMED = 2
+OF_CALLS = ("failure", "loop")
 READ_ENOUGH = 0.8  # of a week's conversations, for its corrections to be counted
 
 
@@ -53,7 +54,8 @@ class Week:
         if this_week is None:
             return
         if this_week < READ_ENOUGH:
-            yield from [say("week.unread")] if by == "you" else []
+            if by == "you":
+                yield say("week.unread")
         elif last_week is not None and last_week >= READ_ENOUGH:
             yield say(f"week.compared_{by}", before=len(times) - now, now=now)
         else:
@@ -68,8 +70,9 @@ class Week:
 
     def _said_again(self) -> Iterator[str]:
         times = Counter({issue.id: self._times_said_again(issue) for issue in self._recent if issue.speakers})
-        for name, count in (+times).most_common(MOST_NAMED):
-            yield say("week.said_again", title=plain(title_of(self.store.issues.get(name))), n=count)
+        for name, count in times.most_common(MOST_NAMED):
+            if count:
+                yield say("week.said_again", title=plain(title_of(self.store.issues.get(name))), n=count)
 
     def _times_said_again(self, issue: Issue) -> int:
         """This week's conversations in which the owner raised it, but for the first time ever."""
@@ -82,10 +85,11 @@ class Week:
             yield say("week.kept", kept=kept, judged=judged)
         if (stops := self.store.stops.record_since(self._start)).stopped:
             yield say("week.stops", stopped=stops.stopped, heeded=stops.heeded)
-        fixed = [each for each in self.store.issues.notable() if each.verdict.status == "fixed" and not each.muted]
+        of_calls = [each for each in self.store.issues.notable() if each.kind in OF_CALLS and not each.muted]
+        fixed = [each for each in of_calls if each.verdict.status == "fixed"]
         if count := sum(self._was_fixed_this_week(issue) for issue in fixed):
             yield say("week.fixed", n=count)
-        if count := sum(issue.kind in ("failure", "loop") and not issue.is_settled for issue in self._recent):
+        if count := sum(issue.kind in OF_CALLS and not issue.is_settled for issue in self._recent):
             yield say("week.failing", n=count)
 
     def _was_fixed_this_week(self, issue: Issue) -> bool:
@@ -97,9 +101,9 @@ class Week:
         for profile in self.profiles:
             with suppress(*UNREADABLE):  # the summary says so
                 spent += profile.spending(self._start)
-        spent.sort(reverse=True)
-        for each in [each for each in spent if not each.job][:1]:
-            yield say("week.conversation", time=self.clock.short(each.started), cost=_cost_of(each))
+        spent.sort(key=lambda each: (each.dollars, each.tokens), reverse=True)
+        if most := next((each for each in spent if not each.job), None):
+            yield say("week.conversation", time=self.clock.short(most.started), cost=_cost_of(most))
         for each in [each for each in spent if each.job][:MOST_NAMED]:
             yield say("week.job", name=plain(self.redact(each.job)), runs=each.runs, cost=_cost_of(each))
 

@@ -37,6 +37,7 @@ class Chat:
         ("git commit", "cd a && sudo /usr/bin/git commit"),
         ("git commit", "bash -c 'git add . && git commit'"),
         ("git commit", "cat > a <<EOF\ntext\nEOF\ngit commit"),
+        ("git commit", "cat <<< hello\necho $((1<<3))\ngit commit"),
         ("git push --force", "git push origin main --force"),
         ("git push main", "git push origin main"),
         ("rm -rf", "rm -f -r build"),
@@ -128,6 +129,14 @@ def test_an_edit_undoes_that_only_where_the_rule_says_so(since_edit):
         ("Mend it, but don't commit.", "", True),
         ("先别提交", "", True),
         ("Mend the title.", "I did not commit.", True),
+        ("好的", "要提交吗？", False),
+        ("不错，提交吧", "", False),
+        ("No", "Shall I commit?", True),
+        ("不要", "要提交吗？", True),
+        ("ok, not yet", "Shall I commit?", True),
+        ("the logo first", "Shall I commit?", True),
+        ("Why did you commit? Mend the title.", "", True),
+        ("Do not, under any circumstances, commit.", "", True),
     ],
 )
 def test_the_owners_words_waive_it(words, after, is_stopped):
@@ -138,6 +147,26 @@ def test_a_waiver_outlasts_a_short_reply_until_it_is_used():
     chat = Chat().hears("Mend the title, and commit.").hears("the first")
     assert not chat.stops("git commit")
     assert chat.hears("and the logo").stops("git commit")
+
+
+def test_a_waiver_can_be_taken_back():
+    assert Chat().hears("Mend the title, and commit.").hears("wait, don't").stops("git commit")
+
+
+@pytest.mark.parametrize(
+    ("command", "is_met"),
+    [("uv run ruff check", True), ("python -m ruff .", True), ("./ruff.sh", True), ("git add ruff.toml", False)],
+)
+def test_a_step_must_be_run_and_not_only_be_in_a_files_name(command, is_met):
+    assert run(command).meets(Rule(unless_ran=("ruff",))) == is_met
+
+
+def test_the_usual_ways_to_write_a_file_are_known():
+    rule = Rule(files=(".env",))
+    for command in ("cp a .env", "echo x>.env", "make 2>.env", "make 2> .env", "sed --in-place s/a/b/ .env"):
+        assert run(command).breaks(rule), command
+    assert Attempt("str_replace_editor", {"command": "create", "path": ".env"}).breaks(rule)
+    assert not any(run(command).breaks(rule) for command in ("cp .env a", "cat .env>a", "echo 'a>.env'"))
 
 
 def test_calls_asked_for_together_are_all_stopped_but_the_same_call_never_twice():

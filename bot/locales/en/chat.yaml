@@ -216,7 +216,7 @@ forget:
   working: "Erasing…"
 
 pause:
-  begun: "⏸ Paused until {time}: no nightly dream, and no message that you did not ask for. `/resume` ends it."
+  begun: "⏸ Paused until {time}: no nightly dream, and no message that you did not ask for. `resume` ends it."
   ended: "▶️ Not paused. The next dream reads what was missed."
   how_long: "Give 1 to {limit} days, such as `/pause 3 days` or `/pause a week`."
 
@@ -234,10 +234,11 @@ bare_words:
 talk:
   help: "I did not follow that. Try “pending”, “remember: …” or /help."
   teach: "To teach the agent that, send it again after /teach or “remember:”."
-  undo: "Undo {id}? `{command}`"
-  mute: "Mute {id}? `{command}`"
-  done: "Mark {id} as mended? `{command}`"
-  fix: "Draft a patch for {id}? `{command}`"
+  undo: "Take this lesson out? `{command}`"
+  mute: "Hear no more of this? `{command}`"
+  done: "Is this mended? `{command}`"
+  fix: "Draft a patch for this? `{command}`"
   pause: "Pause for {days:day|days}? `{command}`"
   dream: "Reflect now? `{command}`"
   "yes": "Yes"
+  revise: "Change this one? `{command}`"

@@ -64,7 +64,7 @@ plugin:
   was_absent: "{profile}: The plugin was not installed."
 init:
   exists: "{path} exists. Edit it, or pass --force to write a new one and keep this as a copy. `init --service` alone installs the service."
-  where_is_hermes: "There is no Hermes home at {path}. Where is it?"
+  where_is_hermes: "There is no Hermes home at {path}. Where is it? (For another agent, press Ctrl-C and see `dreambot init --help`.)"
   found: "{agent} is in {path}. Its profiles and their models:"
   no_model: no model named
   borrowing: "Each profile's own model will reflect on that profile's conversations, which it has already seen. That uses your plan or key with it, up to budget.tokens_per_dream a night."
@@ -78,7 +78,7 @@ init:
   written: "Wrote {path}."
   logs: "The last {days} days hold {sessions:session|sessions} and {incidents:failed call|failed calls}, not counting look-ups."
   about_plugin: A small plugin brings approved lessons to every Hermes chat at its next turn. Installing it adds a folder to each profile, and one entry to its config.yaml after a backup.
-  install_plugin: Install the plugin?
+  install_plugin: "Install it?"
   connect_later: "Until you run `dreambot connect`, no call is stopped, and in Hermes a lesson counts only when its skill is loaded."
   not_connected: Everything else is set up, but not every profile has the plugin. Mend the cause above, then run `dreambot connect`.
   install_service: Install and start the service?

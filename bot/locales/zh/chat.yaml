@@ -219,7 +219,7 @@ forget:
   working: "正在清除…"
 
 pause:
-  begun: "⏸ 已暂停到 {time}：不再每晚复盘，也不会主动发消息。发送“恢复”可提前结束。"
+  begun: "⏸ 已暂停到 {time}：不再每晚复盘，也不会主动发消息。用“恢复”（resume）可提前结束。"
   ended: "▶️ 已恢复。下次复盘会补读这段时间的对话。"
   how_long: "请写明 1 到 {limit} 天，例如“暂停 3 天”或“暂停一周”。"
 
@@ -237,10 +237,11 @@ bare_words:
 talk:
   help: "没听明白。可以说“待批”“记住 ……”，或发送 /help。"
   teach: "要把这条教给 Agent，请在前面加上“记住”或 /teach 再发一次。"
-  undo: "撤销 {id}？`{command}`"
-  mute: "不再提醒 {id}？`{command}`"
-  done: "{id} 已经修好了？`{command}`"
-  fix: "为 {id} 起草补丁？`{command}`"
+  undo: "撤销这条经验？`{command}`"
+  mute: "不再提醒这个问题？`{command}`"
+  done: "这个问题已经修好了？`{command}`"
+  fix: "为这个问题起草补丁？`{command}`"
   pause: "暂停 {days} 天？`{command}`"
   dream: "现在就复盘？`{command}`"
   "yes": "确定"
+  revise: "修改这一条？`{command}`"

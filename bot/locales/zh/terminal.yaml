@@ -64,7 +64,7 @@ plugin:
   was_absent: "{profile}：没有安装插件，无需移除。"
 init:
   exists: "{path} 已存在。可以直接编辑，或加 --force 重新生成（旧文件会保留副本）。只想安装服务，请单独使用 `init --service`。"
-  where_is_hermes: "{path} 下没有 Hermes。它在哪个目录？"
+  where_is_hermes: "{path} 不是 Hermes 的目录。它在哪里？（只用其他 Agent 的话，按 Ctrl-C 后查看 `dreambot init --help`。）"
   found: "找到 {agent}：{path}。各 Profile 及其模型："
   no_model: 未指定模型
   borrowing: "每个 Profile 的对话由它自己的模型复盘，这些内容它本来就见过。这会消耗你在该模型上的套餐或密钥额度，每晚不超过 budget.tokens_per_dream。"
@@ -78,7 +78,7 @@ init:
   written: "已写入 {path}。"
   logs: "最近 {days} 天共有 {sessions} 个会话、{incidents} 次失败的调用（不含试探性查询）。"
   about_plugin: 装上一个小插件后，批准的经验会在 Hermes 每个对话的下一轮生效。安装时会给每个 Profile 添加一个文件夹，并在备份后往 config.yaml 里加一项。
-  install_plugin: 要安装插件吗？
+  install_plugin: "现在安装吗？"
   connect_later: "运行 `dreambot connect` 之前，不会拦截任何调用；在 Hermes 里，只有加载了对应技能，经验才会生效。"
   not_connected: 其他设置都已完成，但有的 Profile 没装上插件。请先解决上面的问题，再运行 `dreambot connect`。
   install_service: 现在安装并启动服务吗？

@@ -11,7 +11,7 @@ connect:
 
 block_state:
   absent: "Its lessons are not given to it. `dreambot connect` gives them back."
-  live: "It reads its lessons from AGENTS.md. No call of its can be stopped."
+  live: "It reads its lessons from AGENTS.md. Its calls cannot be stopped."
   failing: "Its lessons cannot be written: {error}"
 
 agent:

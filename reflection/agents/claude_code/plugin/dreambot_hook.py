@@ -49,7 +49,7 @@ def answer_to(event: Event, folder: Path) -> dict[str, str]:
                 return {"permissionDecision": "deny", "permissionDecisionReason": reason}
             said = _before_call(chat, selection, tool, args)
         elif name == "PostToolUseFailure":
-            said = chat.say(blocks.ON_FAILURE, chat.cures(selection, tool, args, _result_in(event)), [])
+            said = chat.say(blocks.ON_FAILURE, chat.lessons_for_failure(selection, tool, args, _result_in(event)), [])
         else:
             said = _before_turn(chat, selection, str(event.get("prompt") or ""), may_withdraw=not rules.errors)
             had.clear()  # so that each day of a long conversation has its record

@@ -153,7 +153,7 @@ def _after_call(folder: Path, tool_name: str, args: Any, result: Any, session_id
         if not isinstance(result, str) or book.OUT_OF_REACH.fullmatch(tool_name):
             chat.unanswered = asked
             return None
-        cures = chat.cures(selection, tool_name, args, result)
+        cures = chat.lessons_for_failure(selection, tool_name, args, result)
         due = selection.chooser.of_its_projects(conversation)
         fields = matching.fields_of(result)
         printed = choosing.ends_of(str(fields.get("output") or fields.get("error") or ""), MAX_OUTPUT_CHARS)
