@@ -5,13 +5,13 @@ import os
 import re
 import shlex
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from reflection.errors import Refused
 from reflection.files import disk
+from reflection.json_text import parse_json
 from reflection.wording import say
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUseFailure")
@@ -39,14 +39,19 @@ class HookSettings:
         now = self._read()
         if not self.interpreters():
             return
-        without = _without_ours(self._parsed(now))
-        for backup in sorted(self._backups.parent.glob(f"{self.path.name}.*"), key=os.path.getmtime, reverse=True):
-            with suppress(Refused):
-                earlier = self._parsed(raw := backup.read_bytes())
-                if _without_ours(earlier) == without and START.encode() not in raw:
-                    self._change(now, raw)
-                    return
-        self._change(now, _dumped(without, now) if without or self.path.is_symlink() else None)
+        backup = self._before_ours()
+        earlier = self._parsed(backup)
+        left = _without_our_lists(_without_ours(self._parsed(now)), earlier)
+        if backup is not None and left == earlier:
+            self._change(now, backup)
+        else:
+            self._change(now, _dumped(left, now) if left or self.path.is_symlink() else None)
+
+    def _before_ours(self) -> bytes | None:
+        """The latest backup that has no hook of ours."""
+        backups = [path for path in self._backups.parent.glob(f"{self.path.name}.*") if path.suffix[1:].isdecimal()]
+        latest_first = (path.read_bytes() for path in sorted(backups, key=lambda path: -int(path.suffix[1:])))
+        return next((raw for raw in latest_first if START.encode() not in raw), None)
 
     def _with_ours(self, raw: bytes | None) -> bytes | None:
         # The interpreter outside our virtual environment, which stays when dreambot is upgraded or removed.
@@ -75,13 +80,10 @@ class HookSettings:
         return backup
 
     def _parsed(self, raw: bytes | None) -> dict[str, Any]:
-        with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
-            settings: dict[str, Any] = json.loads(raw if raw and raw.strip() else b"{}")
-            events = settings.get("hooks", {}).values()
-            lists = [*events, *(group["hooks"] for groups in events for group in groups)]
-            if all(isinstance(each, list) for each in lists):
-                return settings
-        raise Refused(say("agent.bad_settings", path=self.path))
+        settings = parse_json(raw) if raw and raw.strip() else {}
+        if not isinstance(settings, dict) or not _are_hooks(settings.get("hooks", {})):
+            raise Refused(say("agent.bad_settings", path=self.path))
+        return settings
 
     def _read(self) -> bytes | None:
         return disk.read_file(self.path)
@@ -95,15 +97,33 @@ def _is_ours(hook: Any) -> bool:
     return isinstance(hook, dict) and START in str(hook.get("command"))
 
 
+def _are_hooks(events: Any) -> bool:
+    """Each event has a list of groups, and each group a list of hooks."""
+    if not isinstance(events, dict) or not all(isinstance(groups, list) for groups in events.values()):
+        return False
+    every_group = [group for groups in events.values() for group in groups]
+    return all(isinstance(group, dict) and isinstance(group.get("hooks"), list) for group in every_group)
+
+
 def _without_ours(settings: dict[str, Any]) -> dict[str, Any]:
-    """Also less each list that is then empty."""
-    events = {}
+    """Less our hooks, and each group that held nothing else."""
+    events: dict[str, list[Any]] = {}
     for event, groups in settings.get("hooks", {}).items():
-        others = [group | {"hooks": [hook for hook in group["hooks"] if not _is_ours(hook)]} for group in groups]
-        if kept := [group for group in others if group["hooks"]]:
-            events[event] = kept
-    changed = settings | {"hooks": events}
-    return {name: value for name, value in changed.items() if name != "hooks" or value}
+        events[event] = []
+        for group in groups:
+            theirs = [hook for hook in group["hooks"] if not _is_ours(hook)]
+            if theirs or not group["hooks"]:
+                events[event].append(group | {"hooks": theirs})
+    return settings | {"hooks": events}
+
+
+def _without_our_lists(settings: dict[str, Any], earlier: dict[str, Any]) -> dict[str, Any]:
+    """Less the empty lists that only our hooks needed, going by the `earlier` settings."""
+    added = set(EVENTS) - earlier.get("hooks", {}).keys()
+    events = {event: groups for event, groups in settings["hooks"].items() if groups or event not in added}
+    if events or "hooks" in earlier:
+        return settings | {"hooks": events}
+    return {name: value for name, value in settings.items() if name != "hooks"}
 
 
 def _dumped(settings: dict[str, Any], like: bytes | None) -> bytes:
