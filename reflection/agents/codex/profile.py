@@ -39,10 +39,6 @@ class CodexProfile(InstructedProfile):
     def block_file(self) -> Path:
         return _read_in(self.home)
 
-    def files_it_no_longer_reads(self) -> list[Path]:
-        others = [self.home / name for name in (USUAL, OVERRIDE)]
-        return [path for path in others if path.resolve() != self.block_file.resolve()]
-
     def describe_model(self) -> str:
         return word(self.setting(self.home / "config.toml"), "model")
 

@@ -16,8 +16,8 @@ def within(room: int, lessons: Iterable[book.Lesson]) -> list[book.Lesson]:
     """As many as fit, the general and the lately needed first."""
     chosen = []
     for lesson in sorted(lessons, key=lambda each: (not each.subject.is_general, -each.subject.needed)):
-        if len(lesson.text) <= room:
-            room -= len(lesson.text)
+        if (chars := max(len(lesson.text), len(_line_for(lesson)) + 1)) <= room:
+            room -= chars
             chosen.append(lesson)
     return chosen
 

@@ -1,4 +1,4 @@
-"""A profile whose agent keeps a log for each session, and reads a file of instructions at the start of each.
+"""A profile whose agent reads a file of instructions at the start of each session.
 
 Its lessons stand in lists, as any profile's do. The block in that file is made from them whenever they change.
 """
@@ -9,39 +9,27 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from reflection.agents.base import Occasion, PluginState, Profile
+from reflection.agents.base import Occasion, PluginState
 from reflection.agents.instructions import choosing
-from reflection.agents.instructions.block import Block, without_blocks
-from reflection.agents.logs.sessions import Session, conversation_in
-from reflection.agents.logs.settings import Parse, settings_in
+from reflection.agents.instructions.block import without_blocks
+from reflection.agents.instructions.places import MovingBlock
+from reflection.agents.logs.profile import LoggedProfile
 from reflection.agents.plugins.folder import PluginFolder
 from reflection.errors import Refused
 from reflection.files import disk, standing
 from reflection.files.skills import Skills
 from reflection.portable import book
-from reflection.privacy.settings import named_values, secrets_in_settings
 from reflection.records.lesson import Arrival, LessonCopy, RuleBook
 from reflection.records.stop import StopEvent
-from reflection.records.transcript import Conversation
 from reflection.wording import say
 
-CLOCK_SLACK = 5  # seconds by which a file's time may lag behind its rows
 
-
-class InstructedProfile(Profile):
+class InstructedProfile(LoggedProfile):
     instructions_name = "`AGENTS.md`"
     own_code: ClassVar[tuple[Path, ...]] = ()
     wording: ClassVar[str] = "block_state"
-
-    @abstractmethod
-    def sessions(self) -> list[Session]:
-        """The least recently changed first."""
-
-    @abstractmethod
-    def settings_files(self) -> dict[Path, Parse]:
-        """Each that may hold a secret."""
 
     @abstractmethod
     def skill_roots(self) -> list[Path]: ...
@@ -63,37 +51,10 @@ class InstructedProfile(Profile):
         """A file that is a link may be another agent's too, or lie in a repository."""
         return not self.block_file.is_symlink()
 
-    # Its log.
+    def expect_block_file_is_known(self) -> None:
+        """Raises Refused while the settings that name it cannot be read."""
 
-    def has_log(self) -> bool:
-        return bool(self.sessions())
-
-    def conversations(self, since: float, until: float, sessions: set[str] | None) -> Iterator[Conversation]:
-        for path, parse in self.settings_files().items():
-            settings_in(path, parse)  # a log is safe to quote only if the secrets to take out of it are known
-        for session in self.sessions():
-            is_wanted = session.changed + CLOCK_SLACK > since and (sessions is None or session.id in sessions)
-            if is_wanted and (conversation := conversation_in(session, since, until)):
-                yield conversation
-
-    def changed_sessions(self, since: float) -> set[str] | None:
-        return {session.id for session in self.sessions() if session.changed + CLOCK_SLACK > since}
-
-    def deleted_sessions(self, last_rows: dict[str, int]) -> set[str]:
-        gone = last_rows.keys() - {session.id for session in self.sessions()}
-        return gone if len(gone) < len(last_rows) else set()
-
-    # Its settings, and what it has been told.
-
-    def setting(self, path: Path) -> dict[str, Any]:
-        """Empty if the file cannot be read."""
-        return self._settings.get(path, {})
-
-    def secrets(self) -> list[str]:
-        return secrets_in_settings(list(named_values(list(self._settings.values()))))
-
-    def setting_values(self) -> list[str]:
-        return [value.strip() for _, value in named_values(list(self._settings.values()))]
+    # What it has been told.
 
     @cached_property
     def skills(self) -> Skills:
@@ -115,6 +76,7 @@ class InstructedProfile(Profile):
         return PluginFolder(self.own_folder / "plugin", self.own_code)
 
     def connect(self) -> Path | None:
+        self.expect_block_file_is_known()
         try:
             self._switched_off.unlink(missing_ok=True)
             self.plugin.install()
@@ -124,8 +86,7 @@ class InstructedProfile(Profile):
 
     def disconnect(self) -> None:
         try:
-            for block in self._blocks():
-                block.write("")
+            self._block.write("")
             disk.replace_file(self._switched_off, b"")
             with suppress(FileNotFoundError):
                 shutil.rmtree(self.plugin.path)
@@ -147,17 +108,14 @@ class InstructedProfile(Profile):
     def takes_lessons(self) -> bool:
         return not self._switched_off.exists()
 
-    def publish(self, book: RuleBook) -> None:
+    def publish(self, rules: RuleBook) -> None:
         """It writes nothing until there is something to say."""
         if not (self.has_plugin() or any(path.exists() for path in standing.lists_in(self.skills))):
             return
-        self.plugin.publish(book)
-        private = {each.id for each in book.lessons if each.is_private and not self.block_is_the_owners_alone}
+        self.plugin.publish(rules)
+        private = {each.id for each in rules.lessons if each.is_private and not self.block_is_the_owners_alone}
         lessons = choosing.within(self.room, (each for each in self.for_the_block() if each.id not in private))
-        own, *unread = self._blocks()
-        own.write(choosing.text_for(lessons, str(self.skills.common_list), numbered=self.can_stop_calls))
-        for block in unread:
-            block.write("")
+        self._block.write(choosing.text_for(lessons, str(self.skills.common_list), numbered=self.can_stop_calls))
 
     def for_the_block(self) -> list[book.Lesson]:
         """What another skill says is read with that skill."""
@@ -188,7 +146,7 @@ class InstructedProfile(Profile):
 
     def read_at_the_start(self) -> list[LessonCopy]:
         with suppress(OSError, Refused, ValueError):  # the plugin's state says so
-            text = self._blocks()[0].read()
+            text = self._block.current.read()
             lessons = book.read(self.plugin.path).lessons if text else []
             ids = {each.id for each in lessons if choosing.stands_in(each, text)}
             return [each for each in self.published() if each.id in ids]
@@ -200,30 +158,20 @@ class InstructedProfile(Profile):
     def stop_events(self, since: float) -> Iterator[StopEvent]:
         return self.plugin.stop_events(since)
 
-    def files_it_no_longer_reads(self) -> list[Path]:
-        """In which a block of ours may be left."""
-        return []
-
-    def _blocks(self) -> list[Block]:
-        paths = [self.block_file, *self.files_it_no_longer_reads()]
-        return [Block(path, self.name, self.own_folder / "backups") for path in paths]
+    @property
+    def _block(self) -> MovingBlock:
+        """Raises Refused."""
+        self.expect_block_file_is_known()
+        return MovingBlock(self.block_file, self.name, self.own_folder)
 
     def _trouble(self) -> str:
-        self._blocks()[0].read()
+        self._block.current.read()
         disk.expect_writable(self.block_file)
         return self.plugin.error() if self.has_plugin() else ""
 
     @property
     def _switched_off(self) -> Path:
         return self.own_folder / "disconnected"
-
-    @cached_property
-    def _settings(self) -> dict[Path, dict[str, Any]]:
-        found = {}
-        for path, parse in self.settings_files().items():
-            with suppress(Refused):  # `conversations` then refuses to read the log
-                found[path] = settings_in(path, parse)
-        return found
 
 
 def folders_down_to(project: str) -> list[Path]:

@@ -9,11 +9,10 @@ from typing import Any
 
 import json5
 
-from reflection.agents.instructions.block import without_blocks
 from reflection.agents.instructions.profile import InstructedProfile
 from reflection.agents.logs.rows import Row, blocks_in, part, word
 from reflection.agents.logs.sessions import Session
-from reflection.agents.logs.settings import Parse, parse_variables
+from reflection.agents.logs.settings import Parse, parse_variables, settings_in
 from reflection.agents.openclaw import stores
 from reflection.agents.openclaw.agent import MAIN, OpenClaw
 from reflection.errors import Refused
@@ -22,7 +21,8 @@ from reflection.files.skills import path_under
 from reflection.records.endpoint import Endpoint
 from reflection.wording import say
 
-MAX_FILE_CHARS = 19_500  # OpenClaw cuts a file at 20,000
+MAX_FILE_CHARS = 19_500  # OpenClaw cuts a file at 20,000; the rest is for the block's heading
+VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 class OpenClawProfile(InstructedProfile):
@@ -52,7 +52,14 @@ class OpenClawProfile(InstructedProfile):
 
     @property
     def room(self) -> int:
-        return min(super().room, MAX_FILE_CHARS - len(without_blocks(text_of(self.block_file))))
+        """Other agents may share the workspace, and have blocks in the same file."""
+        return min(super().room, MAX_FILE_CHARS - self._block.current.chars_around())
+
+    def expect_block_file_is_known(self) -> None:
+        settings_in(self._root / "openclaw.json", _parsed)
+        for name in VARIABLE.findall(self._workspace_as_written):
+            if not word(self._variables, name):
+                raise Refused(say("openclaw.unset_variable", name=name))
 
     @property
     def block_is_the_owners_alone(self) -> bool:
@@ -97,15 +104,22 @@ class OpenClawProfile(InstructedProfile):
 
     @property
     def _workspace(self) -> Path:
+        return path_under(self._root, self._expanded(self._workspace_as_written))
+
+    @property
+    def _workspace_as_written(self) -> str:
         if self.home.name == MAIN or self._own.get("default"):
             usual = word(self._defaults, "workspace") or "workspace"
         else:
             usual = f"workspace-{self.home.name}"
-        return path_under(self._root, self._expanded(word(self._own, "workspace") or usual))
+        return word(self._own, "workspace") or usual
+
+    @property
+    def _variables(self) -> Row:
+        return self.setting(self._root / ".env") | part(self._config, "env") | os.environ
 
     def _expanded(self, value: str) -> str:
-        variables = self.setting(self._root / ".env") | part(self._config, "env") | os.environ
-        return re.sub(r"\$\{(\w+)\}", lambda name: word(variables, name[1]), value)
+        return VARIABLE.sub(lambda name: word(self._variables, name[1]), value)
 
 
 @lru_cache(maxsize=4)  # profiles are looked up afresh for each card, and JSON5 is slow

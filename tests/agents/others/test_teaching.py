@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -56,8 +57,58 @@ def test_a_block_comes_and_goes_without_changing_or_joining_other_lines(tmp_path
     block.write("- Two")
     block.path.write_bytes(block.path.read_bytes() + added.encode())
     block.write("")
-    after = block.path.read_bytes().decode() if block.path.exists() else ""
+    after = block.path.read_bytes().decode()
     assert after.split() == before.split() + added.split() and (added or after == before)
+
+
+@pytest.mark.parametrize("before", [None, b"", b"abc", b"abc\n", b"abc\r\n\r\n", b"abc\r"])
+def test_several_blocks_leave_in_any_order_and_the_file_is_as_it_was(tmp_path, before):
+    path = tmp_path / "AGENTS.md"
+    if before is not None:
+        path.write_bytes(before)
+    blocks = [Block(path, name, tmp_path / "backups") for name in "abc"]
+    for order in permutations(blocks):
+        for block in blocks:
+            block.write("- One")
+        for block in order:
+            block.write("")
+        assert (path.read_bytes() if path.exists() else None) == before
+
+
+def set_workspace(openclaw, folder):
+    (openclaw.home / "openclaw.json").write_text(json.dumps({"agents": {"defaults": {"workspace": folder}}}))
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause"),
+    [("{agents: ", "openclaw.json is not valid"), ("{agents: {defaults: {workspace: '${NO_DESK}'}}}", "NO_DESK")],
+)
+def test_no_block_is_moved_or_left_behind_while_the_workspace_is_not_known(world, openclaw, broken, cause):
+    set_workspace(openclaw, "~/desk")
+    approve(world, teach(world, profile="openclaw"))
+    (openclaw.home / "openclaw.json").write_text(broken)
+    assert cause in world.engine.follow_files()[0] and world.json("status")["plugin"]["openclaw"] == "failing"
+    assert cause in world.run("connect", "--remove", status=1).stderr
+    assert list(world.folder.rglob("AGENTS.md")) == [world.folder / "desk/AGENTS.md"]
+    set_workspace(openclaw, "~/desk")
+    world.run("connect", "--remove")
+    assert not list(world.folder.rglob("AGENTS.md"))
+
+
+def test_the_block_follows_a_changed_workspace(world, openclaw):
+    approve(world, teach(world, profile="openclaw"))
+    set_workspace(openclaw, "~/desk")
+    world.engine.follow_files()
+    assert list(world.folder.rglob("AGENTS.md")) == [world.folder / "desk/AGENTS.md"]
+    set_workspace(openclaw, "~/bench")
+    world.run("connect", "--remove")
+    assert not list(world.folder.rglob("AGENTS.md"))
+
+
+def test_another_agents_block_counts_towards_openclaws_limit(world, files):
+    Block(files[2], "openclaw-ops", world.folder / "backups").write("x" * 19_900)
+    patch = approve(world, teach(world))
+    assert len(files[2].read_text()) < 20_000 and "OpenClaw has no room" in words_on(world, patch)
 
 
 def test_a_block_with_a_lost_marker_is_left_alone_and_named(world, codex):
