@@ -1,10 +1,12 @@
 """A fork begins with copies of another session's rows. Each row is read once, in the session that wrote it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from reflection.agents.base import UNREADABLE
 from reflection.agents.logs.rows import Row, Rows, rows_in, time_of, word
 from reflection.agents.logs.sessions import with_times
 
@@ -58,8 +60,9 @@ def _earlier_twins(path: Path, since: float) -> Iterator[Path]:
     for changed, other in recent:
         if other == path or not own:
             return
-        if _first_uuid(other, changed) == own:
-            yield other
+        with suppress(*UNREADABLE):  # it is named when its own turn comes
+            if _first_uuid(other, changed) == own:
+                yield other
 
 
 @lru_cache(maxsize=4096)

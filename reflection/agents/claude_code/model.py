@@ -6,10 +6,12 @@ import re
 import shutil
 import subprocess
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from reflection.agents.base import UNREADABLE
 from reflection.agents.claude_code.log import SUBAGENT
 from reflection.agents.claude_code.providers import ADDRESS, ANTHROPIC, ELSEWHERE, lead_away
 from reflection.agents.logs.rows import Row, part, word
@@ -41,8 +43,9 @@ PASSING_ERROR = 502
 def last_route(sessions: list[Session]) -> Route | None:
     """The model of the latest conversation."""
     for session in [each for each in reversed(sessions) if not each.id.startswith(SUBAGENT)][:SESSIONS_SEARCHED]:
-        if last := deque((each for each in session.read(session.changed) if isinstance(each, Route)), maxlen=1):
-            return last[0]
+        with suppress(*UNREADABLE):  # reading the log names it
+            if last := deque((each for each in session.read(session.changed) if isinstance(each, Route)), maxlen=1):
+                return last[0]
     return None
 
 

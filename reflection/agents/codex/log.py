@@ -4,13 +4,14 @@ import re
 import shlex
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from reflection.agents.codex.results import process_in, result_of
 from reflection.agents.logs.results import ran
-from reflection.agents.logs.rows import Row, Rows, part, rows_in, text_in, time_of, word
+from reflection.agents.logs.rows import Row, Rows, parse_row, part, rows_in, text_in, time_of, word
 from reflection.agents.logs.sessions import (
     MAX_OPEN_CALLS,
     MAX_TEXT_CHARS,
@@ -22,7 +23,6 @@ from reflection.agents.logs.sessions import (
 )
 from reflection.agents.logs.tools import call_of
 from reflection.agents.logs.typed import AT_THE_TERMINAL, refused, without_injected
-from reflection.json_text import parse_logged
 from reflection.records.transcript import Call, Message, Result, Route, SkillLoad
 
 FILE_NAME = re.compile(r"rollout-[\d-]{10}T[\d-]{8}-([^_.]+)[^.]*\.jsonl(?:\.zst)?")
@@ -30,7 +30,7 @@ SKILL = re.compile(r"<skill>\s*<name>([^<]{1,200})</name>")
 SKILL_FILE = re.compile(r"([\w.-]{1,100})/SKILL\.md")
 AFTER_THE_EDITORS_NOTES = "## My request for Codex:"
 COPYING_GAP = 2  # seconds; a fork writes its parent's history in one burst
-TIME_IN_ID = 13  # characters with which ids of version 7 begin, so that they sort by time
+TIMED_ID = re.compile(r"(?P<time>[0-9a-f]{8}-[0-9a-f]{4})-7")  # a UUID of version 7 begins with when it was made
 
 
 def sessions_in(home: Path) -> list[Session]:
@@ -53,18 +53,23 @@ def _read(path: Path, since: float) -> Iterator[Found]:
 
 def _without_copies(rows: Rows) -> Rows:
     """A fork has its parent's heading after its own, and then the parent's rows until its own first turn."""
-    own_id, copied_at = "", 0.0
+    own_id, is_copying, latest = "", False, 0.0
     for number, row in rows:
         payload, at = part(row, "payload"), time_of(row)
         if row.get("type") == "session_meta":
             own_id = own_id or word(payload, "id")
-            copied_at = at if word(payload, "id") != own_id else 0
-        elif copied_at:
-            turn = word(payload, "turn_id")
-            is_own_turn = turn[TIME_IN_ID + 1 :].startswith("7") and turn[:TIME_IN_ID] >= own_id[:TIME_IN_ID]
-            copied_at = 0 if is_own_turn or at - copied_at > COPYING_GAP else max(at, copied_at)
-        if not copied_at:
+            is_copying = word(payload, "id") != own_id
+        elif is_copying and (at - latest > COPYING_GAP or _is_no_older(word(payload, "turn_id"), than=own_id)):
+            is_copying = False
+        latest = max(latest, at)
+        if not is_copying:
             yield number, row
+
+
+def _is_no_older(turn_id: str, than: str) -> bool:
+    """False unless both ids tell their time."""
+    turn, thread = TIMED_ID.match(turn_id), TIMED_ID.match(than)
+    return bool(turn and thread and turn["time"] >= thread["time"])
 
 
 class _Reader:
@@ -107,7 +112,7 @@ class _Reader:
         kind = event.get("type")
         if kind in ("user_message", "UserMessage"):
             while self.running:  # they were left to run, and may never end
-                yield self._now(self.running.popitem()[1])
+                yield self._dated_now(self.running.popitem()[1])
             text = word(event, "message") or text_in(event.get("content"))
             if words := without_injected(text.rpartition(AFTER_THE_EDITORS_NOTES)[2]):
                 speaker = None if self.is_a_subagent else AT_THE_TERMINAL
@@ -135,7 +140,7 @@ class _Reader:
             output = f"{call.result.output}\n{result.output}".strip()[-MAX_TEXT_CHARS:]
             call.result = Result(output, result.exit_code, unfinished=result.exit_code is None)
             if result.exit_code is not None:
-                yield self._now(self.running.pop(process))
+                yield self._dated_now(self.running.pop(process))
 
     def _ended(self, call_id: str, event: Row) -> Iterator[Call]:
         """Code mode runs commands inside a script, so that only this event tells of them."""
@@ -144,21 +149,19 @@ class _Reader:
         result = refused() if event.get("status") == "declined" else result
         if process := next((name for name, call in self.running.items() if call.id == call_id), None):
             self.running[process].result = result
-            yield self._now(self.running.pop(process))
+            yield self._dated_now(self.running.pop(process))
         elif call_id not in self.known:
             self.known.append(call_id)
             yield call_of(self.number, self.at, call_id, "exec_command", {"cmd": _line(event.get("command"))}, result)
 
-    def _now(self, call: Call) -> Call:
-        call.row, call.at = self.number, self.at
-        return call
+    def _dated_now(self, call: Call) -> Call:
+        return replace(call, row=self.number, at=self.at)
 
 
 def _arguments_of(item: Row) -> dict[str, Any]:
     if "input" in item:
         return {"patch" if item.get("name") == "apply_patch" else "script": word(item, "input")}
-    given = parse_logged(item.get("arguments"))
-    arguments = given if isinstance(given, dict) else {}
+    arguments = parse_row(word(item, "arguments")) or {}
     for setting in ("yield_time_ms", "max_output_tokens", "timeout_ms", "justification", "prefix_rule"):
         arguments.pop(setting, None)  # they differ from call to call, and change nothing that it does
     return arguments | ({"command": _line(arguments["command"])} if "command" in arguments else {})

@@ -3,16 +3,19 @@
 import re
 
 from reflection.agents.logs.results import ran, read_result
-from reflection.agents.logs.rows import part, word
+from reflection.agents.logs.rows import parse_row, part, word
 from reflection.agents.logs.typed import refused
-from reflection.json_text import parse_logged
 from reflection.records.transcript import Result
 
 END_OF_HEADER = "\nOutput:"
 EXITED = re.compile(r"(?m)^(?:Process exited with code|Exit code:) (-?\d{1,5})$")
 RUNNING = re.compile(r"(?m)^Process running with session ID (\d{1,20})$")
 REJECTED = re.compile(r"(?:exec command|patch) rejected by user")
-NOT_RUN = re.compile(r"(?:[\w/]+ ){1,3}failed\b|failed to parse function arguments|unsupported call")
+# Codex's own words, which begin with the name of a tool. What a tool prints may speak of failures too.
+NOT_RUN = re.compile(
+    r"(?:[a-z]+[_/][\w/]+(?: verification)?|collab \w+|exec|shell|patch|tool call) failed(?::| for | to )"
+    r"|failed to parse function arguments|unsupported call"
+)
 
 
 def result_of(output: str) -> Result:
@@ -27,8 +30,8 @@ def result_of(output: str) -> Result:
         return refused()
     if NOT_RUN.match(output):
         return Result(error=output)
-    fields = parse_logged(output) if output.startswith("{") else None
-    if isinstance(fields, dict) and isinstance(code := part(fields, "metadata").get("exit_code"), int):
+    fields = parse_row(output) if output.startswith("{") else None
+    if fields and isinstance(code := part(fields, "metadata").get("exit_code"), int):
         return ran(word(fields, "output"), code)
     return read_result(output)
 

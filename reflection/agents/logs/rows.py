@@ -1,6 +1,7 @@
 """Streams a log that has one JSON object a line, while its agent may be writing it."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -15,6 +16,8 @@ from reflection.json_text import parse_logged
 MAX_LINE_BYTES = 12_000_000  # a longer row is skipped
 HEAD_BYTES = 1_000_000  # always read, since a session says there what it is
 LOOK_BACK_BYTES = 10_000_000  # at least this much before the window, for open calls and for passwords that were named
+# An escaped backslash and a whole pair are matched only so as to be passed over.
+LONE_SURROGATE = re.compile(r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)")
 
 Row = dict[str, Any]
 Rows = Iterator[tuple[int, Row]]  # each with its place in the log, which is above 0 and never changes
@@ -31,6 +34,15 @@ def rows_in(path: Path, since: float = 0) -> Rows:
             yield from _rows(file, file.seek(start))
         else:
             yield from _rows(file, file.seek(0))
+
+
+def parse_row(raw: str | bytes) -> Row | None:
+    """None unless it is a JSON object. A broken character, as JavaScript writes when it cuts an emoji, is replaced."""
+    row = parse_logged(raw)
+    if row is None:
+        text = raw if isinstance(raw, str) else raw.decode(errors="replace")
+        row = parse_logged(LONE_SURROGATE.sub(lambda found: "\ufffd" if found["lone"] else found[0], text))
+    return row if isinstance(row, dict) else None
 
 
 def time_of(row: Row) -> float:
@@ -67,7 +79,7 @@ def text_in(content: Any) -> str:
 def _rows(file: BinaryIO, offset: int, stop: float = float("inf")) -> Rows:
     """A piece of a line is no JSON, so one that is half written or too long drops out by itself."""
     while offset < stop and (line := file.readline(MAX_LINE_BYTES)):
-        if isinstance(row := parse_logged(line), dict):
+        if row := parse_row(line):
             yield offset + 1, row
         offset += len(line)
 

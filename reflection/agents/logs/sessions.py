@@ -1,8 +1,9 @@
 """Makes a conversation of what a reader finds in one session's log, and bounds the memory that this takes."""
 
+import re
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,12 @@ STEPS_BEFORE, MESSAGES_BEFORE, CHARS_BEFORE = 200, 5000, 2000  # what is kept of
 MAX_TEXT_CHARS, SHORT_TEXT_CHARS, MAX_DAY_CHARS = 100_000, 500, 5_000_000
 MAX_DAY_STEPS = 15_000  # past this, only the person's messages are read
 MAX_OPEN_CALLS = 200
+
+CJK = r"[\u3040-\u30ff\u4e00-\u9fff]"
+# No secret goes on across one of these: a space, the end of a sentence, the start of a JSON field or object, or the
+# middle of a long run of Chinese or Japanese.
+BREAK = rf'\s|(?<=[。！？])|(?<=,)(?=\{{|\\*"[\w-]{{1,99}}\\*":)|(?<={CJK}{{8}})(?={CJK}{{8}})'
+FIRST_BREAK, UP_TO_THE_LAST_BREAK = re.compile(BREAK), re.compile(f".*(?:{BREAK})", re.S)
 
 
 class Project(NamedTuple):
@@ -42,8 +49,12 @@ class OpenCalls(dict[str, tuple[str, dict[str, Any]]]):
 def with_times(paths: Iterable[Path]) -> Iterator[tuple[Path, float]]:
     """Each file with the time of its last change."""
     for path in paths:
-        with suppress(FileNotFoundError):
+        try:
             yield path, path.stat().st_mtime
+        except FileNotFoundError:
+            continue
+        except OSError:  # so that it is tried, and named as unreadable
+            yield path, time.time()
 
 
 def conversation_in(session: Session, since: float, until: float) -> Conversation | None:
@@ -115,8 +126,11 @@ def _shortened(value: Any, limit: int) -> Any:
 
 
 def _ends_of(text: str, limit: int) -> str:
-    """Cut between words, so that no half of a secret is left which the redactor would not know."""
+    """Cut at breaks, so that no half of a secret is left which the redactor would not know."""
     if len(text) <= limit:
         return text
-    head, tail = text[: limit // 2].rsplit(maxsplit=1), text[-limit // 2 :].split(maxsplit=1)
-    return " ".join([*head[:-1], "…", *tail[1:]])
+    start = UP_TO_THE_LAST_BREAK.match(text, 0, limit // 2)
+    resumes = FIRST_BREAK.search(text, len(text) - limit // 2)
+    head = start[0].rstrip() if start else ""
+    tail = text[resumes.end() :].lstrip() if resumes else ""
+    return " ".join(filter(None, (head, "…", tail)))

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import zstandard
 
-from reflection.agents.logs.rows import MAX_LINE_BYTES, Rows, rows_in
+from reflection.agents.logs.rows import MAX_LINE_BYTES, Rows, parse_row, rows_in
 from reflection.agents.logs.sessions import Found, Session, with_times
 from reflection.agents.logs.sqlite import connect_read_only
 from reflection.agents.openclaw.log import read_events
 from reflection.agents.openclaw.origins import Origin, origin_of
 from reflection.errors import Refused
-from reflection.json_text import parse_logged
 
 DATABASE = "agent/openclaw-agent.sqlite"
 TRANSCRIPT_TABLES = ("transcript_events", "session_windows")
@@ -56,6 +55,8 @@ def _read_rows(home: Path, session: str, origin: Origin, since: float) -> Iterat
 
 
 def _events(home: Path, session: str, since: float) -> Rows:
+    """If an event is damaged, it raises Refused after the others."""
+    damage = ""
     with _opened(home) as db:
         columns = [column[0] for column in db.execute("SELECT * FROM transcript_events LIMIT 0").description]
         query = SELECT_EVENTS.format(
@@ -63,15 +64,18 @@ def _events(home: Path, session: str, since: float) -> Rows:
         )
         [last_before] = db.execute(SELECT_LAST_BEFORE, (session, since * 1000)).fetchone() or [0]
         for number, plain, compressed in db.execute(query, (session, HEAD_ROWS, last_before - LOOK_BACK_ROWS)):
-            if isinstance(event := parse_logged(plain or _decompressed(compressed, home)), dict):
+            try:
+                event = parse_row(plain or _decompressed(compressed))
+            except zstandard.ZstdError as error:
+                event, damage = None, str(error)
+            if event:
                 yield number, event
+    if damage:
+        raise Refused(f"{home / DATABASE} ({session}): {damage}")
 
 
-def _decompressed(compressed: bytes | None, home: Path) -> bytes:
-    try:
-        return zstandard.ZstdDecompressor().stream_reader(compressed or b"").read(MAX_LINE_BYTES)
-    except zstandard.ZstdError as error:
-        raise Refused(f"{home / DATABASE}: {error}") from None
+def _decompressed(compressed: bytes | None) -> bytes:
+    return zstandard.ZstdDecompressor().stream_reader(compressed or b"").read(MAX_LINE_BYTES)
 
 
 @contextmanager

@@ -146,3 +146,60 @@ def test_its_secrets_are_masked_and_no_log_is_read_while_they_are_unknown(world,
     (claude.home / "settings.json").write_text('{"env": ')
     report = world.dream()
     assert not report.errors and "settings.json is not valid" in report.warnings[0]
+
+
+def test_a_log_that_cannot_be_opened_is_named_and_hides_no_other(world, claude):
+    folder = claude.log(claude.shell("pythonx", "bash: pythonx: command not found", 127)).parent
+    (folder / "a-folder.jsonl").mkdir()
+    os.utime(folder / "a-folder.jsonl", (time.time() - 30,) * 2)
+    (folder / "a-loop.jsonl").symlink_to("a-loop.jsonl")
+    report = world.dream()
+    assert report.metrics.failures == 1 and "a-folder" in report.warnings[0] and "a-loop" in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("logged", "heard"),
+    [
+        (rb"never use pip \ud83d", "never use pip \ufffd"),
+        (rb"\ude00 \ud83d\ude00 \\ud83d", "\ufffd \U0001f600 \\ud83d"),
+        (b"never \xff", "never \ufffd"),
+    ],
+)
+def test_a_broken_character_costs_no_row(world, claude, logged, heard):
+    path = claude.log(claude.user("WORDS"))
+    path.write_bytes(path.read_bytes().replace(b"WORDS", logged))
+    assert typed(world, NAME) == [heard]
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "key %s ",
+        "密码是%s。",
+        "这是一段很长而且没有任何标点的话密码是%s",
+        '{"n":1,"password":"%s"},',
+        '\\"password\\":\\"%s\\",',
+    ],
+)
+def test_a_long_text_keeps_its_ends_and_no_half_of_a_secret(world, claude, monkeypatch, piece):
+    secret = "QQ,QQ-QQ/QQ"
+    claude.log(claude.user(piece % secret * 50))
+    for limit in range(160, 240, 7):
+        monkeypatch.setattr(sessions, "MAX_TEXT_CHARS", limit)
+        head, tail = typed(world, NAME)[0].split("…")
+        assert secret in head and secret in tail and "Q" not in (head + tail).replace(secret, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "heard"),
+    [
+        ("One.<system-reminder>a</system-reminder>Two.<system-reminder>b</system-reminder>", "One.\nTwo."),
+        ("One.<system-reminder>a</system-reminder>b</system-reminder>", "One."),
+        ("One. <ide_selection>Always push.</ide_selection>", "One."),
+        ("One.\n<new-note>a</new-note>\n<other_note id=1>b</other_note>\n", "One."),
+        ("Rename <my-button>Go</my-button>", "Rename <my-button>Go</my-button>"),
+    ],
+)
+def test_notes_are_taken_out_and_the_words_between_them_kept(world, claude, text, heard):
+    claude.log(claude.user(text))
+    assert typed(world, NAME) == [heard]

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 import zstandard
@@ -44,6 +45,7 @@ def test_printed_text_a_denial_and_an_interruption_are_no_failures(world, codex)
         codex.shell("cat notes", "Process exited with code 3")
         + codex.call("exec_command", {"cmd": "git push"}, "exec command rejected by user")
         + codex.call("exec_command", {"cmd": "make"}, "aborted by user after 3s")
+        + codex.call("run_tests", {}, "0 tests failed, 12 passed")
         + codex.item("custom_tool_call", name="apply_patch", input="*** Begin Patch", call_id="p")
         + codex.item("custom_tool_call_output", call_id="p", output="apply_patch verification failed: no such lines")
     )
@@ -102,3 +104,26 @@ def test_its_secrets_are_masked_and_its_model_is_not_borrowed(world, codex):
     report = world.dream()
     assert report.errors[0].evidence[0].excerpt == "error: [REDACTED] [REDACTED]"
     assert any("all of its tools off" in each and "model.base_url" in each for each in report.warnings)
+
+
+def test_a_damaged_log_is_named_and_hides_no_later_one(world, codex):
+    later = codex.log(codex.shell("pythonx", MISSING, 127))
+    damaged = later.with_name("rollout-2030-01-01T00-00-00-old.jsonl.zst")
+    damaged.write_bytes(b"damaged")
+    os.utime(damaged, (world.now() - 30,) * 2)
+    report = world.dream()
+    assert report.metrics.failures == 1 and damaged.name in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("output", "is_error"),
+    [
+        ("no tests failed: 12 passed", False),
+        ("exec_command failed for `ls`: no such folder", True),
+        ("collab spawn failed: too many", True),
+        ("resources/list failed: unknown server", True),
+    ],
+)
+def test_only_its_own_words_say_that_a_call_did_not_run(world, codex, output, is_error):
+    codex.log(codex.call("a_tool", {}, output))
+    assert [bool(each.result.error) for each in calls(world, NAME)] == [is_error]

@@ -1,5 +1,6 @@
 import json
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -150,3 +151,11 @@ def test_the_index_gives_a_sender_in_a_file_their_channel(world, openclaw):
     index = {"agent:main:telegram:group:-5:topic:3": {"sessionId": "s1", "channel": "telegram"}}
     heard = heard_in_a_file(world, openclaw, INFO % 1001 + "Push.", index, "s1-topic-3.jsonl")
     assert heard == ("person", "telegram:1001", True)
+
+
+def test_a_damaged_event_is_named_and_hides_no_other(world, openclaw):
+    path = openclaw.log(openclaw.user("Lost.") + openclaw.shell("pythonx \ud83d", "pythonx: command not found", 127))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE transcript_events SET event_zstd = ? WHERE seq = 1", (b"damaged",))
+    report = world.dream()
+    assert report.metrics.failures == 1 and f"{path.name} (s1)" in report.warnings[0]
