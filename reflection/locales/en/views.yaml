@@ -189,7 +189,7 @@ reach:
   leaving: "⏱ {agent}: from its next conversation."
 
 need:
-  plugin_absent: "Lessons do not reach {profiles}"
+  plugin_absent: "The plugin is not in {profiles}"
   plugin_not_enabled: "The plugin is off in {profiles}"
   plugin_needs_restart: "The plugin of {profiles} waits for a restart"
   plugin_failing: "The plugin of {profiles} is failing"

@@ -189,7 +189,7 @@ reach:
   leaving: "⏱ {agent}：下次对话起生效。"
 
 need:
-  plugin_absent: "经验送不到 {profiles}"
+  plugin_absent: "{profiles} 还没装插件"
   plugin_not_enabled: "{profiles} 的插件没有启用"
   plugin_needs_restart: "{profiles} 的插件在等待重启"
   plugin_failing: "{profiles} 的插件出错了"
