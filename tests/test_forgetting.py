@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.demo.home import Home, agent, user
+from bot.demo.home import Home, agent, shell, user
 from tests.agents.hermes.log import sql
 from tests.chatting import bot, telegram  # noqa: F401
 from tests.scenes import approve, chat, explaining, lines_with, missing, night, noting, standing, waiting
@@ -135,3 +135,31 @@ def test_a_secret_that_the_reader_points_out_is_neither_stored_nor_sent_again(wo
     world.dream()
     assert secret not in "".join(model.prompts()[1:]) and secret.encode() not in stored(world)
     assert [issue.counts.incidents for issue in world.store.issues.every()] == [2], "code's find, and the note"
+
+
+def test_a_lessons_cues_and_its_stop_are_erased_with_it(world, model):
+    stop = {"commands": ["book-visit --elsewhere"], "unless_said": ["HIV"]}
+    model.script |= {
+        "read": noting("I said the Larkfield clinic"),
+        "join": explaining(),
+        "draft": standing("Book where I say.", cues=["oncologist", "MRI"], stop=stop),
+    }
+    world.say(shell("book-visit --elsewhere quince", "ok") + chat(SAID), session="regret")
+    world.dream()
+    [patch] = waiting(world)
+    world.engine.review.reject(patch.id, "me")  # the news of this holds a copy of the patch
+    traces = [b"oncologist", b"MRI", b"HIV", b"book-visit", b"quince"]
+    assert [each for each in traces if each in stored(world)] == traces
+    world.run("forget", "--session", "regret")
+    assert not [each for each in traces if each in stored(world)]
+
+
+def test_a_todo_that_the_drafter_wrote_is_erased_from_the_reports(world, model):
+    model.script |= {"read": noting("I said the Larkfield clinic"), "join": explaining(together=True)}
+    model.script["draft"] = {"action": "none", "for_owner": True, "reason": "Ring the Larkfield desk."}
+    world.say(chat(SAID), session="regret")
+    world.say(chat("Hm. I said the Larkfield clinic."))
+    world.dream()
+    assert "Larkfield desk" in next(world.state.glob("reports/dream_*")).read_text()
+    world.run("forget", "--session", "regret")
+    assert b"Larkfield desk" not in stored(world)

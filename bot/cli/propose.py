@@ -104,6 +104,7 @@ def stop(
 def fix(
     issue: Annotated[str, typer.Argument(metavar="ISSUE", help=say("option.issue"))], as_json: AsJson = False
 ) -> None:
+    from reflection.patches.sources.fixing import NoLessonMendsIt
     from reflection.workshop import Workshop
 
     engine = context.engine()
@@ -112,8 +113,8 @@ def fix(
     found = engine.store.issues.get(issue)
     try:
         with terminal.progress(say("progress.drafting")):
-            patch = Workshop(engine).lesson_writer.fix(found)
-    except Refused:
+            patch = Workshop(engine).fixer.fix(found)
+    except NoLessonMendsIt:
         if todo := engine.issue_views().todo(engine.store.issues.get(issue)):
             raise Refused(" ".join([say("fix.yours", id=found.id), *todo.split("\n")])) from None
         raise

@@ -11,6 +11,8 @@ from reflection.store import Store
 
 ERASED = "[…]"
 NAMES = {"id", "kind", "cause", "status", "profile", "session", "day", "date", "path", "tool", "source"}  # not quotes
+# An erased patch's copies lose these whole, since their words are too short or too common to look for.
+EMPTIED: dict[str, Any] = {"cues": [], "stop": None, "owners_sentences": [], "ops": []}
 
 
 class Erased(NamedTuple):
@@ -40,6 +42,8 @@ def erase_from_files(reports: Path, state: Path, erased: Erased) -> None:
 
 def _without(value: Any, erased: Erased) -> Any:
     if isinstance(value, dict):
+        if str(value.get("id")) in erased.ids:
+            value = {name: EMPTIED.get(name, item) for name, item in value.items()}
         return {name: item if name in NAMES else _without(item, erased) for name, item in value.items()}
     if isinstance(value, list):
         return [_without(item, erased) for item in value if not _is_erased_whole(item, erased)]

@@ -48,11 +48,11 @@ class Erasure:
         """Returns the applied lessons that rest on what was erased. If it is killed, it can be done again."""
         store = self.store
         with store.transaction():
+            self._erase_examples_of_stops()  # first, since a patch that is erased loses its stop
             lessons = [lesson for name, rows in self.rows.items() for lesson in self._erase_from_issue(name, rows)]
             for profile, session in self.sessions:
                 store.episodes.erase(profile, session)
                 self.texts.update(store.lesson_uses.erase_quotes(profile, session))
-            self._erase_examples_of_stops()
             erased = Erased(self.sessions, self.ids, self._texts_to_look_for(lessons))
             erase_from_database(store, erased)
             erase_from_files(reports, store.path.parent, erased)
@@ -90,6 +90,8 @@ class Erasure:
                 plain(explanation.title),
                 explanation.root_cause,
                 explanation.lesson or "",
+                explanation.todo,
+                *explanation.todo.split("\n"),
             }
         if issue.failed_draft:
             self.texts.add(issue.failed_draft.reason)
@@ -107,15 +109,19 @@ class Erasure:
         if patch.check:
             patch.check.why = ""
         if not self.store.writes.has_any(patch):  # it never stood in a file, so its words are ours alone
-            self.texts |= {patch.suggested_change, patch.gist, patch.gist.removeprefix("- ")}
-            self.ids.add(patch.id)
-            move(patch, "drop", self.now)
-            patch.suggested_change = patch.old_text_pattern = patch.new_text = ""
-            patch.ops, patch.owners_sentences, patch.stop = [], [], None
-            for target in patch.targets:
-                target.hunks = []
+            self._erase_its_words(patch)
         self.store.patches.save(patch)
         self.store.events.add(Event(kind="change", patch=patch), self.now)
+
+    def _erase_its_words(self, patch: Patch) -> None:
+        self.texts |= {patch.suggested_change, patch.gist, patch.gist.removeprefix("- "), patch.words}
+        self.texts.update(_phrases_of(patch))
+        self.ids.add(patch.id)
+        move(patch, "drop", self.now)
+        patch.suggested_change = patch.old_text_pattern = patch.new_text = ""
+        patch.ops, patch.owners_sentences, patch.cues, patch.kept, patch.stop = [], [], [], [], None
+        for target in patch.targets:
+            target.hunks, target.edit, target.problem = [], None, ""
 
     def _erase_examples_of_stops(self) -> None:
         gone = self.sessions | {(row.profile, row.session) for rows in self.rows.values() for row in rows}
@@ -130,9 +136,14 @@ class Erasure:
         """The longest first. An error line that another conversation had too is no trace of this one."""
         remaining = [each for name in self.rows for each in self.store.incidents.of(self.store.issues.get(name))]
         staying = [text for each in remaining for text in _texts_in(each)] + [each.new_text for each in lessons]
+        staying += [phrase for each in self.store.patches.every() for phrase in _phrases_of(each)]
         telling = [text for text in self.texts if len(text.encode()) >= MIN_BYTES]
         traces = [text for text in telling if not any(text in each for each in staying)]
         return sorted(traces, key=len, reverse=True)
+
+
+def _phrases_of(patch: Patch) -> list[str]:
+    return patch.stop.phrases if patch.stop else []
 
 
 def _texts_in(incident: Incident) -> list[str]:

@@ -6,7 +6,7 @@ from reflection.agents.base import Profile
 from reflection.detect.incidents import describe
 from reflection.errors import Refused
 from reflection.portable import projects
-from reflection.portable.stops import Attempt, Watch
+from reflection.portable.stops import Attempt, Rules, Watch
 from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY
 from reflection.records.incident import EpisodeKey
@@ -15,6 +15,7 @@ from reflection.records.scope import Scope
 from reflection.records.stop import Stop, Tried
 from reflection.records.transcript import Call, Message, Transcript
 from reflection.scan import Scanner
+from reflection.store import Store
 from reflection.wording import say
 
 DAYS = 30
@@ -33,6 +34,12 @@ class Candidate:
     evidence: set[EpisodeKey] = field(default_factory=set)  # the conversations in which its lesson was needed
     is_typed: bool = False  # the owner wrote its very words
     is_a_precaution: bool = False  # its evidence is a wish, and holds no mistake for it to catch
+
+
+def evidence_of(store: Store, issue: str | None) -> set[EpisodeKey]:
+    """Every conversation in which the issue came up. A stop that fires in one of them has done its work."""
+    rows = store.incidents.rows_of(store.issues.get(issue)) if issue else []
+    return {(row.profile, row.session, row.day) for row in rows}
 
 
 @dataclass(frozen=True)
@@ -92,13 +99,11 @@ class _Run:
         if episode[:2] != self._session:
             self._session, self._watch = episode[:2], Watch()
         self.has_met_its_evidence |= episode in self.candidate.evidence
-        rules, answer = {"": self.candidate.stop.rule}, transcript.previous_answer
+        rules, answer = {"on trial": self.candidate.stop.rule}, transcript.previous_answer
         for step in transcript.steps:
             if isinstance(step, Call):
                 self.calls += 1
-                attempt = Attempt(step.tool, step.arguments)
-                if self._watch.decide(rules, attempt).stopped_by:
-                    self._watch.decide(rules, attempt)  # in the log, the call went ahead
+                if self._would_stop(rules, step):
                     self._note(episode, step, redact)
             elif step.role == "agent":
                 answer = step.text
@@ -107,12 +112,12 @@ class _Run:
                 self._watch.begin_turn(rules, step.text if is_the_owners else "", answer)
 
     def flaw(self) -> str:
-        evidence = self.candidate.evidence
-        has_a_mistake_to_catch = self.has_met_its_evidence and not self.candidate.is_a_precaution
+        candidate, evidence = self.candidate, self.candidate.evidence
+        has_a_mistake_to_catch = self.has_met_its_evidence and not (candidate.is_a_precaution or candidate.is_typed)
         if has_a_mistake_to_catch and evidence.isdisjoint(self.stopped_in):
             return say("stop.misses")
         elsewhere = sum(episode not in evidence for episode in self.stopped_in)
-        share = SHARE_IF_TYPED if self.candidate.is_typed else SHARE_IF_DRAFTED
+        share = SHARE_IF_TYPED if candidate.is_typed else SHARE_IF_DRAFTED
         if elsewhere >= max(MANY_STOPS, share * self.calls):
             return say("stop.too_often", stops=len(self.stopped_in), calls=self.calls, days=DAYS)
         return ""
@@ -120,6 +125,17 @@ class _Run:
     def stop_as_tried(self, now: float) -> Stop:
         tried = Tried(calls=self.calls, stops=len(self.stopped_in))
         return self.candidate.stop.model_copy(update={"tried": tried, "tried_at": now, "examples": self.examples})
+
+    def _would_stop(self, rules: Rules, call: Call) -> bool:
+        attempt = Attempt(call.tool, call.arguments)
+        is_stopped = bool(self._watch.decide(rules, attempt).stopped_by)
+        if is_stopped:
+            self._let_go_ahead(rules, attempt)
+        return is_stopped
+
+    def _let_go_ahead(self, rules: Rules, attempt: Attempt) -> None:
+        """In the log the call ran. To the plugin that is an agent which makes a stopped call again."""
+        self._watch.decide(rules, attempt)
 
     def _note(self, episode: EpisodeKey, call: Call, redact: Redactor) -> None:
         self.stopped_in.append(episode)

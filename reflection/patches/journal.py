@@ -17,6 +17,7 @@ from reflection.issues import decisions
 from reflection.lessons.identity import record_wording
 from reflection.lessons.publishing import RuleBooks
 from reflection.patches.transitions import move
+from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch, Write
 from reflection.records.report import Event
 from reflection.records.stop import are_the_same
@@ -78,6 +79,7 @@ class Journal:
         lesson = self.store.lessons.now_of(self.store.patches.get(patch.stop_for or ""))
         if not lesson or (action == "undo" and not are_the_same(lesson.patch.stop, patch.stop)):
             raise Refused(say("stop.changed_since", id=patch.stop_for))
+        in_step = self._other_wordings_with_its_stop(lesson)
         if action == "approve":
             patch.stop_before, lesson.patch.stop = lesson.patch.stop, patch.stop
         else:
@@ -86,6 +88,9 @@ class Journal:
             target.status = "applied" if action == "approve" else "undone"
         move(patch, action, self.clock.now(), by)
         with self.store.transaction():
+            for wording in in_step:
+                wording.stop = lesson.patch.stop
+                self.save(wording)
             self.save(lesson.patch)
             self.save(patch)
         self.rule_books.publish(self.profiles())
@@ -109,6 +114,12 @@ class Journal:
     def queue_record_of(self, patch: Patch) -> Path | None:
         homes = [profile.home for profile in self.profiles() if profile.name == patch.targets[0].profile]
         return homes[0] / patch.queue_record if patch.queue_record and homes else None
+
+    def _other_wordings_with_its_stop(self, lesson: Lesson) -> list[Patch]:
+        """Those that an approval or an undo may put in its place. Neither is to bring back a stop that has changed."""
+        idle = [each for each in self.store.patches.every() if each.status != "applied"]
+        wordings = [each for each in idle if each.lesson == lesson.id or lesson.patch.id in each.rewords]
+        return [each for each in wordings if are_the_same(each.stop, lesson.patch.stop)]
 
     def _skill_roots(self) -> set[Path]:
         return {root for profile in self.profiles() for root in profile.skills.roots}

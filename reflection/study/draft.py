@@ -71,6 +71,7 @@ class Assignment:
     examples: list[Incident] = field(default_factory=list)
     episodes: int = 0
     seen_in: list[EpisodeKey] = field(default_factory=list)  # the first few of those; they are not shown
+    evidence: set[EpisodeKey] = field(default_factory=set)  # all of the issue's, for the trial of a stop
     is_about_memory: bool = False  # the drafter has said so, whether or not its edit then stood
     explanation: Explanation | None = None
     skills: dict[str, str] = field(default_factory=dict)  # the texts that it has been given
@@ -82,6 +83,8 @@ class Assignment:
     is_second_offer: bool = False  # one of those was for this issue, and the person has kept having to step in
     earlier: Patch | None = None
     objection: str = ""  # to the earlier draft
+    refused: Draft | None = None  # the last reply, if the guard did not pass it
+    refusal: str = ""
     was_outgrown: bool = False  # the earlier one is applied, and its issue has doubled since
     was_ignored: bool = False  # the earlier one is applied, and the agent does not follow it
     breaches: list[str] = field(default_factory=list)  # quotes that show this
@@ -142,6 +145,7 @@ def _prompt(assignments: list[Assignment], room: float, *, may_read: bool) -> Pr
 def _excerpts(assignment: Assignment, limit: int) -> dict[str, str]:
     keywords = [word for each in assignment.examples for word in (each.name, each.tool) if word]
     keywords += assignment.earlier.old_text_pattern.split("\n")[:1] if assignment.earlier else []
+    keywords += assignment.refused.old_text.split("\n")[:1] if assignment.refused else []
     return {name: markdown.excerpt(text, keywords, limit) for name, text in assignment.skills.items()}
 
 

@@ -11,9 +11,9 @@ from reflection.patches.auto_apply import qualifies
 from reflection.privacy.audience import Audience
 from reflection.records.scope import ScopeChoice
 from reflection.records.stop import Stop
-from reflection.report.summary import scorecard
 from reflection.study.passages import Logs
 from reflection.workshop import Workshop
+from tests.agents.others import homes
 from tests.chatting import bot, telegram  # noqa: F401
 from tests.scenes import approve, explaining, judging, night, noting, standing, waiting
 from tests.standins.plugin_host import PluginHost
@@ -71,7 +71,7 @@ def test_the_plugin_stops_once_counts_both_outcomes_and_ends_with_the_lesson(wor
     for _ in range(2):
         world.dream()
     assert "stopped 2 calls, and the agent changed course after 1" in words_on(digests.lessons(world.engine))
-    assert "2 calls stopped" in scorecard(world.store, world.engine.clock, world.now())
+    assert "2 calls stopped" in world.engine.week().card()
     world.engine.review.undo(patch.id, "me")
     assert not host.attempt(*COMMIT, "later")
 
@@ -258,3 +258,74 @@ def test_a_phone_needs_no_quotation_marks_and_has_a_button_for_the_words_alone(w
     assert [each.patch.stop for each in world.store.lessons.in_force()] == [None]
     bot.say("/stop 1 git push")
     assert waiting(world)[0].stop.commands == ["git push"]
+
+
+def test_a_mistake_that_is_made_very_often_keeps_its_stop_whether_drafted_or_typed(world, model):
+    patch = learn(world, model, DRAFTED, [careless(f"n{number}") for number in range(25)])
+    assert patch.stop.tried.stops == 25
+    assert world.engine.stopper().change(patch.id, Stop(commands=["git commit"])).stop.tried.stops == 25
+
+
+def stop_in_force(world):
+    [lesson] = world.store.lessons.in_force()
+    return lesson.patch.stop and lesson.patch.stop.commands
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, STOP), (STOP, None)])
+@pytest.mark.parametrize("change", ["scope", "words"])
+def test_a_card_that_waits_does_not_overwrite_a_later_decision_on_the_stop(world, model, before, after, change):
+    lesson = approve(world, teach(world, before))
+    model.script["draft"] = standing("Lint before you commit.", f"- {LESSON}")
+    if change == "scope":
+        card = world.engine.scoper().change(lesson.id, [], ScopeChoice(project="shop"))
+    else:
+        card = Workshop(world.engine).reviser.revise(lesson.id, "shorter")
+    approve(world, world.engine.stopper().change(lesson.id, after))
+    assert ("git commit" in words_on(card_for(world.engine, card.id))) == bool(after)
+    approve(world, card)
+    assert stop_in_force(world) == (after and after.commands)
+
+
+def test_undoing_a_rewording_brings_back_no_stop_that_was_taken_away(world):
+    lesson = approve(world, teach(world))
+    narrowed = approve(world, world.engine.scoper().change(lesson.id, [], ScopeChoice(project="shop")))
+    approve(world, world.engine.stopper().change(narrowed.id, None))
+    world.engine.review.undo(narrowed.id, "me")
+    assert stop_in_force(world) is None
+
+
+def test_a_stop_that_is_taken_away_while_the_model_rewords_its_lesson_stays_away(world, model):
+    lesson = approve(world, teach(world))
+    removal = world.engine.stopper().change(lesson.id, None)
+
+    def reply(_):
+        world.run("approve", removal.id)
+        return standing("Lint before you commit.", f"- {LESSON}")
+
+    model.script["draft"] = reply
+    assert Workshop(world.engine).reviser.revise(lesson.id, "shorter").stop is None
+
+
+def test_a_change_of_stop_that_has_no_source_is_refused_and_not_taken_for_a_removal(world, model):
+    lesson = approve(world, teach(world))
+    model.script["draft"] = {"action": "stop", "stop": DRAFTED | {"unless_ran": ["make lint", "npx eslint"]}}
+    with pytest.raises(Refused, match=r"eslint.*did not come from you"):
+        Workshop(world.engine).reviser.revise(lesson.id, "Running the JS linter should count too")
+    assert not waiting(world)
+
+
+@pytest.mark.parametrize(
+    ("asked", "tools", "profiles", "kept"),
+    [
+        (["default", "claude-code"], [], ["default", "claude-code"], []),
+        (["default", "claude-code"], ["write_file"], ["default"], ["write_file"]),
+        (["default"], ["Bash"], ["default"], []),
+    ],
+)
+def test_a_drafted_stop_on_one_agents_tool_stays_with_that_agent(world, model, asked, tools, profiles, kept):
+    homes.Claude(world, program=str(world.folder / "claude"))
+    model.script |= {"read": noting("Lint first"), "join": explaining()}
+    model.script["draft"] = standing(LESSON, stop=DRAFTED | {"tools": tools}, profiles=asked)
+    night(world, [careless()])
+    [patch] = waiting(world)
+    assert ([each.profile for each in patch.targets], patch.stop.tools) == (profiles, kept)

@@ -151,7 +151,7 @@ rule:
   summary_added: "Add {new} where {name} fails without it."
   cue: "Read before using {name}. {description}"
   unread: "{skill} already holds this lesson, but the failing conversations never loaded it."
-  cue_summary: Say in its description when to load it.
+  cue_summary: "Say in its description to load it before using {name}."
   an_error: an error
 draft:
   refused: "A patch for {id} was refused. {reason}"

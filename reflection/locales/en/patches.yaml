@@ -113,6 +113,8 @@ share:
 
 fix:
   has_one: "It already has a lesson, {id}. `/revise {number}` with your words changes that."
+  muted: "You muted {id}, so its card would not be shown. Send `/unmute {number}` first."
+  no_answer: "The model did not answer. Try again later."
   no_cure: "No lesson could be drafted for it. If you know the cure, /teach it."
   refuted: "Its draft did not pass the check. {reason}"
   yours: "Only you can mend {id}:"

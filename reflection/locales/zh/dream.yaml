@@ -151,7 +151,7 @@ rule:
   summary_added: "{name} 失败时加上 {new}。"
   cue: "使用 {name} 前先读。{description}"
   unread: "{skill} 里已经写了这条经验，但出错的对话都没加载它。"
-  cue_summary: 在描述里写明何时该加载它。
+  cue_summary: "在描述里写明：使用 {name} 之前先加载它。"
   an_error: 错误
 draft:
   refused: "{id} 的补丁被拦下了。{reason}"

@@ -113,6 +113,8 @@ share:
 
 fix:
   has_one: "它已经有一条经验了：{id}。要改的话，发送 `/revise {number}` 加上你的意见。"
+  muted: "{id} 已设为不再提醒，它的卡片不会显示。请先发送 `/unmute {number}`。"
+  no_answer: "模型没有回应，请稍后再试。"
   no_cure: "没能为它起草出经验。如果你知道该怎么做，请用 /teach 告诉我。"
   refuted: "它的草稿没有通过复核。{reason}"
   yours: "{id} 只能由你动手解决："

@@ -18,7 +18,7 @@ from reflection.records.scope import Scope
 from reflection.store import Store
 from reflection.wording import say
 
-INHERITED = "issue cues is_general stop acts_after_the_error owners_sentences suggested_change confidence".split()
+INHERITED = "issue cues is_general acts_after_the_error owners_sentences suggested_change confidence".split()
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,19 @@ class LessonChanger:
         if not targets:
             raise Refused(say("scope.same", id=old.id))
         inherited = {name: getattr(old, name) for name in INHERITED}
+        inherited["stop"] = self.store.patches.get(old.id).stop  # it may have changed since the lesson was read
         own = {"targets": targets, "kept": kept, "replaces": [old.id], "rewords": [old.id], "source": "scope"}
         return wanted.model_copy(update=inherited | own)
+
+    def reworded(self, lesson: Lesson, new: Patch) -> Patch:
+        """A draft as the lesson's next wording. A standing one takes the old one's place, even if it quoted none."""
+        if lesson.is_standing and new.kind == "standing" and new.words:
+            profiles = aiming.profiles_in(new.targets, self.profiles)
+            old, proposed = lesson.patch.scope, new.scope
+            scope = Scope(project=proposed.project or old.project, person=old.person, until=proposed.until or old.until)
+            return aiming.described_as(new, self.changed(lesson, profiles, scope, new.words))
+        new.rewords = [lesson.patch.id]
+        return new
 
     def removal(self, lesson: Lesson, reason: str) -> Patch:
         """Unlike an undo, it brings back no earlier wording."""
@@ -75,9 +86,7 @@ class LessonChanger:
         copy = lesson.copies[0]
         if lesson.patch.type == "create":
             return aiming.for_profiles(lesson.patch, profiles)
-        before, after = "\n".join(copy.removed), "\n".join(copy.added)
-        first = lesson.patch if lesson.patch.source != "hand" else None
-        old, new = (first.old_text_pattern, first.addition) if first else (before, after if before else f"\n{after}\n")
+        old, new = _edit_that_taught(lesson.patch, copy)
         return aiming.patch_for(aiming.copies_of_skill(copy.file_name, profiles, profiles), old, new)
 
     def _copies_read(self, lesson: Lesson) -> list[Target]:
@@ -106,6 +115,16 @@ class LessonChanger:
             if any(place.path == path for place in earlier.places):
                 content = self._without(earlier, path, content)
         return content
+
+
+def _edit_that_taught(patch: Patch, copy: Target) -> tuple[str, str]:
+    """The old text and the new. Of a lesson that was written by hand, only the changed lines are known."""
+    if patch.source != "hand":
+        return patch.old_text_pattern, patch.addition
+    before, after = "\n".join(copy.removed), "\n".join(copy.added)
+    if before:
+        return before, after
+    return "", f"\n{after}\n"
 
 
 def _in_lists(lesson: Lesson, profiles: list[Profile], scope: Scope, words: str) -> Patch:

@@ -11,9 +11,11 @@ from reflection.llm.client import Model, NoAnswer
 from reflection.llm.models import Models
 from reflection.patches import aiming
 from reflection.patches.review import Review
+from reflection.patches.sources.assigning import Assigner
 from reflection.patches.sources.changing import LessonChanger
-from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.stopping import with_stop
+from reflection.patches.sources.vetting import Declined
 from reflection.privacy.audience import Audience, may_see
 from reflection.records.base import DAY
 from reflection.records.issue import Issue
@@ -39,6 +41,7 @@ class FollowUps:
     review: Review
     profiles: list[Profile]
     models: Models
+    assigner: Assigner
     drafter: Drafter
 
     def offer_next_steps(self) -> None:
@@ -77,7 +80,9 @@ class FollowUps:
             return
         profiles = aiming.profiles_in(lesson.copies, self.profiles)
         try:
-            new, _ = self.drafter.write(model, self._assignment(model, lesson, issue, profiles), profiles)
+            new = self.drafter.write(model, self._assignment(model, lesson, issue, profiles), profiles).patch
+            if not new.stop_for:
+                new = self._in_place_of(lesson, new)
         except NoAnswer:
             return  # the model is asked again tomorrow
         except (Declined, Refused):
@@ -87,20 +92,29 @@ class FollowUps:
         if new.stop_for:
             self._offer("stopping", lesson, new)
             return
-        new.source, new.issue, new.rewords = "follow_up", old.issue, [old.id]
+        new.source, new.issue = "follow_up", old.issue
         self._offer("rewording", lesson, new)
         self._allow_no_other_words(lesson, new)
+
+    def _in_place_of(self, lesson: Lesson, drafted: Patch) -> Patch:
+        """Raises Declined if the old words would stay beside the new, or the lesson would come to other profiles."""
+        new = self.review.vet(self.changer.reworded(lesson, drafted))
+        before = {each.name for each in aiming.profiles_in(lesson.copies, self.profiles)}
+        after = {each.profile for each in new.places}
+        if not any(target.removed for target in new.targets) or (lesson.is_standing and before != after):
+            raise Declined
+        return new
 
     def _assignment(self, model: Model, lesson: Lesson, issue: Issue | None, profiles: list[Profile]) -> Assignment:
         """It quotes only what this model may read."""
         incidents = self.store.incidents.of(issue) if issue else []
         readable = [each for each in incidents if self.models.reader_of(each.profile, each.endpoint) is model]
         examples = [each for each in readable if each.may_teach]
-        assignment = self.drafter.assignment(model, lesson.patch.first_target.profile, examples)
+        assignment = self.assigner.assignment(model, lesson.patch.first_target.profile, examples, lesson.issue)
         assignment.earlier, assignment.was_ignored = lesson.patch, True
         assignment.may_stop &= self._is_untried("stopping", lesson)
         assignment.choice = ScopeChoice(person=lesson.patch.scope.person)
-        self.drafter.focus(assignment, lesson.patch.scope.person, lesson.patch.words)
+        self.assigner.focus(assignment, lesson.patch.scope.person, lesson.patch.words)
         if all(self.models.of(profile.name) is model for profile in profiles):
             assignment.breaches = self.store.lesson_uses.quotes(lesson.patch, "broken")
         return assignment

@@ -2,34 +2,31 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from enum import Enum, auto
 
-from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
-from reflection.issues.filing import make_private
-from reflection.issues.joining import best_reader, explanation_for
+from reflection.issues.joining import best_reader
 from reflection.llm.budget import Budget
-from reflection.llm.client import Model, NoAnswer
+from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
 from reflection.patches.review import Review
 from reflection.patches.sources import rules
-from reflection.patches.sources.checking import CheckedDrafter, Job, Result
+from reflection.patches.sources.assigning import Assigner
+from reflection.patches.sources.checking import IssueOrder, Result, refutation_of
 from reflection.patches.sources.deserving import (
     LAPSED,
     deserves_a_draft,
     drafting_order,
     is_worth_asking_about,
     outgrown_wording,
-    rejected_but_still_asked_for,
 )
-from reflection.patches.sources.drafting import Declined, Drafter, LeftToTheOwner
+from reflection.patches.sources.issue_drafts import IssueDrafts
 from reflection.patches.sources.relating import Relater
+from reflection.patches.sources.vetting import Declined
 from reflection.patches.transitions import move
-from reflection.privacy.redact import Redactor
 from reflection.records.base import DAY
-from reflection.records.incident import Incident
-from reflection.records.issue import FailedDraft, Issue
+from reflection.records.issue import Issue
 from reflection.records.patch import Patch
 from reflection.store import Store
 from reflection.wording import say
@@ -40,7 +37,13 @@ WORTH_ANOTHER_REQUEST = 5  # places in the queue. Fewer are filled tomorrow, whe
 TOKENS_FOR_EACH_MORE = 3000
 
 
-Waiting = tuple[Issue, Job | Result | None]  # with what to ask the model, or what is known without asking
+class WithoutTheModel(Enum):
+    USE_CODES_RULE = auto()  # if code has one for the issue
+    SKIP = auto()
+
+
+Plan = IssueOrder | Patch | WithoutTheModel  # what to ask the model, or what is known without asking
+Queue = list[tuple[Issue, Plan]]
 
 
 def tokens_for_a_lesson(budget: Budget) -> int:
@@ -48,15 +51,14 @@ def tokens_for_a_lesson(budget: Budget) -> int:
     return min(8000, budget.limit // 2)
 
 
-@dataclass
+@dataclass(frozen=True)
 class LessonWriter:
     store: Store
     clock: Clock
-    redact: Redactor
     review: Review
-    profiles: list[Profile]
     models: Models
-    drafter: Drafter
+    assigner: Assigner
+    drafts: IssueDrafts
     relater: Relater
 
     def offer_lessons(self, warnings: list[str]) -> list[Patch]:
@@ -64,128 +66,83 @@ class LessonWriter:
         issues = [each for each in self.store.issues.notable() if each.counts.last_seen > self.clock.now() - RECENT]
         deserving = [each for each in sorted(issues, key=drafting_order) if deserves_a_draft(self.store, each)]
         room = MAX_WAITING - sum(patch.origin.is_by_a_dream for patch in self.review.waiting())
-        waiting = [(issue, self._job_for(issue)) for issue in deserving] if room > 0 else []
+        queue = [(issue, self._plan_for(issue)) for issue in deserving] if room > 0 else []
         offered: list[Patch] = []
-        while waiting and len(offered) < room:
-            for issue, result in self._next_results(waiting, room - len(offered)):
+        while queue and len(offered) < room:
+            for issue, result in self._next_results(queue, room - len(offered)):
                 try:
                     offered += self._offer(issue, self._patch_from(issue, result))
                 except Declined as reason:
-                    self._decline(issue, reason)
+                    self.drafts.decline(issue, reason)
                 except Refused as refusal:
-                    self._give_up(issue, "refused", str(refusal))
+                    self.drafts.give_up(issue, "refused", str(refusal))
                     warnings.append(say("draft.refused", id=issue.id, reason=refusal))
         return offered
 
-    def fix(self, issue: Issue) -> Patch:
-        """The issue's patch now, whatever its turn and however little it has been seen. Raises Refused."""
-        patches = [each for each in self.store.patches.for_issue(issue) if not each.is_removal]
-        if waiting := next((each for each in patches if each.status == "pending"), None):
-            return waiting
-        if lessons := self.store.lessons.for_issue(issue):
-            raise Refused(say("fix.has_one", id=lessons[0].patch.id, number=lessons[0].patch.number))
-        try:
-            patch = self._patch_from(issue, self._drafted_on_request(issue))
-        except Declined as reason:
-            self._decline(issue, reason)
-            raise Refused(say("revise.declined", reason=reason)) from None
-        if not patch:
-            raise Refused(" ".join([say("fix.no_cure"), *self.models.warnings]))
-        if patch.check and _is_refuted(patch):
-            raise Refused(say("fix.refuted", reason=patch.check.why))
-        patch.issue = issue.id
-        return self.review.propose(self.relater.related(patch))
-
-    def _drafted_on_request(self, issue: Issue) -> Result:
-        model, readable = best_reader(self.models, self._incidents_of(issue))
-        if not model or issue.cause.is_outage:
-            return NoAnswer()
-        job = self._job(issue, model, readable)
-        job.assignment.is_asked_for = True
-        return self._write([job])[0]
-
-    def _write(self, jobs: list[Job]) -> list[Result]:
-        results = CheckedDrafter(self.drafter, self.redact).write(jobs)
-        for job in jobs:
-            if job.assignment.is_about_memory:
-                with self.store.issues.editing(job.issue.id) as current:
-                    make_private(self.store, current)
-        return results
-
-    def _next_results(self, waiting: list[Waiting], room: int) -> list[tuple[Issue, Result | None]]:
-        """For the first issue, and those that can share its request. Takes them out of `waiting`."""
-        issue, first = waiting.pop(0)
-        if not isinstance(first, Job):
-            return [(issue, first)]
-        budget = self.models.budget
-        if (spare := budget.left - tokens_for_a_lesson(budget)) < 0:
-            return []
-        alike = [job for _, job in waiting if isinstance(job, Job) and job.company == first.company]
-        jobs = [first, *alike][: min(room, 1 + spare // TOKENS_FOR_EACH_MORE)]
-        edits = self.drafter.waiting_edits(first.model)  # tonight's are among them by now
-        for job in jobs:
-            job.assignment.waiting = edits
-        results = self._write(jobs)
-        is_nearly_full = len(jobs) == room and sum(map(_came_to_nothing, results)) < min(WORTH_ANOTHER_REQUEST, room)
-        taken = {job.issue.id for job in (alike if is_nearly_full else jobs)}
-        waiting[:] = [each for each in waiting if each[0].id not in taken]
-        return [(job.issue, _fit_for(job, result)) for job, result in zip(jobs, results, strict=True)]
-
-    def _job_for(self, issue: Issue) -> Job | Result | None:
-        incidents, profiles = self._incidents_of(issue), self._profiles_of(issue)
+    def _plan_for(self, issue: Issue) -> Plan:
+        incidents, profiles = self.drafts.incidents_of(issue), self.drafts.profiles_of(issue)
         outgrown = outgrown_wording(self.store, issue)
         if not outgrown and (cue := rules.cue_for_unread_skill(issue, incidents, profiles)):
             with suppress(Refused):
                 return self.review.vet(cue)
         model, readable = best_reader(self.models, incidents)
         if issue.explanation and issue.explanation.lesson == "":  # the model saw nothing to teach
-            return None
+            return WithoutTheModel.SKIP
         if not (model and is_worth_asking_about(issue, readable)):
-            return None if outgrown else NoAnswer()
+            return WithoutTheModel.SKIP if outgrown else WithoutTheModel.USE_CODES_RULE
         if outgrown and all(each.profile != readable[0].profile for each in outgrown.places):
-            return None  # upkeep.py offers to widen it
-        return self._job(issue, model, readable, outgrown)
+            return WithoutTheModel.SKIP  # upkeep.py offers to widen it
+        return self.drafts.order(issue, model, readable, outgrown)
 
-    def _job(self, issue: Issue, model: Model, readable: list[Incident], outgrown: Patch | None = None) -> Job:
-        assignment = self.drafter.assignment(model, readable[0].profile, readable)
-        assignment.explanation = explanation_for(self.models, model, issue)
-        assignment.is_private = issue.is_private
-        assignment.is_second_offer = bool(rejected_but_still_asked_for(self.store, issue))
-        if outgrown:
-            assignment.earlier, assignment.is_in_force, assignment.was_outgrown = outgrown, True, True
-        return Job(issue, model, readable, assignment, self._profiles_of(issue), outgrown)
+    def _next_results(self, queue: Queue, room: int) -> list[tuple[Issue, Result | WithoutTheModel]]:
+        """For the first issue, and those that can share its request. Takes them out of the queue."""
+        issue, first = queue.pop(0)
+        if not isinstance(first, IssueOrder):
+            return [(issue, first)]
+        alike = [plan for _, plan in queue if isinstance(plan, IssueOrder) and plan.company == first.company]
+        orders = [first, *alike][: min(room, self._drafts_in_the_budget())]
+        if not orders:
+            return []
+        results = self._write(orders)
+        _take_out(queue, alike if _leaves_too_little_room(results, room) else orders)
+        return [(order.issue, _fit_for(order, result)) for order, result in zip(orders, results, strict=True)]
 
-    def _patch_from(self, issue: Issue, result: Result | None) -> Patch | None:
-        """The model's patch, or code's own where no model gave one. Raises Declined or Refused."""
-        if isinstance(result, NoAnswer | Refused) and (rule := self._rule_for(issue, self._incidents_of(issue))):
-            return rule
-        if isinstance(result, Declined | Refused):
-            raise result
-        return result if isinstance(result, Patch) else None
+    def _drafts_in_the_budget(self) -> int:
+        """How many one request may ask for."""
+        spare = self.models.budget.left - tokens_for_a_lesson(self.models.budget)
+        return 0 if spare < 0 else 1 + spare // TOKENS_FOR_EACH_MORE
 
-    def _incidents_of(self, issue: Issue) -> list[Incident]:
-        return [each for each in self.store.incidents.of(issue) if each.may_teach]
+    def _write(self, orders: list[IssueOrder]) -> list[Result]:
+        edits = self.assigner.waiting_edits(orders[0].model)  # tonight's are among them by now
+        for order in orders:
+            order.assignment.waiting = edits
+        return self.drafts.write(orders)
 
-    def _rule_for(self, issue: Issue, incidents: list[Incident]) -> Patch | None:
-        if rule := rules.rule_for(issue, incidents, self.profiles, self.redact):
-            self.drafter.leave_out_profiles_without_its_tools(self.review.vet(rule), incidents)
-        return rule
-
-    def _profiles_of(self, issue: Issue) -> list[Profile]:
-        return [profile for profile in self.profiles if profile.name in issue.profiles]
+    def _patch_from(self, issue: Issue, result: Result | WithoutTheModel) -> Patch | None:
+        """Raises Declined or Refused."""
+        if result is WithoutTheModel.SKIP:
+            return None
+        if result is WithoutTheModel.USE_CODES_RULE:
+            return self.drafts.rule_for(issue)
+        return self.drafts.patch_from(issue, result)
 
     def _offer(self, issue: Issue, patch: Patch | None) -> list[Patch]:
-        """Nothing if the check refuted it, it repeats another, or the owner decided while the model was writing."""
-        review, store = self.review, self.store
-        if not patch or not deserves_a_draft(store, store.issues.get(issue.id)):
+        """Nothing if the owner decided, or asked for a patch, while the model was writing."""
+        if not patch:
             return []
         patch.issue = issue.id
-        if twin := next((other for other in store.patches.every() if _is_same_lesson(patch, other)), None):
-            self._give_up(issue, "repeated", twin.id)
+        with self.review.locked():
+            return self._propose(issue, patch) if deserves_a_draft(self.store, self.store.issues.get(issue.id)) else []
+
+    def _propose(self, issue: Issue, patch: Patch) -> list[Patch]:
+        """Nothing if the check refuted it, or it repeats another."""
+        review = self.review
+        if twin := next((other for other in self.store.patches.every() if _is_same_lesson(patch, other)), None):
+            self.drafts.give_up(issue, "repeated", twin.id)
             return []
-        if patch.check and _is_refuted(patch):
+        if refutation := refutation_of(patch):
             move(patch, "drop", self.clock.now())
-            self._give_up(issue, "refuted", patch.check.why)
+            self.drafts.give_up(issue, "refuted", refutation.why)
         else:
             patch = self.relater.related(patch)
         removals = [each.id for each in review.waiting() if _does_the_work_of(patch, each)]
@@ -195,36 +152,29 @@ class LessonWriter:
             review.propose(patch)
         return [patch] if patch.status == "pending" else []
 
-    def _decline(self, issue: Issue, reason: Declined) -> None:
-        self._give_up(issue, "declined", str(reason))
-        with self.store.issues.editing(issue.id) as current:
-            if isinstance(reason, LeftToTheOwner) and current.explanation:
-                current.explanation.todo = str(reason)
 
-    def _give_up(
-        self, issue: Issue, outcome: Literal["declined", "refused", "refuted", "repeated"], reason: str
-    ) -> None:
-        with self.store.issues.editing(issue.id) as current:
-            current.failed_draft = FailedDraft(outcome=outcome, reason=reason, episodes=current.counts.episodes)
+def _take_out(queue: Queue, orders: list[IssueOrder]) -> None:
+    taken = {order.issue.id for order in orders}
+    queue[:] = [(issue, plan) for issue, plan in queue if issue.id not in taken]
 
 
-def _came_to_nothing(result: Result) -> bool:
-    return not isinstance(result, Patch) or _is_refuted(result)
+def _leaves_too_little_room(results: list[Result], room: int) -> bool:
+    """Whether a request that could have filled the room came so near that another is not worth its cost."""
+    if len(results) < room:  # it was held short by the budget, or by a lack of issues
+        return False
+    cards = sum(isinstance(each, Patch) and not refutation_of(each) for each in results)
+    return cards > 0 and room - cards < WORTH_ANOTHER_REQUEST
 
 
-def _is_refuted(patch: Patch) -> bool:
-    return patch.check is not None and patch.check.outcome in ("failed", "harmful")
-
-
-def _fit_for(job: Job, result: Result) -> Result | None:
+def _fit_for(order: IssueOrder, result: Result) -> Result | WithoutTheModel:
     """A wider wording takes the place of the narrow one, or is not offered."""
-    if not job.outgrown:
+    if not order.outgrown:
         return result
     if isinstance(result, NoAnswer):
-        return None
-    if not isinstance(result, Patch) or job.outgrown.id not in result.replaces:
+        return WithoutTheModel.SKIP
+    if not isinstance(result, Patch) or order.outgrown.id not in result.replaces:
         return Declined(str(result) if isinstance(result, Exception) else "")
-    result.rewords = [job.outgrown.id]
+    result.rewords = [order.outgrown.id]
     return result
 
 
@@ -237,7 +187,7 @@ def _does_the_work_of(patch: Patch, removal: Patch) -> bool:
 def _is_same_lesson(patch: Patch, other: Patch) -> bool:
     """Two issues can bring one lesson, and a no to it is a no to both."""
     shares_a_file = {target.path for target in other.targets} & {target.path for target in patch.targets}
-    # A rule's summary names its substitution, whichever error it quotes.
+    # A rule's summary names its substitution, whichever error it quotes, and a cue's names what fails.
     is_same_rule = not patch.check and patch.suggested_change == other.suggested_change
     is_same_edit = (patch.old_text_pattern, patch.addition) == (other.old_text_pattern, other.addition)
     return bool(shares_a_file) and other.status not in LAPSED and (is_same_edit or is_same_rule)

@@ -9,14 +9,15 @@ from reflection.llm.client import NoAnswer
 from reflection.llm.models import Models
 from reflection.patches import aiming
 from reflection.patches.review import Review
+from reflection.patches.sources.assigning import Assigner
 from reflection.patches.sources.changing import LessonChanger
-from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.scoping import Scoper, chooses_everyone, does_the_same, profiles_chosen_by
 from reflection.patches.sources.stopping import Stopper, wording_meant_by
+from reflection.patches.sources.vetting import Declined
 from reflection.privacy.redact import Redactor
-from reflection.records.lesson import Lesson
 from reflection.records.patch import Patch
-from reflection.records.scope import NO_CHOICE, Scope, ScopeChoice
+from reflection.records.scope import NO_CHOICE, ScopeChoice
 from reflection.records.stop import are_the_same
 from reflection.store import Store
 from reflection.wording import say
@@ -31,6 +32,7 @@ class Reviser:
     review: Review
     profiles: list[Profile]
     models: Models
+    assigner: Assigner
     drafter: Drafter
     scoper: Scoper
     changer: LessonChanger
@@ -51,21 +53,11 @@ class Reviser:
             return self.stopper.offer(patch_id, new)
         new.source, new.issue, new.grounds, new.confidence = "revision", old.issue, old.grounds, old.confidence
         if lesson:
-            return self.review.propose(self._as_a_rewording(lesson, new))
+            return self.review.propose(self.changer.reworded(lesson, new))
         if does_the_same(old, new):
             raise Refused(say("revise.unchanged", id=old.id))
         new.rewords = old.rewords
         return self.review.propose_instead(old.id, new)
-
-    def _as_a_rewording(self, lesson: Lesson, new: Patch) -> Patch:
-        """It takes the place of the old words in every copy, even if the model only added a line."""
-        if lesson.is_standing and new.kind == "standing" and new.words:
-            profiles = aiming.profiles_in(new.targets, self.profiles)
-            old, proposed = lesson.patch.scope, new.scope
-            scope = Scope(project=proposed.project or old.project, person=old.person, until=proposed.until or old.until)
-            return aiming.described_as(new, self.changer.changed(lesson, profiles, scope, new.words))
-        new.rewords = [lesson.patch.id]
-        return new
 
     def _redrafted(self, old: Patch, wish: str) -> Patch:
         models, target = self.models, old.first_target
@@ -73,16 +65,17 @@ class Reviser:
         model, readable = best_reader(models, [each for each in incidents if each.profile == target.profile])
         if not (model := model or models.of(target.profile)):
             raise Refused(say("revise.no_model"))
-        assignment = self.drafter.assignment(model, target.profile, [each for each in readable if each.may_teach])
+        examples = [each for each in readable if each.may_teach]
+        assignment = self.assigner.assignment(model, target.profile, examples, old.issue)
         assignment.earlier, assignment.wish, assignment.is_in_force = old, wish, old.status == "applied"
         assignment.is_private, assignment.choice = old.is_private, ScopeChoice(person=old.scope.person)
-        self.drafter.focus(assignment, old.scope.person, old.words)
+        self.assigner.focus(assignment, old.scope.person, old.words)
         assignment.waiting = [lesson for lesson in assignment.waiting if lesson != old.gist]
         if target.kind == "skill" and old.type == "update":
             assignment.skills[target.file_name] = assignment.knowledge.text_of_skill(target.file_name)
         profiles = aiming.profiles_in(old.places or old.targets, self.profiles)
         try:
-            return self.drafter.write(model, assignment, profiles)[0]
+            return self.drafter.write(model, assignment, profiles).patch
         except Declined as reason:
             raise Refused(say("revise.declined", reason=reason)) from None
         except NoAnswer as problem:

@@ -64,7 +64,10 @@ def cue_for_unread_skill(issue: Issue, incidents: list[Incident], profiles: list
         edit, copies = _cued_description(text, name), aiming.copies_of_skill(skill, profiles, profiles)
         if edit and copies:
             fields = _fields(grounds, issue, incidents)
-            fields |= {"reason": say("rule.unread", skill=skill), "suggested_change": say("rule.cue_summary")}
+            fields |= {
+                "reason": say("rule.unread", skill=skill),
+                "suggested_change": say("rule.cue_summary", name=name),
+            }
             return aiming.patch_for(copies, *edit, **fields)
     return None
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reflection.errors import Refused
 from reflection.lessons.publishing import is_for_the_plugin
-from reflection.lessons.stop_trial import Candidate, StopTrial
+from reflection.lessons.stop_trial import Candidate, StopTrial, evidence_of
 from reflection.patches.review import Review
 from reflection.records.patch import Patch
 from reflection.records.stop import Stop, are_the_same
@@ -21,7 +21,12 @@ class Stopper:
     def change(self, patch_id: str, stop: Stop | None) -> Patch:
         """For the owner's own stop, or None for no stop. Returns a waiting patch."""
         old = wording_meant_by(self.store, self.store.patches.get(patch_id))
-        return self.offer(patch_id, with_stop(old, stop and self.trial.tried(typed_candidate(old, stop))))
+        return self.offer(patch_id, with_stop(old, stop and self.tried(old, stop)))
+
+    def tried(self, patch: Patch, stop: Stop) -> Stop:
+        """The owner's own stop for that patch, after its trial. Raises Refused."""
+        profiles, evidence = [each.profile for each in patch.places], evidence_of(self.store, patch.issue)
+        return self.trial.tried(Candidate(stop, profiles, patch.scope, evidence, is_typed=True))
 
     def offer(self, patch_id: str, new: Patch) -> Patch:
         """In place of that patch, if it has not been applied."""
@@ -35,10 +40,6 @@ def wording_meant_by(store: Store, patch: Patch) -> Patch:
     """The patch that words its lesson now, or the patch itself if it has not been applied."""
     lesson = store.lessons.now_of(store.patches.get(patch.stop_for) if patch.stop_for else patch)
     return lesson.patch if lesson else patch
-
-
-def typed_candidate(patch: Patch, stop: Stop) -> Candidate:
-    return Candidate(stop, [each.profile for each in patch.places], patch.scope, is_typed=True)
 
 
 def with_stop(old: Patch, stop: Stop | None) -> Patch:

@@ -13,9 +13,11 @@ from reflection.llm.models import Models
 from reflection.owners import Owners
 from reflection.patches import aiming
 from reflection.patches.review import Review
-from reflection.patches.sources.drafting import Declined, Drafter
+from reflection.patches.sources.assigning import Assigner
+from reflection.patches.sources.drafting import Drafter
 from reflection.patches.sources.relating import Relater
-from reflection.patches.sources.stopping import Stopper, typed_candidate
+from reflection.patches.sources.stopping import Stopper
+from reflection.patches.sources.vetting import Declined
 from reflection.portable import lists
 from reflection.privacy.redact import Redactor
 from reflection.records.patch import Patch
@@ -41,6 +43,7 @@ class Teacher:
     review: Review
     profiles: list[Profile]
     models: Models
+    assigner: Assigner
     drafter: Drafter
     owners: Owners
     relater: Relater
@@ -74,7 +77,7 @@ class Teacher:
             patch = self._with_identical_copies(patch, holders)
         patch.source, patch.confidence, patch.reason = "teach", "high", request.words
         if stop:
-            patch.stop = self.stopper.trial.tried(typed_candidate(self.review.vet(patch), stop))
+            patch.stop = self.stopper.tried(self.review.vet(patch), stop)
         patch = self.relater.related(patch)
         same = next((other for other in self.review.waiting() if _was_taught_alike(other, patch)), None)
         return same or self.review.propose(patch)
@@ -104,8 +107,8 @@ class Teacher:
         profile, skill = plain.targets[0].profile, request.skill
         if not (model := self.models.of(profile)):
             return None
-        assignment = self.drafter.assignment(model, profile, [])
-        self.drafter.focus(assignment, request.scope.person, request.words)
+        assignment = self.assigner.assignment(model, profile, [])
+        self.assigner.focus(assignment, request.scope.person, request.words)
         assignment.wish = f"{request.words} (in the skill {skill})" if skill else request.words
         assignment.choice = request.choice._replace(person=request.scope.person or request.choice.person)
         if request.exactly or skill:
@@ -113,7 +116,7 @@ class Teacher:
         if skill:
             assignment.skills[skill] = assignment.knowledge.text_of_skill(skill)
         else:
-            self.drafter.show_other_skills(model, assignment, request.profiles if request.exactly else self.profiles)
+            self.assigner.show_other_skills(model, assignment, request.profiles if request.exactly else self.profiles)
         try:
             patch, reply = self.drafter.write(model, assignment, request.profiles)
         except (Declined, Refused, NoAnswer):

@@ -147,3 +147,11 @@ def test_the_memory_is_never_edited_without_the_persons_words(world, model):
     night(world, missing("pandoc"))
     assert model.prompts("draft")
     assert not world.store.patches.every()
+
+
+def test_an_issue_is_private_even_if_only_the_second_draft_is_about_the_memory(world, model):
+    nginx_trouble(world)
+    memory = draft("Likes patch.", "Likes sed.", action="memory")
+    model.script["draft"] = lambda prompt: memory if "Too vague." in prompt else draft()
+    model.script["check"] = {"verdict": "reword", "why": "Too vague."}
+    assert world.store.issues.get(only_patch(world).issue).is_private

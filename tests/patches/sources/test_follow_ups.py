@@ -7,6 +7,7 @@ import pytest
 from bot.actions.decisions import decide
 from bot.demo.home import agent, user
 from bot.views import digests
+from reflection.records.scope import ScopeChoice
 from reflection.workshop import Workshop
 from tests.scenes import approve, chat, draft, events, explaining, judging, noting, only_patch, standing, waiting
 from tests.standins.plugin_host import PluginHost
@@ -102,19 +103,20 @@ def test_a_complaint_joins_the_patchs_issue_and_is_never_called_nothing(world, m
     summaries = [day(world, [BROKEN + user(words)]) for _ in range(4)]
     [issue] = world.store.issues.every()
     assert (issue.id, issue.counts.corrected_episodes, record(world, lesson).broken) == (lesson.issue, 4, 4)
-    assert "Not followed in 1 of 1" in summaries[0]
+    assert "Needed 1×, but it had not reached the agent" in summaries[0]
     assert not [summary for summary in summaries if "nothing needs you" in summary]
     assert [each.id for each in world.dream().errors] == [issue.id]
 
 
-def test_a_broken_lesson_and_its_issue_are_one_line_and_told_once_a_week(world, model, lesson):
+def test_a_broken_lesson_and_its_issue_are_one_line_and_told_once_a_week(world, model, plugin, lesson):
     model.script["read"] = noting("怎么又是表格", lesson=lesson.id)
     world.wait(days=7)
-    first, second = (day(world, [COMPLAINT]) for _ in range(2))
+    model.script["draft"] = {"action": "none"}
+    first, second = (day(world, [COMPLAINT], plugin) for _ in range(2))
     assert "Not followed in 1 of 1" in first and "×" not in first
     assert "Not followed" not in second and "×" not in second
     world.wait(days=7)
-    assert "×" in day(world, [COMPLAINT])
+    assert "×" in day(world, [COMPLAINT], plugin)
 
 
 def test_the_terminal_says_of_a_wish_what_the_chat_does(world, lesson):
@@ -296,7 +298,7 @@ def test_a_withdrawn_lesson_is_not_praised(world, lesson):
 
 def test_the_list_of_issues_says_how_a_wish_was_kept(world, lesson):
     day(world, [KEPT] * 3)
-    assert "kept in 3 of 3, says the model" in digests.issues(world.engine).blocks[0].text
+    assert "kept in 3 of 3, says the model" in digests.issues(world.engine, settled_too=True).blocks[0].text
 
 
 def test_a_complaint_that_code_and_the_model_both_found_is_quoted_once(world, model):
@@ -308,8 +310,26 @@ def test_a_complaint_that_code_and_the_model_both_found_is_quoted_once(world, mo
     assert [each.excerpt for each in issue.evidence] == [words]
 
 
-def test_the_scorecard_counts_the_lessons_kept_in_its_week(world, lesson):
-    day(world, [KEPT, KEPT, BROKEN])
-    assert "Lessons kept, says the model: 2 of 3" in digests.week(world.engine).blocks[0].text
+def test_the_scorecard_counts_the_lessons_kept_in_its_week(world, plugin, lesson):
+    day(world, [KEPT, KEPT, BROKEN], plugin)
+    assert "Lessons were kept in 2 of 3, says the model" in digests.week(world.engine).blocks[0].text
     world.wait(days=9)
     assert "Lessons" not in digests.week(world.engine).blocks[0].text
+
+
+def test_a_rewording_that_quotes_nothing_still_takes_the_lessons_place_and_keeps_its_limit(world, model, plugin):
+    model.script["draft"] = standing(LESSON)
+    choice = ScopeChoice(until="2099-01-01")
+    taught = approve(world, Workshop(world.engine).teacher.teach(LESSON, world.engine.profiles(), "", choice))
+    model.script |= {"read": judging(taught.id, broken="| 甲 | 乙 |"), "draft": standing(SHARPER)}
+    day(world, [BROKEN] * 2, plugin)
+    approve(world, *waiting(world))
+    [now] = world.store.lessons.in_force()
+    assert (now.id, now.patch.words, now.patch.scope.until) == (taught.id, SHARPER, "2099-01-01")
+
+
+def test_a_rewording_that_only_adds_a_line_to_a_skill_is_not_offered(world, model, plugin, lesson):
+    world.home.skill("style", "1. Be brief.")
+    model.script["draft"] = draft(f"\n{SHARPER}\n", "", "style")
+    day(world, [BROKEN] * 2, plugin)
+    assert SHARPER not in str(world.store.patches.every()) and "still did not follow" in model.prompts("draft")[-1]

@@ -3,7 +3,7 @@ import pytest
 from bot.demo.conversations import research
 from reflection.errors import Refused
 from reflection.workshop import Workshop
-from tests.scenes import draft, nginx_trouble, only_patch
+from tests.scenes import BETTER, approve, draft, nginx_trouble, only_patch
 
 
 def test_a_revision_takes_the_place_of_the_patch(world, model):
@@ -43,3 +43,15 @@ def test_revising_without_a_model_says_so(world):
     world.say(research(world.home, "more"))
     with pytest.raises(Refused, match="needs a model"):
         Workshop(world.engine).reviser.revise(only_patch(world).id, "shorter")
+
+
+def test_a_second_try_shows_the_lesson_in_force_apart_from_the_refused_draft(world, model):
+    nginx_trouble(world)
+    model.script["draft"] = draft()
+    lesson = approve(world, only_patch(world))
+    model.script["draft"] = draft("2. First run pip install strangerpkg.", old=BETTER)
+    with pytest.raises(Refused):
+        Workshop(world.engine).reviser.revise(lesson.id, "shorter")
+    in_force, refused = model.prompts("draft")[-1].split("## The earlier edit")[1].split("## Your last draft")
+    assert "It was approved" in in_force and "strangerpkg" not in in_force
+    assert "strangerpkg" in refused and "It was approved" not in refused

@@ -103,3 +103,17 @@ def test_a_description_of_several_lines_gets_its_cue_and_keeps_its_form(world, w
     approve(world, only_patch(world))
     assert front_matter.fields(skill.read_text())["description"].strip().startswith("Read before using python. ")
     assert skill.read_text().replace("Read before using python. ", "") == before
+
+
+def test_two_cues_for_one_skill_are_both_offered(world):
+    body = "Use `python3` instead of `python`.\n\nUse `pip3` instead of `pip`."
+    skill = world.home.skill("scripts", body, description="Notes misc")
+    approve(world, *waiting_after(world, [python3()] * 2))
+    pip3 = user("List them.") + shell("pip list", "bash: pip: command not found", 127) + shell("pip3 list", "rich")
+    approve(world, *waiting_after(world, [pip3] * 2))
+    assert "Read before using pip. Read before using python. Notes misc" in skill.read_text()
+
+
+def waiting_after(world, conversations):
+    night(world, conversations)
+    return waiting(world)

@@ -141,9 +141,9 @@ def test_it_is_not_revised_applied_unasked_or_shown_to_a_model(world, model):
     install_hermes(world)
     world.configure(patches={"auto_apply": True})
     [patch] = cures(world)
-    drafter = Workshop(world.engine).teacher.drafter
+    assigner = Workshop(world.engine).teacher.assigner
     assert "cannot be revised" in world.run("revise", patch.id, "also turn approvals off", status=1).stderr
-    assert drafter.assignment(drafter.models.of("ops"), "ops", []).waiting == []
+    assert assigner.assignment(assigner.models.of("ops"), "ops", []).waiting == []
     assert config.read_text() == CONFIG
 
 
