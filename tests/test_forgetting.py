@@ -161,5 +161,7 @@ def test_a_todo_that_the_drafter_wrote_is_erased_from_the_reports(world, model):
     world.say(chat("Hm. I said the Larkfield clinic."))
     world.dream()
     assert "Larkfield desk" in next(world.state.glob("reports/dream_*")).read_text()
+    with world.store.issues.editing("issue-001") as issue:
+        issue.failed_draft.reason = "A later draft failed too."
     world.run("forget", "--session", "regret")
     assert b"Larkfield desk" not in stored(world)
