@@ -71,9 +71,6 @@ class TallyTable(Table):
         for table in ("tallies", "watched"):
             self.db.run(f"DELETE FROM {table} WHERE issue = ?", issue.number)
 
-    def forget_successes(self, profile: str, session: str) -> None:
-        self.db.run("DELETE FROM work_done WHERE profile = ? AND session = ?", profile, session)
-
     def prune_successes(self, before_day: str) -> None:
         """Of days that old, only the successes that some issue watches for are kept."""
         since_day = self.db.fact("successes_pruned_until", "")

@@ -20,7 +20,7 @@ def test_bad_input_is_named_and_changes_nothing(world, bot):
         "/dream soon": "from 1 to",
         "/reject 1 " + "x" * 4000: "longer than",
         "/aprove 1": "/help",
-        "hello": "/help",
+        "good day": "/help",
     }
     for words, complaint in complaints.items():
         assert complaint in bot.reply_to(words), words
@@ -43,7 +43,7 @@ def test_what_was_not_said_to_us_just_now_by_a_person_is_not_acted_on(world, bot
 
 def test_help_names_every_command_and_tells_a_stranger_how_to_pair(bot):
     [message] = bot.start().say("/help")
-    verbs = set(bot.service.commands.by_verb) - {"help", "start"}
+    verbs = set(bot.service.commands.by_verb) - {"help", "start", "decide"}
     assert {f"/{verb}" for verb in verbs} == set(message.live)
     assert "dreambot pair" in bot.reply_to("/start", user=STRANGER)
 

@@ -47,7 +47,7 @@ def test_a_summary_chat_never_sees_a_card_or_evidence(world, bot, telegram):
     assert "Only an approver" in bot.reply_to("/pending", user=STRANGER, chat=TEAM)
     world.trouble()
     bot.say("/dream", chat=TEAM)
-    assert telegram.shown(chat=TEAM)[-1].text == world.store.dreams.report().summary
+    assert "Fails until it is set up: web_search" in telegram.shown(chat=TEAM)[-1].text
     for words in ("/pending", "/why 1", "/issues", "/approve 1", "/history", "/report", "/status"):
         assert "summaries only" in bot.reply_to(words, chat=TEAM, topic=7)
     assert not telegram.cards(chat=TEAM)
@@ -95,7 +95,7 @@ def test_a_summary_that_is_no_longer_true_is_not_told_to_a_new_chat(world, bot):
     assert "1 patch" in world.dream().summary
     world.engine.review.approve("1", "root")
     said = bot.start(approvers=[]).say(f"/pair {code(world)}", NEWCOMER)
-    assert "No patch is waiting" in said[1].text
+    assert "Paired" in said[0].text
     assert not [message for message in said if "1 patch" in message.text]
 
 

@@ -28,7 +28,7 @@ def lessons_in(world):
 )
 def test_with_no_model_the_words_become_a_standing_lesson_at_a_tap(world, bot, words):
     _, card = bot.start().say(words)
-    assert card.text.split("\n")[:3] == ["patch-001 · standing lessons", "local-pitfalls · for default", LESSON]
+    assert card.text.split("\n")[:3] == ["patch-001 · standing lessons", f"+ {LESSON}", "You taught this."]
     assert not card.live, "a tap on /new would send it to dreambot and not to Hermes"
     assert lessons_in(world) == {"default": ""}
     bot.tap(card, "Approve")
@@ -39,7 +39,7 @@ def test_what_is_no_lesson_or_not_an_approvers_makes_no_patch(world, bot):
     bot.start()
     assert "Add the lesson" in bot.reply_to("/teach")
     assert "Add the lesson" in bot.reply_to("记住：")
-    assert "/help" in bot.reply_to("remember when we met")
+    assert "/teach" in bot.reply_to("remember when we met")
     assert "Only an approver" in bot.reply_to(f"记住：{LESSON}", user=STRANGER)
     assert not bot.say(f"记住：{LESSON}", chat=GROUP)
     assert "1,000" in bot.say("/teach " + "长" * 1001)[-1].text
@@ -94,7 +94,7 @@ def test_a_tap_does_not_wait_for_the_model_and_a_failing_model_loses_no_lesson(m
         eventually(lambda: "Name the sources" in skill.read_text())
     finally:
         release.set()
-    assert f"+ - {LESSON}" in bot.card("patch-002").text
+    assert f"+ {LESSON}" in bot.card("patch-002").text
 
 
 def test_a_tap_widens_a_card_and_another_narrows_it(world, bot):

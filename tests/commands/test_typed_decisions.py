@@ -55,7 +55,7 @@ def test_one_wrong_id_stops_all_before_anything_is_done(world, bot, skills):
         "/reject 1 3": "patch-003 is applied",
         "/undo 3 1": "patch-001 is waiting",
         "/reject 1 2 steps are too many": "colon",
-        "/revise 1 2: shorter": "one patch at a time",
+        "/revise 1 2: shorter": "one at a time",
     }
     for words, complaint in complaints.items():
         assert complaint in bot.reply_to(words)

@@ -111,7 +111,7 @@ def test_thirty_nights_without_a_tap_stay_calm(world, bot, telegram):
     assert sorted(titles(telegram.shown("Expired"))) == sorted(titles(telegram.cards()))
     assert len(telegram.cards()) == 12
     assert len(telegram.shown("12 patches to review", OWNER)) >= 14
-    assert titles(telegram.shown(chat=TEAM)) == list("🌙" + "🌙🌙🌙🌙🌙🌙🌙📊" * 4 + "🌙")
+    assert titles(telegram.shown(chat=TEAM)) == ["🌙"] * 30, "a week with nothing to tell has no card"
 
 
 def test_the_scorecard_stays_out_of_a_chat_that_may_not_hear_of_every_profile(world, bot, telegram):

@@ -21,25 +21,27 @@ def verdicts_in(story):
         ("zh", ["已修复", "已绕开", "仍在发生", "尚待观察"]),
     ],
 )
-def test_the_demo_finds_four_faults_mends_the_set_up_teaches_a_lesson_and_judges(cli, language, verdicts):
+def test_the_demo_teaches_two_agents_stops_a_call_and_judges_four_faults(cli, language, verdicts):
     story = cli("demo", f"--language={language}", config=None).stdout
-    first_night, morning, _, lessons = story.split("──")[2::2]
-    assert all(fault in first_night for fault in FAULTS)
-    assert "+ SEARXNG_URL=" in morning and "python3" in lessons
+    teaching, stopping, morning, _ = story.split("──")[2::2]
+    assert "default" in teaching and "claude-code" in teaching
+    assert [line[0] for line in stopping.strip().split("\n")] == ["🛑", "✓", "✓"]
+    assert "searxng" in morning and "python3" in morning
     assert verdicts_in(story) == verdicts
 
 
 @pytest.mark.parametrize(
     ("answers", "verdicts"),
     [
-        ("yn", ["fixed", "still happening"]),
-        ("ny", ["still happening", "worked around"]),
-        ("nn", ["still happening", "still happening"]),
+        ("yyn", ["fixed", "still happening"]),
+        ("yny", ["still happening", "worked around"]),
+        ("nnn", ["still happening", "still happening"]),
     ],
 )
 def test_the_verdicts_follow_what_the_user_approved(cli, answers, verdicts):
     story = cli("demo", answers=list(answers)).stdout
     assert verdicts_in(story)[:2] == verdicts
+    assert ("🛑 git commit" in story) == (answers[0] == "y")
     assert ("fixed" in story.lower()) == ("fixed" in verdicts)
 
 
@@ -61,6 +63,7 @@ def test_on_a_terminal_the_user_approves(screen):
     demo.wait_for("Approve it?")
     assert "Applied" not in demo.text
     demo.answer(":", "y")
+    demo.answer("Approve it?", "y")
     demo.answer("Approve it?", "y")
     assert "Fixed: web_search" in demo.end()
 

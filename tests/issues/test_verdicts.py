@@ -304,7 +304,7 @@ def test_successes_are_stored_without_their_words_and_can_be_forgotten(world):
     world.dream()
     stored = str(world.store.run("SELECT * FROM work_done").fetchall())
     assert kept in stored and not [word for word in ("larkfield", "book", "quince") if word in stored]
-    world.store.tallies.forget_successes("default", forgotten)
+    world.store.episodes.erase("default", forgotten)
     assert world.store.column("SELECT DISTINCT session FROM work_done") == [kept]
 
 

@@ -69,7 +69,7 @@ def test_it_follows_what_the_owner_does(world):
 def test_a_wrong_memory_is_shown_as_corrected_for_as_long_as_that_is_true(world, model, ending):
     def places_that_say_so():
         page = page_of(world)
-        shown = [world.run("issues").stdout, str(digests.issues(world.engine)), words(page)]
+        shown = [world.run("issues").stdout, str(digests.issues(world.engine, settled_too=True)), words(page)]
         return sum("memory corrected" in each for each in shown), "1 fixed, 0 worked around" in words(page)
 
     remember(world.home, "住在杭州。")

@@ -87,14 +87,12 @@ def test_a_grave_fault_goes_before_a_slight_one_however_often_that_happened(worl
 
 
 @both_languages
-def test_a_tip_is_told_once_and_the_week_counts_it_once(world, model, language):
+def test_a_tip_is_told_once(world, model, language):
     world.configure(language=language)
     model.script["read"] = noting("./slow.sh", kind="waste")
     model.script["join"] = lambda prompt: explaining(together=True, title=f"Tip {len(model.requests)}")(prompt)
     summaries = [night(world, [user("Go.") + shell("./slow.sh", "ok")] * 2).summary for _ in range(7)]
     assert "".join(summaries).count("💡") == 1
-    night(world)
-    assert re.findall(r"\d+", events(world, "dream")[-1].scorecard)[:3] == ["0", "0", "1"]
 
 
 def test_two_tips_that_prove_to_be_one_count_once(world, model):

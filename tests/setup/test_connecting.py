@@ -30,7 +30,7 @@ def test_every_profile_is_connected_once_and_can_be_taken_back(cli, homes):
     for home in homes:
         PluginHost(home)
     assert cli("connect").stdout == "default: The plugin is live.\nwork: The plugin is live.\n"
-    assert cli("connect", "--remove").stdout.count("Removed the plugin") == 2
+    assert cli("connect", "--remove").stdout.count("Disconnected.") == 2
     assert cli("connect", "--remove").stdout.count("was not installed") == 2
     assert [config.exists() and config.read_bytes() for config in configs] == before
     assert statuses(homes) == ["absent"] * 2
@@ -80,7 +80,7 @@ def test_init_connects_only_when_told_to(init, homes, flags, answer, status):
         "--no-service", "--no-model", "--wecom-webhook=http://127.0.0.1:9/hook", *flags, answers=answer and [answer]
     ).stdout
     assert statuses(homes) == [status] * 2
-    assert ("Without the plugin" in shown) == (status == "absent")
+    assert ("Until you run `dreambot connect`" in shown) == (status == "absent")
 
 
 def test_init_finishes_its_other_work_if_a_profile_is_refused(init, homes):

@@ -25,7 +25,7 @@ def test_each_broken_part_is_named_with_its_remedy(cli, world, model, api):
     (env := world.folder / ".env").touch()
     env.chmod(0o644)
     result = cli("doctor", status=1)
-    remedies = ["chmod 600", "hermes.profiles", "Check its key", "telegram.token"]
+    remedies = ["chmod 600", "own user", "Check its key", "telegram.token"]
     assert all(remedy in line for remedy, line in zip(remedies, faults(result), strict=True))
     assert "wrongSecret" not in result.stdout + result.stderr
 
@@ -38,7 +38,7 @@ def test_a_missing_home_is_a_fault(cli, world):
 def test_a_bot_that_hermes_uses_is_not_connected_to(cli, world, api):
     (world.home.path / ".env").write_text(f"TELEGRAM_BOT_TOKEN={TOKEN}")
     world.configure(telegram={"token": TOKEN, "api_url": api.url})
-    assert "knock Hermes offline" in faults(cli("doctor", status=1))[0]
+    assert "knock its agent offline" in faults(cli("doctor", status=1))[0]
     assert api.requests == []
 
 

@@ -175,7 +175,7 @@ def test_on_a_terminal_the_token_is_not_echoed_and_the_service_is_offered(screen
     init.answer("Your choice", "2")
     init.answer("@BotFather", TOKEN)
     init.answer("Proxy", "")
-    init.answer("Install the plugin?", "")
+    init.answer("Install it?", "")
     init.answer("start the service?", "")
     assert TOKEN not in init.end()
     assert "/pair " in init.text

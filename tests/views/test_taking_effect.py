@@ -65,7 +65,7 @@ def test_a_lesson_and_its_removal_both_arrive_at_the_next_turn_as_their_cards_sa
     engine, [learnt] = world.engine, world.store.lessons.in_force()
     removal = review.propose(engine.scoper().changer.removal(learnt, "No longer needed."))
     assert "next turn" in effect_of(world, removal)[0]
-    assert card_for(world.engine, removal.id).blocks[2].text.endswith(f"\n{LESSON}")
+    assert ("diff", f"- {LESSON}") in card_for(world.engine, removal.id).blocks
     review.approve(removal.id, "ada")
     assert "withdrawn" in hermes.turn().lower()
 
@@ -111,7 +111,7 @@ def test_a_further_standing_lesson_is_shown_once_and_without_its_neighbour(world
     review.approve(standing_lesson(world).id, "ada")
     patch = review.propose(aiming.standing_lesson(world.engine.profiles(), "Be brief.", suggested_change="Be brief."))
     assert [text for kind, text in card_for(world.engine, patch.id).blocks if kind in ("quote", "diff")] == [
-        "+ - Be brief."
+        "+ Be brief."
     ]
 
 

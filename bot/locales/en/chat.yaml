@@ -81,8 +81,8 @@ digest:
   private: "That is private, so it is shown to approvers only. Ask me directly."
   unsent: "Still to be sent: {posts_waiting:post|posts}"
   need: "• {kind}: {words}\n  {action}"
-  settled: "{n} more are solved, taught, rejected or muted: `/issues all`"
-  all_settled: "Nothing is open. `/issues all` lists the {n} that are settled."
+  settled: "Solved, taught, rejected or muted: {n} more. See `/issues all`."
+  all_settled: "Nothing is open. `/issues all` lists what is settled ({n})."
 menu:
   dream: Reflect now
   pending: Patches that wait for you

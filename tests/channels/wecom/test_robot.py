@@ -39,10 +39,10 @@ def test_a_group_paired_for_summaries_sees_no_card(bot, world, robot):
     robot.say(f"/pair {people_of(world.engine).new_code(summary_only=True)}", "qa", "wrTeam")
     eventually(lambda: robot.texts("wrTeam"))
     world.trouble()
-    report = world.dream()
+    world.dream()
     robot.card_with("Approve", "ops")
     bot.has_sent_all()
-    assert report.summary in robot.texts("wrTeam")
+    assert "Fails until it is set up: web_search" in robot.texts("wrTeam")[-1]
     assert not robot.cards("wrTeam") and "browser_navigate" not in "".join(robot.texts("wrTeam"))
 
 
@@ -139,7 +139,9 @@ def test_frames_that_make_no_sense_are_passed_over(bot, robot):
 
 
 @pytest.mark.parametrize(
-    "first", [{"msgtype": "text", "text": {"content": "hi"}}, {"msgtype": "image", "image": {}}], ids=["text", "image"]
+    "first",
+    [{"msgtype": "text", "text": {"content": "good day"}}, {"msgtype": "image", "image": {}}],
+    ids=["text", "image"],
 )
 def test_posts_wait_until_the_user_first_speaks(bot, robot, first):
     bot.offer(OPS)
@@ -209,7 +211,7 @@ def test_plain_words_in_a_group_count_once_it_is_clear_where_the_robots_name_end
     bot.offer()
     bot.start()
     robot.say("批准 1", group="wrTeam")
-    robot.text_with("Send /help")
+    robot.text_with("/help")
     assert bot.is_untouched()
     robot.say("/help", group="wrTeam")
     robot.say("批准 1", group="wrTeam")

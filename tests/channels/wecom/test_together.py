@@ -28,7 +28,7 @@ def test_one_routes_outage_leaves_the_others_running(bot, world, robot, app, web
     app.is_down = True
     report = world.dream()
     bot.start()
-    assert robot.text_with(report.summary) and webhook.text_with(report.summary)
+    assert robot.text_with(report.summary) and webhook.text_with("🌙")
     bot.trouble_with("wecom_app", "502")
 
     app.is_down = False

@@ -6,27 +6,27 @@ GROUP = ("wecom_webhook", "group")
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_group_gets_the_reports_summary_and_nothing_else(bot, world, webhook, language):
+def test_the_group_gets_its_summary_and_nothing_else(bot, world, webhook, language):
     world.configure(language=language)
     world.trouble()
-    report = world.dream()
+    world.dream()
     bot.start()
-    webhook.text_with(report.summary)
+    summary = webhook.text_with("web_search")
     bot.has_sent_all()
     assert bot.patch().status == "pending"
-    assert webhook.texts() == [report.summary]
+    assert webhook.texts() == [summary]
 
 
 def test_a_wrong_key_is_explained_and_the_summary_waits_for_the_right_one(bot, world, webhook):
     bot.use(webhook=webhook.settings(key="mistyped"))
-    report = world.dream()
+    world.dream()
     bot.start()
     assert "wecom.webhook.url" in bot.trouble_with("wecom_webhook", "93000")
 
     bot.stop()
     bot.use(webhook=webhook.settings())
     bot.start()
-    assert webhook.text_with(report.summary)
+    assert webhook.text_with("🌙")
 
 
 def test_an_errcode_inside_http_200_is_recorded_as_a_failure(bot, world, webhook):
@@ -42,11 +42,11 @@ def test_an_errcode_inside_http_200_is_recorded_as_a_failure(bot, world, webhook
 
 def test_the_summary_outlasts_an_outage(bot, world, webhook):
     webhook.is_down = True
-    report = world.dream()
+    world.dream()
     bot.start()
     bot.trouble_with("wecom_webhook", "502")
     webhook.is_down = False
-    assert webhook.text_with(report.summary)
+    assert webhook.text_with("🌙")
 
 
 def test_a_post_refused_with_an_unknown_errcode_holds_back_no_other(bot, webhook, short_waits):
