@@ -47,7 +47,7 @@ def test_on_wecom_a_short_card_is_one_message_and_a_long_one_loses_no_word(world
 
 
 def test_a_spent_budget_says_what_waits_and_that_nothing_need_be_done(world, model):
-    world.configure(budget={"tokens_per_night": 12000})
+    world.configure(budget={"tokens_per_dream": 12000})
     summary = night(world, [chat(f"Topic {n}: " + "and more " * 200) for n in range(40)]).summary
     assert "⏳" in summary
     assert str(len(world.store.episodes.unread())) in summary
@@ -69,5 +69,5 @@ def test_issues_leaves_out_what_was_rejected_unless_asked(world, model):
     assert patch.issue in text_of(digests.issues(world.engine))
     rejected = world.engine.review.reject(patch.id, "me", "").issue
     assert rejected not in text_of(digests.issues(world.engine))
-    assert "pandoc" in text_of(digests.issues(world.engine))
+    assert "3×" in text_of(digests.issues(world.engine))
     assert rejected in text_of(digests.issues(world.engine, settled_too=True))
