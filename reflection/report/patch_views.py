@@ -210,6 +210,8 @@ def _grounds(grounds: Grounds, reason: str) -> Statement:
         words = example.said
     else:
         words = example.excerpt if example.note else ""
+        if grounds.kind == "cause" and example.recovery and not words:  # the card shows the call passing in the end
+            sentence = "mended_afterwards"
     quote = f"{reason}\n“{cut(words, QUOTE_CHARS)}”".strip() if words else failure_and_cure(example)
     name = plain(name_of_speaker(example.speaker.label)) if example.speaker else ""
     return Statement(say(f"grounds.{sentence}", n=grounds.episodes, name=name), quote)

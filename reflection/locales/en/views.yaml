@@ -23,6 +23,7 @@ grounds:
   stepped_in: "Why: you had to step in, in {n} conversations."
   stepped_in_once: "Why: you had to step in."
   by_another: "Why: {name} said so, in {n:conversation|conversations}. These are not known to be your words."
+  mended_afterwards: "Why: it failed this way in {n} conversations. Here the agent had to go back and mend it:"
 effect:
   next_turn: "⏱ From the agent's next turn, in open chats too."
   with_failure: "⏱ When the skill is next loaded, and at once whenever this error comes up."
@@ -38,7 +39,7 @@ effect:
   disabled: "⏱ Only once this skill is no longer disabled."
   personal_unconnected: "⏱ Only through the plugin, which is not working. Connect (`/connect`) installs it, and `/status` shows its state."
   project: "⏱ Once you commit it, for everyone whose agent reads that file."
-  still_unconnected: "⏱ Once you connect."
+  still_unconnected: "⏱ Said in every chat once you `/connect`."
 source:
   import: Imported from a file.
   hermes: Hermes proposed this itself. Your answer also takes it out of Hermes's own queue.

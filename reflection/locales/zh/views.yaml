@@ -23,6 +23,7 @@ grounds:
   stepped_in: "原因：有 {n} 次对话都要你出面提醒。"
   stepped_in_once: 原因：你出面提醒过。
   by_another: "依据：{name} 在 {n} 次对话中这样说过。这不能确认是你本人的话。"
+  mended_afterwards: "原因：有 {n} 次对话都这样失败。比如这一次，Agent 事后才返工改好："
 effect:
   next_turn: "⏱ 从 Agent 的下一轮回复起生效，已打开的对话也一样。"
   with_failure: "⏱ 下次加载这个技能时生效；再遇到这个报错时也会立即提醒 Agent。"
@@ -38,7 +39,7 @@ effect:
   disabled: "⏱ 这个技能已停用，重新启用后才生效。"
   personal_unconnected: "⏱ 只能通过插件生效，而插件目前没有工作。点“连接”（`/connect`）安装，`/status` 可查看状态。"
   project: "⏱ 你提交之后，对所有会读这个文件的 Agent 生效。"
-  still_unconnected: "⏱ 接入后生效。"
+  still_unconnected: "⏱ `/connect` 之后对所有对话生效。"
 source:
   import: 从文件导入。
   hermes: 这是 Hermes 自己提出的修改。在这里批准或拒绝后，它的审批队列里也会移除这一条。
