@@ -65,7 +65,7 @@ def test_many_lost_notes_are_told_of(world, model):
     invented = [{"kind": "wish", "line": 1, "quote": "Prices in euros"}] * 4
     model.script["read"] = lambda prompt: {"notes": [*invented, *noting(YUAN, kind="wish")(prompt)["notes"]]}
     report = night(world, [chat(YUAN)])
-    assert "4 of the model's 5 notes" in report.warnings[0] and "incomplete" in report.summary
+    assert "4 of the model's 5 notes" in report.warnings[0] and "unusable" in report.summary
 
 
 @pytest.mark.parametrize(("verdict", "cards"), [("Harmful - it would leak data", 0), ("perhaps", 1)])

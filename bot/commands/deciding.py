@@ -94,6 +94,8 @@ class Deciding:
             question = "chat.ask_wish" if request.incoming.is_private else "chat.ask_wish_in_group"
             answer = say(question, id=name, number=number_in(name, "patch"), minutes=wishes.WISH_MINUTES)
         self.replies.post(request, text_post(answer))
+        if self.engine.store.patches.get(name).status != "pending":  # only an outdated card has this button
+            self.replies.refresh_pressed_card(request, name)
 
     def stop(self, request: Request) -> None:
         first, _, rest = request.command.argument.partition(" ")

@@ -30,7 +30,7 @@ class Rule(NamedTuple):
     commands: tuple[str, ...] = ()
     files: tuple[str, ...] = ()  # in the path of a file that the call changes
     tools: tuple[str, ...] = ()  # in the name and the short arguments of a call that is no command
-    unless: tuple[str, ...] = ()  # in the same command
+    unless: tuple[str, ...] = ()  # in the same command, or in the `cd` that led to it
     unless_ran: tuple[str, ...] = ()  # in an earlier call
     since_edit: bool = False  # that earlier call counts only until a file is edited
     unless_said: tuple[str, ...] = ()  # in the owner's request
@@ -75,11 +75,15 @@ class Attempt:
         """Earlier calls are not considered, but earlier commands of the same line are."""
         if not self._may_hold(_triggers_of(rule)):
             return False
+        way_here: list[str] = []  # the words of the `cd`s that led to this folder
         for part in self._parts:
             if _is_the_step(part, rule):
                 return False
-            if _sets_off(part, rule) and not _has_any(part.words, rule.unless):
+            if _sets_off(part, rule) and not (_has_any(part.words, rule.unless) or _has_any(way_here, rule.unless)):
                 return True
+            if part.program == "cd":
+                goes_deeper = not part.words[-1].startswith(("/", "~", "$", "..", "-"))
+                way_here = way_here + part.words if goes_deeper else part.words
         return False
 
     def meets(self, rule: Rule) -> bool:

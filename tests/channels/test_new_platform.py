@@ -153,7 +153,7 @@ def test_only_a_private_chat_gets_a_hint_or_the_plain_question_for_a_wish(world,
     world.propose(world.home.skill("notes", STEPS))
     bot.start()
     assert "/help" in bot.answer_to("good day", "dm-18", user="eve", is_private=True)
-    assert not bot.answer_to("hello", "eve", user="eve")
+    assert not bot.answer_to("good day", "eve", user="eve")
     assert "Your next message" in bot.answer_to("/revise 1", ADAS_CHAT, is_private=True)
     assert "mention me" in bot.answer_to("/revise 1", ADA)
 

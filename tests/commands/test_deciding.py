@@ -93,7 +93,7 @@ def test_a_decision_in_the_terminal_shows_on_every_card(world, bot, telegram):
     assert {card.chat for card in telegram.cards("Undo")} == {OWNER, GROUP}
 
 
-@pytest.mark.parametrize("data", ["/approve 1", "/revise 1"])
+@pytest.mark.parametrize("data", ["/approve 1", "/reject 1"])
 def test_a_press_on_an_outdated_card_answers_with_the_present_state(world, bot, data):
     bot.offer()
     card = bot.start().card()

@@ -65,7 +65,7 @@ def test_on_a_terminal_the_user_approves(screen):
     demo.answer(":", "y")
     demo.answer("Approve it?", "y")
     demo.answer("Approve it?", "y")
-    assert "Fixed: web_search" in demo.end()
+    assert "Fixed: the tool itself" in demo.end()
 
 
 def test_the_page_shows_a_change_of_settings_before_and_after_it_is_approved(tmp_path):

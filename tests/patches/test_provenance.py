@@ -120,3 +120,10 @@ def test_a_placeholder_stands_for_a_name_in_a_command_that_worked():
     ours, theirs = (f"terminal gh api repos/{owner}/shop/issues/12/events" for owner in ("acme", "other"))
     assert unsourced(lesson, Sources("", lesson, log_with("[]", ours))) is None
     assert unsourced(lesson, Sources("", lesson, log_with("[]", theirs))) is not None
+
+
+def test_a_placeholder_in_braces_stands_for_a_name_in_a_call_that_worked():
+    lesson = "Run `gh api repos/{owner}/{repo}/releases`."
+    worked = [[Line("worked", "gh api repos/acme/shop/releases")]]
+    assert unsourced(lesson, Sources("", lesson, worked)) is None
+    assert unsourced(lesson, Sources("", lesson))

@@ -149,6 +149,13 @@ def test_a_waiver_outlasts_a_short_reply_until_it_is_used():
     assert chat.hears("and the logo").stops("git commit")
 
 
+def test_an_excuse_holds_for_its_own_command_and_for_what_follows_its_cd():
+    rule = Rule(commands=("pip install",), unless=("uv", "cd /scratch"))
+    assert not run("cd /scratch && ls && cd a && pip install b").breaks(rule)
+    assert run("cd /scratch && cd ~/shop && pip install b").breaks(rule)
+    assert run("uv sync && pip install b").breaks(rule)
+
+
 def test_a_waiver_can_be_taken_back():
     assert Chat().hears("Mend the title, and commit.").hears("wait, don't").stops("git commit")
 

@@ -13,7 +13,7 @@ def start(screen, world):
 
 def finish(init):
     init.answer("Your choice", "5")
-    init.answer("Install the plugin?", "n")
+    init.answer("Install it?", "n")
     return init.end()
 
 

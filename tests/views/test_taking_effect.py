@@ -65,7 +65,7 @@ def test_a_lesson_and_its_removal_both_arrive_at_the_next_turn_as_their_cards_sa
     engine, [learnt] = world.engine, world.store.lessons.in_force()
     removal = review.propose(engine.scoper().changer.removal(learnt, "No longer needed."))
     assert "next turn" in effect_of(world, removal)[0]
-    assert ("diff", f"- {LESSON}") in card_for(world.engine, removal.id).blocks
+    assert card_for(world.engine, removal.id).blocks[1].text.endswith(f"\n{LESSON}")
     review.approve(removal.id, "ada")
     assert "withdrawn" in hermes.turn().lower()
 

@@ -194,7 +194,7 @@ summary:
   unchecked: "⚠️ Something could not be checked: /status"
   short_of_reading: "⏳ Budget spent: {n:chat waits|chats wait} for the next dream. No need to act"
   short_of_drafting: "⏳ Budget spent: some drafts wait for the next dream. No need to act"
-  short_of_answers: "⚠️ Some model requests failed. If this recurs: /status"
+  short_of_answers: "⚠️ Some model answers were lost or unusable. If this recurs: /status"
   short_of_model: "⚠️ No model may read some chats. Set one: /status"
   still_needed: "🌙 {date:%-d %b} · {sessions:session|sessions} read. Nothing new, but {n:thing waits|things wait} for you: /pending"
   plugin: "🔌 {words}: {action}"

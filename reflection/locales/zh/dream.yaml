@@ -194,7 +194,7 @@ summary:
   unchecked: "⚠️ 有些情况没能检查：/status"
   short_of_reading: "⏳ 预算用完，{n} 个对话下次接着读，你不用管"
   short_of_drafting: "⏳ 预算用完，部分草稿下次接着写，你不用管"
-  short_of_answers: "⚠️ 部分模型请求失败；连续出现请看 /status"
+  short_of_answers: "⚠️ 部分模型回答缺失或不可用；连续出现请看 /status"
   short_of_model: "⚠️ 有些对话没有模型可读，需要配置，见 /status"
   still_needed: "🌙 {date:%-m月%-d日}看了 {sessions} 个会话，没有新情况；还有 {n} 件事等你处理，见 /pending。"
   plugin: "🔌 {words}：{action}"
