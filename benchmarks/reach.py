@@ -144,7 +144,7 @@ def checks(profile: HermesHome, url: str) -> Iterator[tuple[str, bool]]:
     (folder_of(profile) / "lessons.json").write_bytes(b"\xff{")
     yield "Damaged lessons: Hermes works, the state shows it", works() and state_of(profile).status == "failing"
     publish(profile, RuleBook(lessons, None, [], 0))
-    (folder_of(profile) / "matching.py").write_text("def (")
+    (folder_of(profile) / "portable/matching.py").write_text("def (")
     for name in [name for name in sys.modules if name.startswith("hermes_plugins.dreambot")]:
         del sys.modules[name]
     discover_plugins(force=True)
