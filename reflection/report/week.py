@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from reflection.agents.base import UNREADABLE, Profile
 from reflection.clock import Clock
@@ -13,6 +14,7 @@ from reflection.records.issue import Issue
 from reflection.records.spending import Spending
 from reflection.report.titles import plain, title_of
 from reflection.store import Store
+from reflection.store.episodes import DayTotals
 from reflection.wording import say
 
 WEEK = 7 * DAY
@@ -64,9 +66,13 @@ class Week:
     def _share_read(self, start: float) -> float | None:
         """Of the conversations of the week from then on. None if there were none."""
         first, last = self.clock.day(start), self.clock.day(start + WEEK)
-        days = [each for each in self.store.episodes.totals_by_day() if first <= each.day <= last]
+        days = [each for each in self._days if first <= each.day <= last]
         held = sum(each.conversations for each in days)
         return sum(each.read for each in days) / held if held else None
+
+    @cached_property
+    def _days(self) -> list[DayTotals]:
+        return self.store.episodes.totals_by_day()
 
     def _said_again(self) -> Iterator[str]:
         times = Counter({issue.id: self._times_said_again(issue) for issue in self._recent if issue.speakers})
@@ -107,7 +113,7 @@ class Week:
         for each in [each for each in spent if each.job][:MOST_NAMED]:
             yield say("week.job", name=plain(self.redact(each.job)), runs=each.runs, cost=_cost_of(each))
 
-    @property
+    @cached_property
     def _recent(self) -> list[Issue]:
         return [each for each in self.store.issues.notable() if each.counts.last_seen > self._start and not each.muted]
 
