@@ -72,7 +72,7 @@ class Week:
 
     @cached_property
     def _days(self) -> list[DayTotals]:
-        return self.store.episodes.totals_by_day()
+        return self.store.episodes.totals_by_day(self.clock.day(self._start - WEEK))
 
     def _said_again(self) -> Iterator[str]:
         times = Counter({issue.id: self._times_said_again(issue) for issue in self._recent if issue.speakers})

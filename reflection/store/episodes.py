@@ -79,14 +79,15 @@ class EpisodeTable(Table):
         self.db.run(sql, profile, session)
         self.db.run("DELETE FROM work_done WHERE profile = ? AND session = ?", profile, session)
 
-    def totals_by_day(self) -> list[DayTotals]:
+    def totals_by_day(self, first_day: str = "") -> list[DayTotals]:
         sql = """SELECT day, sum(calls), sum(failures), sum(requests > 0), sum(is_read), sum(is_read AND is_corrected)
             FROM (SELECT *, requests > 0 AND read_requests >= requests AS is_read,
-                (profile, session, day) IN (SELECT profile, session, day FROM incidents WHERE kind = 'correction')
+                (profile, session, day) IN
+                    (SELECT profile, session, day FROM incidents WHERE kind = 'correction' AND day >= ?1)
                     AS is_corrected
-                FROM episodes)
+                FROM episodes WHERE day >= ?1)
             GROUP BY day ORDER BY day"""
-        return [DayTotals(*row) for row in self.db.run(sql)]
+        return [DayTotals(*row) for row in self.db.run(sql, first_day)]
 
     def marks_before_rewrite(self, profile: str, session: str, generation: int) -> dict[str, set[int]]:
         """Day by day, what was read of the session in its other generations. That column is called `origin`."""

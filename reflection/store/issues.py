@@ -231,7 +231,9 @@ class IncidentTable(Table):
     def corrections_since(self, at: float) -> list[Correction]:
         """One for each message, though code and the model may both have noted it."""
         sql = """SELECT profile, session, day, at, min(issue), max(json_extract(record, '$.speaker.is_owner') IS 1)
-            FROM incidents WHERE kind = 'correction' AND at > ? GROUP BY profile, session, at"""
+            FROM incidents INDEXED BY incidents_by_day
+            WHERE day >= date(?1, 'unixepoch', '-1 day') AND kind = 'correction' AND at > ?1
+            GROUP BY profile, session, at"""
         return [
             Correction(profile, session, day, said_at, id_of(issue, "issue"), bool(is_owner))
             for profile, session, day, said_at, issue, is_owner in self.db.run(sql, at)
