@@ -75,7 +75,8 @@ class Publisher:
         if self.settings.model is None:
             unsent = sum(count for profile, count in window.held_elsewhere.items() if count and models.of(profile))
         warnings = [say("scan.held_elsewhere", n=unsent, total=len(window.episodes))] if unsent else []
-        unread = sum(bool(models.reader_of(each.profile, each.endpoint)) for each in self.store.episodes.unread())
+        waiting = self.store.episodes.unread() if models.status == "partial" else []  # with no model, all stay unread
+        unread = sum(bool(models.reader_of(each.profile, each.endpoint)) for each in waiting)
         return Night(
             at=window.until,
             date=self.clock.day(window.until),
