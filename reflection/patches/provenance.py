@@ -69,7 +69,7 @@ ONLY_NAMED_AFTER = (
     r"(?:\b(?:if|when|whenever|never|not|don't|avoid|instead of|rather than)|如果|若|当|不要|别)"
     r"(?: ?(?:use|run|pass|用|使用|运行))? ?`?$"
 )
-PLACEHOLDER = re.compile(r"(?<=/)[<{][\w-]{1,30}[>}](?=/|$)")
+PLACEHOLDER = re.compile(r"(?<![\w$>}])[<{][\w-]{1,30}[>}]")
 QUOTES_AN_ERROR = r"(?:\b(?:says|answers|prints|reports|returns|fails with|error|see)|报错?|提示|返回|出现):? ?`$"
 
 

@@ -59,7 +59,7 @@ def test_the_card_says_what_is_stopped_how_often_and_to_the_owner_alone_where(wo
     card = words_on(card_for(world.engine, patch.id))
     assert "a command with “git commit”, unless “make lint” was run before it" in card
     assert "would have stopped 3 of 5 calls" in card and card.count("git commit -m step-") == 2
-    assert "stops nothing until the plugin works" in card
+    assert "stop nothing until the plugin works" in card
     assert "step-" not in words_on(card_for(world.engine, patch.id, Audience.OTHERS))
 
 

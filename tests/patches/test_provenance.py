@@ -127,3 +127,15 @@ def test_a_placeholder_in_braces_stands_for_a_name_in_a_call_that_worked():
     worked = [[Line("worked", "gh api repos/acme/shop/releases")]]
     assert unsourced(lesson, Sources("", lesson, worked)) is None
     assert unsourced(lesson, Sources("", lesson))
+
+
+@pytest.mark.parametrize(
+    ("lesson", "worked"),
+    [
+        ("Run `pytest -k <name>`.", "pytest -k test_login"),
+        ("Run `git log <tag>..HEAD`.", "git log v1.2..HEAD"),
+    ],
+)
+def test_a_placeholder_may_stand_for_a_whole_argument_or_its_start(lesson, worked):
+    assert unsourced(lesson, Sources("", lesson, log_with("", worked))) is None
+    assert unsourced(lesson, Sources("", lesson, log_with("", "ls")))

@@ -153,7 +153,7 @@ stop:
   tried: "In the last {days} days it would have stopped {stops} of {calls:call|calls}."
   never: "In the last {days} days it would have stopped none of {calls:call|calls}."
   impossible: "No call can be stopped in {profiles}: only the lesson's words reach that agent."
-  needs_plugin: "In {profiles} it stops nothing until the plugin works: `/status`."
+  needs_plugin: "It can stop nothing until the plugin works (profile {profiles}): see `/status`."
   record: "; stopped {stopped:call|calls}, and the agent changed course after {heeded}"
   no_record: "; has stopped no call yet"
   summary: "A stop for {id}"
