@@ -1,5 +1,6 @@
 """An issue: the incidents that share a cause. Code's counts, the model's words and the owner's choices stay apart."""
 
+import math
 from typing import Literal
 
 from pydantic import Field
@@ -109,11 +110,16 @@ class Verdict(Record):
 
 
 class FailedDraft(Record):
-    """Why drafting came to nothing. It is tried again once the issue has twice as many episodes."""
+    """Why drafting came to nothing."""
 
     outcome: Literal["declined", "refused", "refuted", "repeated"]
     reason: str = ""
     episodes: int
+
+    @property
+    def episodes_for_a_retry(self) -> int:
+        """Half as many again: the very next one while they are few, and ever more rarely after that."""
+        return math.ceil(1.5 * self.episodes)
 
 
 class Issue(Record):

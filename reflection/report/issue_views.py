@@ -171,7 +171,7 @@ class IssueViews:
         if not issue.is_notable:
             return say("no_patch.one_off" if issue.counts.episodes == 1 else "no_patch.ordinary")
         if failed and not issue.muted:
-            return say(f"no_patch.{failed.outcome}", reason=failed.reason, episodes=2 * failed.episodes)
+            return say(f"no_patch.{failed.outcome}", reason=failed.reason, episodes=failed.episodes_for_a_retry)
         obstacles = {
             "muted": issue.muted,
             "disabled": not self.settings.patches.enabled,

@@ -12,7 +12,7 @@ LAPSED = ("stale", "superseded", "dropped", "gone")  # closed, but not by the ow
 
 def deserves_a_draft(store: Store, issue: Issue) -> bool:
     is_over = issue.muted or issue.verdict.has_stopped or issue.done_at
-    was_just_tried = issue.failed_draft and issue.counts.episodes < 2 * issue.failed_draft.episodes
+    was_just_tried = issue.failed_draft and issue.counts.episodes < issue.failed_draft.episodes_for_a_retry
     if not issue.is_notable or issue.cause.is_outage or is_over or was_just_tried:
         return False
     return _may_have_another_patch(store, issue) or outgrown_wording(store, issue) is not None

@@ -70,9 +70,7 @@ def test_a_mute_made_while_the_model_writes_is_respected(world, model):
 
 
 @pytest.mark.parametrize(("verdict", "outcome"), [("refuted", "failed"), ("Harmful", "harmful")])
-def test_a_draft_that_the_check_refutes_is_no_card_and_is_not_paid_for_again_until_it_doubles(
-    world, model, verdict, outcome
-):
+def test_a_refuted_draft_is_no_card_and_waits_for_half_as_much_evidence_again(world, model, verdict, outcome):
     nginx_trouble(world, 3)
     model.script |= {"draft": draft(), "check": {"verdict": verdict, "why": "Too wide."}}
     patch = only_patch(world)
@@ -80,7 +78,7 @@ def test_a_draft_that_the_check_refutes_is_no_card_and_is_not_paid_for_again_unt
     night(world, [tripping(world.home, "more")])
     assert len(model.prompts("draft")) == 1
     model.script["check"] = {"verdict": "holds"}
-    night(world, [tripping(world.home, name) for name in "ab"])
+    night(world, [tripping(world.home, "the fifth")])
     assert len(waiting(world)) == 1
 
 
