@@ -165,7 +165,7 @@ class Incident(Record):
     answer: str = ""  # the agent's words that a note is about
     later: list[CallSummary] = Field(default_factory=list)  # the calls just after those words
     recovery: Recovery | None = None
-    skills: list[str] = []
+    skills: list[str] = Field(default_factory=list)
     endpoint: str = ""  # the model endpoint that has already seen this text
 
     @property

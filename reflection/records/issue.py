@@ -91,7 +91,8 @@ class Verdict(Record):
     status: IssueStatus = "new"
     pivot: float = 0  # where `before` ends: the first dream to see it, an applied patch, or Done
     patch_left: float | None = None  # where `after` ends, if that patch was undone or overwritten
-    earlier_spans: list[tuple[float, float]] = []  # in which a patch stood that then left. They are no part of `before`
+    # In these a patch stood that then left. They are no part of `before`.
+    earlier_spans: list[tuple[float, float]] = Field(default_factory=list)
     before: Tally | None = None
     after: Tally | None = None
     since_patch_left: Tally | None = None
@@ -131,7 +132,7 @@ class Issue(Record):
     first_dream: float = 0
     profiles: list[str] = []
     evidence: list[Quote] = []  # outlives the text of the incidents
-    speakers: list[Speaker] = []  # the people whose words are among its incidents
+    speakers: list[Speaker] = Field(default_factory=list)  # the people whose words are among its incidents
     is_erased: bool = False  # every conversation behind it was deleted or forgotten, so only its counts are left
     is_private: bool = False  # see privacy/audience.py
     counts: Counts = Field(default_factory=Counts)

@@ -180,11 +180,12 @@ class IssueViews:
             "denied": issue.cause.is_refusal,
             "no_model": self.settings.model == "none",
             "nothing_lasting": explanation and explanation.lesson == "",
-            "no_grounds": not has_grounds(issue, self.store.incidents.of(issue)),
-            "unread": not (explanation and explanation.lesson),
-            "in_line": True,
         }
-        return say(f"no_patch.{next(name for name, holds in obstacles.items() if holds)}")
+        if obstacle := next((name for name, holds in obstacles.items() if holds), None):
+            return say(f"no_patch.{obstacle}")
+        if not has_grounds(issue, self.store.incidents.of(issue)):
+            return say("no_patch.no_grounds")
+        return say("no_patch.in_line" if explanation and explanation.lesson else "no_patch.unread")
 
 
 def report_for(audience: Audience, report: Report, store: Store) -> Report:

@@ -89,7 +89,8 @@ class LessonWriter:
         if issue.explanation and issue.explanation.lesson == "":  # the model saw nothing to teach
             return WithoutTheModel.SKIP
         if not (model and is_worth_asking_about(issue, readable)):
-            return WithoutTheModel.SKIP if outgrown else WithoutTheModel.USE_CODES_RULE
+            may_have_a_rule = not outgrown and any(each.recovery for each in incidents)
+            return WithoutTheModel.USE_CODES_RULE if may_have_a_rule else WithoutTheModel.SKIP
         if outgrown and all(each.profile != readable[0].profile for each in outgrown.places):
             return WithoutTheModel.SKIP  # upkeep.py offers to widen it
         return self.drafts.order(issue, model, readable, outgrown)
