@@ -134,6 +134,7 @@ def test_a_placeholder_in_braces_stands_for_a_name_in_a_call_that_worked():
     [
         ("Run `pytest -k <name>`.", "pytest -k test_login"),
         ("Run `git log <tag>..HEAD`.", "git log v1.2..HEAD"),
+        ("Run `git log <last tag>..HEAD`.", "git log v1.2..HEAD"),
     ],
 )
 def test_a_placeholder_may_stand_for_a_whole_argument_or_its_start(lesson, worked):

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from tests.lessons.book import said_by, share
 from tests.scenes import approve, chat, explaining, night, noting, standing, waiting
 from tests.standins.model import completion, refusal
@@ -106,15 +108,46 @@ def test_a_lesson_whose_issue_has_outgrown_it_is_drafted_again_once_and_stays_th
     assert len(model.prompts("draft")) == 2
 
 
-def test_several_remarks_that_barely_make_a_rule_get_no_card_until_more_come(world, model):
-    conversations = wishes(model, ["apples"] * 4)
+def outgrow_a_lesson(world, model, draft, check):
+    night(world, wishes(model, ["apples"]))
+    approve(world, waiting(world)[0])
+    more = wishes(model, ["bricks", "candles"])
+    model.script |= {"join": explaining(together=True), "draft": draft, "check": check}
+    night(world, more)
+    assert len(model.prompts("draft")) == 2
+
+
+def test_a_second_rule_in_an_issue_gets_a_line_beside_the_first(world, model):
+    outgrow_a_lesson(world, model, standing("Weigh bricks first."), {"verdict": "holds"})
+    approve(world, waiting(world)[0])
+    assert {each.patch.words for each in world.store.lessons.in_force()} == {
+        "Count apples twice.",
+        "Weigh bricks first.",
+    }
+
+
+@pytest.mark.parametrize("replaced", ["", "- Count apples twice."])
+@pytest.mark.parametrize("check", [{"verdict": "refuted"}, {"verdict": "holds", "barely": True}])
+def test_an_issue_that_has_its_lesson_gets_no_doubtful_second_card(world, model, replaced, check):
+    outgrow_a_lesson(world, model, standing("Count all goods twice.", replaced), check)
+    assert not waiting(world)
+
+
+def test_two_remarks_that_barely_make_a_rule_get_their_card_with_the_third(world, model):
+    conversations = wishes(model, ["apples"] * 3)
     model.script |= {"read": noting("Always count", kind="request"), "join": explaining(together=True)}
     model.script["check"] = {"verdict": "holds", "barely": True}
     night(world, conversations[:2])
     assert not waiting(world)
-    model.script["check"] = {"verdict": "holds"}
     night(world, conversations[2:])
     assert len(waiting(world)) == 1
+
+
+def test_a_draft_that_has_no_grounds_costs_no_check(world, model):
+    model.script |= {"read": noting("Very well", kind="waste"), "join": explaining(together=True)}
+    model.script["draft"] = standing("Count apples twice.", cure_was_seen=False)
+    night(world, [chat("Count the apples."), chat("Count the pears.")])
+    assert (len(model.prompts("draft")), model.prompts("check"), waiting(world)) == (1, [], [])
 
 
 def test_a_detour_whose_cure_was_seen_in_two_conversations_gets_a_card(world, model):

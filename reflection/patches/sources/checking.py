@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from reflection.errors import Refused
 from reflection.llm.client import Model, NoAnswer
-from reflection.patches.sources.drafting import Drafter, Order, Written
+from reflection.patches.sources.drafting import Drafter, Order, Outcome, Written
 from reflection.patches.sources.grounds import confidence_of, grounds_of
 from reflection.patches.sources.vetting import Declined, Vetter
 from reflection.privacy.redact import Redactor
@@ -76,7 +76,8 @@ class CheckedDrafter:
         if not orders:
             return []
         model = orders[0].model
-        pairs = list(zip(orders, self.drafter.write_all(model, orders), strict=True))
+        outcomes = self.drafter.write_all(model, orders)
+        pairs = [(order, _unless_groundless(order, outcome)) for order, outcome in zip(orders, outcomes, strict=True)]
         drafts = [Drafted(outcome.patch, order.assignment) for order, outcome in pairs if isinstance(outcome, Written)]
         objections = iter(check(model, drafts))
         return [
@@ -123,6 +124,16 @@ def refutation_of(patch: Patch) -> Check | None:
     return patch.check if patch.check and patch.check.outcome in ("failed", "harmful") else None
 
 
+def _unless_groundless(order: IssueOrder, outcome: Outcome) -> Outcome:
+    """A check can only take grounds away, so a draft that has none is not worth one."""
+    if isinstance(outcome, Written):
+        try:
+            _grounds_for(order, outcome.reply, objection=None)
+        except Declined as reason:
+            return reason
+    return outcome
+
+
 def _grounds_for(order: IssueOrder, reply: Draft, objection: Objection | None) -> Grounds | None:
     """Raises Declined if they are too thin. A patch that the owner asked for needs none."""
     cited = list(order.assignment.examples_named(reply.examples).values())
@@ -134,7 +145,7 @@ def _grounds_for(order: IssueOrder, reply: Draft, objection: Objection | None) -
     if not grounds:
         raise Declined(say("draft.no_grounds"))
     is_doubtful = objection and objection.verdict == "holds" and objection.barely
-    if is_doubtful and _should_have_convinced(grounds, examples):
+    if is_doubtful and (order.outgrown or _is_a_chance_pair(grounds, examples)):
         raise Declined(say("draft.doubtful"))
     return grounds
 
@@ -148,7 +159,7 @@ def _confidence_in(order: IssueOrder, grounds: Grounds | None, objection: Object
     return "medium" if confidence == "high" and not is_sure else confidence
 
 
-def _should_have_convinced(grounds: Grounds, examples: list[Incident]) -> bool:
-    """Doubt about one remark may mean thin evidence. About several, it means that they make no rule."""
+def _is_a_chance_pair(grounds: Grounds, examples: list[Incident]) -> bool:
+    """Two remarks that leave a doubt may be alike by chance. Once there is a third, the owner is to judge."""
     is_a_stated_wish = any(each.kind in ("wish", "memory") for each in examples)
-    return grounds.kind == "said" and grounds.episodes > 1 and not is_a_stated_wish
+    return grounds.kind == "said" and grounds.episodes == 2 and not is_a_stated_wish

@@ -168,15 +168,17 @@ def _leaves_too_little_room(results: list[Result], room: int) -> bool:
 
 
 def _fit_for(order: IssueOrder, result: Result) -> Result | WithoutTheModel:
-    """A wider wording takes the place of the narrow one, or is not offered."""
+    """A wider wording takes the place of the narrow one. A line beside it must pass the check, as a second rule."""
     if not order.outgrown:
         return result
     if isinstance(result, NoAnswer):
         return WithoutTheModel.SKIP
-    if not isinstance(result, Patch) or order.outgrown.id not in result.replaces:
-        return Declined(str(result) if isinstance(result, Exception) else "")
-    result.rewords = [order.outgrown.id]
-    return result
+    if not isinstance(result, Patch):
+        return Declined(str(result))
+    if order.outgrown.id in result.replaces:
+        result.rewords = [order.outgrown.id]
+        return result
+    return result if result.check and result.check.outcome == "passed" else Declined()
 
 
 def _does_the_work_of(patch: Patch, removal: Patch) -> bool:
