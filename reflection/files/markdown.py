@@ -25,6 +25,12 @@ def blocks(text: str) -> list[MarkdownBlock]:
     ]
 
 
+def is_code(text: str, words: str) -> bool:
+    """Whether these words stand in one of the text's code blocks."""
+    lines = text.split("\n")
+    return any(words in lines[number] for block in blocks(text) if block.kind == "fence" for number in block.lines)
+
+
 def mentions(text: str, word: str) -> bool:
     return bool(word and re.search(rf"(?<![A-Za-z0-9_.-]){re.escape(word)}(?![A-Za-z0-9_-])", text))
 

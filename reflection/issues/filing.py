@@ -162,7 +162,7 @@ def _must_stay_apart(one: Issue, other: Issue) -> bool:
 
 def _is_remark(issue: Issue) -> bool:
     """A complaint, or a note on what the agent made of a failure. It has no cause of its own."""
-    return not (issue.counts.failures or issue.is_set_up_fault or issue.kind in ("waste", "memory"))
+    return not (issue.counts.failures or issue.is_set_up_fault or issue.kind == "memory")
 
 
 def _precedence(issue: Issue) -> tuple[bool, ...]:

@@ -8,12 +8,14 @@ from tests.scenes import (
     chat,
     draft,
     explaining,
+    missing,
     nginx_trouble,
     night,
     noting,
     only_patch,
     remember,
     standing,
+    waiting,
 )
 
 
@@ -100,3 +102,16 @@ def test_a_skill_that_holds_the_lesson_and_goes_unloaded_can_get_a_better_descri
     world.say(chat("Resolve it first, please."))
     assert only_patch(world).changes_listing
     assert "Skills that the examples loaded: none" in model.prompts("draft")[0]
+
+
+@pytest.mark.parametrize("also_missing", [[], ["pipenv"]], ids=["alone", "grouped with another missing command"])
+def test_a_step_that_names_a_missing_program_is_mended_from_the_readers_notes(world, model, also_missing):
+    old, new = "    poetry install", "    uv sync"
+    world.home.skill("worktrees", f"Set it up:\n\n{old}\n")
+    failing = world.home.load("worktrees") + shell("poetry install", "bash: poetry: command not found", 127)
+    model.script |= {"read": noting("Set up with uv", kind="waste"), "join": explaining(together=True)}
+    model.script["draft"] = draft(new, old, "worktrees")
+    tries = [user(f"Make worktree {n}.") + failing + agent("Set up with uv instead.") for n in range(2)]
+    night(world, tries + [each for name in also_missing for each in missing(name, 2)])
+    assert [(each.skill_name, each.new_text) for each in waiting(world)] == [("skills/worktrees/SKILL.md", new)]
+    assert f"\n{new}\n" in model.prompts("check")[0]

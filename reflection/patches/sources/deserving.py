@@ -1,6 +1,6 @@
 """Which issues are drafted for, and in what order."""
 
-from reflection.patches.sources.grounds import has_grounds
+from reflection.patches.sources.grounds import has_grounds, may_show_a_cure
 from reflection.records.base import LEVELS
 from reflection.records.incident import Incident
 from reflection.records.issue import ENOUGH_EPISODES, Issue
@@ -45,7 +45,7 @@ def _may_have_another_patch(store: Store, issue: Issue) -> bool:
 def is_worth_asking_about(issue: Issue, incidents: list[Incident]) -> bool:
     """Whether there are grounds, and any hint of what the agent should do instead."""
     has_a_lesson = bool(issue.explanation and issue.explanation.lesson)
-    has_a_hint = has_a_lesson or any(each.recovery or each.said for each in incidents)
+    has_a_hint = has_a_lesson or any(each.recovery or each.said or may_show_a_cure(each) for each in incidents)
     return has_a_hint and has_grounds(issue, incidents)
 
 

@@ -2,10 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from reflection.agents.base import Profile
 from reflection.clock import Clock
 from reflection.errors import Refused
+from reflection.files import markdown
+from reflection.files.disk import text_of
 from reflection.lessons.progress import Progress, progress_of
 from reflection.llm.client import Model, NoAnswer
 from reflection.llm.models import Models
@@ -132,7 +135,7 @@ class FollowUps:
         if lesson.is_standing and self._has_a_live_plugin(lesson):  # its cues have missed
             self._tell("moving", lesson, say("follow_up.always", id=old.id))
             return
-        if lesson.is_standing or old.type != "update" or old.changes_listing or "\n" in old.gist:
+        if lesson.is_standing or not _makes_sense_outside_its_skill(old):
             self._tell("moving", lesson, say("follow_up.undelivered", id=old.id))
             return
         new = aiming.standing_lesson(aiming.profiles_in(lesson.copies, self.profiles), old.gist)
@@ -167,6 +170,13 @@ class FollowUps:
     def _allow_no_other_words(self, lesson: Lesson, wording: Patch) -> None:
         follow_up = FollowUp(step="rewording", wording=wording.id, outcome="no_other_words")
         self.store.lessons.add_follow_up(lesson, follow_up)
+
+
+def _makes_sense_outside_its_skill(patch: Patch) -> bool:
+    """One line of prose does. A description, or a line of code, says nothing by itself."""
+    if patch.type != "update" or patch.changes_listing or "\n" in patch.gist:
+        return False
+    return not markdown.is_code(text_of(Path(patch.first_target.path)), patch.gist)
 
 
 def _is_about(patch: Patch, lesson: Lesson) -> bool:

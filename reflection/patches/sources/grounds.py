@@ -15,14 +15,14 @@ def has_grounds(issue: Issue, incidents: list[Incident]) -> bool:
     cures = _episodes(each for each in incidents if each.recovery)
     misled_by_a_skill = any(each.skills and each.recovery for each in incidents) and 2 * cures >= _episodes(incidents)
     is_said = any(each.said for each in incidents) and issue.is_notable
-    cures = max(cures, _episodes(filter(_may_show_a_cure, incidents)))
+    cures = max(cures, _episodes(filter(may_show_a_cure, incidents)))
     return is_said or cures >= EPISODES_FOR_A_CURE or misled_by_a_skill or _episodes(incidents) >= ENOUGH_EPISODES
 
 
 def grounds_of(incidents: list[Incident], cited: list[Incident], *, cure_was_seen: bool) -> Grounds | None:
     """The best ground that the cited examples give, with the one to show. None if they give none."""
     cures = [each for each in cited if cure_was_seen and each.recovery]
-    if cure_was_seen and not cures and _episodes(noted := list(filter(_may_show_a_cure, cited))) >= EPISODES_FOR_A_CURE:
+    if cure_was_seen and not cures and _episodes(noted := list(filter(may_show_a_cure, cited))) >= EPISODES_FOR_A_CURE:
         cures = noted
     said = [each for each in cited if each.said]
     if cures and (_episodes(cures) >= ENOUGH_EPISODES or not said):
@@ -43,7 +43,7 @@ def confidence_of(grounds: Grounds, issue: Issue, incidents: list[Incident]) -> 
     return "medium" if issue.confidence == "high" and not (is_proven or grounds.kind == "routine") else issue.confidence
 
 
-def _may_show_a_cure(incident: Incident) -> bool:
+def may_show_a_cure(incident: Incident) -> bool:
     """Such a note names the right way. The drafter and the check then say whether it was seen to work."""
     return incident.kind in ("waste", "wrong_result")
 

@@ -178,6 +178,14 @@ def test_a_skills_description_is_never_offered_as_a_standing_lesson(world, model
     assert not waiting(world) and [patch.id in each.text for each in events(world, "notice")] == [True]
 
 
+def test_a_line_of_a_skills_code_is_never_offered_as_a_standing_lesson(world, model):
+    skill = world.home.skill("style", "1. Print it:\n\n```python\nprint_table(rows)\n```\n")
+    patch = approve(world, world.propose(skill, "print_table(rows)", "print_list(rows)", source="teach"))
+    model.script["read"] = judging(patch.id, broken="| 甲 | 乙 |")
+    day(world, [BROKEN])
+    assert not waiting(world) and [patch.id in each.text for each in events(world, "notice")] == [True]
+
+
 @pytest.mark.parametrize("answer", ["approve", "reject"])
 def test_a_lesson_that_arrives_and_is_broken_is_reworded_once(world, model, plugin, lesson, answer):
     day(world, [BROKEN], plugin)
