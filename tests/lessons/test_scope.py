@@ -104,6 +104,12 @@ def test_a_proposed_project_must_hold_a_folder_that_the_evidence_was_in(world, m
     assert ("in the project" in card(world, patch)) == kept
 
 
+@pytest.mark.parametrize(("proposed", "expected"), [("shop", "shop"), ("web-shop", "")])
+def test_a_project_with_no_folder_must_be_named_as_the_person_said_it(world, model, proposed, expected):
+    _, dream = drafted(world, model, "In shop, always lint first", standing("Lint before a commit.", project=proposed))
+    assert [patch.scope.project for patch in dream()] == [expected]
+
+
 @pytest.mark.parametrize(("until", "expected"), [("2099-1-3", "2099-01-03"), ("2001-01-01", ""), ("Sunday", "")])
 def test_a_proposed_end_must_be_a_day_to_come(world, model, until, expected):
     _, dream = drafted(world, model, "This week, be brief", standing("Be brief.", until=until))
